@@ -1,0 +1,20 @@
+// A limit on how often something happens, with room for a burst.
+#pragma once
+
+#include "base/common.h"
+
+typedef struct {
+    uint64_t interval_us; // the sustained time between events
+    uint32_t burst;       // how many may come at once after a pause
+} RateLimit;
+
+// A zeroed one has its whole burst.
+typedef struct {
+    uint64_t paid_until_us;
+} Rate;
+
+// Counts one event, unless it would pass the limit.
+bool rate_allow(Rate *rate, RateLimit limit, uint64_t now_us);
+
+// The earliest time at which rate_allow will say yes.
+uint64_t rate_ready_us(const Rate *rate, RateLimit limit);
