@@ -1,0 +1,37 @@
+// Authenticated encryption with a counter for a nonce. Call sodium_init before anything here.
+#pragma once
+
+#include "base/common.h"
+
+#include <sodium.h>
+
+enum {
+    CIPHER_KEY_SIZE = 32,
+    CIPHER_TAG_SIZE = 16
+};
+
+typedef enum {
+    CIPHER_CHACHA20_POLY1305,
+    CIPHER_AES_256_GCM
+} CipherKind;
+
+typedef struct {
+    CipherKind kind;
+    union {
+        uint8_t key[CIPHER_KEY_SIZE];
+        crypto_aead_aes256gcm_state aes; // the key, expanded once
+    };
+} Cipher;
+
+// Whether this processor has the instructions.
+bool cipher_has_aes(void);
+
+void cipher_init(Cipher *cipher, CipherKind kind, const uint8_t key[CIPHER_KEY_SIZE]);
+
+// Encrypts `size` bytes in place, and writes the tag after them. Never use a counter twice.
+void cipher_seal(const Cipher *cipher, uint64_t counter, const uint8_t *associated,
+                 size_t associated_size, uint8_t *data, size_t size);
+
+// Checks and decrypts in place. `size` includes the tag. A failure spoils the data.
+bool cipher_open(const Cipher *cipher, uint64_t counter, const uint8_t *associated,
+                 size_t associated_size, uint8_t *data, size_t size);

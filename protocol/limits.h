@@ -1,0 +1,44 @@
+// The limits that both ends of a connection know. Lengths of text are in bytes of UTF-8.
+#pragma once
+
+enum {
+    PROTOCOL_VERSION_MIN = 1,
+    PROTOCOL_VERSION_MAX = 1,
+    PROTOCOL_DEFAULT_PORT = 10578,
+
+    DATAGRAM_SIZE_MAX = 1200,   // ENet's MTU, and the lane's
+    UNRELIABLE_SIZE_MAX = 1172, // above this ENet fragments a packet, and makes it reliable
+    CLIENT_PACKET_SIZE_MAX = 4096,
+    SERVER_PACKET_SIZE_MAX = 16384,
+    RECORD_SIZE_MAX = 4000, // of a record that this release writes, with its type and length
+
+    PEERS_MAX = 4095, // ENet's own limit; a player's slot is below it
+    PLAYERS_MAX = 4000,
+
+    COORDINATE_MAX_MM = 1000000000, // 1,000 km from the origin, on each axis
+    HEIGHT_MIN_MM = 500,
+    HEIGHT_MAX_MM = 2500,
+    HEIGHT_DEFAULT_MM = 1600,
+
+    WORD_LENGTH_MAX = 31,   // a reason, a request's name, a type
+    ID_LENGTH_MAX = 63,     // of an item, a kind, a skill, a slot, a space or a cosmetic
+    NAME_LENGTH_MAX = 63,   // of a player
+    TITLE_LENGTH_MAX = 127, // the name that people read, of anything else
+    AVATAR_LENGTH_MAX = 127,
+    PASSWORD_LENGTH_MAX = 255,
+    PATH_LENGTH_MAX = 511,
+    CHAT_LENGTH_MAX = 500,
+    SENTENCE_LENGTH_MAX = 1000, // any other text for people
+
+    BAG_SLOTS = 28,
+    EQUIPMENT_SLOTS_MAX = 32, // numbered from 1
+    COSMETICS_WORN_MAX = 64,
+    QUANTITY_MAX = 2147483647
+};
+
+// ENet's channels.
+typedef enum {
+    CHANNEL_RELIABLE,
+    CHANNEL_UNRELIABLE,
+    CHANNEL_COUNT
+} Channel;
