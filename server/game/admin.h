@@ -1,0 +1,132 @@
+// What an operator can ask of the game and do to it.
+//
+// Characters are named by their player's id, online or not, and content by its ids. A call that
+// fails has changed nothing, and says why, with the nearest id for a typo. Every change is refused
+// while the journal is failing; one that is made is on disk by journal_latest. Strings that come
+// out last until the next call that changes the game.
+#pragma once
+
+#include "base/memory.h"
+#include "server/game/game.h"
+
+// --- Looking. ---
+
+typedef struct {
+    const char *item;
+    uint32_t quantity;
+    const char *slot; // of equipment; NULL elsewhere
+    uint32_t index;   // in the bag, from 0
+    bool known;       // content has it
+} StackReport;
+
+typedef struct {
+    const char *skill;
+    uint32_t level;
+    uint32_t xp_tenths;
+} SkillReport;
+
+typedef struct {
+    const char *cosmetic;
+    bool granted;
+    bool worn;
+} CosmeticReport;
+
+typedef struct {
+    uint32_t resource_id; // 0 while the player gathers nothing
+    const char *kind;
+    const char *tool; // empty where none is needed
+    bool by_swings;
+} SessionReport;
+
+typedef struct {
+    const char *space;
+    Root root;
+    Appearance appearance;
+    ARRAY(StackReport) bag;
+    ARRAY(StackReport) equipment;
+    ARRAY(StackReport) bank;
+    ARRAY(SkillReport) skills; // all that content has, and any other with experience
+    ARRAY(CosmeticReport) cosmetics;
+    SessionReport session;
+} CharacterReport;
+
+// A report that was filled is freed with admin_free_report.
+bool admin_inspect(const Game *game, uint32_t player_id, CharacterReport *report, Error *error);
+void admin_free_report(CharacterReport *report);
+
+typedef struct {
+    uint32_t resource_id;
+    const char *kind;
+    const char *space;
+    Position position;
+    bool spawned; // by an operator, and not placed by content
+    bool depleted;
+    uint32_t respawn_ticks; // left, while it is depleted
+    uint32_t gatherers;
+} ResourceReport;
+
+// Reads the resources in the order of their ids. Start with `*cursor` at 0.
+bool admin_next_resource(const Game *game, size_t *cursor, ResourceReport *report);
+
+typedef struct {
+    // Just now.
+    uint32_t characters;
+    uint32_t sessions;
+    uint32_t resources;
+    uint32_t resources_depleted;
+    uint32_t ground_items;
+    // Since the start.
+    uint64_t ticks;      // that had work
+    uint64_t ticks_late; // that ran a whole tick or more after their time
+    uint64_t rolls;
+    uint64_t yields;
+    uint64_t swings;
+    uint64_t moves_refused;
+} GameCounters;
+
+GameCounters admin_counters(const Game *game);
+
+// The content in force, until the next reload.
+const Content *admin_content(const Game *game);
+
+// --- Changing. ---
+
+typedef struct {
+    uint32_t player_id;
+    const char *item;
+    uint32_t quantity;
+    const char *actor; // who did it, for the ledger
+} ItemOrder;
+
+// Into the bag: all of it, or nothing.
+bool admin_give(Game *game, const ItemOrder *order, Error *error);
+
+// From the bag, then the equipment, then the bank: all of it, or nothing. It also takes an item
+// that content no longer has.
+bool admin_take(Game *game, const ItemOrder *order, Error *error);
+
+// Sets that level's least experience.
+bool admin_set_level(Game *game, uint32_t player_id, const char *skill, uint32_t level,
+                     Error *error);
+
+// With `space` NULL, the player stays in theirs.
+bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position position,
+                    Error *error);
+
+// Revoking a cosmetic also takes it off.
+bool admin_grant_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
+bool admin_revoke_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
+
+// With `space` NULL, in the space where new players start.
+bool admin_spawn(Game *game, const char *kind, const char *space, Position position,
+                 uint32_t *resource_id, Error *error);
+
+// Only a resource that was spawned: content's own go with a reload.
+bool admin_despawn(Game *game, uint32_t resource_id, Error *error);
+
+// Swaps the content, with players online. The game takes it over, also when this fails.
+bool admin_reload(Game *game, Content *content, Error *error);
+
+// Deletes a character and its ledger. The player must be offline. An account that never had a
+// character is no error.
+bool admin_erase(Game *game, uint32_t player_id, Error *error);
