@@ -1,0 +1,9 @@
+// What players type: talk for those in range, and commands from admins and moderators.
+#pragma once
+
+#include "base/common.h"
+
+typedef struct Host Host;
+
+// Carries out or refuses a `chat` request. A command may disconnect anyone, the sender too.
+void chat_receive(Host *host, uint16_t slot, const char *text);

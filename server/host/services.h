@@ -1,0 +1,62 @@
+// What the console needs of the world outside the host.
+//
+// The loop never waits for the disk, so slow work answers through a callback: exactly once, on the
+// loop's thread, after host_set_time, and never after host_destroy. It may come before the call
+// returns. A service copies the arguments it keeps; a callback borrows its own.
+#pragma once
+
+#include "server/game/journal.h"
+#include "server/host/settings.h"
+
+typedef struct Content Content;
+
+typedef struct {
+    const Settings *settings; // the file's and the command line's; NULL if they have an error
+    Content *content;         // the callback takes it over; NULL if it has an error
+    const char *errors;       // one to a line; never NULL
+    const char *warnings;     // likewise
+} Reread;
+
+// Rows of a log (a Table with no key), newest first.
+typedef struct {
+    const Table *table;
+    int64_t player_id;       // only rows with this in the column `player_id`; 0 for any
+    const char *text_column; // only rows with `text` in this column; NULL for any
+    const char *text;
+    size_t limit;
+} LogQuery;
+
+// `failure` is NULL on success, and otherwise names the cause.
+typedef void RereadDone(void *request, const Reread *reread);
+typedef void BackupDone(void *request, const char *path, uint64_t size, const char *failure);
+typedef void LogRead(void *request, const void *rows, size_t count, const char *failure);
+
+typedef struct {
+    uint16_t port;         // as bound
+    uint16_t metrics_port; // as bound; 0 if it is off
+    uint64_t resident_bytes;
+    // Since the start.
+    uint64_t cpu_us;
+    uint64_t commits;
+    uint64_t commit_us;
+    uint64_t backup_failures;
+    int64_t last_backup_unix_s; // 0 if there has been none
+    // A turn is the work between two sleeps of the loop. These cover the last second or so.
+    uint32_t turn_mean_us;
+    uint32_t turn_max_us;
+} ProcessFigures;
+
+typedef struct {
+    void *context;
+    // Loads the settings and the content again, as at start-up.
+    void (*reread)(void *context, RereadDone *done, void *request);
+    // Writes all that is committed, and the server's key, to a new file. A relative `path` is in
+    // the data folder. NULL asks for a dated name among the scheduled backups.
+    void (*backup)(void *context, const char *path, BackupDone *done, void *request);
+    // Reads what is committed. `rows` is an array of the table's struct.
+    void (*read_log)(void *context, const LogQuery *query, LogRead *done, void *request);
+    // Ends the server as SIGTERM does, once the current call into the host has returned.
+    void (*quit)(void *context);
+    void (*settings_changed)(void *context);
+    ProcessFigures (*figures)(void *context);
+} Services;
