@@ -1,0 +1,26 @@
+// A disk in memory: it takes the journal's batches, and gives the rows back as the real store does.
+#pragma once
+
+#include "server/game/journal.h"
+
+typedef struct MemoryStore MemoryStore;
+
+MemoryStore *memory_store_create(void);
+void memory_store_destroy(MemoryStore *store);
+
+void memory_store_apply(MemoryStore *store, const Batch *batch);
+
+// Takes, applies and confirms whatever the journal holds.
+void memory_store_commit(MemoryStore *store, Journal *journal);
+
+RowSource memory_store_source(MemoryStore *store);
+
+// These read rows by the names in the schema. Logs keep their order; other tables have none.
+size_t memory_store_count(const MemoryStore *store, const char *table);
+int64_t memory_store_integer(const MemoryStore *store, const char *table, size_t row,
+                             const char *column);
+const char *memory_store_text(const MemoryStore *store, const char *table, size_t row,
+                              const char *column);
+
+// How many rows visitors have refused.
+size_t memory_store_refusals(const MemoryStore *store);
