@@ -1,0 +1,103 @@
+// The world's content, which the server sends on joining and after a reload.
+//
+// Everything else names content by number. Numbers start at 1, and 0 means none. They hold for one
+// connection, so store ids. Models and icons are paths as the content has them, or empty.
+#ifndef GATHER_CATALOG_H
+#define GATHER_CATALOG_H
+
+#include "gather/client.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum GatherTable {
+    GATHER_TABLE_SLOTS,
+    GATHER_TABLE_SKILLS,
+    GATHER_TABLE_SPACES,
+    GATHER_TABLE_ITEMS,
+    GATHER_TABLE_KINDS,
+    GATHER_TABLE_COSMETICS
+} GatherTable;
+
+// A skill, and how far the player has come in it.
+typedef struct GatherSkill {
+    uint32_t size;
+    const char *id;
+    uint32_t level;
+    double xp;
+} GatherSkill;
+
+// The outdoors, or an interior.
+typedef struct GatherSpace {
+    uint32_t size;
+    const char *id;
+    const char *name;
+    double min[3]; // the corners of where a player may go
+    double max[3];
+} GatherSpace;
+
+typedef struct GatherItem {
+    uint32_t size;
+    const char *id;
+    const char *name;
+    const char *type; // weapon, tool, resource...
+    const char *weapon_type;
+    const char *tool_category; // hatchet, pickaxe...; empty if it is no tool
+    uint32_t slot;             // 0 if it cannot be equipped
+    bool two_handed;
+    uint32_t stack_max;
+    const char *model;
+    const char *equipped_model;
+    const char *icon;
+} GatherItem;
+
+// A kind of resource.
+typedef struct GatherKind {
+    uint32_t size;
+    const char *id;
+    const char *name;
+    const char *type; // tree, ore, fishing_spot...
+    uint32_t skill;
+    uint32_t level;
+    const char *tool; // a category, an item's id, or empty
+    bool accepts_swings;
+    const char *model;
+    const char *depleted_model;
+    float scale;
+    float depleted_scale;
+} GatherKind;
+
+typedef struct GatherCosmetic {
+    uint32_t size;
+    const char *id;
+    const char *name;
+    const char *slot; // Head, Chest...; these are not equipment slots
+    const char *model;
+    bool free_for_all;
+    bool owned; // the player may wear it
+} GatherCosmetic;
+
+// The highest number in a table.
+GATHER_API uint32_t gather_catalog_count(const GatherClient *client, GatherTable table);
+
+// The number of an id, or 0.
+GATHER_API uint32_t gather_catalog_find(const GatherClient *client, GatherTable table,
+                                        const char *id);
+
+// The id of a number, or the empty string.
+GATHER_API const char *gather_catalog_id(const GatherClient *client, GatherTable table,
+                                         uint32_t number);
+
+// Each is NULL for a number that is not in its table.
+GATHER_API const GatherSkill *gather_skill(const GatherClient *client, uint32_t skill);
+GATHER_API const GatherSpace *gather_space(const GatherClient *client, uint32_t space);
+GATHER_API const GatherItem *gather_item(const GatherClient *client, uint32_t item);
+GATHER_API const GatherKind *gather_kind(const GatherClient *client, uint32_t kind);
+GATHER_API const GatherCosmetic *gather_cosmetic(const GatherClient *client, uint32_t cosmetic);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
