@@ -1,0 +1,219 @@
+// A world's content, checked and resolved. Nothing in it changes after content_load.
+//
+// Entries refer to each other by index. An index holds for one load; ids and keys outlive it. No
+// string is NULL, one that content leaves out is empty, and all fit protocol/limits.h.
+#pragma once
+
+#include "base/file_set.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "protocol/root.h"
+#include "server/game/content/limits.h"
+#include "server/game/content/report.h"
+
+#define CONTENT_NONE UINT32_MAX
+
+// Every world has these, at these indices.
+enum {
+    CONTENT_WEAPON_SLOT = 0,
+    CONTENT_SHIELD_SLOT = 1,
+    CONTENT_FIRST_SPACE = 0 // where new players start
+};
+
+typedef struct {
+    const char *id;
+} ContentSlot;
+
+typedef struct {
+    const char *id;
+    uint32_t start_level;
+} ContentSkill;
+
+typedef struct {
+    uint32_t skill;
+    uint32_t level;
+} ContentRequirement;
+
+// How an item works as a tool. Every item has usable values, since a kind may ask for any item.
+typedef struct {
+    const char *category; // hatchet, pickaxe, rod...; empty if it is no tool
+    uint32_t skill;       // or CONTENT_NONE, if no kind asks for it
+    uint32_t level;       // in that skill, to use it
+    uint32_t rank;        // of two tools that fit a kind, the higher is the better
+    uint32_t power_percent;
+    uint32_t roll_ticks; // or 0
+    uint32_t bonus_roll_ticks;
+    double bonus_chance; // that a roll takes bonus_roll_ticks instead
+    float length_m;      // from where it is held to its head, along its +Y
+} ContentTool;
+
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *type;
+    const char *weapon_type;
+    const char *model;
+    const char *equipped_model;
+    const char *icon;
+    uint32_t stack_max; // in one slot of the bag; 1 if it does not stack
+    uint32_t slot;      // or CONTENT_NONE
+    bool two_handed;    // it is in the weapon slot, and needs the shield slot empty
+    ContentRequirement requirements[CONTENT_REQUIREMENTS_MAX]; // to equip it
+    uint32_t requirement_count;
+    ContentTool tool;
+} ContentItem;
+
+// The chance of success in 256ths, near enough, at levels 1 and 99.
+typedef struct {
+    uint32_t low;
+    uint32_t high;
+} ContentRate;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+    uint32_t level;
+    uint32_t xp_tenths;
+    ContentRate rate;
+    double chance;
+} ContentYield;
+
+// An upright cylinder that stands on a resource's position.
+typedef struct {
+    float radius_m;
+    float height_m;
+} ContentShape;
+
+// A kind of resource. odds.h rolls it.
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *type;
+    const char *model;
+    const char *depleted_model;
+    float scale;
+    float depleted_scale;
+    uint32_t skill;
+    uint32_t level;     // at which at least one main yield can be had
+    const char *tool;   // a category, an item's id, or empty if it needs none
+    uint32_t tool_item; // where only that item will do; or CONTENT_NONE
+    uint32_t bait;      // the item that a success uses one of; or CONTENT_NONE
+    uint32_t cycle_ticks;
+    bool tool_sets_cadence;
+    double deplete_chance;  // on each success; 0 where there is a timer
+    uint32_t deplete_ticks; // the timer that all who gather it share; or 0
+    uint32_t respawn_ticks; // at least 1
+    bool accepts_swings;
+    ContentShape shape; // what a swing has to enter
+    // A success gives one of the first `main_count`, and each of the rest at its own chance.
+    const ContentYield *yields;
+    uint32_t yield_count;
+    uint32_t main_count;
+    bool tried_in_turn; // each main yield has its own roll, in order; or else one is drawn
+} ContentKind;
+
+// Both corners are inside it.
+typedef struct {
+    Position min;
+    Position max;
+} ContentBox;
+
+typedef struct {
+    const char *id;
+    const char *name;
+    ContentBox bounds;
+    Root spawn;
+} ContentSpace;
+
+// One resource in the world.
+typedef struct {
+    const char *key; // unique, and the same for as long as content leaves this resource alone
+    uint32_t kind;
+    uint32_t space;
+    Position position;
+    bool moves; // as a fishing spot does, within `area`, which has no height
+    ContentBox area;
+} ContentPlacement;
+
+typedef enum {
+    CONTENT_BANK,
+    CONTENT_DOOR
+} ContentFixtureType;
+
+typedef struct {
+    ContentFixtureType type;
+    const char *name;
+    uint32_t space;
+    Position position;
+    uint32_t to_space; // of a door
+    Root to;
+} ContentFixture;
+
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *slot; // Head, Chest, Arms, Legs, Feet, Hands, Accessories, Hair or Face
+    const char *model;
+    bool free_for_all;
+} ContentCosmetic;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} ContentStack;
+
+// The tables that can be searched by id.
+typedef enum {
+    CONTENT_SLOTS,
+    CONTENT_SKILLS,
+    CONTENT_ITEMS,
+    CONTENT_KINDS,
+    CONTENT_SPACES,
+    CONTENT_COSMETICS,
+    CONTENT_TABLE_COUNT
+} ContentTable;
+
+typedef struct Content {
+    ARRAY(ContentSlot) slots;
+    ARRAY(ContentSkill) skills;
+    ARRAY(ContentItem) items;
+    ARRAY(ContentKind) kinds;
+    ARRAY(ContentSpace) spaces;
+    ARRAY(ContentCosmetic) cosmetics;
+    ARRAY(ContentPlacement) placements; // each inside its space's bounds
+    ARRAY(ContentFixture) fixtures;
+    ARRAY(ContentStack) starter_kit; // it fits in an empty bag
+
+    double reach_m; // to a resource, a bank or a door
+    uint32_t spot_move_ticks_min;
+    uint32_t spot_move_ticks_max;
+
+    Map indices[CONTENT_TABLE_COUNT];
+    ARRAY(void *) blocks; // the memory of the strings and yields
+} Content;
+
+// Whether content_load reads a file at this path, which is at most one folder deep.
+bool content_wants_file(const char *path);
+
+// Adds every problem to `report`, and returns NULL if any of them is an error. The order of the
+// files does not matter, and they are not needed afterwards.
+Content *content_load(FileSet files, Report *report);
+void content_destroy(Content *content);
+
+// The files of the world that is built in.
+FileSet content_default_world(void);
+
+// The index of the entry with this id, or CONTENT_NONE. A skill is also found by its other
+// spellings, and in either case.
+uint32_t content_find(const Content *content, ContentTable table, const char *id);
+
+size_t content_count(const Content *content, ContentTable table);
+const char *content_id(const Content *content, ContentTable table, uint32_t index);
+
+// The id that a typo most likely meant, or NULL. It reads the whole table.
+const char *content_nearest(const Content *content, ContentTable table, const char *typed);
+
+// Whether the item is a tool for the kind, whatever the player's level.
+bool content_tool_fits(const Content *content, const ContentKind *kind, uint32_t item);
+
+bool content_box_contains(ContentBox box, Position position);

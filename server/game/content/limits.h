@@ -1,0 +1,30 @@
+// The limits of a world's content. Those on text and coordinates are in protocol/limits.h.
+#pragma once
+
+enum {
+    CONTENT_FILES_MAX = 1024,
+    CONTENT_FILE_SIZE_MAX = 32 << 20,
+    CONTENT_TOTAL_SIZE_MAX = 64 << 20,
+    CONTENT_DEPTH_MAX = 64, // of lists and objects inside each other
+
+    CONTENT_ITEMS_MAX = 100000,
+    CONTENT_KINDS_MAX = 100000,
+    CONTENT_COSMETICS_MAX = 100000,
+    CONTENT_PLACEMENTS_MAX = 500000,
+    CONTENT_FIXTURES_MAX = 100000,
+    CONTENT_SPACES_MAX = 10000,
+    CONTENT_SKILLS_MAX = 64,
+    CONTENT_TIERS_MAX = 64,       // of one skill's tools
+    CONTENT_YIELDS_MAX = 32,      // of one kind
+    CONTENT_REQUIREMENTS_MAX = 8, // of one item
+    CONTENT_SPOTS_MAX = 1000,     // of one area's `fishing`
+    CONTENT_KEY_LENGTH_MAX = 255,
+
+    CONTENT_TICKS_MAX = 10000000, // of any cadence or timer
+    CONTENT_RATE_MAX = 10000,     // of a low or a high
+
+    REPORT_PROBLEMS_MAX = 1000, // errors, and as many warnings; the rest are only counted
+
+    LEVEL_MAX = 99,
+    XP_TENTHS_MAX = 2000000000
+};

@@ -1,0 +1,22 @@
+// Content for tests.
+#pragma once
+
+#include "server/game/content/content.h"
+
+// Each argument is a path followed by its JSON, in which ' stands for ":
+//
+//     WORLD("items.json", "[{'id':'logs'}]", "resources.json", "[...]")
+//
+// WORLD fails the test on an error. WORLD_TRY returns NULL, and leaves the problems in `report`.
+#define WORLD(...) world_load((const char *const[]){__VA_ARGS__, NULL})
+#define WORLD_TRY(report, ...) world_try((const char *const[]){__VA_ARGS__, NULL}, report)
+
+Content *world_load(const char *const *paths_and_texts);
+Content *world_try(const char *const *paths_and_texts, Report *report);
+
+// The world that is built in.
+Content *world_default(void);
+
+// These fail the test if there is no such id.
+const ContentItem *world_item(const Content *content, const char *id);
+const ContentKind *world_kind(const Content *content, const char *id);
