@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "protocol/limits.h"
 
-#define SETTING_COUNT 28
+#define SETTING_COUNT 29
 #define SETTING_OFF (-1)
 #define SETTINGS_FILE_SIZE_MAX ((size_t)1024 * 1024)
 
@@ -29,6 +29,8 @@ typedef struct {
     char server_name[TITLE_LENGTH_MAX + 1];
     char password[PASSWORD_LENGTH_MAX + 1];
 
+    char content_folder[PATH_LENGTH_MAX + 1]; // fixed; empty for the embedded world
+
     bool use_legacy_hand_pose;
     uint32_t tick_ms;
     float view_range_m;
@@ -42,7 +44,7 @@ typedef struct {
     uint32_t total_budget_kbit_per_s; // 0 for no cap
     bool use_lane;                    // fixed
     bool use_aes;                     // fixed
-    bool use_offload;                 // fixed
+    bool use_offload;
 
     bool allow_list_only;
     uint32_t connections_per_address;
