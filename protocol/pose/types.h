@@ -1,0 +1,33 @@
+// The records of the pose range, and what they share. docs/protocol.md has the bytes.
+#pragma once
+
+#include "base/common.h"
+#include "protocol/pose/limits.h"
+
+typedef enum {
+    // From the client: request.h
+    POSE_RECORD_PLAIN_BODY = 32,
+    POSE_RECORD_PACKED_BODY = 33,
+    POSE_RECORD_LOSS = 34,
+    POSE_RECORD_HANDS = 35,
+    POSE_RECORD_REPORT = 36,
+    POSE_RECORD_BUDGET = 37,
+    POSE_RECORD_FOLLOW = 38,
+
+    // From the server: entry.h
+    POSE_RECORD_ROOT_ENTRY = 48,
+    POSE_RECORD_BODY_ENTRY = 49,
+    POSE_RECORD_HANDS_ENTRY = 50,
+    POSE_RECORD_STATE = 51
+} PoseRecordType;
+
+// A packed body or hand pose. The bytes are borrowed.
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} PackedPose;
+
+// Whether `sequence` comes after `earlier`. Sequences wrap.
+static inline bool pose_sequence_rises(uint32_t earlier, uint32_t sequence) {
+    return (int32_t)(sequence - earlier) > 0;
+}
