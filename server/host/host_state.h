@@ -1,9 +1,12 @@
 // The inside of a Host, for the files of server/host.
 #pragma once
 
+#include "base/map.h"
+#include "base/rate.h"
 #include "server/game/game.h"
 #include "server/host/access.h"
 #include "server/host/accounts.h"
+#include "server/host/connection/slot_set.h"
 #include "server/host/console.h"
 #include "server/host/host.h"
 #include "server/relay/relay.h"
@@ -41,6 +44,15 @@ struct Host {
     Console *console;
 
     Connection *connections[PEERS_MAX]; // by slot; NULL where there is none
+    Map slots_by_player;                // of those who are online
+    SlotSet unsent;                     // with new records in their outbox
+    SlotSet held;                       // with records that wait for a commit
+    SlotSet unsynced;                   // still being sent the world
+    SlotSet timed;                      // with a deadline
+    uint64_t next_deadline_us;          // none of those is sooner
+    ServerSettingsMessage announced;    // what the players last heard
+    CommitNumber announced_commit;
+    Rate pings;
     uint32_t player_count;
     bool stopping;
     HostCounters counters;

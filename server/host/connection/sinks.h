@@ -1,0 +1,7 @@
+// Carries what the game and the relay have to say to the connections, and to each other.
+#pragma once
+
+#include "server/host/host_state.h"
+
+GameSink sinks_for_game(Host *host);
+RelaySink sinks_for_relay(Host *host);
