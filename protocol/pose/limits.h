@@ -8,7 +8,7 @@ enum {
     POSE_FINGERS_SIZE_MAX = 145,
     POSE_COARSE_SIZE_MAX = 41,
     POSE_PACKED_SIZE_MAX = 176, // anything packed, with two grips
-    POSE_ENTRY_SIZE_MAX = 208,  // a whole record that holds it
+    POSE_ENTRY_SIZE_MAX = 224,  // a whole record that holds it
 
     POSE_REACH_SIDEWAYS_M = 2, // of the hips, head and hands, from the root
     POSE_REACH_BELOW_M = 2,
@@ -18,7 +18,8 @@ enum {
     POSE_SEND_INTERVAL_MS = 33,    // what clients keep to
     POSE_REPORT_INTERVAL_MS = 250, // between a receiver's reports, while datagrams arrive
     POSE_CLOCK_ERROR_MAX_MS = 1000,
-    POSE_SILENCE_MS = 800, // after which a sender is reported lost
+    POSE_SILENCE_MS = 800,          // after which a sender is reported lost
+    POSE_SHORT_WRAP_GAP_MAX = 1024, // how far a sequence may step while it wraps at 16 bits
     POSE_FOLLOWS_MAX = 8
 };
 

@@ -1,8 +1,8 @@
 // The records of the pose range, and what they share. docs/protocol.md has the bytes.
 #pragma once
 
-#include "base/common.h"
 #include "protocol/pose/limits.h"
+#include "protocol/stream.h"
 
 typedef enum {
     // From the client: request.h
@@ -27,7 +27,12 @@ typedef struct {
     size_t size;
 } PackedPose;
 
-// Whether `sequence` comes after `earlier`. Sequences wrap.
+// It takes the rest of the record.
+void pose_packed_serialize(Stream *stream, PackedPose *packed);
+
+// Whether `sequence` comes after `earlier`. A sender's counter may wrap at 32 bits or at 16.
 static inline bool pose_sequence_rises(uint32_t earlier, uint32_t sequence) {
-    return (int32_t)(sequence - earlier) > 0;
+    bool wrapped_at_16_bits = earlier <= UINT16_MAX && sequence < earlier &&
+                              (uint16_t)(sequence - earlier) <= POSE_SHORT_WRAP_GAP_MAX;
+    return (int32_t)(sequence - earlier) > 0 || wrapped_at_16_bits;
 }
