@@ -184,6 +184,11 @@ size_t memory_store_count(const MemoryStore *store, const char *table) {
     return rows ? rows->rows.count : 0;
 }
 
+const void *memory_store_row(const MemoryStore *store, const char *table, size_t row) {
+    assert(row < memory_store_count(store, table));
+    return find_rows(store, table)->rows.items[row];
+}
+
 static const uint8_t *field_of(const MemoryStore *store, const char *table, size_t row,
                                const char *name) {
     const Rows *rows = find_rows(store, table);

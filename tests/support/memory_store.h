@@ -17,6 +17,7 @@ RowSource memory_store_source(MemoryStore *store);
 
 // These read rows by the names in the schema. Logs keep their order; other tables have none.
 size_t memory_store_count(const MemoryStore *store, const char *table);
+const void *memory_store_row(const MemoryStore *store, const char *table, size_t row);
 int64_t memory_store_integer(const MemoryStore *store, const char *table, size_t row,
                              const char *column);
 const char *memory_store_text(const MemoryStore *store, const char *table, size_t row,

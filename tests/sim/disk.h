@@ -1,0 +1,19 @@
+// The store's writer in simulated time: commits take a while, and can fail.
+#pragma once
+
+#include "server/host/host.h"
+#include "tests/support/memory_store.h"
+
+typedef struct {
+    MemoryStore *store;
+    uint64_t commit_us;
+    bool failing;
+    Batch batch; // under way, if its number is not 0
+    uint64_t due_us;
+} SimDisk;
+
+// Finishes the commit that is due, and starts the next. Returns when it next has work.
+uint64_t sim_disk_update(SimDisk *disk, Host *host, uint64_t now_us);
+
+// The server has crashed. A commit that was under way may have landed all the same.
+void sim_disk_interrupt(SimDisk *disk, bool lands);

@@ -1,0 +1,78 @@
+// The console's services, in the simulation.
+#include "tests/server/game/content/worlds.h"
+#include "tests/sim/sim.h"
+
+#include <check.h>
+#include <string.h>
+
+Content *sim_load_content(const Sim *sim) {
+    return sim->def.load_content ? sim->def.load_content() : world_default();
+}
+
+void sim_load_settings(const Sim *sim, Settings *settings) {
+    settings_init(settings);
+    for (size_t i = 0; i < COUNT_OF(sim->def.settings) && sim->def.settings[i]; i++) {
+        Error error = {0};
+        ck_assert_msg(settings_assign(settings, sim->def.settings[i], &error), "%s", error.message);
+    }
+}
+
+static void reread(void *context, RereadDone *done, void *request) {
+    Settings settings;
+    sim_load_settings(context, &settings);
+    Content *content = sim_load_content(context);
+    done(request, &(Reread){&settings, content, content ? "" : "the content is broken\n", ""});
+}
+
+static void backup(void *context, const char *path, BackupDone *done, void *request) {
+    const Sim *sim = context;
+    done(request, path ? path : "backups/simulated.db", 0,
+         sim->disk.failing ? "the disk is full" : NULL);
+}
+
+static bool matches(const MemoryStore *store, const LogQuery *query, size_t row) {
+    const char *table = query->table->name;
+    return (query->player_id == 0 ||
+            memory_store_integer(store, table, row, "player_id") == query->player_id) &&
+           (!query->text_column ||
+            strcmp(memory_store_text(store, table, row, query->text_column), query->text) == 0);
+}
+
+static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
+    const MemoryStore *store = ((Sim *)context)->disk.store;
+    const Table *table = query->table;
+    Buffer rows = {0};
+    size_t count = 0;
+    for (size_t row = memory_store_count(store, table->name); row-- > 0 && count < query->limit;) {
+        if (matches(store, query, row)) {
+            buffer_append(&rows, memory_store_row(store, table->name, row), table->row_size);
+            count++;
+        }
+    }
+    done(request, rows.data, count, NULL);
+    buffer_free(&rows);
+}
+
+static void quit(void *context) {
+    Sim *sim = context;
+    sim->quit_asked = true;
+}
+
+static void settings_changed(void *context) {
+    (void)context;
+}
+
+static ProcessFigures figures(void *context) {
+    (void)context;
+    return (ProcessFigures){.port = PROTOCOL_DEFAULT_PORT};
+}
+
+Services sim_services(Sim *sim) {
+    return (Services){.context = sim,
+                      .reread = reread,
+                      .backup = backup,
+                      .read_log = read_log,
+                      .quit = quit,
+                      .settings_changed = settings_changed,
+                      .figures = figures};
+}
