@@ -1,0 +1,246 @@
+#include "protocol/greeting.h"
+#include "protocol/message.h"
+#include "protocol/ping.h"
+#include "tests/support/hex.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+#include <string.h>
+
+// These bytes are released: they never change. A second writer made them from the manual's rules.
+static const struct {
+    Message message;
+    const char *record;
+} GOLDEN[] = {
+    {{MESSAGE_LOGIN, .login = {"Åsa", "pw", "in", 4, {"fox", 1600, true}}},
+     "01 13 04c3857361 027077 02696e 04 03666f78400601"},
+    {{MESSAGE_WELCOME, .welcome = {300, 258, "Åsa", "s", 5, 4294967302, {{{1}, {3}}, {{2}, {4}}}}},
+     "02 9401 ac02 0201 04c3857361 0173 05 0600000001000000 "
+     "0100000000000000000000000000000000000000000000000000000000000000 "
+     "0200000000000000000000000000000000000000000000000000000000000000 "
+     "0300000000000000000000000000000000000000000000000000000000000000 "
+     "0400000000000000000000000000000000000000000000000000000000000000"},
+    {{MESSAGE_DISCONNECTED, .disconnected = {"full", "m"}}, "03 07 0466756c6c 016d"},
+    {{MESSAGE_SERVER_SETTINGS, .server_settings = {true, 2, 3.5f, 4.5f, 5.5f}},
+     "04 0e 01 02 00006040 00009040 0000b040"},
+    {{.type = MESSAGE_SYNCED}, "05 00"},
+    {{MESSAGE_NOTICE, .notice = {"t", "hi"}}, "06 05 0174 026869"},
+    {{MESSAGE_CLOCK_PING, .clock_ping = {4294967297}}, "07 08 0100000001000000"},
+    {{MESSAGE_CLOCK_PONG, .clock_pong = {4294967297, 4294967298}},
+     "08 10 0100000001000000 0200000001000000"},
+    {{MESSAGE_LANE_PROBE, .lane_probe = {4294967297}}, "09 08 0100000001000000"},
+    {{MESSAGE_LANE_ECHO, .lane_echo = {4294967297}}, "0a 08 0100000001000000"},
+    {{MESSAGE_MOVE, .move = {257, 258, {{{1, 2, -3}}, 16384}}},
+     "0b 12 0101 0201 0100000002000000fdffffff0040"},
+    {{MESSAGE_MOVE_ACK, .move_ack = {257}}, "0c 02 0101"},
+    {{MESSAGE_PLACED, .placed = {257, "door", 3, {{{1, 2, -3}}, 16384}}},
+     "0d 16 0101 04646f6f72 03 0100000002000000fdffffff0040"},
+    {{MESSAGE_REQUEST_REFUSED, .request_refused = {"chat", "full", "m"}},
+     "0e 0c 0463686174 0466756c6c 016d"},
+    {{MESSAGE_RESOURCE_GATHER, .resource_gather = {300}}, "40 02 ac02"},
+    {{.type = MESSAGE_STOP_GATHERING}, "41 00"},
+    {{MESSAGE_EQUIP_ITEM, .equip_item = {300}}, "42 02 ac02"},
+    {{MESSAGE_UNEQUIP_ITEM, .unequip_item = {300}}, "43 02 ac02"},
+    {{MESSAGE_DROP_ITEM, .drop_item = {300, 2}}, "44 03 ac02 02"},
+    {{MESSAGE_PICK_UP_ITEM, .pick_up_item = {300}}, "45 02 ac02"},
+    {{MESSAGE_BANK_DEPOSIT, .bank_deposit = {300, 2}}, "46 03 ac02 02"},
+    {{.type = MESSAGE_BANK_DEPOSIT_ALL}, "47 00"},
+    {{MESSAGE_BANK_WITHDRAW, .bank_withdraw = {300, 2}}, "48 03 ac02 02"},
+    {{MESSAGE_USE_DOOR, .use_door = {300}}, "49 02 ac02"},
+    {{MESSAGE_CHAT, .chat = {"hi"}}, "4a 03 026869"},
+    {{MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {300}}, "4b 02 ac02"},
+    {{MESSAGE_TOGGLE_COSMETIC, .toggle_cosmetic = {300}}, "4c 02 ac02"},
+    {{MESSAGE_DETACH_COSMETIC, .detach_cosmetic = {300}}, "4d 02 ac02"},
+    {{MESSAGE_DETACH_ALL_COSMETICS, .detach_all_cosmetics = {"Head"}}, "4e 05 0448656164"},
+    {{MESSAGE_SET_COSMETICS, .set_cosmetics = {{2, {1, 300}}}}, "4f 04 0201ac02"},
+    {{MESSAGE_SET_APPEARANCE, .set_appearance = {{"fox", 1600, true}}}, "50 07 03666f78400601"},
+    {{MESSAGE_SLOT_DEFINED, .slot_defined = {300, "a"}}, "60 04 ac02 0161"},
+    {{MESSAGE_SKILL_DEFINED, .skill_defined = {300, "a"}}, "61 04 ac02 0161"},
+    {{MESSAGE_SPACE_DEFINED, .space_defined = {300, "a", "Åsa", {{4, 2, -3}}, {{5, 2, -3}}}},
+     "62 21 ac02 0161 04c3857361 0400000002000000fdffffff 0500000002000000fdffffff"},
+    {{MESSAGE_ITEM_DEFINED,
+      .item_defined = {300, "a", "Åsa", "t", "w", "c", 7, true, 9, "m", "e", "i"}},
+     "63 18 ac02 0161 04c3857361 0174 0177 0163 07 01 09 016d 0165 0169"},
+    {{MESSAGE_KIND_DEFINED,
+      .kind_defined = {300, "a", "Åsa", "t", 5, 6, "o", true, "m", "d", 11.5f, 12.5f}},
+     "64 1c ac02 0161 04c3857361 0174 05 06 016f 01 016d 0164 00003841 00004841"},
+    {{MESSAGE_COSMETIC_DEFINED, .cosmetic_defined = {300, "a", "Åsa", "Head", "m", true}},
+     "65 11 ac02 0161 04c3857361 0448656164 016d 01"},
+    {{MESSAGE_PLAYER_ENTERED,
+      .player_entered = {300, 258, 3, "Åsa", {{{1, 2, -3}}, 16384}, {"fox", 1600, true}}},
+     "70 1f ac02 0201 03 04c3857361 0100000002000000fdffffff0040 03666f78400601"},
+    {{MESSAGE_PLAYER_LEFT, .player_left = {300}}, "71 02 ac02"},
+    {{MESSAGE_PLAYER_TELEPORTED, .player_teleported = {300, 2, {{{1, 2, -3}}, 16384}}},
+     "72 11 ac02 02 0100000002000000fdffffff0040"},
+    {{MESSAGE_PLAYER_UPDATED, .player_updated = {300, "Åsa", {"fox", 1600, true}}},
+     "73 0e ac02 04c3857361 03666f78400601"},
+    {{MESSAGE_EQUIPMENT_UPDATED, .equipment_updated = {300, {1, {{1, 300, 2}}}}},
+     "74 07 ac02 0101ac0202"},
+    {{MESSAGE_COSMETICS_UPDATED, .cosmetics_updated = {300, {2, {1, 300}}}}, "75 06 ac02 0201ac02"},
+    {{MESSAGE_GATHERING_TOOL_SHOW, .gathering_tool_show = {300, 2, 3, 4}}, "76 05 ac02 02 03 04"},
+    {{MESSAGE_GATHERING_TOOL_HIDE, .gathering_tool_hide = {300, 2}}, "77 03 ac02 02"},
+    {{MESSAGE_CHAT_HEARD, .chat_heard = {300, "hi"}}, "78 05 ac02 026869"},
+    {{MESSAGE_LEVEL_GAINED, .level_gained = {300, 2, 3}}, "79 04 ac02 02 03"},
+    {{MESSAGE_RESOURCE_ENTERED, .resource_entered = {300, 2, {{3, 2, -3}}, true}},
+     "8001 10 ac02 02 0300000002000000fdffffff 01"},
+    {{MESSAGE_RESOURCE_MOVED, .resource_moved = {300, {{2, 2, -3}}}},
+     "8101 0e ac02 0200000002000000fdffffff"},
+    {{MESSAGE_RESOURCE_LEFT, .resource_left = {300}}, "8201 02 ac02"},
+    {{MESSAGE_RESOURCE_DEPLETED, .resource_depleted = {300}}, "8301 02 ac02"},
+    {{MESSAGE_RESOURCE_RESPAWNED, .resource_respawned = {300}}, "8401 02 ac02"},
+    {{MESSAGE_GROUND_ITEM_ENTERED, .ground_item_entered = {300, 2, 3, {{4, 2, -3}}}},
+     "8501 10 ac02 02 03 0400000002000000fdffffff"},
+    {{MESSAGE_GROUND_ITEM_LEFT, .ground_item_left = {300}}, "8601 02 ac02"},
+    {{MESSAGE_FIXTURE_ENTERED, .fixture_entered = {300, "t", "Åsa", {{4, 2, -3}}, 5}},
+     "8701 16 ac02 0174 04c3857361 0400000002000000fdffffff 05"},
+    {{MESSAGE_FIXTURE_LEFT, .fixture_left = {300}}, "8801 02 ac02"},
+    {{MESSAGE_BAG_UPDATED, .bag_updated = {300, 2, 3}}, "a001 04 ac02 02 03"},
+    {{MESSAGE_BANK_UPDATED, .bank_updated = {300, 2}}, "a101 03 ac02 02"},
+    {{MESSAGE_SKILL_UPDATED, .skill_updated = {300, 2, 3}}, "a201 04 ac02 02 03"},
+    {{MESSAGE_COSMETIC_OWNED, .cosmetic_owned = {300, true}}, "a301 03 ac02 01"},
+    {{MESSAGE_GATHERING_STARTED, .gathering_started = {300}}, "a401 02 ac02"},
+    {{MESSAGE_GATHERING_STOPPED, .gathering_stopped = {"full"}}, "a501 05 0466756c6c"},
+    {{MESSAGE_ITEM_GAINED, .item_gained = {300, 2}}, "a601 03 ac02 02"},
+    {{MESSAGE_XP_GAINED, .xp_gained = {300, 2}}, "a701 03 ac02 02"},
+    {{MESSAGE_SWING_LANDED, .swing_landed = {300}}, "a801 02 ac02"},
+};
+
+static void assert_written_as(const Message *message, const char *hex) {
+    uint8_t bytes[RECORD_SIZE_MAX];
+    Stream packet = stream_writer(bytes, sizeof bytes);
+    message_write(&packet, message);
+    ck_assert(!packet.failed);
+    hex_assert_equal(bytes, packet.at, hex);
+}
+
+static Record record_from(const char *hex, uint8_t bytes[RECORD_SIZE_MAX]) {
+    Stream packet = stream_reader(bytes, hex_to_bytes(hex, bytes, RECORD_SIZE_MAX), NULL, 0);
+    Record record;
+    ck_assert(record_next(&packet, &record));
+    return record;
+}
+
+static MessageReadResult read_from_either(const Record *record, Message *message,
+                                          MessageText *text) {
+    MessageReadResult result = message_read(record, FROM_CLIENT, message, text);
+    return result != MESSAGE_READ_UNKNOWN ? result
+                                          : message_read(record, FROM_SERVER, message, text);
+}
+
+START_TEST(every_message_has_its_golden_bytes) {
+    size_t known = 0;
+    for (uint32_t type = 0; type < 16384; type++) {
+        known += message_name(type) != NULL;
+    }
+    ck_assert_uint_eq(COUNT_OF(GOLDEN), known);
+    for (size_t i = 0; i < COUNT_OF(GOLDEN); i++) {
+        assert_written_as(&GOLDEN[i].message, GOLDEN[i].record);
+    }
+}
+END_TEST
+
+START_TEST(trailing_fields_are_skipped_and_missing_ones_are_refused) {
+    for (size_t i = 0; i < COUNT_OF(GOLDEN); i++) {
+        uint8_t bytes[RECORD_SIZE_MAX] = {0};
+        Record record = record_from(GOLDEN[i].record, bytes);
+        size_t whole = record.size;
+        Message message;
+        MessageText text;
+        for (record.size = 0; record.size < whole; record.size++) {
+            ck_assert(read_from_either(&record, &message, &text) == MESSAGE_READ_MALFORMED);
+        }
+        for (; record.size < whole + 3; record.size++) {
+            ck_assert(read_from_either(&record, &message, &text) == MESSAGE_READ_OK);
+            assert_written_as(&message, GOLDEN[i].record);
+        }
+    }
+}
+END_TEST
+
+START_TEST(a_field_out_of_its_bounds_is_malformed) {
+    static const char *const RECORDS[] = {
+        "4a 03 02 c328",        // chat that is not UTF-8
+        "4a 03 02 6100",        // or holds a zero
+        "40 05 ffffffff1f",     // a varint over 32 bits
+        "40 06 808080808000",   // or over five bytes
+        "4f 01 41",             // 65 cosmetics
+        "50 04 00 4006 02",     // a bool of 2
+        "74 05 01 01 21 01 01", // equipment slot 33
+    };
+    for (size_t i = 0; i < COUNT_OF(RECORDS); i++) {
+        uint8_t bytes[RECORD_SIZE_MAX];
+        Record record = record_from(RECORDS[i], bytes);
+        Message message;
+        MessageText text;
+        ck_assert_int_eq(read_from_either(&record, &message, &text), MESSAGE_READ_MALFORMED);
+    }
+}
+END_TEST
+
+START_TEST(text_is_written_up_to_its_limit_and_no_further) {
+    char text[CHAT_LENGTH_MAX + 2] = {0};
+    uint8_t bytes[RECORD_SIZE_MAX];
+    for (size_t length = CHAT_LENGTH_MAX; length <= CHAT_LENGTH_MAX + 1; length++) {
+        memset(text, 'a', length);
+        Stream packet = stream_writer(bytes, sizeof bytes);
+        message_write(&packet, &(Message){MESSAGE_CHAT, .chat = {text}});
+        ck_assert(packet.failed == (length > CHAT_LENGTH_MAX));
+    }
+}
+END_TEST
+
+START_TEST(padding_ends_a_packet_and_an_overlong_record_breaks_it) {
+    Record record;
+    Stream padded = stream_reader((const uint8_t[]){65, 0, 0, 0xff, 0xff}, 5, NULL, 0);
+    ck_assert(record_next(&padded, &record) && !record_next(&padded, &record) && !padded.failed);
+    Stream broken = stream_reader((const uint8_t[]){65, 2, 0}, 3, NULL, 0);
+    ck_assert(!record_next(&broken, &record) && broken.failed);
+}
+END_TEST
+
+static void assert_greeting(Greeting greeting, const char *hex) {
+    uint8_t bytes[GREETING_SIZE_MAX];
+    Stream stream = stream_writer(bytes, sizeof bytes);
+    greeting_serialize(&stream, &greeting);
+    hex_assert_equal(bytes, stream.at, hex);
+}
+
+START_TEST(the_greeting_is_frozen) {
+    assert_greeting((Greeting){GREETING_HELLO, 1, 2, NULL, NULL}, "676174686572 01 0100 0200");
+    assert_greeting((Greeting){GREETING_ACCEPTANCE, 1, 1, NULL, NULL}, "676174686572 03 0100 0100");
+    assert_greeting((Greeting){GREETING_REFUSAL, 1, 2, "version", "No."},
+                    "676174686572 02 0100 0200 0776657273696f6e 034e6f2e");
+}
+END_TEST
+
+START_TEST(the_answer_to_a_ping_has_its_golden_bytes) {
+    uint8_t bytes[PING_SIZE];
+    Stream stream = stream_writer(bytes, sizeof bytes);
+    ping_answer_serialize(&stream, &(PingAnswer){7, 1, 2, 3, 300, true, "1", "s"});
+    hex_assert_equal(bytes, stream.at, "42 0700000000000000 0100 0200 03 ac02 01 0131 0173");
+}
+END_TEST
+
+START_TEST(positions_keep_millimetres_to_the_limit_and_refuse_the_rest) {
+    Position far = position_from_metres((double[]){999999.999, -1000000, 0.0005});
+    ck_assert(position_is_valid(far));
+    ck_assert(position_equal(far, (Position){{999999999, -1000000000, 1}}));
+    const double bad[] = {NAN, INFINITY, -1e300, 1000000.001};
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        ck_assert(!position_is_valid(position_from_metres((double[]){0, bad[i], 0})));
+    }
+    ck_assert_uint_eq(yaw_from_radians(-M_PI / 2), 49152);
+    ck_assert_double_eq_tol(yaw_to_radians(49152), -M_PI / 2, 1e-9);
+}
+END_TEST
+
+void test_register(TCase *tests) {
+    tcase_add_test(tests, every_message_has_its_golden_bytes);
+    tcase_add_test(tests, trailing_fields_are_skipped_and_missing_ones_are_refused);
+    tcase_add_test(tests, a_field_out_of_its_bounds_is_malformed);
+    tcase_add_test(tests, text_is_written_up_to_its_limit_and_no_further);
+    tcase_add_test(tests, padding_ends_a_packet_and_an_overlong_record_breaks_it);
+    tcase_add_test(tests, the_greeting_is_frozen);
+    tcase_add_test(tests, the_answer_to_a_ping_has_its_golden_bytes);
+    tcase_add_test(tests, positions_keep_millimetres_to_the_limit_and_refuse_the_rest);
+}
