@@ -9,6 +9,9 @@
 #define MIN_OF(a, b) ((a) < (b) ? (a) : (b))
 #define MAX_OF(a, b) ((a) > (b) ? (a) : (b))
 
+// For a call whose failure changes nothing, where a cast to void does not satisfy the compiler.
+#define IGNORE_RESULT(call) ((void)!(call))
+
 #define US_PER_MS UINT64_C(1000)
 #define US_PER_S UINT64_C(1000000)
 

@@ -63,8 +63,7 @@ static bool write_all(int file, const uint8_t *data, size_t size) {
     return true;
 }
 
-// A rename is durable only once its folder is. Not every file system can sync one.
-static void sync_folder_of(const char *path) {
+void file_sync_folder_of(const char *path) {
     char copy[PATH_MAX];
     text_copy(copy, sizeof copy, path);
     int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -91,7 +90,7 @@ bool file_write(const char *path, const void *data, size_t size, unsigned mode, 
         unlink(partial);
         return fail(error, "write", path, cause);
     }
-    sync_folder_of(path);
+    file_sync_folder_of(path);
     return true;
 }
 
