@@ -5,12 +5,13 @@ enum {
     CONTENT_FILES_MAX = 1024,
     CONTENT_FILE_SIZE_MAX = 32 << 20,
     CONTENT_TOTAL_SIZE_MAX = 64 << 20,
-    CONTENT_DEPTH_MAX = 64, // of lists and objects inside each other
+    CONTENT_DEPTH_MAX = 64,       // of lists and objects inside each other
+    CONTENT_VALUES_MAX = 2500000, // in one file, since each takes far more memory than its text
 
     CONTENT_ITEMS_MAX = 100000,
     CONTENT_KINDS_MAX = 100000,
     CONTENT_COSMETICS_MAX = 100000,
-    CONTENT_PLACEMENTS_MAX = 500000,
+    CONTENT_PLACEMENTS_MAX = 250000,
     CONTENT_FIXTURES_MAX = 100000,
     CONTENT_SPACES_MAX = 10000,
     CONTENT_SKILLS_MAX = 64,
@@ -22,8 +23,12 @@ enum {
 
     CONTENT_TICKS_MAX = 10000000, // of any cadence or timer
     CONTENT_RATE_MAX = 10000,     // of a low or a high
+    CONTENT_POWER_MAX = 100,      // of a tool, as a multiple of the rate
+    CONTENT_LENGTH_MAX_M = 100,   // of a shape, a tool or a reach
+    CONTENT_SCALE_MAX = 1000,     // of a model
 
-    REPORT_PROBLEMS_MAX = 1000, // errors, and as many warnings; the rest are only counted
+    REPORT_PROBLEMS_MAX = 1000,       // errors, and as many warnings; the rest are only counted
+    REPORT_COMPARISONS_MAX = 1000000, // of ids, in one load, to guess what typos meant
 
     LEVEL_MAX = 99,
     XP_TENTHS_MAX = 2000000000
