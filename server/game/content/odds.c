@@ -1,0 +1,154 @@
+#include "server/game/content/odds.h"
+
+#include <math.h>
+
+// Four times the experience between a level and the next.
+static uint32_t points_of(uint32_t level) {
+    return (uint32_t)floor(level + 300 * exp2(level / 7.0));
+}
+
+uint32_t odds_xp_tenths_at(uint32_t level) {
+    uint32_t points = 0;
+    for (uint32_t below = 1; below < level; below++) {
+        points += points_of(below);
+    }
+    return points / 4 * 10;
+}
+
+uint32_t odds_level_at(uint32_t xp_tenths) {
+    uint32_t points = 0;
+    for (uint32_t level = 1; level < LEVEL_MAX; level++) {
+        points += points_of(level);
+        if (xp_tenths < points / 4 * 10) {
+            return level;
+        }
+    }
+    return LEVEL_MAX;
+}
+
+uint32_t odds_success(ContentRate rate, const ContentTool *tool, uint32_t level) {
+    uint32_t percent = tool ? tool->power_percent : 100;
+    uint32_t low = rate.low * percent / 100;
+    uint32_t high = rate.high * percent / 100;
+    uint32_t steps = LEVEL_MAX - 1;
+    uint32_t between = (low * (LEVEL_MAX - level) + high * (level - 1) + steps / 2) / steps;
+    return MIN_OF(1 + between, ODDS_OUT_OF);
+}
+
+// The chance that a success draws each main yield. Those that the level allows share the chances
+// of those that it does not.
+static void draw_shares(const ContentKind *kind, uint32_t level, double *shares) {
+    double total = 0;
+    double allowed = 0;
+    for (uint32_t i = 0; i < kind->main_count; i++) {
+        shares[i] = kind->yields[i].level <= level ? kind->yields[i].chance : 0;
+        allowed += shares[i];
+        total += kind->yields[i].chance;
+    }
+    for (uint32_t i = 0; i < kind->main_count && allowed > 0; i++) {
+        shares[i] *= fmin(total, 1) / allowed;
+    }
+}
+
+static bool succeeds(ContentRate rate, const ContentTool *tool, uint32_t level, Random *random) {
+    return random_below(random, ODDS_OUT_OF) < odds_success(rate, tool, level);
+}
+
+static const ContentYield *roll_in_turn(const ContentKind *kind, const ContentTool *tool,
+                                        uint32_t level, Random *random) {
+    for (uint32_t i = 0; i < kind->main_count; i++) {
+        const ContentYield *yield = &kind->yields[i];
+        if (yield->level <= level && succeeds(yield->rate, tool, level, random)) {
+            return yield;
+        }
+    }
+    return NULL;
+}
+
+static const ContentYield *roll_and_draw(const ContentKind *kind, const ContentTool *tool,
+                                         uint32_t level, Random *random) {
+    if (!succeeds(kind->yields[0].rate, tool, level, random)) {
+        return NULL;
+    }
+    double shares[CONTENT_YIELDS_MAX];
+    draw_shares(kind, level, shares);
+    double drawn = random_unit(random);
+    for (uint32_t i = 0; i < kind->main_count; i++) {
+        drawn -= shares[i];
+        if (drawn < 0) {
+            return &kind->yields[i];
+        }
+    }
+    return NULL;
+}
+
+Haul odds_roll(const ContentKind *kind, const ContentTool *tool, uint32_t level, Random *random) {
+    Haul haul = {0};
+    const ContentYield *won = kind->tried_in_turn ? roll_in_turn(kind, tool, level, random)
+                                                  : roll_and_draw(kind, tool, level, random);
+    if (!won) {
+        return haul;
+    }
+    haul.yields[haul.count++] = won;
+    for (uint32_t i = kind->main_count; i < kind->yield_count; i++) {
+        const ContentYield *extra = &kind->yields[i];
+        if (extra->level <= level && random_unit(random) < extra->chance) {
+            haul.yields[haul.count++] = extra;
+        }
+    }
+    return haul;
+}
+
+void odds_chances(const ContentKind *kind, const ContentTool *tool, uint32_t level,
+                  double chances[CONTENT_YIELDS_MAX]) {
+    double shares[CONTENT_YIELDS_MAX];
+    draw_shares(kind, level, shares);
+    double any = 0;
+    for (uint32_t i = 0; i < kind->main_count; i++) {
+        const ContentYield *rolled = &kind->yields[kind->tried_in_turn ? i : 0];
+        double success = (double)odds_success(rolled->rate, tool, level) / ODDS_OUT_OF;
+        double share = kind->tried_in_turn ? 1 - any : shares[i];
+        chances[i] = kind->yields[i].level <= level ? success * share : 0;
+        any += chances[i];
+    }
+    for (uint32_t i = kind->main_count; i < kind->yield_count; i++) {
+        chances[i] = kind->yields[i].level <= level ? any * kind->yields[i].chance : 0;
+    }
+}
+
+static bool tool_sets_cadence(const ContentKind *kind, const ContentTool *tool) {
+    return kind->tool_sets_cadence && tool && tool->roll_ticks > 0;
+}
+
+uint32_t odds_roll_ticks(const ContentKind *kind, const ContentTool *tool, Random *random) {
+    if (!tool_sets_cadence(kind, tool)) {
+        return kind->cycle_ticks;
+    }
+    return random_unit(random) < tool->bonus_chance ? tool->bonus_roll_ticks : tool->roll_ticks;
+}
+
+double odds_mean_roll_ticks(const ContentKind *kind, const ContentTool *tool) {
+    if (!tool_sets_cadence(kind, tool)) {
+        return kind->cycle_ticks;
+    }
+    return tool->bonus_chance * tool->bonus_roll_ticks +
+           (1 - tool->bonus_chance) * tool->roll_ticks;
+}
+
+bool odds_depletes(const ContentKind *kind, Random *random) {
+    return random_unit(random) < kind->deplete_chance;
+}
+
+uint32_t odds_spot_ticks(const Content *content, Random *random) {
+    uint32_t choices = content->spot_move_ticks_max - content->spot_move_ticks_min + 1;
+    return content->spot_move_ticks_min + random_below(random, choices);
+}
+
+Position odds_position_in(ContentBox box, Random *random) {
+    Position position;
+    for (size_t axis = 0; axis < COUNT_OF(position.mm); axis++) {
+        uint32_t choices = (uint32_t)(box.max.mm[axis] - box.min.mm[axis]) + 1;
+        position.mm[axis] = box.min.mm[axis] + (int32_t)random_below(random, choices);
+    }
+    return position;
+}
