@@ -1,0 +1,277 @@
+#include "server/game/content/load/entry.h"
+
+#include "base/error.h"
+#include "base/nearest.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// Shorter names of fields are often one letter apart by design, as minX and minY are.
+enum {
+    MISSPELT_LENGTH_MIN = 7
+};
+
+static void join_path(char *out, size_t out_size, const char *path, const char *field) {
+    text_format(out, out_size, "%s%s%s", path, *path && field ? "." : "", field ? field : "");
+}
+
+static void PRINTF_LIKE(4, 0)
+    add_problem(const Entry *entry, ReportSeverity severity, const char *field, const char *format,
+                va_list arguments) {
+    char path[2 * sizeof entry->path];
+    join_path(path, sizeof path, entry->path, field);
+    Error what;
+    text_vformat(what.message, sizeof what.message, format, arguments);
+    report_add(entry->report, severity, (ReportPlace){entry->file, entry->name, path}, "%s",
+               what.message);
+}
+
+void entry_error(const Entry *entry, const char *field, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_problem(entry, REPORT_ERROR, field, format, arguments);
+    va_end(arguments);
+}
+
+void entry_warn(const Entry *entry, const char *field, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_problem(entry, REPORT_WARNING, field, format, arguments);
+    va_end(arguments);
+}
+
+// Of members with one name the last counts, as it does in JavaScript.
+static const cJSON *find(const Entry *entry, const char *field, size_t *times) {
+    const cJSON *found = field ? NULL : entry->json;
+    *times = 0;
+    const cJSON *first = field && cJSON_IsObject(entry->json) ? entry->json->child : NULL;
+    for (const cJSON *member = first; member; member = member->next) {
+        if (strcmp(member->string, field) == 0) {
+            found = member;
+            ++*times;
+        }
+    }
+    return cJSON_IsNull(found) ? NULL : found;
+}
+
+static void warn_of_misspelling(const Entry *entry, const char *field) {
+    size_t length = strlen(field);
+    if (length < MISSPELT_LENGTH_MIN || !cJSON_IsObject(entry->json)) {
+        return;
+    }
+    for (const cJSON *member = entry->json->child; member; member = member->next) {
+        size_t typed_length = strlen(member->string);
+        if (text_lower(*member->string) == *field && typed_length + 1 >= length &&
+            typed_length <= length + 1 && nearest_distance(member->string, field) <= 1) {
+            entry_warn(entry, member->string, "this field is ignored; did you mean \"%s\"?", field);
+        }
+    }
+}
+
+static const char *describe(const cJSON *value) {
+    if (cJSON_IsBool(value)) {
+        return cJSON_IsTrue(value) ? "true" : "false";
+    }
+    return cJSON_IsString(value)   ? "text"
+           : cJSON_IsNumber(value) ? "a number"
+           : cJSON_IsArray(value)  ? "a list"
+                                   : "an object";
+}
+
+// The field's value, if it is there and has one of the cJSON `types`.
+static const cJSON *take(const Entry *entry, const char *field, int types, const char *wanted) {
+    size_t times;
+    const cJSON *value = find(entry, field, &times);
+    if (field && times == 0) {
+        warn_of_misspelling(entry, field);
+    } else if (times > 1) {
+        entry_warn(entry, field, "given %zu times; the last one counts", times);
+    }
+    if (value && !(value->type & types)) {
+        entry_error(entry, field, "must be %s, not %s", wanted, describe(value));
+        return NULL;
+    }
+    return value;
+}
+
+void entry_name_by(Entry *entry, const char *field) {
+    size_t times;
+    const char *id = cJSON_GetStringValue(find(entry, field, &times));
+    text_copy(entry->name, sizeof entry->name, id && *id ? id : entry->path);
+    entry->path[0] = '\0';
+}
+
+bool entry_has(const Entry *entry, const char *field) {
+    size_t times;
+    return find(entry, field, &times) != NULL;
+}
+
+bool entry_require(const Entry *entry, const char *field) {
+    bool present = entry_has(entry, field);
+    if (!present) {
+        entry_error(entry, field, "is missing");
+    }
+    return present;
+}
+
+bool entry_flag(const Entry *entry, const char *field, bool *value) {
+    const cJSON *json = take(entry, field, cJSON_True | cJSON_False, "true or false");
+    if (json) {
+        *value = cJSON_IsTrue(json);
+    }
+    return json != NULL;
+}
+
+bool entry_real(const Entry *entry, const char *field, double min, double max, double *value) {
+    const cJSON *json = take(entry, field, cJSON_Number, "a number");
+    if (!json) {
+        return false;
+    }
+    if (json->valuedouble < min || json->valuedouble > max) {
+        entry_error(entry, field, "must be from %.10g to %.10g, not %.10g", min, max,
+                    json->valuedouble);
+        return false;
+    }
+    *value = json->valuedouble;
+    return true;
+}
+
+bool entry_float(const Entry *entry, const char *field, double min, double max, float *value) {
+    double real;
+    if (!entry_real(entry, field, min, max, &real)) {
+        return false;
+    }
+    *value = (float)real;
+    return true;
+}
+
+bool entry_whole(const Entry *entry, const char *field, uint32_t min, uint32_t max,
+                 uint32_t *value) {
+    double real;
+    if (!entry_real(entry, field, min, max, &real)) {
+        return false;
+    }
+    if (real != floor(real)) {
+        entry_error(entry, field, "must be a whole number, not %.10g", real);
+        return false;
+    }
+    *value = (uint32_t)real;
+    return true;
+}
+
+bool entry_level(const Entry *entry, const char *field, uint32_t *level) {
+    if (!entry_whole(entry, field, 0, LEVEL_MAX, level)) {
+        return false;
+    }
+    *level = MAX_OF(*level, 1);
+    return true;
+}
+
+static Entry descend(const Entry *entry, const char *field, const cJSON *value) {
+    Entry inner = *entry;
+    inner.json = value;
+    join_path(inner.path, sizeof inner.path, entry->path, field);
+    return inner;
+}
+
+bool entry_object(const Entry *entry, const char *field, Entry *object) {
+    const cJSON *json = take(entry, field, cJSON_Object, "an object");
+    if (json) {
+        *object = descend(entry, field, json);
+    }
+    return json != NULL;
+}
+
+static bool has_control(const char *text, size_t length) {
+    for (size_t at = 0; at < length;) {
+        uint32_t character;
+        size_t size = text_next(text + at, length - at, &character);
+        if (size == 0 || text_is_control(character)) {
+            return true;
+        }
+        at += size;
+    }
+    return false;
+}
+
+static bool check_text(const Entry *entry, const char *field, const char *text, size_t length_max) {
+    size_t length = strlen(text);
+    if (length > length_max) {
+        entry_error(entry, field, "is %zu bytes long; the limit is %zu", length, length_max);
+        return false;
+    }
+    if (has_control(text, length)) {
+        entry_error(entry, field, "must hold no line break or other control character");
+        return false;
+    }
+    return true;
+}
+
+static const char *take_text(const Entry *entry, const char *field) {
+    return cJSON_GetStringValue(take(entry, field, cJSON_String, "text"));
+}
+
+const char *entry_text(const Entry *entry, const char *field, size_t length_max) {
+    const char *text = take_text(entry, field);
+    bool usable = text && check_text(entry, field, text, length_max) && strcmp(text, "null") != 0;
+    return usable ? text : "";
+}
+
+bool entry_check_id(const Entry *entry, const char *field, const char *id) {
+    if (!*id) {
+        entry_error(entry, field, "must not be empty");
+    }
+    return *id && check_text(entry, field, id, ID_LENGTH_MAX);
+}
+
+const char *entry_id(const Entry *entry, const char *field) {
+    const char *id = entry_require(entry, field) ? take_text(entry, field) : NULL;
+    return id && entry_check_id(entry, field, id) ? id : NULL;
+}
+
+static EntryList values_of(const Entry *entry, const char *field, const cJSON *json) {
+    return (EntryList){.parent = descend(entry, field, json), .next = json ? json->child : NULL};
+}
+
+EntryList entry_list(const Entry *entry, const char *field) {
+    return values_of(entry, field, take(entry, field, cJSON_Array, "a list"));
+}
+
+EntryList entry_members(const Entry *entry, const char *field) {
+    return values_of(entry, field, take(entry, field, cJSON_Object, "an object"));
+}
+
+static bool is_comment(const cJSON *value) {
+    return value->string && (*value->string == '_' || *value->string == '$');
+}
+
+// A list may hold an object with nothing but a comment in it, as a heading.
+static bool is_heading(const cJSON *value) {
+    return !value->string && value->child && !value->child->next && is_comment(value->child);
+}
+
+bool entry_next(EntryList *list, Entry *value) {
+    for (; list->next && (is_comment(list->next) || is_heading(list->next)); list->index++) {
+        list->next = list->next->next;
+    }
+    if (!list->next) {
+        return false;
+    }
+    *value = descend(&list->parent, list->next->string, list->next);
+    if (!list->next->string) {
+        text_format(value->path, sizeof value->path, "%s[%zu]", list->parent.path, list->index);
+    }
+    list->next = list->next->next;
+    list->index++;
+    return true;
+}
+
+bool entry_next_object(EntryList *list, Entry *object) {
+    while (entry_next(list, object)) {
+        if (entry_require(object, NULL) && take(object, NULL, cJSON_Object, "an object")) {
+            return true;
+        }
+    }
+    return false;
+}

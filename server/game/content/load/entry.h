@@ -1,0 +1,61 @@
+// Reads the fields of a JSON value, and reports each bad one with its file, entry and field.
+//
+// A field that is absent or null leaves the caller's default alone; so does a bad one, after an
+// error. A NULL `field` means the value itself. Text belongs to the JSON.
+#pragma once
+
+#include "protocol/limits.h"
+#include "server/game/content/content.h"
+
+#include <cjson/cJSON.h>
+
+typedef struct {
+    const cJSON *json;
+    Report *report;
+    const char *file;
+    char name[ID_LENGTH_MAX + 1]; // of the item, kind or area that the value is part of
+    char path[128];               // from there to the value, such as "harvestYield[1]"
+} Entry;
+
+// The values of a list or an object, but for comments: members whose names start with _ or $.
+typedef struct {
+    Entry parent;
+    const cJSON *next;
+    size_t index;
+} EntryList;
+
+void entry_error(const Entry *entry, const char *field, const char *format, ...) PRINTF_LIKE(3, 4);
+void entry_warn(const Entry *entry, const char *field, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Makes the value an entry of its own in messages, named by its `field`, or else by its path.
+void entry_name_by(Entry *entry, const char *field);
+
+bool entry_has(const Entry *entry, const char *field);
+
+// The same, but its absence is an error.
+bool entry_require(const Entry *entry, const char *field);
+
+// These return whether they stored a value.
+bool entry_flag(const Entry *entry, const char *field, bool *value);
+bool entry_real(const Entry *entry, const char *field, double min, double max, double *value);
+bool entry_float(const Entry *entry, const char *field, double min, double max, float *value);
+bool entry_whole(const Entry *entry, const char *field, uint32_t min, uint32_t max,
+                 uint32_t *value);
+bool entry_level(const Entry *entry, const char *field, uint32_t *level);
+bool entry_object(const Entry *entry, const char *field, Entry *object);
+
+// Empty where there is none. Manifests also write "null" for that.
+const char *entry_text(const Entry *entry, const char *field, size_t length_max);
+
+// Text that has to be there. NULL after an error.
+const char *entry_id(const Entry *entry, const char *field);
+
+// For an id that is the name of a member.
+bool entry_check_id(const Entry *entry, const char *field, const char *id);
+
+EntryList entry_list(const Entry *entry, const char *field);
+EntryList entry_members(const Entry *entry, const char *field);
+bool entry_next(EntryList *list, Entry *value);
+
+// Passes over what is not an object, with an error.
+bool entry_next_object(EntryList *list, Entry *object);
