@@ -1,0 +1,148 @@
+#include "server/game/content/load/loader.h"
+
+#include "base/nearest.h"
+#include "base/text.h"
+
+#include <string.h>
+
+// Ids come in families, and "dragon_hatchet" is no typo of "iron_hatchet".
+enum {
+    TYPO_SLIPS_MIN = 2,
+    TYPO_LETTERS_PER_SLIP = 5
+};
+
+static const struct {
+    const char *noun;
+    const char *plural;
+    size_t count_max;
+} TABLES[CONTENT_TABLE_COUNT] = {
+    [CONTENT_ITEMS] = {"item", "items", CONTENT_ITEMS_MAX},
+    [CONTENT_KINDS] = {"kind of resource", "kinds of resource", CONTENT_KINDS_MAX},
+    [CONTENT_SPACES] = {"space", "spaces", CONTENT_SPACES_MAX},
+    [CONTENT_COSMETICS] = {"cosmetic", "cosmetics", CONTENT_COSMETICS_MAX},
+};
+
+void *loader_alloc(Loader *loader, size_t count, size_t size) {
+    void *block = memory_alloc(count, size);
+    ARRAY_PUSH(&loader->content->blocks, block);
+    return block;
+}
+
+const char *loader_keep(Loader *loader, const char *text) {
+    size_t size = strlen(text) + 1;
+    return *text ? memcpy(loader_alloc(loader, size, 1), text, size) : "";
+}
+
+const char *loader_keep_lowered(Loader *loader, const char *text) {
+    char *kept = loader_alloc(loader, strlen(text) + 1, 1);
+    for (size_t i = 0; text[i]; i++) {
+        kept[i] = text_lower(text[i]);
+    }
+    return kept;
+}
+
+const char *loader_text(Loader *loader, const Entry *entry, const char *field, size_t length_max) {
+    return loader_keep(loader, entry_text(entry, field, length_max));
+}
+
+const char *loader_name(Loader *loader, const Entry *entry, const char *fallback) {
+    const char *name = loader_text(loader, entry, "name", TITLE_LENGTH_MAX);
+    return *name ? name : fallback;
+}
+
+bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const char *plural) {
+    if (count >= count_max) {
+        entry_error(entry, NULL, "passes the limit of %zu %s", count_max, plural);
+    }
+    return count < count_max;
+}
+
+const char *loader_claim_id(Loader *loader, Entry *entry, ContentTable table) {
+    entry_name_by(entry, "id");
+    const char *id = entry_id(entry, "id");
+    if (!id) {
+        return NULL;
+    }
+    size_t file;
+    if (map_get_text(&loader->claimed[table], id, &file)) {
+        const char *first = loader->files.items[file];
+        if (loader->in_older_layout && file + 1 < loader->files.count) {
+            entry_warn(entry, "id", "%s has it too, so this older entry is left out", first);
+        } else {
+            entry_error(entry, "id", "is a duplicate of an earlier %s in %s", TABLES[table].noun,
+                        first);
+        }
+        return NULL;
+    }
+    if (!loader_has_room(entry, loader->claimed[table].count, TABLES[table].count_max,
+                         TABLES[table].plural)) {
+        return NULL;
+    }
+    map_put_text(&loader->claimed[table], id, loader->files.count - 1);
+    return loader_keep(loader, id);
+}
+
+void loader_index_last(Loader *loader, ContentTable table) {
+    uint32_t last = (uint32_t)content_count(loader->content, table) - 1;
+    map_put_text(&loader->content->indices[table], content_id(loader->content, table, last), last);
+}
+
+bool loader_may_compare(Loader *loader, size_t count) {
+    loader->comparisons += count;
+    return loader->comparisons <= REPORT_COMPARISONS_MAX;
+}
+
+Guess loader_guess(const char *typed, const char *nearest) {
+    Guess guess = {""};
+    size_t slips_max = MAX_OF(TYPO_SLIPS_MIN, strlen(typed) / TYPO_LETTERS_PER_SLIP);
+    if (nearest && nearest_distance(typed, nearest) <= slips_max) {
+        text_format(guess.text, sizeof guess.text, "; did you mean \"%s\"?", nearest);
+    }
+    return guess;
+}
+
+uint32_t loader_resolve(Loader *loader, const Entry *entry, const char *field, ContentTable table,
+                        const char *id, const char *left_out) {
+    const Content *content = loader->content;
+    uint32_t index = content_find(content, table, id);
+    if (index != CONTENT_NONE || loader->damaged[table]) {
+        return index;
+    }
+    if (map_get_text(&loader->claimed[table], id, NULL)) {
+        entry_warn(entry, field, "\"%s\" was left out, so %s is too", id, left_out);
+    } else {
+        bool guesses = loader_may_compare(loader, content_count(content, table));
+        Guess guess = loader_guess(id, guesses ? content_nearest(content, table, id) : NULL);
+        entry_warn(entry, field, "there is no %s \"%s\", so %s is left out%s", TABLES[table].noun,
+                   id, left_out, guess.text);
+    }
+    return CONTENT_NONE;
+}
+
+uint32_t loader_declare_skill(Loader *loader, const Entry *entry, const char *field,
+                              const char *name) {
+    Content *content = loader->content;
+    uint32_t skill = content_find(content, CONTENT_SKILLS, name);
+    if (skill != CONTENT_NONE) {
+        return skill;
+    }
+    if (!entry_check_id(entry, field, name) ||
+        !loader_has_room(entry, content->skills.count, CONTENT_SKILLS_MAX, "skills")) {
+        return CONTENT_NONE;
+    }
+    skill = (uint32_t)content->skills.count;
+    ARRAY_PUSH(&content->skills, (ContentSkill){loader_keep_lowered(loader, name), 1});
+    loader_index_last(loader, CONTENT_SKILLS);
+    loader->skill_rules[skill] = loader->defaults;
+    return skill;
+}
+
+uint32_t loader_skill(Loader *loader, const Entry *entry, const char *field, const char *name) {
+    if (content_find(loader->content, CONTENT_SKILLS, name) == CONTENT_NONE) {
+        Guess guess = loader_guess(name, content_nearest(loader->content, CONTENT_SKILLS, name));
+        if (*guess.text) {
+            entry_warn(entry, field, "\"%s\" becomes a new skill%s", name, guess.text);
+        }
+    }
+    return loader_declare_skill(loader, entry, field, name);
+}
