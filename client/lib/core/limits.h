@@ -1,0 +1,43 @@
+// The limits and times of libgather.
+#pragma once
+
+enum {
+    CONNECT_TIMEOUT_US = 6000000, // for the server to answer at all
+    LOGIN_TIMEOUT_US = 30000000,  // from then until `welcome`
+    SILENCE_TIMEOUT_US = 15000000,
+    LEAVE_TIMEOUT_US = 2000000,
+    STALL_US = 1000000, // a longer gap between polls is our own fault, and times nobody out
+    RETRY_FIRST_US = 500000,
+    RETRY_MAX_US = 15000000,
+    POLL_INTERVAL_MAX_US = 500000, // the most that gather_timeout_ms asks for
+
+    CLOCK_EARLY_PINGS = 5,
+    CLOCK_EARLY_PING_US = 200000,
+    CLOCK_PING_US = 2000000,
+
+    LANE_EARLY_PROBES = 10,
+    LANE_EARLY_PROBE_US = 200000,
+    LANE_PROBE_US = 1000000,
+    LANE_SILENCE_US = 3000000,
+
+    MOVE_INTERVAL_US = 33000,
+    MOVE_REPEAT_US = 100000,
+    RIDE_WAIT_US = 40000, // how long a move or a report waits for a pose to travel with
+
+    BODY_GAP_US = 100000,     // without a body from the game, after which a gap is counted
+    BODY_SILENCE_US = 300000, // after which hand poses take over
+    STATUS_INTERVAL_US = 10000000,
+
+    PINS_MAX = 1024,
+    BACKLOG_MAX = 262144, // reliable bytes that wait, past which requests are turned away
+    CATALOG_NUMBER_MAX = 1048576,
+    SCENERY_IN_RANGE_MAX = 1048576, // of each sort
+
+    TIMELINE_SAMPLES = 8,
+    DELAY_MAX_MS = 2000,
+    EXTRAPOLATION_MAX_MS = 60,
+    POSE_STALE_MIN_MS =
+        1000, // a pose is dropped after three of its sender's intervals, within these
+    POSE_STALE_MAX_MS = 3000,
+    SHEATHE_SETTLE_US = 4500000
+};
