@@ -1,0 +1,43 @@
+// All that a client is made of. Only the files of the core include this.
+#pragma once
+
+#include "client/lib/core/belongings.h"
+#include "client/lib/core/catalog.h"
+#include "client/lib/core/connection.h"
+#include "client/lib/core/event_queue.h"
+#include "client/lib/core/lane.h"
+#include "client/lib/core/limits.h"
+#include "client/lib/core/outbox.h"
+#include "client/lib/core/players.h"
+#include "client/lib/core/scenery.h"
+#include "client/lib/core/server_clock.h"
+#include "client/lib/core/tracking.h"
+#include "client/lib/unstable.h"
+#include "protocol/pose/request.h"
+
+struct GatherClient {
+    ClientLink link;
+    uint64_t polled_us; // when the last poll began
+    GatherPoseMode pose_mode;
+    GatherSession session;
+    char server_name[SENTENCE_LENGTH_MAX + 1];
+    GatherStats stats;
+    EventQueue events;
+    uint64_t status_due_us;
+
+    Connection connection;
+    ServerClock clock;
+    Lane lane;
+    Outbox outbox;
+    Tracking tracking;
+
+    // What the game has asked for. It outlasts a connection.
+    bool tracking_hidden;
+    PoseFollow follow;
+    uint32_t budget_kbit_per_s;
+
+    Catalog catalog;
+    ClientPlayers players;
+    ClientScenery scenery;
+    ClientBelongings belongings;
+};
