@@ -1,0 +1,4 @@
+$(call part,client,client/lib)
+$(call library,gather,client/lib,protocol platform base,libenet libsodium)
+
+-include client/ctl/build.mk client/view/build.mk
