@@ -4,7 +4,8 @@
 #include "protocol/address.h"
 #include "protocol/disconnect.h"
 #include "protocol/messages/session.h"
-#include "server/host/accounts.h"
+#include "server/host/access/bans.h"
+#include "server/host/access/passes.h"
 
 typedef struct Access Access;
 typedef struct Host Host;
@@ -18,6 +19,9 @@ typedef struct {
 
 Access *access_create(Journal *journal, RowSource stored);
 void access_destroy(Access *access);
+
+Bans *access_bans(Access *access);
+Passes *access_passes(Access *access);
 
 // Judges a new connection. One that is let in counts against its address until access_leave.
 Verdict access_connect(Host *host, uint16_t slot, Address from);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/rate.h"
+#include "protocol/address.h"
 #include "protocol/limits.h"
 #include "server/game/journal.h"
 
@@ -20,12 +21,19 @@ typedef enum {
     ROLE_OPERATOR // at the terminal or the socket; no account has it
 } Role;
 
+typedef enum {
+    ADMISSION_NONE,
+    ADMISSION_ALLOWED, // on the allow list
+    ADMISSION_INVITED  // on it, and asked for no password
+} Admission;
+
 // Times are Unix seconds.
 typedef struct {
     int64_t player_id;
     uint8_t key[ACCOUNT_KEY_SIZE];
     char name[NAME_LENGTH_MAX + 1];
     int64_t role;
+    int64_t admission;
     int64_t created_s;
     int64_t last_login_s;
     char last_address[sizeof "255.255.255.255"];
@@ -34,8 +42,13 @@ typedef struct {
 
 typedef struct {
     AccountRow row; // after changing it, call accounts_store; but see accounts_rename and _rekey
+    CommitNumber last_change;
     Rate chat;
 } Account;
+
+typedef struct {
+    char text[2 * ACCOUNT_KEY_SIZE + 1];
+} KeyText;
 
 Accounts *accounts_create(Journal *journal, RowSource stored);
 void accounts_destroy(Accounts *accounts);
@@ -58,8 +71,16 @@ Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], c
 void accounts_rename(Accounts *accounts, Account *account, const char *name);
 void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE]);
 
-void accounts_store(Accounts *accounts, const Account *account);
+void accounts_store(Accounts *accounts, Account *account);
+
+// Nothing waits for this to be stored, so it is not the account's last change.
+void accounts_note_login(Accounts *accounts, Account *account, Address from, int64_t unix_s);
+
 void accounts_erase(Accounts *accounts, Account *account);
 
 // "player", "moderator" and so on.
 const char *accounts_role_word(Role role);
+
+// A key in hexadecimal.
+KeyText accounts_key_text(const uint8_t key[ACCOUNT_KEY_SIZE]);
+bool accounts_parse_key(const char *text, uint8_t key[ACCOUNT_KEY_SIZE]);
