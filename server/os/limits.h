@@ -1,0 +1,60 @@
+// The limits of the server's process: its socket, its files and its outputs.
+#pragma once
+
+enum {
+    // --- The socket. ---
+    SOCKET_BUFFER_SIZE = 16 * 1024 * 1024, // asked for; the kernel may grant less
+    SOCKET_BUFFER_PER_PLAYER = 4096,       // below this, the start-up log warns
+    DATAGRAM_READ_SIZE = 1500,             // a longer datagram is ignored
+    READ_BATCH = 64,                       // datagrams to a system call
+    READ_BATCHES_PER_TURN = 8,             // so that a flood cannot keep the loop from its timers
+    SEND_BATCH = 32,
+    SEND_BATCH_SIZE = 128 * 1024,
+    SEGMENTS_MAX = 48, // datagrams in one offloaded send, which must stay under 64 KiB
+    // Past this rate the loop stops waking for each datagram, and reads every millisecond.
+    BUSY_DATAGRAMS_PER_S = 3000,
+
+    // --- ENet. ---
+    PEER_WAITING_SIZE_MAX = 256 * 1024, // of packets that wait for an earlier one
+    PEER_WAITING_COUNT_MAX = 1024,
+    PEER_FRAGMENTS_MAX = 32,          // of one packet
+    PEERS_UNSETTLED_PER_ADDRESS = 32, // opening or closing; loopback is exempt
+    CONNECTS_PER_S = 5000,
+    PEER_OPENING_MS = 5000,
+    PEER_CLOSING_MS = 3000,
+    PEER_SILENCE_MS = 10000,
+    PEER_UNACKNOWLEDGED_MS = 20000,
+    PEER_PING_MS = 1000,
+    PEER_RESEND_MIN_MS = 48,
+    PEER_SWEEP_MS = 25,
+    STALL_MS = 250, // of a longer pause of ours, only this much counts against a peer
+
+    // --- The store. ---
+    DATABASE_BUSY_MS = 1000, // how long another program's lock is waited for
+    COMMIT_RETRY_MS = 250,
+    WAL_SIZE_KEPT = 8 * 1024 * 1024,
+    PRUNE_ROWS = 2000, // to a transaction
+    PRUNE_INTERVAL_S = 600,
+    BAD_ROWS_NAMED = 10, // in the log, for each table
+    BACKUP_RETRY_S = 600,
+    BACKUP_AFTER_START_S = 60, // so that a crash loop cannot rotate the good backups away
+
+    // --- The log. ---
+    LOG_QUEUE_SIZE = 1024 * 1024,
+    LOG_DRAIN_S = 1, // how long an exit waits for a reader
+    LOG_CLIENT_BURST = 30,
+    LOG_CLIENT_INTERVAL_S = 30, // between lines of one kind about one client, after the burst
+    LOG_CLIENTS_BURST = 10000,
+    LOG_CLIENTS_PER_S = 50, // about all clients together, after the burst
+    LOG_OMISSIONS_INTERVAL_S = 60,
+
+    // --- HTTP. ---
+    HTTP_DESCRIPTORS_MAX = 64,
+    HTTP_TIMEOUT_S = 5,
+    HTTP_LOOP_WAIT_MS = 2000, // after which a page says that the loop has stalled
+
+    // --- Starting and stopping. ---
+    PASSWORD_FILE_SIZE_MAX = 4096,
+    PROBLEMS_LOGGED = 20, // errors in settings and content, and as many warnings
+    STOP_S = 10           // how long a stop waits for a failing disk
+};
