@@ -1,0 +1,328 @@
+#include "server/os/net/peers.h"
+
+#include "base/memory.h"
+#include "base/rate.h"
+#include "server/os/limits.h"
+#include "server/os/net/engine.h"
+#include "server/os/net/screen.h"
+
+#include <enet/time.h>
+
+typedef enum {
+    PEER_FREE,
+    PEER_OPENING, // ENet's handshake is under way, and the address may be forged
+    PEER_OPEN,    // the host knows of it
+    PEER_CLOSING
+} PeerStage;
+
+typedef struct {
+    PeerStage stage;
+    uint32_t deadline_ms; // of the stage; while it is open, each datagram moves this on
+    Route route;
+    size_t backlog;
+    bool has_output;
+} Peer;
+
+struct Peers {
+    Udp *udp;
+    Engine *engine;
+    uint64_t now_us;
+    uint32_t now_ms; // ENet's
+    uint64_t sweep_us;
+    Rate connects;
+    uint16_t span; // every slot from here on is free
+    Peer slots[PEERS_MAX];
+    uint16_t with_output[PEERS_MAX];
+    size_t with_output_count;
+};
+
+static ENetPeer *focus(Peers *peers, uint16_t slot) {
+    engine_focus(peers->engine, slot, peers->slots[slot].route);
+    return engine_peer(peers->engine, slot);
+}
+
+static void enter_stage(Peers *peers, uint16_t slot, PeerStage stage, uint32_t patience_ms) {
+    peers->slots[slot].stage = stage;
+    peers->slots[slot].deadline_ms = peers->now_ms + patience_ms;
+}
+
+static void note_output(Peers *peers, uint16_t slot) {
+    if (!peers->slots[slot].has_output) {
+        peers->slots[slot].has_output = true;
+        peers->with_output[peers->with_output_count++] = slot;
+    }
+}
+
+// --- The transport. ---
+
+static void release_backlog(ENetPacket *packet) {
+    Peer *peer = packet->userData;
+    peer->backlog -= packet->dataLength;
+}
+
+static void send_packet(void *context, uint16_t slot, Channel channel, const uint8_t *data,
+                        size_t size) {
+    Peers *peers = context;
+    bool reliable = channel == CHANNEL_RELIABLE;
+    ENetPacket *packet = enet_packet_create(
+        data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    memory_require(packet != NULL);
+    if (reliable) {
+        packet->userData = &peers->slots[slot];
+        packet->freeCallback = release_backlog;
+        peers->slots[slot].backlog += size;
+    }
+    if (enet_peer_send(engine_peer(peers->engine, slot), (uint8_t)channel, packet) != 0) {
+        enet_packet_destroy(packet);
+    }
+    note_output(peers, slot);
+}
+
+static void send_lane(void *context, uint16_t slot, Address to, const uint8_t *data, size_t size) {
+    Peers *peers = context;
+    udp_send(peers->udp, (Route){to, peers->slots[slot].route.local_ip}, data, size);
+}
+
+static void close_peer(void *context, uint16_t slot, DisconnectReason reason) {
+    Peers *peers = context;
+    ENetPeer *peer = engine_peer(peers->engine, slot);
+    if (peers->slots[slot].stage != PEER_OPEN) {
+        return;
+    }
+    // In any other state it is already on its way out.
+    if (peer->state == ENET_PEER_STATE_CONNECTED) {
+        enet_peer_disconnect_later(peer, reason);
+    }
+    enter_stage(peers, slot, PEER_CLOSING, PEER_CLOSING_MS);
+    note_output(peers, slot);
+}
+
+static TransportLink link_of(void *context, uint16_t slot) {
+    const Peers *peers = context;
+    return (TransportLink){peers->slots[slot].backlog,
+                           engine_peer(peers->engine, slot)->roundTripTime};
+}
+
+Transport peers_transport(Peers *peers) {
+    return (Transport){peers, send_packet, send_lane, close_peer, link_of};
+}
+
+// --- Events. ---
+
+static void open_peer(Peers *peers, Host *host, uint16_t slot) {
+    ENetPeer *peer = engine_peer(peers->engine, slot);
+    // A throttle that never decelerates drops nothing. ENet passes this on to the client's end.
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                 ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    enet_peer_timeout(peer, 0, PEER_UNACKNOWLEDGED_MS, PEER_UNACKNOWLEDGED_MS);
+    enet_peer_ping_interval(peer, PEER_PING_MS);
+    enter_stage(peers, slot, PEER_OPEN, PEER_SILENCE_MS);
+    host_connected(host, slot, peers->slots[slot].route.remote);
+}
+
+static void free_peer(Peers *peers, Host *host, uint16_t slot) {
+    bool host_knows = peers->slots[slot].stage == PEER_OPEN;
+    peers->slots[slot].stage = PEER_FREE;
+    if (host_knows) {
+        host_disconnected(host, slot);
+    }
+}
+
+static void drop_peer(Peers *peers, Host *host, uint16_t slot, DisconnectReason reason) {
+    ENetPeer *peer = focus(peers, slot);
+    if (peers->slots[slot].stage == PEER_OPENING) {
+        enet_peer_reset(peer);
+    } else {
+        // A closing peer has its real reason waiting here.
+        engine_drop(peers->engine,
+                    peers->slots[slot].stage == PEER_OPEN ? reason : peer->eventData);
+    }
+    free_peer(peers, host, slot);
+}
+
+static void run_peer(Peers *peers, Host *host, uint16_t slot) {
+    ENetEvent event;
+    while (engine_run(peers->engine, &event)) {
+        if (event.type == ENET_EVENT_TYPE_CONNECT) {
+            open_peer(peers, host, slot);
+        } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            if (peers->slots[slot].stage == PEER_OPEN && event.packet->dataLength > 0) {
+                host_received(host, slot, event.channelID, event.packet->data,
+                              event.packet->dataLength);
+            }
+            enet_packet_destroy(event.packet);
+        }
+    }
+    // Not every end has an event.
+    if (engine_peer(peers->engine, slot)->state == ENET_PEER_STATE_DISCONNECTED) {
+        free_peer(peers, host, slot);
+    }
+}
+
+// --- Datagrams. ---
+
+static bool same_address(Address a, Address b) {
+    return a.port == b.port && address_same_host(a, b);
+}
+
+// Returns PEERS_MAX to ignore the request. When no slot is free, the oldest unfinished handshake
+// gives way, so that forged requests cannot hold them all.
+static uint16_t slot_for_connect(const Peers *peers, Address from, uint32_t connect_id) {
+    uint16_t vacant = peers->span;
+    uint16_t oldest = PEERS_MAX;
+    size_t unsettled = 0;
+    for (uint16_t slot = 0; slot < peers->span; slot++) {
+        const Peer *peer = &peers->slots[slot];
+        if (peer->stage == PEER_FREE) {
+            vacant = MIN_OF(vacant, slot);
+            continue;
+        }
+        if (same_address(peer->route.remote, from) &&
+            engine_peer(peers->engine, slot)->connectID == connect_id) {
+            return PEERS_MAX;
+        }
+        unsettled += peer->stage != PEER_OPEN && address_same_host(peer->route.remote, from);
+        if (peer->stage == PEER_OPENING &&
+            (oldest == PEERS_MAX ||
+             ENET_TIME_LESS(peer->deadline_ms, peers->slots[oldest].deadline_ms))) {
+            oldest = slot;
+        }
+    }
+    if (unsettled >= PEERS_UNSETTLED_PER_ADDRESS && !address_is_loopback(from)) {
+        return PEERS_MAX;
+    }
+    return vacant < PEERS_MAX ? vacant : oldest;
+}
+
+static void feed_peer(Peers *peers, Host *host, uint16_t slot, const Datagram *datagram) {
+    focus(peers, slot);
+    engine_feed(peers->engine, datagram->data, datagram->size);
+    run_peer(peers, host, slot);
+}
+
+static void receive_connect(Peers *peers, Host *host, const Datagram *datagram, uint32_t id) {
+    RateLimit limit = {US_PER_S / CONNECTS_PER_S, PEERS_MAX};
+    if (!rate_allow(&peers->connects, limit, peers->now_us)) {
+        return;
+    }
+    uint16_t slot = slot_for_connect(peers, datagram->route.remote, id);
+    if (slot == PEERS_MAX) {
+        return;
+    }
+    enet_peer_reset(engine_peer(peers->engine, slot));
+    peers->span = MAX_OF(peers->span, (uint16_t)(slot + 1));
+    peers->slots[slot].route = datagram->route;
+    enter_stage(peers, slot, PEER_OPENING, PEER_OPENING_MS);
+    feed_peer(peers, host, slot, datagram);
+}
+
+// ENet bounds the bytes that wait for an earlier packet, but not how many tiny packets they are.
+static bool is_hoarding(const ENetPeer *peer) {
+    size_t count = 0;
+    for (size_t i = 0; i < peer->channelCount; i++) {
+        count += enet_list_size(&peer->channels[i].incomingReliableCommands) +
+                 enet_list_size(&peer->channels[i].incomingUnreliableCommands);
+    }
+    return count > PEER_WAITING_COUNT_MAX;
+}
+
+void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
+    Screening screening = screen_datagram(datagram->data, datagram->size);
+    uint16_t slot = screening.slot;
+    if (screening.verdict == SCREEN_CONNECT) {
+        receive_connect(peers, host, datagram, screening.connect_id);
+        return;
+    }
+    if (screening.verdict == SCREEN_IGNORE || peers->slots[slot].stage == PEER_FREE ||
+        !same_address(peers->slots[slot].route.remote, datagram->route.remote)) {
+        return;
+    }
+    if (screening.verdict == SCREEN_ABUSE) {
+        drop_peer(peers, host, slot, DISCONNECT_PROTOCOL);
+        return;
+    }
+    if (peers->slots[slot].stage == PEER_OPEN) {
+        enter_stage(peers, slot, PEER_OPEN, PEER_SILENCE_MS);
+    }
+    feed_peer(peers, host, slot, datagram);
+    if (is_hoarding(engine_peer(peers->engine, slot))) {
+        drop_peer(peers, host, slot, DISCONNECT_FLOODING);
+    }
+}
+
+// --- Time. ---
+
+static bool has_timed_work(ENetPeer *peer, uint32_t now_ms) {
+    if (!enet_list_empty(&peer->sentReliableCommands)) {
+        return ENET_TIME_GREATER_EQUAL(now_ms, peer->nextTimeout);
+    }
+    return ENET_TIME_DIFFERENCE(now_ms, peer->lastReceiveTime) >= peer->pingInterval;
+}
+
+void peers_set_time(Peers *peers, uint64_t now_us) {
+    peers->now_us = now_us;
+    peers->now_ms = engine_set_time(peers->engine, now_us);
+}
+
+void peers_sweep(Peers *peers, Host *host) {
+    if (peers->now_us < peers->sweep_us) {
+        return;
+    }
+    peers->sweep_us = peers->now_us + PEER_SWEEP_MS * US_PER_MS;
+    for (uint16_t slot = 0; slot < peers->span; slot++) {
+        if (peers->slots[slot].stage == PEER_FREE) {
+            continue;
+        }
+        if (ENET_TIME_GREATER_EQUAL(peers->now_ms, peers->slots[slot].deadline_ms)) {
+            drop_peer(peers, host, slot, DISCONNECT_TIMEOUT);
+        } else if (has_timed_work(engine_peer(peers->engine, slot), peers->now_ms)) {
+            focus(peers, slot);
+            run_peer(peers, host, slot);
+        }
+    }
+    while (peers->span > 0 && peers->slots[peers->span - 1].stage == PEER_FREE) {
+        peers->span--;
+    }
+}
+
+uint64_t peers_flush(Peers *peers) {
+    for (size_t i = 0; i < peers->with_output_count; i++) {
+        uint16_t slot = peers->with_output[i];
+        peers->slots[slot].has_output = false;
+        focus(peers, slot);
+        engine_flush(peers->engine);
+    }
+    peers->with_output_count = 0;
+    return peers->span > 0 ? peers->sweep_us : NEVER_US;
+}
+
+bool peers_are_gone(const Peers *peers) {
+    for (uint16_t slot = 0; slot < peers->span; slot++) {
+        if (peers->slots[slot].stage > PEER_OPENING) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Peers *peers_create(Udp *udp, Error *error) {
+    Engine *engine = engine_create(udp, error);
+    if (!engine) {
+        return NULL;
+    }
+    Peers *peers = memory_alloc(1, sizeof *peers);
+    peers->udp = udp;
+    peers->engine = engine;
+    return peers;
+}
+
+void peers_destroy(Peers *peers) {
+    for (uint16_t slot = 0; slot < peers->span; slot++) {
+        if (peers->slots[slot].stage > PEER_OPENING) {
+            focus(peers, slot);
+            engine_drop(peers->engine, DISCONNECT_SHUTDOWN);
+        }
+    }
+    engine_destroy(peers->engine);
+    free(peers);
+}
