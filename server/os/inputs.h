@@ -1,0 +1,19 @@
+// The settings and the content, read from wherever the command line says: at start-up, for
+// --check, and again for each reload. It blocks.
+#pragma once
+
+#include "server/game/content/content.h"
+#include "server/host/settings.h"
+#include "server/os/options.h"
+
+typedef struct {
+    Settings settings;
+    bool settings_valid;
+    Content *content; // NULL if it has an error, or has been taken over
+    Report report;
+} Inputs;
+
+// A reload passes the folder in force as `content_folder`; NULL takes it from the settings.
+// Returns whether there was no error. Free the inputs either way.
+bool inputs_load(Inputs *inputs, const Options *options, const char *content_folder);
+void inputs_free(Inputs *inputs);
