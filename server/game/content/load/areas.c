@@ -91,24 +91,25 @@ static bool is_area(const cJSON *json) {
            cJSON_HasObjectItem(cJSON_GetObjectItem(json, "fishing"), "spotTypes");
 }
 
-static void read_group(Loader *loader, const Entry *group) {
+// Returns how many areas it holds, at any depth.
+static size_t read_group(Loader *loader, const Entry *group) {
     EntryList members =
         cJSON_IsArray(group->json) ? entry_list(group, NULL) : entry_members(group, NULL);
+    size_t count = 0;
     Entry member;
     while (entry_next(&members, &member)) {
         if (is_area(member.json)) {
             read_area(loader, &member);
+            count++;
         } else if (member.json->child) {
-            read_group(loader, &member);
+            count += read_group(loader, &member);
         }
     }
+    return count;
 }
 
 void areas_read(Loader *loader, const Entry *file) {
-    Entry whole = *file;
-    if (is_area(file->json)) {
-        read_area(loader, &whole);
-    } else {
-        read_group(loader, file);
+    if (read_group(loader, file) == 0) {
+        entry_warn(file, NULL, "holds no area: no object in it has bounds or resources");
     }
 }

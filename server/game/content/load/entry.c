@@ -98,7 +98,8 @@ static const cJSON *take(const Entry *entry, const char *field, int types, const
 void entry_name_by(Entry *entry, const char *field) {
     size_t times;
     const char *id = cJSON_GetStringValue(find(entry, field, &times));
-    text_copy(entry->name, sizeof entry->name, id && *id ? id : entry->path);
+    const char *place = entry->json->string ? entry->json->string : entry->path;
+    text_copy(entry->name, sizeof entry->name, id && *id ? id : place);
     entry->path[0] = '\0';
 }
 

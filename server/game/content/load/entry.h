@@ -27,7 +27,7 @@ typedef struct {
 void entry_error(const Entry *entry, const char *field, const char *format, ...) PRINTF_LIKE(3, 4);
 void entry_warn(const Entry *entry, const char *field, const char *format, ...) PRINTF_LIKE(3, 4);
 
-// Makes the value an entry of its own in messages, named by its `field`, or else by its path.
+// Makes the value an entry of its own in messages, named by its `field`, or else by its place.
 void entry_name_by(Entry *entry, const char *field);
 
 bool entry_has(const Entry *entry, const char *field);

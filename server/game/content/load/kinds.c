@@ -57,9 +57,8 @@ static void read_timing(const Loader *loader, const Entry *entry, ContentKind *k
     kind->respawn_ticks = MAX_OF(kind->respawn_ticks, 1);
 }
 
-// The rates file's timer is for what depletes at all; a kind's own timer holds in any case.
 static void read_timer(const Loader *loader, const Entry *entry, ContentKind *kind) {
-    if (kind->yield_count > 0 && kind->deplete_chance > 0) {
+    if (kind->yield_count > 0) {
         const char *first = loader->content->items.items[kind->yields[0].item].id;
         const YieldRules *rules = rates_of_yield(loader, first);
         kind->deplete_ticks = rules ? rules->deplete_ticks : 0;

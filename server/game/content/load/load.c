@@ -22,6 +22,12 @@ typedef struct {
 } Source;
 
 static void settle_items(Loader *loader) {
+    // Hyperscape's items/ holds a resources.json and a tools.json too, and is easily named instead.
+    if (loader->claimed[CONTENT_KINDS].count > 0 && !loader->has_file[CONTENT_ITEMS]) {
+        report_add(loader->report, REPORT_ERROR, (ReportPlace){0},
+                   "the content folder has resources, but no items/ or items.json for them to "
+                   "yield; is it the right folder?");
+    }
     tools_learn_skills(loader);
     requirements_settle(loader);
     ranking_settle(loader);
@@ -106,6 +112,7 @@ static bool read_entries(Loader *loader, const Source *source, const Entry *file
 
 static void read_file(Loader *loader, const Source *source, const FileImage *image) {
     ARRAY_PUSH(&loader->files, image->path);
+    loader->has_file[source->table] = true;
     loader->in_older_layout = source->older_layout;
     cJSON *json = document_parse(image, loader->report);
     Entry file = {.json = json, .report = loader->report, .file = image->path};

@@ -80,10 +80,10 @@ typedef struct {
 
     ARRAY(const char *) files;        // in the order in which they were opened
     Map claimed[CONTENT_TABLE_COUNT]; // each id met, left out or not, to its place in `files`
-    // By a file that could not be read, so that a missing id is no news. The last is for the
-    // files that fill no table.
-    bool damaged[CONTENT_TABLE_COUNT + 1];
-    bool in_older_layout; // the open file gives way to the folder that replaced it
+    // The last of each is for the files that fill no table.
+    bool has_file[CONTENT_TABLE_COUNT + 1];
+    bool damaged[CONTENT_TABLE_COUNT + 1]; // a file could not be read, so a missing id is no news
+    bool in_older_layout;                  // the open file gives way to the folder that replaced it
     size_t comparisons;
 } Loader;
 

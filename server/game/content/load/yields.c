@@ -24,6 +24,10 @@ static Draft read_draft(Loader *loader, const Entry *entry) {
     }
     entry_whole(entry, "quantity", 1, QUANTITY_MAX, &yield->quantity);
     entry_real(entry, "chance", 0, 1, &yield->chance);
+    if (yield->chance == 0) {
+        entry_warn(entry, "chance", "is 0, so this yield is left out");
+        yield->item = CONTENT_NONE;
+    }
     entry_level(entry, "requiredLevel", &yield->level);
     entry_level(entry, "levelRequired", &yield->level);
     double xp = 0;
@@ -41,25 +45,30 @@ static Draft read_draft(Loader *loader, const Entry *entry) {
     return draft;
 }
 
+// Whether the yields with a chance of 1 are alternatives, as against things that come together.
+static bool are_alternatives(const Drafts *drafts, const Draft *first) {
+    for (const Draft *other = first + 1; other < drafts->items + drafts->count; other++) {
+        if (other->yield.chance == 1 &&
+            (other->has_rate || other->yield.level != first->yield.level)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Marks the main yields, and returns whether they are tried in turn. Those that are left out count
 // too: a gem does not become a rock's main yield because its ore is missing.
 static bool choose_main(Drafts *drafts, const SkillRules *rules) {
-    size_t certain = 0;
-    size_t certain_rated = 0;
+    const Draft *certain = NULL;
     size_t rated = 0;
-    for (size_t i = 0; i < drafts->count; i++) {
-        const Draft *draft = &drafts->items[i];
-        certain += draft->yield.chance == 1;
-        certain_rated += draft->yield.chance == 1 && draft->has_rate;
+    for (const Draft *draft = drafts->items; draft < drafts->items + drafts->count; draft++) {
+        certain = !certain && draft->yield.chance == 1 ? draft : certain;
         rated += draft->has_rate;
     }
-    bool in_turn = certain > 0 ? rules->tried_in_turn || certain_rated > 1
-                               : rated > 1 && rated == drafts->count;
-    bool found = false;
-    for (size_t i = 0; i < drafts->count; i++) {
-        Draft *draft = &drafts->items[i];
-        draft->is_main = certain == 0 || (draft->yield.chance == 1 && (in_turn || !found));
-        found = found || draft->is_main;
+    bool in_turn = certain ? rules->tried_in_turn || are_alternatives(drafts, certain)
+                           : rated > 1 && rated == drafts->count;
+    for (Draft *draft = drafts->items; draft < drafts->items + drafts->count; draft++) {
+        draft->is_main = !certain || draft == certain || (in_turn && draft->yield.chance == 1);
     }
     return in_turn;
 }
