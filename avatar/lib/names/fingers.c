@@ -1,0 +1,153 @@
+// Finds the fingers as the chains that hang from a hand.
+#include "avatar/lib/names/survey.h"
+#include "avatar/lib/sides.h"
+
+#define CHAINS_MAX 16
+#define CHAIN_LENGTH_MAX 6
+#define THUMB 0
+
+typedef struct {
+    int32_t bones[CHAIN_LENGTH_MAX];
+    int length;
+    int finger; // or NO_FINGER, until it is known
+} Digit;
+
+typedef struct {
+    Digit items[CHAINS_MAX];
+    int count;
+} Digits;
+
+static bool is_phalanx(const Survey *survey, int32_t bone, GatherHand side) {
+    const Lead *lead = &survey->leads[bone];
+    const BoneName *name = &lead->name;
+    return (name->part == WORD_FINGER || name->part == WORD_UNKNOWN) && name_is_joint(name) &&
+           lead->side == side && (!name->metacarpal || name->finger == THUMB);
+}
+
+// The child that goes on with the same finger.
+static int32_t next_phalanx(const Survey *survey, int32_t parent, GatherHand side) {
+    const BoneName *own = &survey->leads[parent].name;
+    int32_t best = NO_BONE;
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        const Lead *lead = &survey->leads[bone];
+        if (lead->parent == parent && is_phalanx(survey, bone, side) &&
+            lead->name.finger == own->finger && lead->name.part == own->part &&
+            (best == NO_BONE || lead->size > survey->leads[best].size)) {
+            best = bone;
+        }
+    }
+    return best;
+}
+
+static bool is_on_hand(const Survey *survey, int32_t bone, int32_t hand) {
+    const Lead *lead = &survey->leads[bone];
+    bool named = lead->name.finger != NO_FINGER && lead->name.side != NO_SIDE;
+    return survey_descends(survey, bone, hand) || (named && lead->fingers == lead->size);
+}
+
+static Digits collect(const Survey *survey, GatherHand side, int32_t hand) {
+    Digits digits = {.count = 0};
+    bool taken[RIG_BONES_MAX] = {false};
+    for (int32_t i = 0; i < survey->count && digits.count < CHAINS_MAX; i++) {
+        int32_t first = survey->order[i];
+        const Lead *lead = &survey->leads[first];
+        taken[first] |= lead->parent != NO_BONE && taken[lead->parent];
+        if (taken[first] || !is_phalanx(survey, first, side) || !is_on_hand(survey, first, hand)) {
+            continue;
+        }
+        Digit digit = {.finger = lead->name.finger};
+        for (int32_t at = first; at != NO_BONE && digit.length < CHAIN_LENGTH_MAX;
+             at = next_phalanx(survey, at, side)) {
+            digit.bones[digit.length++] = at;
+        }
+        // A lone bone that is no finger by name is a socket, or the base of the fingers below it.
+        bool lone = digit.length == 1 && digit.finger == NO_FINGER;
+        bool unnamed = lead->name.part == WORD_UNKNOWN;
+        if (!(lone && (unnamed || lead->fingers > 1)) && !(unnamed && lead->fingers > 0)) {
+            taken[first] = true;
+            digits.items[digits.count++] = digit;
+        }
+    }
+    return digits;
+}
+
+static const BoneName *first_name(const Survey *survey, const Digit *digit) {
+    return &survey->leads[digit->bones[0]].name;
+}
+
+// Those that are called fingers come first, by their numbers.
+static int rank_of(const Survey *survey, const Digit *digit) {
+    const BoneName *name = first_name(survey, digit);
+    return name->part == WORD_FINGER ? name->number : INT32_MAX - 1;
+}
+
+static Digit *first_unplaced(const Survey *survey, Digits *digits) {
+    Digit *first = NULL;
+    for (Digit *digit = digits->items; digit < digits->items + digits->count; digit++) {
+        if (digit->finger == NO_FINGER &&
+            (!first || rank_of(survey, digit) < rank_of(survey, first))) {
+            first = digit;
+        }
+    }
+    return first;
+}
+
+// Gives each finger the longest chain of its name, and the free ones to the numbered chains.
+static void place(const Survey *survey, Digits *digits, const Digit *fingers[FINGER_COUNT]) {
+    int unplaced = 0;
+    for (const Digit *digit = digits->items; digit < digits->items + digits->count; digit++) {
+        if (digit->finger == NO_FINGER) {
+            unplaced++;
+        } else if (!fingers[digit->finger] || digit->length > fingers[digit->finger]->length) {
+            fingers[digit->finger] = digit;
+        }
+    }
+    for (int finger = 0; finger < FINGER_COUNT; finger++) {
+        Digit *digit = fingers[finger] ? NULL : first_unplaced(survey, digits);
+        if (digit && (finger != THUMB || unplaced >= FINGER_COUNT ||
+                      first_name(survey, digit)->number == 0)) {
+            digit->finger = finger;
+            fingers[finger] = digit;
+        }
+    }
+}
+
+// A fourth bone is a tip, or else a metacarpal. It is the latter if the count starts at 0, or if
+// every finger has one and the thumb does not.
+static bool starts_in_palm(const Survey *survey, const Digit *const fingers[FINGER_COUNT],
+                           int finger) {
+    const Digit *digit = fingers[finger];
+    if (digit->length <= FINGER_JOINTS) {
+        return false;
+    }
+    const BoneName *first = first_name(survey, digit);
+    if ((first->finger != NO_FINGER && first->number == 0) || strstr(first->key, "base")) {
+        return true;
+    }
+    bool longer_than_thumb = fingers[THUMB] != NULL && fingers[THUMB]->length >= FINGER_JOINTS;
+    for (int other = THUMB + 1; other < FINGER_COUNT && longer_than_thumb; other++) {
+        longer_than_thumb = fingers[other] && fingers[other]->length > fingers[THUMB]->length;
+    }
+    return longer_than_thumb && finger != THUMB;
+}
+
+void survey_fingers(Survey *survey, GatherHand side) {
+    int32_t hand = survey->skeleton->humanoid[sided(GATHER_BONE_LEFT_HAND, side)];
+    Digits digits = collect(survey, side, hand);
+    const Digit *fingers[FINGER_COUNT] = {NULL};
+    place(survey, &digits, fingers);
+    for (int finger = 0; finger < FINGER_COUNT; finger++) {
+        const Digit *digit = fingers[finger];
+        // Motion capture marks the direction of a hand with a stub or two, which are no fingers.
+        if (!digit || (digit->length == 1 && digits.count < 3)) {
+            continue;
+        }
+        int from = starts_in_palm(survey, fingers, finger);
+        bool short_thumb = finger == THUMB && digit->length < FINGER_JOINTS &&
+                           !first_name(survey, digit)->metacarpal;
+        for (int joint = short_thumb; joint < FINGER_JOINTS && from < digit->length; joint++) {
+            survey_assign(survey, finger_bone(side, finger, joint), digit->bones[from++],
+                          first_name(survey, digit)->part == WORD_FINGER);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+// What a bone's name says about it, taken alone.
+#pragma once
+
+#include "avatar/lib/names/words.h"
+#include "gather/pose.h"
+
+#define NAME_KEY_SIZE 64
+#define NO_SIDE GATHER_HAND_COUNT
+#define NO_FINGER (-1)
+#define NO_NUMBER (-1)
+
+typedef struct {
+    GatherHand side; // or NO_SIDE
+    Word part;       // or WORD_UNKNOWN; "upper" and "lower" are worked in
+    int finger;      // from the thumb, or NO_FINGER
+    int number;      // the first after the part, or NO_NUMBER
+    int strangeness; // grows with each word that is not understood
+    bool upper, metacarpal, twist, end, helper, deform, misspelt;
+    char key[NAME_KEY_SIZE];   // its words and numbers, without side, prefix or punctuation
+    char sense[NAME_KEY_SIZE]; // the same for all synonyms
+} BoneName;
+
+void name_read(const char *text, BoneName *name);
+
+// Whether it could be a joint of the body: no twist, end or helper bone.
+bool name_is_joint(const BoneName *name);

@@ -1,0 +1,134 @@
+#include "avatar/lib/names/survey.h"
+
+#include "avatar/lib/fail.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+#define ORIGINAL_PREFIX "ORG-"
+#define DEFORM_PREFIX "DEF-"
+
+void survey_assign(Survey *survey, GatherBone part, int32_t bone, bool named) {
+    if (bone == NO_BONE) {
+        return;
+    }
+    Evidence by_name = survey->leads[bone].name.misspelt ? EVIDENCE_MISSPELT_NAME : EVIDENCE_NAME;
+    skeleton_assign(survey->skeleton, part, bone, named ? by_name : EVIDENCE_PLACE);
+}
+
+bool survey_descends(const Survey *survey, int32_t bone, int32_t ancestor) {
+    while (bone != NO_BONE && ancestor != NO_BONE) {
+        bone = survey->leads[bone].parent;
+        if (bone == ancestor) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int32_t deforming_twin(const GatherRigSkeleton *skeleton, int32_t bone) {
+    const char *name = skeleton->bones[bone].name;
+    if (strncmp(name, ORIGINAL_PREFIX, strlen(ORIGINAL_PREFIX)) != 0) {
+        return NO_BONE;
+    }
+    char twin[RIG_BONE_NAME_MAX + 1];
+    text_format(twin, sizeof twin, DEFORM_PREFIX "%s", name + strlen(ORIGINAL_PREFIX));
+    return gatherrig_skeleton_find(skeleton, twin);
+}
+
+// Rigify hangs the bones that move the skin from a second skeleton. This joins them to each other.
+static void join_deforming_bones(Survey *survey) {
+    const GatherRigSkeleton *skeleton = survey->skeleton;
+    int32_t twins[RIG_BONES_MAX];
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        twins[bone] = deforming_twin(skeleton, bone);
+        survey->leads[bone].name.helper |= twins[bone] != NO_BONE;
+    }
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        Lead *lead = &survey->leads[bone];
+        int32_t at = lead->name.deform ? lead->parent : NO_BONE;
+        for (; at != NO_BONE && !survey->leads[at].name.deform; at = skeleton->bones[at].parent) {
+            int32_t twin = twins[at];
+            if (twin != NO_BONE && twin != bone && !survey_descends(survey, twin, bone)) {
+                lead->parent = twin;
+                break;
+            }
+        }
+    }
+}
+
+static void put_in_order(Survey *survey) {
+    bool placed[RIG_BONES_MAX] = {false};
+    int32_t count = 0;
+    while (count < survey->count) {
+        for (int32_t i = 0; i < survey->count; i++) {
+            int32_t bone = survey->skeleton->order[i];
+            int32_t parent = survey->leads[bone].parent;
+            if (!placed[bone] && (parent == NO_BONE || placed[parent])) {
+                placed[bone] = true;
+                survey->order[count++] = bone;
+            }
+        }
+    }
+}
+
+static void sum_up_subtrees(Survey *survey) {
+    for (int32_t i = 0; i < survey->count; i++) {
+        Lead *lead = &survey->leads[survey->order[i]];
+        bool inherits = lead->name.side == NO_SIDE && lead->parent != NO_BONE;
+        lead->side = inherits ? survey->leads[lead->parent].side : lead->name.side;
+    }
+    for (int32_t i = survey->count - 1; i >= 0; i--) {
+        Lead *lead = &survey->leads[survey->order[i]];
+        lead->size++;
+        lead->fingers += lead->name.part == WORD_FINGER;
+        if (lead->parent != NO_BONE) {
+            survey->leads[lead->parent].size += lead->size;
+            survey->leads[lead->parent].fingers += lead->fingers;
+        }
+    }
+}
+
+// What every name of the body has, such as the character's own name, tells nothing.
+static void discount_common_words(Survey *survey) {
+    int common = INT32_MAX;
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        const BoneName *name = &survey->leads[bone].name;
+        if (name->part > WORD_ROOT) {
+            common = MIN_OF(common, name->strangeness);
+        }
+    }
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        BoneName *name = &survey->leads[bone].name;
+        name->strangeness = MAX_OF(name->strangeness - common, 0);
+    }
+}
+
+static bool run(Survey *survey, GatherRigError *error) {
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        name_read(survey->skeleton->bones[bone].name, &survey->leads[bone].name);
+        survey->leads[bone].parent = survey->skeleton->bones[bone].parent;
+    }
+    discount_common_words(survey);
+    join_deforming_bones(survey);
+    put_in_order(survey);
+    sum_up_subtrees(survey);
+    if (!survey_limbs(survey, error)) {
+        return false;
+    }
+    survey_trunk(survey);
+    survey_fingers(survey, GATHER_HAND_LEFT);
+    survey_fingers(survey, GATHER_HAND_RIGHT);
+    return true;
+}
+
+bool survey_humanoid(GatherRigSkeleton *skeleton, GatherRigError *error) {
+    Survey survey = {.skeleton = skeleton,
+                     .leads = allocate_or_fail(skeleton->count, sizeof(Lead), error),
+                     .order = allocate_or_fail(skeleton->count, sizeof(int32_t), error),
+                     .count = skeleton->count};
+    bool done = survey.leads && survey.order && run(&survey, error);
+    free(survey.leads);
+    free(survey.order);
+    return done;
+}
