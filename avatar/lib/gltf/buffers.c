@@ -1,0 +1,81 @@
+// Finds the bytes of each glTF buffer, and checks that the views lie inside them.
+#include "avatar/lib/fail.h"
+#include "avatar/lib/gltf/document.h"
+
+#define BASE64_MARK ";base64,"
+
+static bool decode_data_uri(const char *uri, int32_t index, GltfBuffer *buffer,
+                            GatherRigError *error) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const char *at = strstr(uri, BASE64_MARK);
+    if (!at) {
+        return fail(error, "buffer %d: its data URI is not base64", index);
+    }
+    buffer->data = buffer->decoded = allocate_or_fail(strlen(at), 1, error);
+    uint32_t bits = 0;
+    int bit_count = 0;
+    for (at += strlen(BASE64_MARK); buffer->decoded && *at && *at != '='; at++) {
+        const char *digit = strchr(DIGITS, *at);
+        if (!digit) {
+            return fail(error, "buffer %d: its data URI is not base64", index);
+        }
+        bits = bits << 6 | (uint32_t)(digit - DIGITS);
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            buffer->decoded[buffer->size++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    return buffer->decoded != NULL;
+}
+
+static bool read_buffer(Gltf *gltf, int32_t index, GatherRigResolver *resolver, void *user,
+                        GatherRigError *error) {
+    const cJSON *json = gltf->buffer_list.items[index];
+    GltfBuffer *buffer = &gltf->buffers[index];
+    const char *uri = cJSON_GetStringValue(json_get(json, "uri"));
+    if (uri && strncmp(uri, "data:", strlen("data:")) == 0) {
+        if (!decode_data_uri(uri, index, buffer, error)) {
+            return false;
+        }
+    } else if (uri && resolver) {
+        buffer->data = resolver(user, uri, &buffer->size);
+    } else if (!uri && index == 0) {
+        *buffer = gltf->binary;
+        if (!buffer->data) {
+            return fail(error, "buffer 0 has no URI, and the file has no binary chunk");
+        }
+    }
+    int64_t length = json_size(json_get(json, "byteLength"), -1);
+    if (length < 0) {
+        return fail(error, "buffer %d has no valid byteLength", index);
+    }
+    if (buffer->data && buffer->size < (size_t)length) {
+        return fail(error, "buffer %d is truncated: it has %zu of its %zu bytes", index,
+                    buffer->size, (size_t)length);
+    }
+    buffer->size = (size_t)length;
+    return true;
+}
+
+static bool check_view(const Gltf *gltf, int32_t index, GatherRigError *error) {
+    const cJSON *view = gltf->views.items[index];
+    int32_t buffer = json_index(json_get(view, "buffer"), gltf->buffer_list.count);
+    int64_t offset = json_size(json_get(view, "byteOffset"), 0);
+    int64_t length = json_size(json_get(view, "byteLength"), -1);
+    return (buffer != GLTF_NONE && offset >= 0 && length >= 0 &&
+            offset + length <= (int64_t)gltf->buffers[buffer].size) ||
+           fail(error, "bufferView %d is out of range of its buffer", index);
+}
+
+bool gltf_read_buffers(Gltf *gltf, GatherRigResolver *resolver, void *user, GatherRigError *error) {
+    gltf->buffers = allocate_or_fail(gltf->buffer_list.count, sizeof *gltf->buffers, error);
+    bool read = gltf->buffers != NULL;
+    for (int32_t i = 0; i < gltf->buffer_list.count && read; i++) {
+        read = read_buffer(gltf, i, resolver, user, error);
+    }
+    for (int32_t i = 0; i < gltf->views.count && read; i++) {
+        read = check_view(gltf, i, error);
+    }
+    return read;
+}

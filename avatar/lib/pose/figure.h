@@ -1,0 +1,51 @@
+// What retargeting needs of a skeleton, worked out once: its proportions in the T-pose, and how to
+// turn a solved joint into a bone's own rotation and position.
+#pragma once
+
+#include "avatar/lib/skeleton/skeleton.h"
+
+// Joints are the humanoid's bones and then the twist bones. The first few make up the body proper.
+#define BODY_JOINTS (GATHER_BONE_RIGHT_TOES + 1)
+#define TWIST_JOINTS (GATHER_HAND_COUNT * RIG_TWISTS_MAX)
+#define JOINTS_MAX (GATHER_BONE_COUNT + TWIST_JOINTS)
+#define NO_JOINT (-1)
+
+// A bone that a joint drives. Its "carrier" is the closest driven bone above it in the skeleton,
+// which need not be its parent in the humanoid. Any bones between the two are rigid.
+typedef struct {
+    versors before;  // from the carrier's T-pose axes to the parent bone's own
+    versors after;   // from the bone's own axes to the T-pose's
+    mat4s to_parent; // from the carrier's T-pose axes to the parent bone's space
+    int32_t bone;
+    int16_t joint;
+    int16_t carrier; // or NO_JOINT
+    bool moves;      // its position is solved too
+} Drive;
+
+typedef struct {
+    GatherHand side;
+    float share;  // of the wrist's twist
+    vec3s offset; // from the elbow
+} Twist;
+
+struct Figure {
+    // In the T-pose, in model space. A joint that the skeleton lacks lies at the one above.
+    vec3s positions[GATHER_BONE_COUNT];
+    vec3s offsets[BODY_JOINTS];    // from the joint `above`
+    GatherBone above[BODY_JOINTS]; // the closest that the skeleton has
+    GatherBone parents[GATHER_BONE_COUNT];
+    GatherBone top_of_spine;
+    Twist twists[TWIST_JOINTS];
+    int twist_count;
+    Drive drives[JOINTS_MAX];
+    int drive_count;
+};
+
+// Gives a whole humanoid its figure. It fails only for want of memory.
+bool figure_build(GatherRigSkeleton *skeleton, GatherRigError *error);
+
+// How high a joint of the standard 1.6 m figure is.
+float figure_standard_height(GatherBone part);
+
+// How far above its height at rest the lowest ankle or toe is, for a figure at `scale`.
+float figure_sole_height(const Figure *figure, float scale, const vec3s positions[BODY_JOINTS]);
