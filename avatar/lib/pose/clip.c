@@ -1,0 +1,297 @@
+// Turns every frame of a BVH file into a humanoid pose when it is read, so that sampling is a
+// blend.
+#include "gatherrig/clip.h"
+
+#include "avatar/lib/fail.h"
+#include "avatar/lib/pose/figure.h"
+#include "avatar/lib/sides.h"
+#include "avatar/lib/skeleton/bvh.h"
+#include "avatar/lib/skeleton/readers.h"
+#include "base/humanoid.h"
+
+#include <stdlib.h>
+
+#define LEAD_IN_MAX_S 0.25
+#define BRISK_SPEED_M_S 1.0f
+#define ROOT_LAG_S 0.3
+#define GROUNDED_SHARE 0.25 // a foot is on the floor in at least this many of the frames
+
+typedef struct {
+    versors rotations[GATHER_BONE_COUNT];
+    vec3s joints[GATHER_BONE_COUNT];
+    vec3s root;
+    float yaw; // it does not wrap, so it can be blended
+} Frame;
+
+struct GatherRigClip {
+    GatherRigSkeleton *skeleton;
+    ARRAY(Frame) frames;
+    int32_t skipped;
+    double frame_s;
+    float scale; // from the skeleton's 1.6 m to the performer
+    uint32_t parts;
+};
+
+static void take_frame(const GatherRigClip *clip, const mat4s *matrices, Frame *frame) {
+    const Figure *figure = clip->skeleton->figure;
+    versors turns[GATHER_BONE_COUNT];
+    const Drive *drive = figure->drives;
+    for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
+        GatherBone parent = figure->parents[part];
+        versors above = parent == GATHER_BONE_NONE ? glms_quat_identity() : turns[parent];
+        if (clip->skeleton->humanoid[part] == NO_BONE) {
+            turns[part] = above;
+            frame->joints[part] = frame->joints[parent];
+        } else {
+            mat4s matrix = matrices[drive->bone];
+            turns[part] = glms_quat_mul(mat4_rotation(matrix), glms_quat_conjugate(drive->after));
+            frame->joints[part] = glms_vec3_scale(mat4_position(matrix), clip->scale);
+            drive++;
+        }
+        frame->rotations[part] = glms_quat_normalize(quat_relative(above, turns[part]));
+    }
+}
+
+static bool read_frames(GatherRigClip *clip, Bvh *bvh, GatherRigError *error) {
+    const GatherRigSkeleton *skeleton = clip->skeleton;
+    if (!skeleton->figure) {
+        return fail(error, "the skeleton is not a humanoid: it has no %s",
+                    gatherrig_humanoid_name(skeleton_missing(skeleton)));
+    }
+    if (bvh->frame_count == 0 || bvh->channels.count == 0) {
+        return fail(error, "the file has no frames of motion");
+    }
+    clip->frame_s = bvh->frame_count > 1 ? bvh->frame_s : 1;
+    mat4s *matrices = allocate_or_fail(skeleton->count, sizeof *matrices, error);
+    bool read = matrices != NULL;
+    while (read && bvh->frames_read < bvh->frame_count) {
+        read = bvh_next_frame(bvh, error) &&
+               (ARRAY_TRY_RESERVE(&clip->frames, clip->frames.count + 1) || fail_memory(error));
+        if (read) {
+            skeleton_evaluate(skeleton, bvh->locals, skeleton->file_to_model, matrices);
+            take_frame(clip, matrices, &clip->frames.items[clip->frames.count++]);
+        }
+    }
+    free(matrices);
+    return read;
+}
+
+static bool is_tpose(const Frame *frame) {
+    bool straight = true;
+    for (GatherHand side = 0; side < GATHER_HAND_COUNT; side++) {
+        vec3s arm = glms_vec3_sub(frame->joints[sided(GATHER_BONE_LEFT_HAND, side)],
+                                  frame->joints[sided(GATHER_BONE_LEFT_UPPER_ARM, side)]);
+        straight &= glms_vec3_normalize(arm).x * outward(side) > 0.95f;
+    }
+    return straight;
+}
+
+// How far the fastest joint moved to get to this frame.
+static float step_to(const Frame *frame) {
+    float step_m = 0;
+    for (GatherBone part = 0; part < BODY_JOINTS; part++) {
+        step_m = glm_max(step_m, glms_vec3_distance(frame->joints[part], frame[-1].joints[part]));
+    }
+    return step_m;
+}
+
+// Converters put a T-pose first, and either jump from it or blend out of it within a few frames.
+// Both are much faster than the motion that follows.
+static void skip_lead_in(GatherRigClip *clip) {
+    Frame *frames = clip->frames.items;
+    size_t last = MIN_OF((size_t)ceil(LEAD_IN_MAX_S / clip->frame_s), clip->frames.count - 1);
+    float usual_m = BRISK_SPEED_M_S * clip->scale * (float)clip->frame_s;
+    for (size_t i = last + 1; i <= 2 * last && i < clip->frames.count; i++) {
+        usual_m = glm_max(usual_m, step_to(&frames[i]));
+    }
+    for (size_t i = 1; i <= last && is_tpose(&frames[0]); i++) {
+        if (step_to(&frames[i]) > 2 * usual_m) {
+            clip->skipped = (int32_t)i;
+        }
+    }
+    clip->frames.count -= clip->skipped;
+    memmove(frames, frames + clip->skipped, clip->frames.count * sizeof *frames);
+}
+
+static int compare_floats(const void *a, const void *b) {
+    float first = *(const float *)a;
+    float second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+static bool find_floor(const GatherRigClip *clip, float *floor_m, GatherRigError *error) {
+    size_t count = clip->frames.count;
+    float *soles = allocate_or_fail(count, sizeof *soles, error);
+    if (!soles) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        soles[i] =
+            figure_sole_height(clip->skeleton->figure, clip->scale, clip->frames.items[i].joints);
+    }
+    qsort(soles, count, sizeof *soles, compare_floats);
+    *floor_m = soles[(size_t)((double)count * GROUNDED_SHARE)];
+    free(soles);
+    return true;
+}
+
+static void follow(Frame *frame, const Frame *neighbour, float keep) {
+    frame->root = glms_vec3_lerp(frame->root, neighbour->root, keep);
+    frame->yaw = glm_lerp(frame->yaw, neighbour->yaw, keep);
+}
+
+// The root is the hips' track on the floor, smoothed both ways so that it neither lags nor sways.
+static void trace_root(GatherRigClip *clip, float floor_m) {
+    Frame *frames = clip->frames.items;
+    float yaw = 0;
+    for (size_t i = 0; i < clip->frames.count; i++) {
+        vec3s hips = frames[i].joints[GATHER_BONE_HIPS];
+        yaw += remainderf(quat_heading(frames[i].rotations[GATHER_BONE_HIPS]) - yaw, 2 * GLM_PIf);
+        frames[i].root = vec3_of(hips.x, floor_m, hips.z);
+        frames[i].yaw = yaw;
+    }
+    float keep = (float)exp(-2 * clip->frame_s / ROOT_LAG_S);
+    for (size_t i = 1; i < clip->frames.count; i++) {
+        follow(&frames[i], &frames[i - 1], keep);
+    }
+    for (size_t i = clip->frames.count - 1; i > 0; i--) {
+        follow(&frames[i - 1], &frames[i], keep);
+    }
+}
+
+static void split_off_root(GatherRigClip *clip) {
+    vec3s start = clip->frames.items[0].root;
+    float start_yaw = clip->frames.items[0].yaw;
+    for (size_t i = 0; i < clip->frames.count; i++) {
+        Frame *frame = &clip->frames.items[i];
+        versors back = quat_about_y(-frame->yaw);
+        frame->rotations[GATHER_BONE_HIPS] =
+            glms_quat_mul(back, frame->rotations[GATHER_BONE_HIPS]);
+        for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
+            frame->joints[part] =
+                glms_quat_rotatev(back, glms_vec3_sub(frame->joints[part], frame->root));
+        }
+        frame->root =
+            glms_quat_rotatev(quat_about_y(-start_yaw), glms_vec3_sub(frame->root, start));
+        frame->yaw -= start_yaw;
+    }
+}
+
+static uint32_t parts_of(const GatherRigSkeleton *skeleton) {
+    uint32_t parts = 0;
+    for (GatherBone part = GATHER_BONE_LEFT_TOES; part < GATHER_BONE_COUNT; part++) {
+        uint32_t group = part < GATHER_BONE_LEFT_EYE ? GATHER_POSE_FINGERS : GATHER_POSE_FACE;
+        group = part < BODY_JOINTS ? GATHER_POSE_TOES : group;
+        parts |= skeleton->humanoid[part] != NO_BONE ? group : 0;
+    }
+    return parts;
+}
+
+static bool read_clip(GatherRigClip *clip, const char *text, GatherRigError *error) {
+    if (!bvh_is_one(text)) {
+        return fail(error, "the file is not BVH: it does not start with HIERARCHY");
+    }
+    Bvh bvh;
+    bool read = bvh_open(&bvh, text, clip->skeleton, error) && read_frames(clip, &bvh, error);
+    bvh_close(&bvh);
+    if (!read) {
+        return false;
+    }
+    clip->parts = parts_of(clip->skeleton);
+    skip_lead_in(clip);
+    float floor_m;
+    if (!find_floor(clip, &floor_m, error)) {
+        return false;
+    }
+    trace_root(clip, floor_m);
+    split_off_root(clip);
+    return true;
+}
+
+GatherRigClip *gatherrig_clip_read(const void *bytes, size_t size, float height_m,
+                                   GatherRigError *error) {
+    GatherRigClip *clip =
+        check_height_or_fail(height_m, error) ? allocate_or_fail(1, sizeof *clip, error) : NULL;
+    if (!clip) {
+        return NULL;
+    }
+    clip->scale = height_m > 0 ? height_m / HUMANOID_HEIGHT_M : 1;
+    clip->skeleton = skeleton_create(error);
+    Buffer text = {0};
+    if (!clip->skeleton || !read_text(bytes, size, &text, error) ||
+        !read_clip(clip, buffer_text(&text), error)) {
+        gatherrig_clip_destroy(clip);
+        clip = NULL;
+    }
+    buffer_free(&text);
+    return clip;
+}
+
+void gatherrig_clip_destroy(GatherRigClip *clip) {
+    if (clip) {
+        gatherrig_skeleton_destroy(clip->skeleton);
+        free(clip->frames.items);
+        free(clip);
+    }
+}
+
+void gatherrig_clip_info(const GatherRigClip *clip, GatherRigClipInfo *info) {
+    *info = (GatherRigClipInfo){.size = sizeof *info,
+                                .frame_count = (int32_t)clip->frames.count,
+                                .skipped_frames = clip->skipped,
+                                .frame_s = clip->frame_s,
+                                .duration_s = (double)(clip->frames.count - 1) * clip->frame_s};
+}
+
+const GatherRigSkeleton *gatherrig_clip_skeleton(const GatherRigClip *clip) {
+    return clip->skeleton;
+}
+
+typedef struct {
+    const Frame *from;
+    const Frame *to;
+    float share;
+} Blend;
+
+static Blend blend_at(const GatherRigClip *clip, double time_s) {
+    size_t last = clip->frames.count - 1;
+    double place = fmin(fmax(time_s / clip->frame_s, 0), (double)last);
+    size_t index = (size_t)place;
+    return (Blend){&clip->frames.items[index], &clip->frames.items[MIN_OF(index + 1, last)],
+                   (float)(place - (double)index)};
+}
+
+static void blend_joint(Blend blend, GatherBone part, float position[3]) {
+    vec3_store(glms_vec3_lerp(blend.from->joints[part], blend.to->joints[part], blend.share),
+               position);
+}
+
+void gatherrig_clip_sample(const GatherRigClip *clip, double time_s, GatherBodyPose *pose,
+                           GatherRigClipRoot *root) {
+    Blend blend = blend_at(clip, time_s);
+    pose->size = sizeof *pose;
+    pose->parts = clip->parts;
+    for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
+        quat_store(
+            glms_quat_nlerp(blend.from->rotations[part], blend.to->rotations[part], blend.share),
+            pose->rotations[part]);
+    }
+    blend_joint(blend, GATHER_BONE_HIPS, pose->hips);
+    blend_joint(blend, GATHER_BONE_HEAD, pose->head);
+    for (GatherHand side = 0; side < GATHER_HAND_COUNT; side++) {
+        blend_joint(blend, sided(GATHER_BONE_LEFT_HAND, side), pose->hands[side]);
+        pose->grips[side] = (GatherGrip){.offset.rotation = {0, 0, 0, 1}};
+    }
+    if (root) {
+        vec3_store(glms_vec3_lerp(blend.from->root, blend.to->root, blend.share), root->position);
+        root->yaw = remainderf(glm_lerp(blend.from->yaw, blend.to->yaw, blend.share), 2 * GLM_PIf);
+    }
+}
+
+void gatherrig_clip_joints(const GatherRigClip *clip, double time_s,
+                           float positions[GATHER_BONE_COUNT][3]) {
+    Blend blend = blend_at(clip, time_s);
+    for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
+        blend_joint(blend, part, positions[part]);
+    }
+}
