@@ -62,6 +62,11 @@ CREATE TABLE cosmetics (
     PRIMARY KEY (player_id, cosmetic)
 ) STRICT, WITHOUT ROWID;
 
+-- The spaces that an operator made, by sending something to a name that content does not have.
+CREATE TABLE operator_spaces (
+    space TEXT NOT NULL PRIMARY KEY
+) STRICT, WITHOUT ROWID;
+
 -- The resources that an operator added to those of the content.
 CREATE TABLE spawned_resources (
     resource_id INTEGER NOT NULL PRIMARY KEY,

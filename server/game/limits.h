@@ -1,0 +1,36 @@
+// The limits of the game. docs/gameplay.md lists them for operators.
+#pragma once
+
+enum {
+    REQUEST_INTERVAL_MS = 50,
+    REQUEST_BURST = 40,
+
+    BANK_STACKS_MAX = 1000,
+
+    GROUND_LIFETIME_MS = 300000,
+    GROUND_PILES_MAX = 20000,
+    GROUND_PILES_PER_PLAYER_MAX = 100,
+    GROUND_EXPIRIES_PER_UPDATE_MAX = 256,
+
+    SPAWNED_FIRST_ID = 1000001, // content's own resources have the ids below it
+    SPAWNED_RESOURCES_MAX = 200000,
+    OPERATOR_SPACES_MAX = 1000,
+
+    MOVE_JITTER_MS = 2000,  // how late a move may be, against the ones before it
+    MOVE_SLACK_PERCENT = 2, // for a client's clock that runs fast, and for rounding
+
+    PLACE_STORE_INTERVAL_MS = 30000,
+    CLOCK_STORE_INTERVAL_MS = 10000, // while any timer runs
+
+    SCENERY_CELL_M = 32,
+    SCENERY_STEP_M = 8, // how far a player moves before their surroundings are looked at again
+    SCENERY_HYSTERESIS_M = 16,
+    SCENERY_PATCH_THINGS_MAX = 64,
+    SCENERY_WORK_PER_UPDATE_MAX = 8192, // messages sent and patches looked at
+    SCENERY_RETRY_MS = 10,              // for a player whose queue was too long
+
+    SWING_SESSION_MS = 3000, // how long one swing keeps a session going
+    SWING_STILL_MS = 150,    // how long the root must have stood still
+    SWING_TARGETS_MAX = 8,
+    SWING_TARGETS_REFRESH_MS = 500
+};

@@ -1,0 +1,114 @@
+#include "server/game/tables.h"
+
+#define TABLE(name, Row, columns, key_count)                                                       \
+    { name, sizeof(Row), columns, COUNT_OF(columns), key_count }
+
+static const Column COUNTERS_COLUMNS[] = {
+    COLUMN(CounterRow, name, COLUMN_TEXT),
+    COLUMN(CounterRow, value, COLUMN_INTEGER),
+};
+const Table COUNTERS_TABLE = TABLE("counters", CounterRow, COUNTERS_COLUMNS, 1);
+
+static const Column CHARACTERS_COLUMNS[] = {
+    COLUMN(CharacterRow, player_id, COLUMN_INTEGER),
+    COLUMN(CharacterRow, space, COLUMN_TEXT),
+    COLUMN(CharacterRow, x_mm, COLUMN_INTEGER),
+    COLUMN(CharacterRow, y_mm, COLUMN_INTEGER),
+    COLUMN(CharacterRow, z_mm, COLUMN_INTEGER),
+    COLUMN(CharacterRow, yaw, COLUMN_INTEGER),
+    COLUMN(CharacterRow, avatar, COLUMN_TEXT),
+    COLUMN(CharacterRow, height_mm, COLUMN_INTEGER),
+    COLUMN(CharacterRow, left_handed, COLUMN_INTEGER),
+};
+const Table CHARACTERS_TABLE = TABLE("characters", CharacterRow, CHARACTERS_COLUMNS, 1);
+
+static const Column BAG_COLUMNS[] = {
+    COLUMN(BagRow, player_id, COLUMN_INTEGER),
+    COLUMN(BagRow, position, COLUMN_INTEGER),
+    COLUMN(BagRow, item, COLUMN_TEXT),
+    COLUMN(BagRow, quantity, COLUMN_INTEGER),
+};
+const Table BAG_TABLE = TABLE("bag_items", BagRow, BAG_COLUMNS, 2);
+
+static const Column EQUIPPED_COLUMNS[] = {
+    COLUMN(EquippedRow, player_id, COLUMN_INTEGER),
+    COLUMN(EquippedRow, slot, COLUMN_TEXT),
+    COLUMN(EquippedRow, item, COLUMN_TEXT),
+    COLUMN(EquippedRow, quantity, COLUMN_INTEGER),
+};
+const Table EQUIPPED_TABLE = TABLE("equipped_items", EquippedRow, EQUIPPED_COLUMNS, 2);
+
+static const Column BANK_COLUMNS[] = {
+    COLUMN(BankRow, player_id, COLUMN_INTEGER),
+    COLUMN(BankRow, item, COLUMN_TEXT),
+    COLUMN(BankRow, quantity, COLUMN_INTEGER),
+};
+const Table BANK_TABLE = TABLE("bank_items", BankRow, BANK_COLUMNS, 2);
+
+static const Column SKILLS_COLUMNS[] = {
+    COLUMN(SkillRow, player_id, COLUMN_INTEGER),
+    COLUMN(SkillRow, skill, COLUMN_TEXT),
+    COLUMN(SkillRow, xp_tenths, COLUMN_INTEGER),
+};
+const Table SKILLS_TABLE = TABLE("skills", SkillRow, SKILLS_COLUMNS, 2);
+
+static const Column COSMETICS_COLUMNS[] = {
+    COLUMN(CosmeticRow, player_id, COLUMN_INTEGER),
+    COLUMN(CosmeticRow, cosmetic, COLUMN_TEXT),
+    COLUMN(CosmeticRow, granted, COLUMN_INTEGER),
+    COLUMN(CosmeticRow, worn, COLUMN_INTEGER),
+};
+const Table COSMETICS_TABLE = TABLE("cosmetics", CosmeticRow, COSMETICS_COLUMNS, 2);
+
+static const Column OPERATOR_SPACES_COLUMNS[] = {
+    COLUMN(OperatorSpaceRow, space, COLUMN_TEXT),
+};
+const Table OPERATOR_SPACES_TABLE =
+    TABLE("operator_spaces", OperatorSpaceRow, OPERATOR_SPACES_COLUMNS, 1);
+
+static const Column SPAWNED_COLUMNS[] = {
+    COLUMN(SpawnedRow, resource_id, COLUMN_INTEGER), COLUMN(SpawnedRow, kind, COLUMN_TEXT),
+    COLUMN(SpawnedRow, space, COLUMN_TEXT),          COLUMN(SpawnedRow, x_mm, COLUMN_INTEGER),
+    COLUMN(SpawnedRow, y_mm, COLUMN_INTEGER),        COLUMN(SpawnedRow, z_mm, COLUMN_INTEGER),
+};
+const Table SPAWNED_TABLE = TABLE("spawned_resources", SpawnedRow, SPAWNED_COLUMNS, 1);
+
+static const Column RESOURCE_STATES_COLUMNS[] = {
+    COLUMN(ResourceStateRow, resource, COLUMN_TEXT),
+    COLUMN(ResourceStateRow, respawn_tick, COLUMN_INTEGER),
+    COLUMN(ResourceStateRow, worn_ticks, COLUMN_INTEGER),
+    COLUMN(ResourceStateRow, worn_at_tick, COLUMN_INTEGER),
+};
+const Table RESOURCE_STATES_TABLE =
+    TABLE("resource_states", ResourceStateRow, RESOURCE_STATES_COLUMNS, 1);
+
+static const Column GROUND_COLUMNS[] = {
+    COLUMN(GroundRow, ground_item_id, COLUMN_INTEGER),
+    COLUMN(GroundRow, item, COLUMN_TEXT),
+    COLUMN(GroundRow, quantity, COLUMN_INTEGER),
+    COLUMN(GroundRow, space, COLUMN_TEXT),
+    COLUMN(GroundRow, x_mm, COLUMN_INTEGER),
+    COLUMN(GroundRow, y_mm, COLUMN_INTEGER),
+    COLUMN(GroundRow, z_mm, COLUMN_INTEGER),
+    COLUMN(GroundRow, dropped_by, COLUMN_INTEGER),
+    COLUMN(GroundRow, expires_age_ms, COLUMN_INTEGER),
+};
+const Table GROUND_TABLE = TABLE("ground_items", GroundRow, GROUND_COLUMNS, 1);
+
+static const Column ITEM_CHANGES_COLUMNS[] = {
+    COLUMN(ItemChangeRow, player_id, COLUMN_INTEGER),
+    COLUMN(ItemChangeRow, unix_s, COLUMN_INTEGER),
+    COLUMN(ItemChangeRow, item, COLUMN_TEXT),
+    COLUMN(ItemChangeRow, quantity, COLUMN_INTEGER),
+    COLUMN(ItemChangeRow, source, COLUMN_TEXT),
+    COLUMN(ItemChangeRow, destination, COLUMN_TEXT),
+    COLUMN(ItemChangeRow, cause, COLUMN_TEXT),
+    COLUMN(ItemChangeRow, other, COLUMN_TEXT),
+    COLUMN(ItemChangeRow, other_player_id, COLUMN_INTEGER),
+};
+const Table ITEM_CHANGES_TABLE = TABLE("item_changes", ItemChangeRow, ITEM_CHANGES_COLUMNS, 0);
+
+CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep) {
+    return keep ? journal_put(journal, table, row)
+                : journal_delete(journal, table, row, table->key_count);
+}

@@ -1,0 +1,112 @@
+// The rows of migrations/001_world.sql, which says what their columns mean.
+#pragma once
+
+#include "protocol/limits.h"
+#include "server/game/content/limits.h"
+#include "server/game/journal.h"
+
+typedef char StoredId[ID_LENGTH_MAX + 1];
+
+typedef struct {
+    char name[WORD_LENGTH_MAX + 1];
+    int64_t value;
+} CounterRow;
+
+typedef struct {
+    int64_t player_id;
+    StoredId space;
+    int64_t x_mm, y_mm, z_mm;
+    int64_t yaw;
+    char avatar[AVATAR_LENGTH_MAX + 1];
+    int64_t height_mm;
+    int64_t left_handed;
+} CharacterRow;
+
+typedef struct {
+    int64_t player_id;
+    int64_t position;
+    StoredId item;
+    int64_t quantity;
+} BagRow;
+
+typedef struct {
+    int64_t player_id;
+    StoredId slot;
+    StoredId item;
+    int64_t quantity;
+} EquippedRow;
+
+typedef struct {
+    int64_t player_id;
+    StoredId item;
+    int64_t quantity;
+} BankRow;
+
+typedef struct {
+    int64_t player_id;
+    StoredId skill;
+    int64_t xp_tenths;
+} SkillRow;
+
+typedef struct {
+    int64_t player_id;
+    StoredId cosmetic;
+    int64_t granted;
+    int64_t worn;
+} CosmeticRow;
+
+typedef struct {
+    StoredId space;
+} OperatorSpaceRow;
+
+typedef struct {
+    int64_t resource_id;
+    StoredId kind;
+    StoredId space;
+    int64_t x_mm, y_mm, z_mm;
+} SpawnedRow;
+
+typedef struct {
+    char resource[CONTENT_KEY_LENGTH_MAX + 1];
+    int64_t respawn_tick;
+    int64_t worn_ticks;
+    int64_t worn_at_tick;
+} ResourceStateRow;
+
+typedef struct {
+    int64_t ground_item_id;
+    StoredId item;
+    int64_t quantity;
+    StoredId space;
+    int64_t x_mm, y_mm, z_mm;
+    int64_t dropped_by;
+    int64_t expires_age_ms;
+} GroundRow;
+
+typedef struct {
+    int64_t player_id;
+    int64_t unix_s;
+    StoredId item;
+    int64_t quantity;
+    char source[16];
+    char destination[16];
+    char cause[16];
+    char other[TITLE_LENGTH_MAX + 1];
+    int64_t other_player_id;
+} ItemChangeRow;
+
+extern const Table COUNTERS_TABLE;
+extern const Table CHARACTERS_TABLE;
+extern const Table BAG_TABLE;
+extern const Table EQUIPPED_TABLE;
+extern const Table BANK_TABLE;
+extern const Table SKILLS_TABLE;
+extern const Table COSMETICS_TABLE;
+extern const Table OPERATOR_SPACES_TABLE;
+extern const Table SPAWNED_TABLE;
+extern const Table RESOURCE_STATES_TABLE;
+extern const Table GROUND_TABLE;
+extern const Table ITEM_CHANGES_TABLE;
+
+// Puts the row if it is to be kept, and else deletes it by its key.
+CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep);
