@@ -1,0 +1,60 @@
+// The numbers by which the game and the wire know content.
+//
+// An id keeps its number for the life of the process, whatever is reloaded, and an id that only the
+// database has gets one too. That is how things outlive the content that defined them.
+#pragma once
+
+#include "base/buffer.h"
+#include "server/game/content/content.h"
+#include "server/game/tables.h"
+
+typedef struct {
+    char *id;
+    uint32_t index;   // in the content in force, or CONTENT_NONE
+    bool by_operator; // a space that exists whether or not content has it
+    Buffer announced; // its definition, as players last had it
+} CatalogEntry;
+
+typedef struct {
+    ARRAY(CatalogEntry) entries; // by number, from 1
+    ARRAY(uint32_t) numbers;     // by index in the content
+    Map by_id;
+} CatalogTable;
+
+// A zeroed one is empty.
+typedef struct {
+    const Content *content;
+    CatalogTable tables[CONTENT_TABLE_COUNT];
+} Catalog;
+
+void catalog_free(Catalog *catalog);
+
+// Equipment slots are the one table whose numbers can run out.
+bool catalog_can_adopt(const Catalog *catalog, const Content *content);
+void catalog_adopt(Catalog *catalog, const Content *content);
+
+// The id's number, which it is given if it has none.
+uint32_t catalog_intern(Catalog *catalog, ContentTable table, const char *id);
+
+// 0 if the id has no number.
+uint32_t catalog_find(const Catalog *catalog, ContentTable table, const char *id);
+
+// The number of an index in the content; 0 for CONTENT_NONE.
+uint32_t catalog_number(const Catalog *catalog, ContentTable table, uint32_t index);
+
+// NULL for a number that was never given out.
+CatalogEntry *catalog_entry(const Catalog *catalog, ContentTable table, uint32_t number);
+
+const char *catalog_id(const Catalog *catalog, ContentTable table, uint32_t number);
+void catalog_copy_id(const Catalog *catalog, ContentTable table, uint32_t number, StoredId id);
+
+// These take any number, and return NULL where the content in force has nothing for it.
+const ContentItem *catalog_item(const Catalog *catalog, uint32_t item);
+const ContentKind *catalog_kind(const Catalog *catalog, uint32_t kind);
+const ContentSkill *catalog_skill(const Catalog *catalog, uint32_t skill);
+const ContentSpace *catalog_space(const Catalog *catalog, uint32_t space);
+const ContentCosmetic *catalog_cosmetic(const Catalog *catalog, uint32_t cosmetic);
+
+// An item that content has lost goes by its id, and does not stack.
+const char *catalog_item_name(const Catalog *catalog, uint32_t item);
+uint32_t catalog_stack_max(const Catalog *catalog, uint32_t item);

@@ -1,0 +1,148 @@
+#include "server/game/gathering/swing.h"
+
+#include "base/humanoid.h"
+
+#include <cglm/cglm.h>
+#include <string.h>
+
+#define HEAD_SPEED_MIN_M_PER_S 3.0f
+#define HAND_SPEED_MAX_M_PER_S 25.0f // faster than any arm: the tracking jumped
+#define HEAD_TRAVEL_MIN_M 0.8f
+#define HAND_TRAVEL_MIN_M 0.35f
+#define ARM_REACH_M 1.1f    // from the head to the grip, of the standard figure
+#define TARGET_DEPTH_M 0.3f // how far the target goes on below its base
+
+enum {
+    STROKE_MS = 800,
+    GAP_MAX_MS = 250, // between two poses of one stroke
+    PATH_STEPS = 8    // points tried between two poses, as a fast head can pass right through
+};
+
+typedef struct {
+    uint32_t time_ms;
+    vec3 grip;
+    vec3 arm; // from the player's head to the grip, so that walking adds nothing to it
+    vec3 head;
+} Sample;
+
+void swing_record(SwingTrack *track, const Reach *reach) {
+    uint32_t gap_ms = reach->time_ms - track->recent[track->newest].time_ms;
+    if (gap_ms > GAP_MAX_MS) {
+        track->count = 0;
+    }
+    if (gap_ms > 0 || track->count == 0) {
+        track->newest = (track->newest + 1) % SWING_SAMPLES_MAX;
+        track->count = MIN_OF(track->count + 1, SWING_SAMPLES_MAX);
+        track->recent[track->newest] = *reach;
+    }
+}
+
+void swing_restart(SwingTrack *track) {
+    track->count = MIN_OF(track->count, 1);
+}
+
+static bool holds_tool(const GatherGrip *grip, const SwingTool *tool) {
+    return grip->holds == GATHER_GRIP_TOOL ||
+           (tool->is_weapon && grip->holds == GATHER_SLOT_WEAPON);
+}
+
+// Moves a point from inside the transform to outside it.
+static void apply(const GatherTransform *transform, vec3 point) {
+    versor rotation;
+    memcpy(rotation, transform->rotation, sizeof rotation);
+    glm_quat_rotatev(rotation, point, point);
+    for (int axis = 0; axis < 3; axis++) {
+        point[axis] += transform->position[axis];
+    }
+}
+
+void swing_place_tool(const Reach *reach, const SwingTool *tool, float grip[3], float head[3]) {
+    // A fist closed on a handle: the tool comes out on the side of the thumb.
+    static const GatherTransform FIST = {.rotation = {GLM_SQRT1_2f, 0.0f, 0.0f, GLM_SQRT1_2f}};
+    GatherHand hand = tool->left_handed ? GATHER_HAND_LEFT : GATHER_HAND_RIGHT;
+    GatherHand other = tool->left_handed ? GATHER_HAND_RIGHT : GATHER_HAND_LEFT;
+    if (!holds_tool(&reach->grips[hand], tool) && holds_tool(&reach->grips[other], tool)) {
+        hand = other;
+    }
+    const GatherTransform *offset =
+        holds_tool(&reach->grips[hand], tool) ? &reach->grips[hand].offset : &FIST;
+    glm_vec3_zero(grip);
+    glm_vec3_copy((vec3){0.0f, tool->length_m, 0.0f}, head);
+    apply(offset, grip);
+    apply(offset, head);
+    apply(&reach->hands[hand], grip);
+    apply(&reach->hands[hand], head);
+}
+
+static Sample sample_at(const SwingTrack *track, const SwingTool *tool, uint32_t age) {
+    const Reach *reach =
+        &track->recent[(track->newest + SWING_SAMPLES_MAX - age) % SWING_SAMPLES_MAX];
+    Sample sample = {.time_ms = reach->time_ms};
+    swing_place_tool(reach, tool, sample.grip, sample.head);
+    glm_vec3_sub(sample.grip, (vec3){reach->head[0], reach->head[1], reach->head[2]}, sample.arm);
+    return sample;
+}
+
+static bool is_inside(const SwingTarget *target, const vec3 point) {
+    float height_m = point[1] - target->base[1];
+    return hypotf(point[0] - target->base[0], point[2] - target->base[2]) <=
+               target->shape.radius_m &&
+           height_m >= -TARGET_DEPTH_M && height_m <= target->shape.height_m;
+}
+
+static bool enters(const SwingTarget *target, vec3 from, vec3 to) {
+    if (is_inside(target, from)) {
+        return false;
+    }
+    for (int step = 1; step <= PATH_STEPS; step++) {
+        vec3 point;
+        glm_vec3_lerp(from, to, (float)step / PATH_STEPS, point);
+        if (is_inside(target, point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static float scale_of(const SwingTool *tool) {
+    return tool->body_height_m / HUMANOID_HEIGHT_M;
+}
+
+// Whether an arm could have gone from one to the other.
+static bool is_human(const SwingTool *tool, Sample *from, Sample *to) {
+    float seconds = (float)(to->time_ms - from->time_ms) / 1000.0f;
+    // A short avatar may be worn by a player of any size, so reach only grows with height.
+    float reach_m = ARM_REACH_M * MAX_OF(scale_of(tool), 1.0f);
+    return glm_vec3_norm(from->arm) <= reach_m && glm_vec3_norm(to->arm) <= reach_m &&
+           glm_vec3_distance(from->grip, to->grip) <= HAND_SPEED_MAX_M_PER_S * seconds;
+}
+
+// Looks back along the stroke for a pose that is far enough from the blow.
+static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, Sample *blow) {
+    float scale = MIN_OF(scale_of(tool), 1.0f);
+    float head_travel_m = MIN_OF(HEAD_TRAVEL_MIN_M, HAND_TRAVEL_MIN_M + tool->length_m) * scale;
+    Sample later = *blow;
+    for (uint32_t age = 1; age < track->count; age++) {
+        Sample sample = sample_at(track, tool, age);
+        if (blow->time_ms - sample.time_ms > STROKE_MS || !is_human(tool, &sample, &later)) {
+            return false;
+        }
+        if (glm_vec3_distance(sample.head, blow->head) >= head_travel_m &&
+            glm_vec3_distance(sample.arm, blow->arm) >= HAND_TRAVEL_MIN_M * scale) {
+            return true;
+        }
+        later = sample;
+    }
+    return false;
+}
+
+bool swing_lands(const SwingTrack *track, const SwingTool *tool, const SwingTarget *target) {
+    if (track->count < 2) {
+        return false;
+    }
+    Sample blow = sample_at(track, tool, 0);
+    Sample before = sample_at(track, tool, 1);
+    float seconds = (float)(blow.time_ms - before.time_ms) / 1000.0f;
+    return glm_vec3_distance(before.head, blow.head) >= HEAD_SPEED_MIN_M_PER_S * seconds &&
+           enters(target, before.head, blow.head) && was_wound_up(track, tool, &blow);
+}

@@ -1,0 +1,43 @@
+// Recognises a swing of a tool in a player's poses. It knows nothing of the rest of the game.
+//
+// A swing is one stroke that brings the tool's head from outside the target into it, fast, after a
+// wind-up that the arm made and not the wrist alone. Everything is in root space, so turning on the
+// spot sweeps nothing.
+#pragma once
+
+#include "protocol/reach.h"
+#include "server/game/content/content.h"
+
+enum {
+    SWING_SAMPLES_MAX = 48 // a whole stroke, at the highest rate of poses
+};
+
+typedef struct {
+    float length_m;   // from the grip to the head; 0 for a bare hand
+    bool is_weapon;   // so a grip on the weapon slot holds it too
+    bool left_handed; // which hand holds it if no grip does
+    float body_height_m;
+} SwingTool;
+
+typedef struct {
+    float base[3];
+    ContentShape shape;
+} SwingTarget;
+
+// A zeroed one has seen nothing.
+typedef struct {
+    Reach recent[SWING_SAMPLES_MAX]; // a ring
+    uint32_t newest;
+    uint32_t count;
+} SwingTrack;
+
+void swing_record(SwingTrack *track, const Reach *reach);
+
+// Whether the newest pose ends a swing.
+bool swing_lands(const SwingTrack *track, const SwingTool *tool, const SwingTarget *target);
+
+// Forgets the stroke that landed, so that the next swing needs a wind-up of its own.
+void swing_restart(SwingTrack *track);
+
+// Where the hand holds the tool, and where its head is.
+void swing_place_tool(const Reach *reach, const SwingTool *tool, float grip[3], float head[3]);
