@@ -76,7 +76,7 @@ typedef struct {
     uint32_t resources_depleted;
     uint32_t ground_items;
     // Since the start.
-    uint64_t ticks;      // that had work
+    uint64_t ticks;      // on which sessions were due
     uint64_t ticks_late; // that ran a whole tick or more after their time
     uint64_t rolls;
     uint64_t yields;
@@ -109,7 +109,8 @@ bool admin_take(Game *game, const ItemOrder *order, Error *error);
 bool admin_set_level(Game *game, uint32_t player_id, const char *skill, uint32_t level,
                      Error *error);
 
-// With `space` NULL, the player stays in theirs.
+// Here and in admin_spawn, a `space` of NULL is the one where new players start, and a name that
+// content lacks makes a bare space, unless it looks like a typo.
 bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position position,
                     Error *error);
 
@@ -117,7 +118,6 @@ bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position 
 bool admin_grant_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 bool admin_revoke_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 
-// With `space` NULL, in the space where new players start.
 bool admin_spawn(Game *game, const char *kind, const char *space, Position position,
                  uint32_t *resource_id, Error *error);
 

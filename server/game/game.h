@@ -64,6 +64,9 @@ void game_set_time(Game *game, uint64_t now_us, int64_t unix_s);
 // Runs what is due, and returns when it next has work.
 uint64_t game_update(Game *game);
 
+// Stores the world's clocks, so that its timers go on from here after a stop.
+void game_checkpoint(Game *game);
+
 // Brings a character online, making it if it is new, and sends it the catalog, its place and its
 // belongings. It calls no `moved`: the host asks for the presence afterwards.
 void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *appearance);
