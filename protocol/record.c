@@ -38,3 +38,7 @@ void record_write(Stream *packet, const Record *record) {
 bool record_is_pose(uint32_t type) {
     return type >= RECORD_POSE_FIRST && type <= RECORD_POSE_LAST;
 }
+
+bool record_is_catalog(uint32_t type) {
+    return type >= RECORD_CATALOG_FIRST && type <= RECORD_CATALOG_LAST;
+}

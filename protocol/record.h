@@ -9,7 +9,9 @@
 enum {
     RECORD_PADDING = 0, // it has no length: the rest of the packet is filler
     RECORD_POSE_FIRST = 32,
-    RECORD_POSE_LAST = 63
+    RECORD_POSE_LAST = 63,
+    RECORD_CATALOG_FIRST = 96,
+    RECORD_CATALOG_LAST = 111
 };
 
 typedef struct {
@@ -26,3 +28,4 @@ bool record_next(Stream *packet, Record *record);
 void record_write(Stream *packet, const Record *record);
 
 bool record_is_pose(uint32_t type);
+bool record_is_catalog(uint32_t type);

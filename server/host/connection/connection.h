@@ -51,7 +51,8 @@ struct Connection {
     uint8_t key[NOISE_KEY_SIZE];
     NoiseChannel channel;
     Outbox outbox;
-    Buffer farewell; // the `disconnected` record, while closing
+    size_t catalog_size; // it is sent whole, however large, so it adds to the queue's limit
+    Buffer farewell;     // the `disconnected` record, while closing
 
     // From the login on.
     uint32_t player_id;

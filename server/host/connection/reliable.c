@@ -23,6 +23,10 @@ void reliable_encode(Buffer *records, const Message *message) {
     buffer_append(records, record, encode(&(Log){0}, message, record));
 }
 
+static size_t queue_size_max(const Connection *connection) {
+    return QUEUE_SIZE_MAX + connection->catalog_size;
+}
+
 static void give_up(Host *host, Connection *connection, DisconnectReason reason) {
     if (connection->ending == DISCONNECT_NONE) {
         connection->ending = reason;
@@ -33,7 +37,7 @@ static void give_up(Host *host, Connection *connection, DisconnectReason reason)
 void reliable_send_records(Host *host, Connection *connection, const uint8_t *records, size_t size,
                            CommitNumber after) {
     // Nothing follows a gap: once a record is left out, the connection is ending.
-    if (connection->outbox.records.size >= QUEUE_SIZE_MAX) {
+    if (connection->outbox.records.size >= queue_size_max(connection)) {
         give_up(host, connection, host->journal.failing ? DISCONNECT_STORAGE : DISCONNECT_TOO_SLOW);
         return;
     }
@@ -69,6 +73,8 @@ void reliable_send(Host *host, Connection *connection, const Message *message, C
     size_t size = encode(&host->log, message, record);
     if (message->type == MESSAGE_REQUEST_REFUSED) {
         note_refusal(host, connection, &message->request_refused);
+    } else if (record_is_catalog(message->type)) {
+        connection->catalog_size += size;
     }
     if (explains_the_wait(host, message) && is_welcomed(connection)) {
         reliable_flush(host, connection);
@@ -137,7 +143,7 @@ void reliable_flush(Host *host, Connection *connection) {
     if (outbox->records.size > 0) {
         slot_set_add(&host->held, connection->slot);
     }
-    if (reliable_backlog(host, connection) > QUEUE_SIZE_MAX + outbox->records.size) {
+    if (reliable_backlog(host, connection) > queue_size_max(connection) + outbox->records.size) {
         give_up(host, connection, DISCONNECT_TOO_SLOW);
     }
 }
