@@ -42,11 +42,14 @@ static const char *scan_string(const char *opening, Flaw *flaw) {
     return at;
 }
 
-// Finds what cJSON would accept, explain badly or spend too much on.
-static void scan(const char *text, Flaw *flaw) {
+// Finds what cJSON would accept, explain badly or spend too much on. Returns how many bytes come
+// before the token that has the flaw.
+static size_t scan(const char *text, Flaw *flaw) {
     int depth = 0;
     size_t values = 0;
-    for (const char *at = text; *at && !flaw->at; at++) {
+    const char *token = text;
+    for (const char *at = text; !flaw->at && *at; at++) {
+        token = at;
         if (*at == '"') {
             at = scan_string(at, flaw);
         } else if (*at == '[' || *at == '{') {
@@ -73,6 +76,7 @@ static void scan(const char *text, Flaw *flaw) {
             error_set(&flaw->why, "more values than the limit of %d a file", CONTENT_VALUES_MAX);
         }
     }
+    return (size_t)(token - text);
 }
 
 static void explain_stop(const char *text, const char *stop, Flaw *flaw) {
@@ -102,16 +106,14 @@ static void report_flaw(const char *path, const char *text, const Flaw *flaw, Re
                column, flaw->why.message);
 }
 
-static cJSON *parse(const char *path, char *text, Report *report) {
+static cJSON *parse(const char *path, const char *text, Report *report) {
     Flaw flaw = {0};
-    scan(text, &flaw);
+    size_t sound_size = scan(text, &flaw);
     // What comes before a flaw is still parsed, since an earlier mistake may be its cause.
-    if (flaw.at) {
-        text[flaw.at - text] = '\0';
-    }
+    size_t size = flaw.at ? sound_size : strlen(text) + 1;
     const char *stop = text;
-    cJSON *json = cJSON_ParseWithOpts(text, &stop, true);
-    if (!json && (!flaw.at || stop < flaw.at)) {
+    cJSON *json = cJSON_ParseWithLengthOpts(text, size, &stop, !flaw.at);
+    if (!json && (!flaw.at || stop + 1 < text + size)) {
         explain_stop(text, stop, &flaw);
     }
     if (flaw.at) {
@@ -130,11 +132,10 @@ cJSON *document_parse(const FileImage *file, Report *report) {
         return NULL;
     }
     Buffer text = {0};
-    buffer_append_text(&text, "");
     Error error;
     cJSON *json = NULL;
     if (encoding_to_utf8(file->data, file->size, &text, &error)) {
-        json = parse(file->path, (char *)text.data, report);
+        json = parse(file->path, buffer_text(&text), report);
     } else {
         report_add(report, REPORT_ERROR, place, "%s", error.message);
     }
