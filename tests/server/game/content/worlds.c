@@ -51,3 +51,14 @@ const ContentItem *world_item(const Content *content, const char *id) {
 const ContentKind *world_kind(const Content *content, const char *id) {
     return &content->kinds.items[require_id(content, CONTENT_KINDS, id)];
 }
+
+void world_expect_problem(const Report *report, ReportSeverity severity, const char *text) {
+    for (size_t i = 0; i < report->lines[severity].count; i++) {
+        if (strstr(report->lines[severity].items[i], text)) {
+            return;
+        }
+    }
+    Buffer all = {0};
+    report_write_text(report, &all);
+    ck_abort_msg("no problem has `%s`:\n%.3000s", text, buffer_text(&all));
+}

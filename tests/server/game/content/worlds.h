@@ -20,3 +20,6 @@ Content *world_default(void);
 // These fail the test if there is no such id.
 const ContentItem *world_item(const Content *content, const char *id);
 const ContentKind *world_kind(const Content *content, const char *id);
+
+// Fails the test unless a problem of this severity has `text` in its line.
+void world_expect_problem(const Report *report, ReportSeverity severity, const char *text);
