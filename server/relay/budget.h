@@ -1,0 +1,33 @@
+// What one receiver's link can carry, as learned from its reports of loss and delay.
+#pragma once
+
+#include "protocol/pose/request.h"
+#include "server/relay/relay.h"
+
+// A zeroed one has learned nothing, and sets no limit.
+typedef struct {
+    uint32_t asked_kbit_per_s; // by the client; 0 if it has not
+    float adapted_bytes_per_s; // 0 while the link has shown no limit
+    float loss;                // of late, from 0 to 1
+
+    PoseReport report; // the last one
+    uint64_t report_us;
+    float bytes_sent; // these four fade with each report
+    float datagrams_sent;
+    float datagrams_expected;
+    float datagrams_lost;
+    float base_delay_s;
+    uint32_t queued_reports; // in a row that showed a queue
+    uint32_t cut_at;         // the number of the first datagram sent since the last cut
+} Budget;
+
+#define BYTES_PER_S_PER_KBIT 125.0f
+
+// `allowed_kbit_per_s` is the server's limit for each client.
+float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s);
+
+void budget_count_sent(Budget *budget, size_t bytes, size_t datagrams);
+
+// Returns whether the report told of datagrams newly lost.
+bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
+                        uint32_t allowed_kbit_per_s, uint64_t now_us);
