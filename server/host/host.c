@@ -161,12 +161,16 @@ void host_commit_failed(Host *host, const char *cause) {
 }
 
 void host_stop(Host *host, const char *message) {
+    if (host->stopping) {
+        return;
+    }
     host->stopping = true;
     for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
         if (host->connections[slot]) {
             connection_end(host, host->connections[slot], DISCONNECT_SHUTDOWN, message);
         }
     }
+    game_checkpoint(host->game);
 }
 
 bool host_is_stopped(const Host *host) {
