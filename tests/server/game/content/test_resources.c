@@ -123,7 +123,8 @@ START_TEST(spots_with_no_coordinates_are_placed_in_their_area) {
         const ContentPlacement *spot = &content->placements.items[i];
         ck_assert_str_eq(spot->key, KEYS[i]);
         ck_assert(spot->moves && content_box_contains(pond, spot->position));
-        ck_assert_mem_eq(&spot->area, &pond, sizeof pond);
+        ck_assert(position_equal(spot->area.min, pond.min));
+        ck_assert(position_equal(spot->area.max, pond.max));
         ck_assert(i == 0 || !position_equal(spot->position, spot[-1].position));
     }
 }

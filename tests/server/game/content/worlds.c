@@ -5,16 +5,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-Content *world_try(const char *const *paths_and_texts, Report *report) {
+static Content *load(FileSet files, Report *report) {
+    if (report) {
+        return content_load(files, report);
+    }
+    Report own = {0};
+    Content *content = content_load(files, &own);
+    ck_assert_msg(content, "%s", content ? "" : own.lines[REPORT_ERROR].items[0]);
+    report_free(&own);
+    return content;
+}
+
+Content *world_load(Report *report, ...) {
     ARRAY(FileImage) files = {0};
-    for (const char *const *pair = paths_and_texts; *pair; pair += 2) {
-        char *text = memory_copy_text(pair[1]);
+    va_list arguments;
+    va_start(arguments, report);
+    for (const char *path; (path = va_arg(arguments, const char *));) {
+        char *text = memory_copy_text(va_arg(arguments, const char *));
         for (char *quote = text; (quote = strchr(quote, '\''));) {
             *quote = '"';
         }
-        ARRAY_PUSH(&files, (FileImage){pair[0], text, strlen(text)});
+        ARRAY_PUSH(&files, (FileImage){path, text, strlen(text)});
     }
-    Content *content = content_load((FileSet){files.items, files.count}, report);
+    va_end(arguments);
+    Content *content = load((FileSet){files.items, files.count}, report);
     for (size_t i = 0; i < files.count; i++) {
         free((void *)files.items[i].data);
     }
@@ -22,20 +36,8 @@ Content *world_try(const char *const *paths_and_texts, Report *report) {
     return content;
 }
 
-static Content *require_loaded(Content *content, Report *report) {
-    ck_assert_msg(content, "%s", content ? "" : report->lines[REPORT_ERROR].items[0]);
-    report_free(report);
-    return content;
-}
-
-Content *world_load(const char *const *paths_and_texts) {
-    Report report = {0};
-    return require_loaded(world_try(paths_and_texts, &report), &report);
-}
-
 Content *world_default(void) {
-    Report report = {0};
-    return require_loaded(content_load(content_default_world(), &report), &report);
+    return load(content_default_world(), NULL);
 }
 
 static uint32_t require_id(const Content *content, ContentTable table, const char *id) {

@@ -8,11 +8,10 @@
 //     WORLD("items.json", "[{'id':'logs'}]", "resources.json", "[...]")
 //
 // WORLD fails the test on an error. WORLD_TRY returns NULL, and leaves the problems in `report`.
-#define WORLD(...) world_load((const char *const[]){__VA_ARGS__, NULL})
-#define WORLD_TRY(report, ...) world_try((const char *const[]){__VA_ARGS__, NULL}, report)
+#define WORLD(...) world_load(NULL, __VA_ARGS__, NULL)
+#define WORLD_TRY(report, ...) world_load(report, __VA_ARGS__, NULL)
 
-Content *world_load(const char *const *paths_and_texts);
-Content *world_try(const char *const *paths_and_texts, Report *report);
+Content *world_load(Report *report, ...) __attribute__((sentinel));
 
 // The world that is built in.
 Content *world_default(void);
