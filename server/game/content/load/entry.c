@@ -184,16 +184,19 @@ bool entry_object(const Entry *entry, const char *field, Entry *object) {
     return json != NULL;
 }
 
-static bool has_control(const char *text, size_t length) {
-    for (size_t at = 0; at < length;) {
+// How many bytes come before the first control character, or the end.
+static size_t plain_length(const char *text) {
+    size_t length = strlen(text);
+    size_t at = 0;
+    while (at < length) {
         uint32_t character;
         size_t size = text_next(text + at, length - at, &character);
         if (size == 0 || text_is_control(character)) {
-            return true;
+            break;
         }
         at += size;
     }
-    return false;
+    return at;
 }
 
 static bool check_text(const Entry *entry, const char *field, const char *text, size_t length_max) {
@@ -202,7 +205,7 @@ static bool check_text(const Entry *entry, const char *field, const char *text, 
         entry_error(entry, field, "is %zu bytes long; the limit is %zu", length, length_max);
         return false;
     }
-    if (has_control(text, length)) {
+    if (plain_length(text) < length) {
         entry_error(entry, field, "must hold no line break or other control character");
         return false;
     }
@@ -217,6 +220,15 @@ const char *entry_text(const Entry *entry, const char *field, size_t length_max)
     const char *text = take_text(entry, field);
     bool usable = text && check_text(entry, field, text, length_max) && strcmp(text, "null") != 0;
     return usable ? text : "";
+}
+
+void entry_title(const Entry *entry, const char *field, char title[TITLE_LENGTH_MAX + 1]) {
+    const char *text = take_text(entry, field);
+    text_copy(title, TITLE_LENGTH_MAX + 1, text ? text : "");
+    title[plain_length(title)] = '\0';
+    if (text && strcmp(title, text) != 0) {
+        entry_warn(entry, field, "is cut to one line of at most %d bytes", TITLE_LENGTH_MAX);
+    }
 }
 
 bool entry_check_id(const Entry *entry, const char *field, const char *id) {

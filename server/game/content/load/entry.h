@@ -47,6 +47,10 @@ bool entry_object(const Entry *entry, const char *field, Entry *object);
 // Empty where there is none. Manifests also write "null" for that.
 const char *entry_text(const Entry *entry, const char *field, size_t length_max);
 
+// Text that is only shown to people. What is too long for that, or not one line, gets a warning
+// and is cut.
+void entry_title(const Entry *entry, const char *field, char title[TITLE_LENGTH_MAX + 1]);
+
 // Text that has to be there. NULL after an error.
 const char *entry_id(const Entry *entry, const char *field);
 

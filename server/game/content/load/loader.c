@@ -46,8 +46,9 @@ const char *loader_text(Loader *loader, const Entry *entry, const char *field, s
 }
 
 const char *loader_name(Loader *loader, const Entry *entry, const char *fallback) {
-    const char *name = loader_text(loader, entry, "name", TITLE_LENGTH_MAX);
-    return *name ? name : fallback;
+    char name[TITLE_LENGTH_MAX + 1];
+    entry_title(entry, "name", name);
+    return *name ? loader_keep(loader, name) : fallback;
 }
 
 bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const char *plural) {

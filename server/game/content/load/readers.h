@@ -64,7 +64,9 @@ bool spaces_check_inside(const Loader *loader, const Entry *entry, uint32_t spac
                          Position position, const char *left_out);
 
 void areas_read(Loader *loader, const Entry *file);
-void placements_read(Loader *loader, const Entry *area, uint32_t space);
+
+// The resources of one area.
+void placements_read(Loader *loader, const Entry *entry, uint32_t space);
 
 void cosmetics_read(Loader *loader, Entry *entry);
 void starter_kit_read(Loader *loader, Entry *entry);

@@ -4,6 +4,8 @@
 #include "tests/server/game/content/worlds.h"
 #include "tests/support/suite.h"
 
+#include <string.h>
+
 #define TIERS                                                                                      \
     "tier-requirements.json", "{'_comment':'x','melee':{'steel':{'attack':5,'defence':7}},"        \
                               " 'tools':{'steel':{'attack':5,'woodcutting':6,'mining':8}},"        \
@@ -53,6 +55,18 @@ START_TEST(the_item_says_whether_it_stacks) {
     ck_assert_uint_eq(world_item(content, "bait")->stack_max, 50);
     ck_assert_str_eq(world_item(content, "logs")->model, "");
     ck_assert_str_eq(world_item(content, "logs")->name, "logs");
+}
+
+START_TEST(a_long_name_is_cut_between_characters) {
+    Buffer items = {0};
+    buffer_append_text(&items, "[{'id':'a','name':'");
+    for (int i = 0; i < TITLE_LENGTH_MAX; i++) {
+        buffer_append_text(&items, "é");
+    }
+    buffer_append_text(&items, "'}]");
+    content = WORLD("items.json", buffer_text(&items));
+    buffer_free(&items);
+    ck_assert_uint_eq(strlen(world_item(content, "a")->name), TITLE_LENGTH_MAX - 1);
 }
 
 START_TEST(slots_come_from_the_items) {
@@ -184,6 +198,7 @@ START_TEST(tools_json_describes_items_that_say_nothing) {
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, unload);
     tcase_add_test(tests, the_item_says_whether_it_stacks);
+    tcase_add_test(tests, a_long_name_is_cut_between_characters);
     tcase_add_test(tests, slots_come_from_the_items);
     tcase_add_test(tests, requirements_come_from_the_item_or_its_tier);
     tcase_add_test(tests, every_world_has_the_ten_skills);

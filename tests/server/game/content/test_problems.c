@@ -79,6 +79,7 @@ static const Case WARNINGS[] = {
     {"gathering/a.json", TREE("'scale':1,'scale':2"), "oak: scale: given 2 times"},
     {"gathering/a.json", "[{'id':'oak'}]", "oak: harvestSkill: names no skill"},
     {"items/a.json", "[{'id':'cap','tier':'wool','equipSlot':'helmet'}]", "cap: tier: "},
+    {"items/a.json", "[{'id':'a','name':'two\\nlines'}]", "a: name: is cut to one line"},
     {"items.json", "[{'id':'logs'}]", "items.json: logs: id: items/m.json has it too"},
     {"tools.json", "[{'itemId':'gold_pickaxe'}]", "tools.json: gold_pickaxe: itemId: there is no"},
     {"world-areas.json", AREA("'resources':[{'resourceId':'brich'," AT_ORIGIN "}]"),
