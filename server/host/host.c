@@ -77,7 +77,7 @@ Host *host_create(const HostDef *def) {
 void host_destroy(Host *host) {
     for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
         if (host->connections[slot]) {
-            connection_free(host, host->connections[slot]);
+            connection_destroy(host, host->connections[slot]);
         }
     }
     relay_destroy(host->relay);

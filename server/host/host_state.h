@@ -3,10 +3,10 @@
 
 #include "base/map.h"
 #include "base/rate.h"
+#include "protocol/slot_set.h"
 #include "server/game/game.h"
 #include "server/host/access.h"
 #include "server/host/accounts.h"
-#include "server/host/connection/slot_set.h"
 #include "server/host/console.h"
 #include "server/host/host.h"
 #include "server/relay/relay.h"

@@ -37,7 +37,7 @@ void connection_set_deadline(Host *host, Connection *connection, uint64_t after_
     host->next_deadline_us = MIN_OF(host->next_deadline_us, connection->deadline_us);
 }
 
-void connection_free(Host *host, Connection *connection) {
+void connection_destroy(Host *host, Connection *connection) {
     uint16_t slot = connection->slot;
     access_leave(host, slot);
     slot_set_remove(&host->unsent, slot);
@@ -55,7 +55,7 @@ void connection_free(Host *host, Connection *connection) {
 static void close_now(Host *host, Connection *connection) {
     uint16_t slot = connection->slot;
     DisconnectReason reason = connection->ending;
-    connection_free(host, connection);
+    connection_destroy(host, connection);
     host->transport.close(host->transport.context, slot, reason);
 }
 
@@ -113,7 +113,7 @@ void connection_lost(Host *host, Connection *connection) {
         log_end(host, connection, DISCONNECT_NONE, "");
         leave(host, connection, DISCONNECT_NONE);
     }
-    connection_free(host, connection);
+    connection_destroy(host, connection);
 }
 
 // Whatever still waits for the disk is never told.

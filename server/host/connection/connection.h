@@ -87,4 +87,4 @@ void connection_lost(Host *host, Connection *connection);
 uint64_t connection_update_all(Host *host);
 
 // Frees it, and tells nobody.
-void connection_free(Host *host, Connection *connection);
+void connection_destroy(Host *host, Connection *connection);

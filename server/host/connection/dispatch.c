@@ -122,7 +122,7 @@ static void take_reliable(Host *host, Connection *connection, uint8_t *packet, s
     if (size > CLIENT_PACKET_SIZE_MAX) {
         connection_end(host, connection, DISCONNECT_PROTOCOL, "A packet is over 4,096 bytes.");
     } else if (connection->stage < STAGE_LOGIN) {
-        handshake_receive(host, connection, packet, size);
+        handshake_take_packet(host, connection, packet, size);
     } else if (noise_open(&connection->channel, packet, size)) {
         take_records(host, connection, packet, size - CIPHER_TAG_SIZE, NULL);
     } else {

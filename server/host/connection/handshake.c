@@ -89,7 +89,7 @@ static bool receive_noise(Host *host, Connection *connection, uint8_t *packet, s
     return true;
 }
 
-void handshake_receive(Host *host, Connection *connection, uint8_t *packet, size_t size) {
+void handshake_take_packet(Host *host, Connection *connection, uint8_t *packet, size_t size) {
     connection_set_deadline(host, connection, HANDSHAKE_STEP_TIMEOUT_US);
     if (connection->stage == STAGE_GREETING) {
         receive_hello(host, connection, packet, size);

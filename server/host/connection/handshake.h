@@ -4,7 +4,7 @@
 #include "server/host/connection/connection.h"
 
 // Takes the next packet. A wrong one ends the connection.
-void handshake_receive(Host *host, Connection *connection, uint8_t *packet, size_t size);
+void handshake_take_packet(Host *host, Connection *connection, uint8_t *packet, size_t size);
 
 // Sends the frozen refusal, which any release can read.
 void handshake_refuse(Host *host, const Connection *connection, DisconnectReason reason,
