@@ -7,3 +7,6 @@ typedef struct Host Host;
 
 // Carries out or refuses a `chat` request. A command may disconnect anyone, the sender too.
 void chat_receive(Host *host, uint16_t slot, const char *text);
+
+// Says something to every player, as the server.
+void chat_announce(Host *host, const char *text);

@@ -3,9 +3,7 @@
 #pragma once
 
 #include "server/host/accounts.h"
-
-#define CONSOLE_LINE_LENGTH_MAX 8192
-#define CONSOLE_WORDS_MAX 512
+#include "server/host/console/limits.h"
 
 typedef struct Console Console;
 typedef struct Host Host;
@@ -18,7 +16,8 @@ typedef struct {
 
 typedef struct {
     bool ok;
-    const char *text; // whole lines that are safe on a terminal, or one line of JSON
+    const Actor *actor; // who asked
+    const char *text;   // whole lines that are safe on a terminal, or one line of JSON
 } ConsoleAnswer;
 
 typedef struct {

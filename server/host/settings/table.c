@@ -46,7 +46,7 @@ const Setting SETTINGS[] = {
 
     {"Network:uClientKbps", SETTING_WHOLE, MEMBER(client_budget_kbit_per_s), "2000",
      .help = "Kilobits a second of poses that one player is sent, at most.", .min = 64,
-     .max = 100000},
+     .max = 15000},
     {"Network:uTotalKbps", SETTING_WHOLE, MEMBER(total_budget_kbit_per_s), "0",
      .help = "Kilobits a second of poses for all players together. 0 sets no cap.",
      .max = 10000000},

@@ -3,7 +3,7 @@
 
 #include "server/host/settings.h"
 
-// Each names the type of its member of Settings.
+// Each names the type of its member of Settings. Those up to the port are written as JSON has them.
 typedef enum {
     SETTING_SWITCH,      // bool
     SETTING_WHOLE,       // uint32_t

@@ -1,0 +1,79 @@
+#include "server/host/chat.h"
+
+#include "base/text.h"
+#include "server/host/dates.h"
+#include "server/host/names.h"
+#include "server/host/players.h"
+
+#include <string.h>
+
+static const RateLimit CHAT_LIMIT = {CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
+
+static void send_notice(Host *host, uint16_t slot, bool ok, const char *text) {
+    Message notice = {MESSAGE_NOTICE, .notice = {ok ? "command" : "commandFailed", text}};
+    players_send(host, slot, &notice);
+}
+
+// One notice to a line. The sender may have left since, or be in another slot.
+static void answer_in_chat(void *caller, const ConsoleAnswer *answer) {
+    Host *host = caller;
+    const char *line = answer->text;
+    OnlinePlayer player;
+    for (int count = 0; *line && players_find(host, answer->actor->player_id, &player); count++) {
+        if (count == CHAT_ANSWER_LINES_MAX) {
+            send_notice(host, player.slot, answer->ok, "The rest is too long for chat.");
+            return;
+        }
+        char text[SENTENCE_LENGTH_MAX + 1];
+        size_t length = strcspn(line, "\n");
+        text_format(text, sizeof text, "%.*s", (int)length, line);
+        send_notice(host, player.slot, answer->ok, text);
+        line += length + 1;
+    }
+}
+
+static void run_command(Host *host, uint16_t slot, const AccountRow *account, const char *line) {
+    if (account->role == ROLE_PLAYER) {
+        players_refuse(host, slot, MESSAGE_CHAT, "notAllowed",
+                       "Only admins and moderators can type commands.");
+        return;
+    }
+    ConsoleCall call = {.actor = {(Role)account->role, (uint32_t)account->player_id},
+                        .line = line,
+                        .answer = answer_in_chat,
+                        .caller = host};
+    text_copy(call.actor.name, sizeof call.actor.name, account->name);
+    console_run(host, &call);
+}
+
+void chat_receive(Host *host, uint16_t slot, const char *text) {
+    OnlinePlayer player;
+    if (!players_at(host, slot, &player)) {
+        return;
+    }
+    Account *account = accounts_by_id(host->accounts, player.player_id);
+    char clean[CHAT_LENGTH_MAX + 1];
+    Error why;
+    if (!rate_allow(&account->chat, CHAT_LIMIT, host->now_us)) {
+        players_refuse(host, slot, MESSAGE_CHAT, "rate", "You are talking too fast.");
+    } else if (!names_clean_sentence(clean, sizeof clean, text)) {
+        error_set(&why, "A message has at most %d bytes.", CHAT_LENGTH_MAX);
+        players_refuse(host, slot, MESSAGE_CHAT, "tooLong", why.message);
+    } else if (clean[0] == '\0') {
+        players_refuse(host, slot, MESSAGE_CHAT, "empty", "There is nothing to say.");
+    } else if (clean[0] == '/') {
+        run_command(host, slot, &account->row, clean);
+    } else if (account->row.muted_until_s > host->unix_s) {
+        error_set(&why, "You are muted%s.", date_until(account->row.muted_until_s).text);
+        players_refuse(host, slot, MESSAGE_CHAT, "muted", why.message);
+    } else {
+        log_event(&host->log, LOG_LEVEL_DEBUG, (LogFields){"chat", player.player_id, NULL},
+                  "%s says: %s", account->row.name, clean);
+        players_broadcast(host, slot,
+                          &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {player.player_id, clean}});
+    }
+}
+
+void chat_announce(Host *host, const char *text) {
+    players_send_all(host, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
+}

@@ -1,0 +1,121 @@
+// Accounts: finding them, and their roles, keys and end.
+
+#include "base/text.h"
+#include "server/game/admin.h"
+#include "server/host/console/arguments.h"
+#include "server/host/console/audit.h"
+#include "server/host/console/display.h"
+#include "server/host/console/json.h"
+#include "server/host/dates.h"
+#include "server/host/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool matches(const AccountRow *row, const char *folded_part) {
+    if (!folded_part[0] || strcmp(accounts_role_word((Role)row->role), folded_part) == 0 ||
+        strcmp(row->last_address, folded_part) == 0) {
+        return true;
+    }
+    char *folded = names_fold(row->name);
+    bool has_part = strstr(folded, folded_part) != NULL;
+    free(folded);
+    return has_part;
+}
+
+static bool list_accounts(Call *call) {
+    const Accounts *accounts = call->host->accounts;
+    char *part = names_fold(argument_rest(call));
+    cJSON *array = json_array(call->json, "accounts");
+    size_t count = 0;
+    for (size_t i = 0; i < accounts_count(accounts); i++) {
+        const AccountRow *row = &accounts_at(accounts, i)->row;
+        if (!matches(row, part) || count++ >= CONSOLE_ROWS_MAX) {
+            continue;
+        }
+        const char *role = accounts_role_word((Role)row->role);
+        cJSON *entry = json_object(array, NULL);
+        json_integer(entry, "playerId", row->player_id);
+        json_text(entry, "name", row->name);
+        json_text(entry, "role", role);
+        json_integer(entry, "lastLogin", row->last_login_s);
+        call_say(call, "%6u  %s %-9s  last login %s", (unsigned)row->player_id,
+                 padded_text(row->name, NAME_COLUMNS).text, role,
+                 date_text(row->last_login_s).text);
+    }
+    free(part);
+    call_say_total(call, count);
+    return true;
+}
+
+static bool set_role(Call *call) {
+    const char *word = argument_word(call);
+    for (Role role = ROLE_PLAYER; role <= ROLE_ADMIN; role++) {
+        if (text_equal_nocase(word, accounts_role_word(role))) {
+            Error sentence;
+            error_set(&sentence, "Your role is now %s.%s", accounts_role_word(role),
+                      role == ROLE_PLAYER ? "" : " Type /Help for your commands.");
+            call->account->row.role = role;
+            accounts_store(call->host->accounts, call->account);
+            call_notify(call, "role", sentence.message);
+            json_text(call->json, "role", accounts_role_word(role));
+            call_say(call, "The role of %s is now %s.", call->account->row.name,
+                     accounts_role_word(role));
+            return true;
+        }
+    }
+    return call_fail_usage(call);
+}
+
+static bool rekey(Call *call) {
+    Accounts *accounts = call->host->accounts;
+    uint8_t key[ACCOUNT_KEY_SIZE];
+    if (!accounts_parse_key(argument_word(call), key)) {
+        return call_fail(call,
+                         "KEY is %d hexadecimal digits; a player reads theirs in the refusal when "
+                         "they try to join under their old name",
+                         2 * ACCOUNT_KEY_SIZE);
+    }
+    const Account *holder = accounts_by_key(accounts, key);
+    if (holder) {
+        return call_fail(call, "that is already the key of %s%s", holder->row.name,
+                         holder == call->account ? "" : "; /Erase that account to free it");
+    }
+    accounts_rekey(accounts, call->account, key);
+    call_disconnect(call, DISCONNECT_KICKED, "This character has been moved to another key.");
+    json_text(call->json, "key", accounts_key_text(key).text);
+    call_say(call, "%s now logs in with that key, and the old one no longer works.",
+             call->account->row.name);
+    return true;
+}
+
+static bool erase(Call *call) {
+    Host *host = call->host;
+    if (!text_equal_nocase(argument_word(call), "confirm")) {
+        return call_fail_usage(call);
+    }
+    call_disconnect(call, DISCONNECT_KICKED, "Your account has been erased.");
+    if (!admin_erase(host->game, call->player_id, &call->error)) {
+        return false;
+    }
+    call_say(call, "Erased %s. Older backups and logs still hold their data.",
+             call->account->row.name);
+    text_format(call->audited, sizeof call->audited, "#%u", call->player_id);
+    bans_remove(access_bans(host->access), &(Ban){.player_id = call->player_id});
+    audit_erase(&host->journal, call->player_id);
+    accounts_erase(host->accounts, call->account);
+    return true;
+}
+
+static const Command COMMANDS[] = {
+    {"Accounts", "[TEXT...]", ROLE_ADMIN, EFFECT_READS, list_accounts,
+     .help = "Lists the accounts, or those with this role, last address or part of a name."},
+    {"Role", "NAME player|moderator|admin", ROLE_ADMIN, EFFECT_CHANGES, set_role,
+     .help = "Says which commands a player may type in chat."},
+    {"Rekey", "NAME KEY", ROLE_ADMIN, EFFECT_CHANGES, rekey,
+     .help = "Moves a character to a new key, when the old one is lost."},
+    {"Erase", "NAME confirm", ROLE_ADMIN, EFFECT_CHANGES, erase,
+     .help = "Deletes an account, its character and its history, for good."},
+};
+
+const CommandGroup ACCOUNT_COMMANDS = {"Accounts", COMMANDS, COUNT_OF(COMMANDS)};

@@ -1,0 +1,188 @@
+// The allow list and invites.
+
+#include "base/text.h"
+#include "server/host/console/arguments.h"
+#include "server/host/console/json.h"
+#include "server/host/dates.h"
+#include "server/host/names.h"
+
+static const int64_t INVITE_DEFAULT_S = 7 * S_PER_DAY;
+
+// Somebody on the allow list: the call's player if they have an account, and else a pass.
+static bool take_guest(Call *call, Pass *pass) {
+    const char *text = argument_rest(call);
+    uint8_t key[ACCOUNT_KEY_SIZE];
+    char name[NAME_LENGTH_MAX + 1];
+    if (accounts_parse_key(text, key)) {
+        argument_choose_player(call, accounts_by_key(call->host->accounts, key));
+        *pass = pass_for(PASS_KEY, text);
+    } else if (!argument_try_player(call, text)) {
+        if (!names_clean(text, name, &call->error)) {
+            return false;
+        }
+        *pass = pass_for(PASS_NAME, name);
+    }
+    return true;
+}
+
+static bool add_pass(Call *call, Pass *pass) {
+    text_copy(pass->actor, sizeof pass->actor, call->actor.name);
+    return passes_add(access_passes(call->host->access), pass, call->host->unix_s, &call->error);
+}
+
+static void say_if_not_in_force(Call *call) {
+    if (!call->host->settings->allow_list_only) {
+        call_say(call, "The list is not in force: /Set Access:bAllowListOnly true puts it so.");
+    }
+}
+
+static bool allow(Call *call) {
+    Pass pass;
+    if (!take_guest(call, &pass)) {
+        return false;
+    }
+    Account *account = call->account;
+    if (account) {
+        account->row.admission = MAX_OF(account->row.admission, ADMISSION_ALLOWED);
+        accounts_store(call->host->accounts, account);
+        call_say(call, "%s is on the allow list.", account->row.name);
+    } else if (add_pass(call, &pass)) {
+        call_say(call, "The first to join as %s will be on the allow list.", pass.label);
+    } else {
+        return false;
+    }
+    json_bool(call->json, "allowed", true);
+    say_if_not_in_force(call);
+    return true;
+}
+
+static bool disallow(Call *call) {
+    Host *host = call->host;
+    Passes *passes = access_passes(host->access);
+    Pass pass;
+    if (!take_guest(call, &pass)) {
+        return false;
+    }
+    Account *account = call->account;
+    const char *name = account ? account->row.name : pass.label;
+    if (account && account->row.admission != ADMISSION_NONE) {
+        account->row.admission = ADMISSION_NONE;
+        accounts_store(host->accounts, account);
+        if (host->settings->allow_list_only && account->row.role == ROLE_PLAYER) {
+            call_disconnect(call, DISCONNECT_NOT_ALLOWED, "You were taken off the allow list.");
+        }
+    } else if (!account && passes_find(passes, (PassKind)pass.kind, name, host->unix_s)) {
+        passes_remove(passes, &pass);
+    } else {
+        return call_fail(call, "%s is not on the allow list", name);
+    }
+    json_bool(call->json, "allowed", false);
+    call_say(call, "%s is off the allow list.", name);
+    return true;
+}
+
+static void list_guest(Call *call, cJSON *array, const char *name, const char *standing) {
+    cJSON *entry = json_object(array, NULL);
+    json_text(entry, "name", name);
+    json_text(entry, "standing", standing);
+    call_say(call, "%s (%s)", name, standing);
+}
+
+static bool list_allowed(Call *call) {
+    const Host *host = call->host;
+    const Passes *passes = access_passes(host->access);
+    cJSON *array = json_array(call->json, "allowed");
+    for (size_t i = 0; i < accounts_count(host->accounts); i++) {
+        const AccountRow *row = &accounts_at(host->accounts, i)->row;
+        if (row->admission != ADMISSION_NONE) {
+            list_guest(call, array, row->name,
+                       row->admission == ADMISSION_INVITED ? "invited" : "allowed");
+        }
+    }
+    for (size_t i = 0; i < passes->list.count; i++) {
+        if (passes->list.items[i].kind != PASS_INVITE) {
+            list_guest(call, array, passes->list.items[i].label, "expected");
+        }
+    }
+    if (!array->child) {
+        call_say(call, "The allow list is empty.");
+    }
+    json_bool(call->json, "inForce", host->settings->allow_list_only);
+    say_if_not_in_force(call);
+    return true;
+}
+
+static bool invite(Call *call) {
+    bool has_duration = argument_peek(call) != NULL;
+    int64_t until_s = has_duration ? argument_until(call) : call->host->unix_s + INVITE_DEFAULT_S;
+    if (argument_peek(call)) {
+        return call_fail(call, "DURATION is a time such as 30m, 12h or 7d, or forever");
+    }
+    InviteCode code = passes_draw_code(&call->host->entropy);
+    Pass pass = pass_for(PASS_INVITE, code.text);
+    pass.until_s = until_s;
+    if (!add_pass(call, &pass)) {
+        return false;
+    }
+    text_copy(call->audited, sizeof call->audited, pass.label);
+    json_text(call->json, "invite", code.text);
+    json_until(call->json, "until", until_s);
+    call_say(call, "%s", code.text);
+    call_say(call, "It lets one player in%s, as their invite or their password.",
+             date_until(until_s).text);
+    return true;
+}
+
+static bool is_open_invite(const Call *call, const Pass *pass) {
+    return pass->kind == PASS_INVITE && pass->until_s > call->host->unix_s;
+}
+
+static bool list_invites(Call *call) {
+    const Passes *passes = access_passes(call->host->access);
+    cJSON *array = json_array(call->json, "invites");
+    for (size_t i = 0; i < passes->list.count; i++) {
+        const Pass *pass = &passes->list.items[i];
+        if (is_open_invite(call, pass)) {
+            cJSON *entry = json_object(array, NULL);
+            json_text(entry, "label", pass->label);
+            json_text(entry, "by", pass->actor);
+            json_until(entry, "until", pass->until_s);
+            call_say(call, "%s, by %s%s", pass->label, pass->actor, date_until(pass->until_s).text);
+        }
+    }
+    if (!array->child) {
+        call_say(call, "No invite is open.");
+    }
+    return true;
+}
+
+static bool uninvite(Call *call) {
+    Passes *passes = access_passes(call->host->access);
+    Pass typed = pass_for(PASS_INVITE, argument_word(call));
+    for (size_t i = 0; i < passes->list.count; i++) {
+        const Pass *pass = &passes->list.items[i];
+        if (is_open_invite(call, pass) && text_equal_nocase(pass->label, typed.label)) {
+            text_copy(call->audited, sizeof call->audited, pass->label);
+            json_text(call->json, "label", pass->label);
+            call_say(call, "Invite %s is withdrawn.", pass->label);
+            passes_remove(passes, pass);
+            return true;
+        }
+    }
+    return call_fail(call, "no open invite starts with %s; /Invites lists them", typed.label);
+}
+
+static const Command COMMANDS[] = {
+    {"Allow", "NAME|KEY...", ROLE_ADMIN, EFFECT_CHANGES, allow,
+     .help = "Puts a player on the allow list, also one who has yet to join."},
+    {"Disallow", "NAME|KEY...", ROLE_ADMIN, EFFECT_CHANGES, disallow,
+     .help = "Takes a player off the allow list, and ends what an invite gave them."},
+    {"Allowed", "", ROLE_ADMIN, EFFECT_READS, list_allowed, .help = "Shows the allow list."},
+    {"Invite", "[DURATION]", ROLE_ADMIN, EFFECT_CHANGES, invite,
+     .help = "Makes a code that takes one player past the password and the allow list."},
+    {"Uninvite", "CODE", ROLE_ADMIN, EFFECT_CHANGES, uninvite,
+     .help = "Withdraws an invite, by its code or the first four characters of that."},
+    {"Invites", "", ROLE_ADMIN, EFFECT_READS, list_invites, .help = "Lists the unused invites."},
+};
+
+const CommandGroup ADMISSION_COMMANDS = {"Who gets in", COMMANDS, COUNT_OF(COMMANDS)};

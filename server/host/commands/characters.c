@@ -1,0 +1,97 @@
+// Changing a character: its items, skills, place and cosmetics.
+
+#include "server/game/admin.h"
+#include "server/game/content/limits.h"
+#include "server/host/console/arguments.h"
+#include "server/host/console/display.h"
+#include "server/host/console/json.h"
+
+static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, Error *),
+                       const char *verb, const char *preposition) {
+    const char *item = argument_word(call);
+    int64_t count = 1;
+    if (!argument_integer(call, "COUNT", 1, QUANTITY_MAX, &count)) {
+        return false;
+    }
+    ItemOrder order = {call->player_id, item, (uint32_t)count, call->actor.name};
+    if (!carry_out(call->host->game, &order, &call->error)) {
+        return false;
+    }
+    json_text(call->json, "itemId", item);
+    json_integer(call->json, "quantity", count);
+    call_say(call, "%s %u %s %s %s.", verb, order.quantity, item, preposition,
+             call->account->row.name);
+    return true;
+}
+
+static bool give(Call *call) {
+    return move_items(call, admin_give, "Gave", "to");
+}
+
+static bool take(Call *call) {
+    return move_items(call, admin_take, "Took", "from");
+}
+
+static bool set_level(Call *call) {
+    const char *skill = argument_word(call);
+    int64_t level = 0;
+    if (!argument_integer(call, "LEVEL", 1, LEVEL_MAX, &level) ||
+        !admin_set_level(call->host->game, call->player_id, skill, (uint32_t)level, &call->error)) {
+        return false;
+    }
+    json_text(call->json, "skill", skill);
+    json_integer(call->json, "level", level);
+    call_say(call, "%s is now level %d in %s.", call->account->row.name, (int)level, skill);
+    return true;
+}
+
+static bool teleport(Call *call) {
+    Position position;
+    if (!argument_position(call, &position)) {
+        return false;
+    }
+    const char *space = argument_word(call);
+    if (!admin_teleport(call->host->game, call->player_id, space, position, &call->error)) {
+        return false;
+    }
+    json_position(call->json, "position", position);
+    call_say(call, "%s is now at %s%s%s.", call->account->row.name, position_text(position).text,
+             space ? " in " : "", space ? space : "");
+    return true;
+}
+
+static bool change_cosmetic(Call *call, bool (*carry_out)(Game *, uint32_t, const char *, Error *),
+                            const char *outcome) {
+    const char *cosmetic = argument_word(call);
+    if (!carry_out(call->host->game, call->player_id, cosmetic, &call->error)) {
+        return false;
+    }
+    json_text(call->json, "cosmeticId", cosmetic);
+    call_say(call, "%s %s %s.", call->account->row.name, outcome, cosmetic);
+    return true;
+}
+
+static bool grant(Call *call) {
+    return change_cosmetic(call, admin_grant_cosmetic, "now owns");
+}
+
+static bool revoke(Call *call) {
+    return change_cosmetic(call, admin_revoke_cosmetic, "no longer owns");
+}
+
+static const Command COMMANDS[] = {
+    {"Give", "NAME ITEM [COUNT]", ROLE_ADMIN, EFFECT_CHANGES, give,
+     .help = "Puts items in a player's bag: all of them, or none if they do not fit."},
+    {"Take", "NAME ITEM [COUNT]", ROLE_ADMIN, EFFECT_CHANGES, take,
+     .help = "Takes items from the bag, then the equipment, then the bank: all, or none."},
+    {"SetLevel", "NAME SKILL LEVEL", ROLE_ADMIN, EFFECT_CHANGES, set_level,
+     .help = "Sets a skill to the least experience of that level."},
+    {"Teleport", "NAME X Y Z [SPACE]", ROLE_ADMIN, EFFECT_CHANGES, teleport,
+     .help = "Puts a player there: in SPACE, or else in the space where new players start."},
+    {"Grant", "NAME COSMETIC", ROLE_ADMIN, EFFECT_CHANGES, grant,
+     .help = "Lets a player wear a cosmetic."},
+    {"Revoke", "NAME COSMETIC", ROLE_ADMIN, EFFECT_CHANGES, revoke,
+     .help = "Takes a granted cosmetic back."},
+};
+
+const CommandGroup CHARACTER_COMMANDS = {"Characters", COMMANDS, COUNT_OF(COMMANDS)};

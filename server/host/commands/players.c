@@ -1,0 +1,91 @@
+// Looking at players, and talking to them.
+
+#include "server/host/players.h"
+#include "server/host/chat.h"
+#include "server/host/commands/profile.h"
+#include "server/host/commands/visibility.h"
+#include "server/host/console/arguments.h"
+#include "server/host/console/display.h"
+#include "server/host/console/json.h"
+#include "server/host/dates.h"
+
+static void list_player(Call *call, const OnlinePlayer *player, cJSON *json) {
+    const Host *host = call->host;
+    const char *name = accounts_name(host->accounts, player->player_id);
+    RelayPlayerStatus status = relay_player_status(host->relay, player->slot);
+    Position position = game_presence(host->game, player->slot).root.position;
+    uint64_t online_s = (host->now_us - player->joined_us) / US_PER_S;
+    uint64_t refused = 0;
+    for (PoseRefusal refusal = 0; refusal < POSE_REFUSAL_COUNT; refusal++) {
+        refused += status.counters.refusals[refusal];
+    }
+    json_integer(json, "playerId", player->player_id);
+    json_text(json, "name", name);
+    json_integer(json, "onlineS", (int64_t)online_s);
+    json_integer(json, "pingMs", player->round_trip_ms);
+    json_real(json, "loss", status.loss);
+    json_text(json, "body", visibility_word(&status));
+    json_integer(json, "sees", status.sees);
+    json_integer(json, "posesRefused", (int64_t)refused);
+    json_position(json, "position", position);
+
+    AddressText address = {0};
+    if (call->actor.role >= ROLE_ADMIN) {
+        address = address_text(player->address);
+        json_text(json, "address", address.text);
+    }
+    call_say(call, "%6u  %s %8s %4u ms  %-7s  %s", player->player_id,
+             padded_text(name, NAME_COLUMNS).text, duration_text(online_s).text,
+             player->round_trip_ms, visibility_word(&status), address.text);
+}
+
+static bool list_players(Call *call) {
+    const Host *host = call->host;
+    cJSON *array = json_array(call->json, "players");
+    int64_t limit = PLAYERS_MAX;
+    if (!argument_integer(call, "COUNT", 0, PLAYERS_MAX, &limit)) {
+        return false;
+    }
+    if (host->player_count > 0) {
+        call_say(call, "%6s  %-*s %8s %7s  %-7s  %s", "#", NAME_COLUMNS, "NAME", "ONLINE", "PING",
+                 "BODY", call->actor.role >= ROLE_ADMIN ? "ADDRESS" : "");
+    }
+    for (uint16_t slot = 0; slot < PEERS_MAX && limit > 0; slot++) {
+        OnlinePlayer player;
+        if (players_at(host, slot, &player)) {
+            list_player(call, &player, json_object(array, NULL));
+            limit--;
+        }
+    }
+    call_say(call, "%u of %u online.", host->player_count, host->settings->max_player_count);
+    return true;
+}
+
+static bool inspect(Call *call) {
+    profile_write(call);
+    return true;
+}
+
+static bool say(Call *call) {
+    char text[CHAT_LENGTH_MAX + 1];
+    if (!argument_sentence(call, text, sizeof text)) {
+        return false;
+    }
+    if (!text[0]) {
+        return call_fail_usage(call);
+    }
+    chat_announce(call->host, text);
+    json_integer(call->json, "heardBy", call->host->player_count);
+    call_say(call, "Said to %u online.", call->host->player_count);
+    return true;
+}
+
+static const Command COMMANDS[] = {
+    {"Players", "[COUNT]", ROLE_MODERATOR, EFFECT_LOOKS, list_players,
+     .help = "Lists who is online, or the first COUNT of them."},
+    {"Inspect", "NAME", ROLE_ADMIN, EFFECT_READS, inspect,
+     .help = "Shows a player, online or not, and says why their body is not seen."},
+    {"Say", "TEXT...", ROLE_MODERATOR, EFFECT_ACTS, say, .help = "Tells every player something."},
+};
+
+const CommandGroup PLAYER_COMMANDS = {"Players", COMMANDS, COUNT_OF(COMMANDS)};

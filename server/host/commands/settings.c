@@ -1,0 +1,95 @@
+// Reading and changing settings.
+
+#include "base/text.h"
+#include "server/host/console/arguments.h"
+#include "server/host/console/json.h"
+#include "server/host/console/state.h"
+
+#include <string.h>
+
+static void describe(Call *call, const Setting *setting, cJSON *json) {
+    const Settings *settings = call->host->settings;
+    SettingText value = setting_shown(setting, settings);
+    const char *source = setting_source_word(settings->sources[setting_index(setting)]);
+    bool is_literal = setting->type <= SETTING_PORT_OR_OFF && strcmp(value.text, "off") != 0;
+    json_text(json, "name", setting->name);
+    if (is_literal) {
+        memory_require(cJSON_AddRawToObject(json, "value", value.text));
+    } else {
+        json_text(json, "value", value.text);
+    }
+    json_text(json, "source", source);
+    json_bool(json, "needsRestart", setting->needs_restart);
+    call_say(call, "%s = %s (%s)", setting->name, value.text[0] ? value.text : "\"\"", source);
+}
+
+static const Setting *take_setting(Call *call) {
+    return setting_find(argument_word(call), &call->error);
+}
+
+static bool get(Call *call) {
+    const Setting *setting = take_setting(call);
+    if (setting) {
+        describe(call, setting, call->json);
+    }
+    return setting != NULL;
+}
+
+static bool list(Call *call) {
+    cJSON *array = json_array(call->json, "settings");
+    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
+        describe(call, setting, json_object(array, NULL));
+    }
+    return true;
+}
+
+static bool change(Call *call, const Setting *setting, const char *value) {
+    Host *host = call->host;
+    if (!overrides_set(&host->console->overrides, setting, value, &call->error)) {
+        return false;
+    }
+    console_apply_settings(host);
+    describe(call, setting, call->json);
+    return true;
+}
+
+static bool set(Call *call) {
+    const Setting *setting = take_setting(call);
+    if (!setting || !change(call, setting, argument_rest(call))) {
+        return false;
+    }
+    text_format(call->audited, sizeof call->audited, "%s %s", setting->name,
+                setting_shown(setting, call->host->settings).text);
+    return true;
+}
+
+static bool unset(Call *call) {
+    const Setting *setting = take_setting(call);
+    if (!setting || !overrides_unset(&call->host->console->overrides, setting, &call->error)) {
+        return false;
+    }
+    console_apply_settings(call->host);
+    describe(call, setting, call->json);
+    return true;
+}
+
+static bool toggle_legacy_hand_pose(Call *call) {
+    bool on = !call->host->settings->use_legacy_hand_pose;
+    json_bool(call->json, "bUseLegacyHandPose", on);
+    return change(call, setting_find("Gameplay:bUseLegacyHandPose", NULL), on ? "true" : "false");
+}
+
+static const Command COMMANDS[] = {
+    {"Settings", "", ROLE_ADMIN, EFFECT_READS, list,
+     .help = "Lists every setting, with its value and where that came from."},
+    {"Get", "Section:key", ROLE_ADMIN, EFFECT_READS, get,
+     .help = "Gives the value in force, and where it came from."},
+    {"Set", "Section:key VALUE...", ROLE_ADMIN, EFFECT_CHANGES, set,
+     .help = "Changes a setting now, and stores it so that it outlasts a restart."},
+    {"Unset", "Section:key", ROLE_ADMIN, EFFECT_CHANGES, unset,
+     .help = "Forgets the stored value, and returns to the file's or the command line's."},
+    {"ToggleLegacyHandPose", "", ROLE_ADMIN, EFFECT_CHANGES, toggle_legacy_hand_pose,
+     .help = "Stops relaying bodies for everyone, or starts again. It is stored, as by /Set."},
+};
+
+const CommandGroup SETTINGS_COMMANDS = {"Settings", COMMANDS, COUNT_OF(COMMANDS)};

@@ -1,0 +1,128 @@
+#include "server/host/console.h"
+
+#include "server/host/console/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Console *console_create(Host *host, RowSource stored) {
+    Console *console = memory_alloc(1, sizeof *console);
+    overrides_load(&console->overrides, host->settings, &host->journal, stored, &host->log);
+    return console;
+}
+
+void console_destroy(Console *console) {
+    for (size_t i = 0; i < console->calls.count; i++) {
+        call_destroy(console->calls.items[i]);
+    }
+    free(console->calls.items);
+    free(console);
+}
+
+void console_apply_settings(Host *host) {
+    host_apply_settings(host);
+    host->services.settings_changed(host->services.context);
+}
+
+// When a call that waits for a failing disk gives up. Only a change is worth waiting for.
+static uint64_t patience_ends_us(const Call *call) {
+    if (!call->host->journal.failing || call->state == CALL_DEFERRED) {
+        return NEVER_US;
+    }
+    bool has_changed = call->state == CALL_FINISHED && call->command->effect == EFFECT_CHANGES;
+    return has_changed ? call->finished_us + CONSOLE_PATIENCE_S * US_PER_S : 0;
+}
+
+static bool is_stored(const Call *call) {
+    return call->after <= call->host->journal.committed;
+}
+
+static bool has_waited(const Call *call) {
+    return is_stored(call) || call->host->now_us >= patience_ends_us(call);
+}
+
+// Takes the call as far as it can go. Returns true once it is answered.
+static bool advance(Call *call) {
+    if (call->state == CALL_QUEUED && has_waited(call)) {
+        call_start(call);
+    }
+    if (call->state != CALL_FINISHED || !has_waited(call)) {
+        return false;
+    }
+    if (!is_stored(call) && call->command->effect == EFFECT_CHANGES) {
+        call->ok = call_fail(call,
+                             "the change is made, but not on disk: %s. The server keeps trying to "
+                             "store it, so do not repeat it",
+                             call->host->storage_failure.message);
+    }
+    call_deliver(call);
+    return true;
+}
+
+uint64_t console_update(Host *host) {
+    Console *console = host->console;
+    uint64_t next_us = countdown_update(&console->countdown, host);
+    for (size_t i = 0; i < console->calls.count;) {
+        Call **entry = &console->calls.items[i];
+        if (advance(*entry)) {
+            call_destroy(*entry);
+            memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
+        } else {
+            next_us = MIN_OF(next_us, patience_ends_us(*entry));
+            i++;
+        }
+    }
+    return next_us;
+}
+
+static bool choose_command(Call *call) {
+    const Words *words = &call->words;
+    if (strlen(words->line) > CONSOLE_LINE_LENGTH_MAX) {
+        return call_fail(call, "a command has at most %d bytes", CONSOLE_LINE_LENGTH_MAX);
+    }
+    if (words->list.count == 0) {
+        return call_fail(call, "no command was given; /Help lists them");
+    }
+    const Command *command =
+        command_find(words->list.items[0].text, call->actor.role, &call->error);
+    if (!command) {
+        return false;
+    }
+    if (call->actor.role < command->least_role) {
+        return call_fail(call, "/%s is only for an %s", command->name,
+                         accounts_role_word(command->least_role));
+    }
+    if (call->host->console->calls.count >= CONSOLE_CALLS_MAX && command->effect != EFFECT_LOOKS) {
+        return call_fail(call, "%d commands are already waiting for the disk", CONSOLE_CALLS_MAX);
+    }
+    call->command = command;
+    return true;
+}
+
+void console_run(Host *host, const ConsoleCall *request) {
+    Call *call = call_create(host, request);
+    if (!choose_command(call)) {
+        call_finish(call, false);
+    } else if (call->command->uses_database) {
+        call->after = journal_latest(&host->journal);
+    }
+    if (advance(call)) {
+        call_destroy(call);
+    } else {
+        ARRAY_PUSH(&host->console->calls, call);
+    }
+}
+
+static void drop_answer(void *caller, const ConsoleAnswer *answer) {
+    (void)caller;
+    (void)answer;
+}
+
+void console_forget(Host *host, const void *caller) {
+    for (size_t i = 0; i < host->console->calls.count; i++) {
+        Call *call = host->console->calls.items[i];
+        if (call->caller == caller) {
+            call->answer = drop_answer;
+        }
+    }
+}

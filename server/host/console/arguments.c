@@ -1,0 +1,131 @@
+#include "server/host/console/arguments.h"
+
+#include "base/nearest.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "server/host/dates.h"
+#include "server/host/names.h"
+
+#include <inttypes.h>
+
+const char *argument_peek(const Call *call) {
+    const Words *words = &call->words;
+    return call->next_word < words->list.count ? words->list.items[call->next_word].text : NULL;
+}
+
+const char *argument_word(Call *call) {
+    const char *word = argument_peek(call);
+    call->next_word += word ? 1 : 0;
+    return word;
+}
+
+const char *argument_rest(Call *call) {
+    const char *rest = words_from(&call->words, call->next_word);
+    call->next_word = call->words.list.count;
+    return rest;
+}
+
+bool argument_sentence(Call *call, char *out, size_t out_size) {
+    return names_clean_sentence(out, out_size, argument_rest(call)) ||
+           call_fail(call, "the text is too long: the limit is %zu bytes", out_size - 1);
+}
+
+bool argument_integer(Call *call, const char *what, int64_t min, int64_t max, int64_t *value) {
+    const char *word = argument_word(call);
+    return !word || number_parse_integer(word, min, max, value) ||
+           call_fail(call, "%s is a whole number from %" PRId64 " to %" PRId64 ", not \"%.64s\"",
+                     what, min, max, word);
+}
+
+bool argument_position(Call *call, Position *position) {
+    const double max_m = COORDINATE_MAX_MM / 1000.0;
+    double metres[3];
+    for (size_t axis = 0; axis < COUNT_OF(metres); axis++) {
+        const char *word = argument_word(call);
+        if (!number_parse_real(word, -max_m, max_m, &metres[axis])) {
+            return call_fail(call, "%c is a number of metres from %.0f to %.0f, not \"%.64s\"",
+                             "XYZ"[axis], -max_m, max_m, word);
+        }
+    }
+    *position = position_from_metres(metres);
+    return true;
+}
+
+int64_t argument_until(Call *call) {
+    const char *word = argument_peek(call);
+    int64_t seconds = FOREVER_S;
+    if (!word || !(text_equal_nocase(word, "forever") || duration_parse(word, &seconds))) {
+        return FOREVER_S;
+    }
+    call->next_word++;
+    return MIN_OF(call->host->unix_s + seconds, FOREVER_S);
+}
+
+static Account *find_account(const Call *call, const char *name) {
+    const Accounts *accounts = call->host->accounts;
+    uint32_t id = names_id(name);
+    return id ? accounts_by_id(accounts, id) : accounts_by_name(accounts, name);
+}
+
+bool argument_choose_player(Call *call, Account *account) {
+    call->account = account;
+    call->player_id = account ? (uint32_t)account->row.player_id : 0;
+    return account != NULL;
+}
+
+bool argument_try_player(Call *call, const char *name) {
+    return argument_choose_player(call, find_account(call, name));
+}
+
+bool argument_fail_no_player(Call *call, const char *name) {
+    const Accounts *accounts = call->host->accounts;
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < accounts_count(accounts); i++) {
+        nearest_offer(&nearest, accounts_at(accounts, i)->row.name);
+    }
+    if (nearest.best) {
+        return call_fail(call, "there is no player %.64s; did you mean %s?", name, nearest.best);
+    }
+    return call_fail(call, "there is no player %.64s", name);
+}
+
+bool argument_player(Call *call) {
+    const Words *words = &call->words;
+    const Word *first = &words->list.items[call->next_word];
+    size_t left = words->list.count - call->next_word;
+    char name[4 * NAME_LENGTH_MAX] = "";
+    char shortest[sizeof name] = "";
+    bool fits_usage = false;
+    size_t used = 0;
+    for (size_t count = 1; count <= MIN_OF(left, CONSOLE_NAME_WORDS_MAX); count++) {
+        if (count > 1 && (first->quoted || first[count - 1].quoted)) {
+            break;
+        }
+        char longer[sizeof name];
+        text_format(longer, sizeof longer, "%s%s%s", name, count > 1 ? " " : "",
+                    first[count - 1].text);
+        text_copy(name, sizeof name, longer);
+        if (!command_takes(call->command, left - count + 1)) {
+            continue;
+        }
+        if (!fits_usage) {
+            text_copy(shortest, sizeof shortest, name);
+            fits_usage = true;
+        }
+        Account *account = find_account(call, name);
+        if (account && !call->account) {
+            argument_choose_player(call, account);
+            used = count;
+        } else if (account && account != call->account && !words->split_by_shell) {
+            return call_fail(call, "that could be %s or %s: put the name in quotes",
+                             call->account->row.name, account->row.name);
+        }
+    }
+    if (!call->account) {
+        bool has_extra_words = find_account(call, first->text) != NULL;
+        return fits_usage && !has_extra_words ? argument_fail_no_player(call, shortest)
+                                              : call_fail_usage(call);
+    }
+    call->next_word += used;
+    return true;
+}

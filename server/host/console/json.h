@@ -1,0 +1,31 @@
+// Builds the JSON of answers. Each call adds to an object, under `key`, or to an array, where `key`
+// is NULL.
+#pragma once
+
+#include "base/buffer.h"
+#include "server/relay/relay.h"
+
+#include <cjson/cJSON.h>
+
+cJSON *json_object(cJSON *parent, const char *key);
+cJSON *json_array(cJSON *parent, const char *key);
+
+// NULL becomes null. Bytes that are not UTF-8 are spelt out.
+void json_text(cJSON *parent, const char *key, const char *text);
+void json_bool(cJSON *parent, const char *key, bool value);
+void json_integer(cJSON *parent, const char *key, int64_t value);
+
+// To three decimal places.
+void json_real(cJSON *parent, const char *key, double value);
+
+// [x, y, z] in metres.
+void json_position(cJSON *parent, const char *key, Position position);
+
+// Unix seconds, or null for FOREVER_S.
+void json_until(cJSON *parent, const char *key, int64_t until_s);
+
+// "poseRefusals", with a count for each check.
+void json_refusals(cJSON *parent, const RelayCounters *counters);
+
+// Appends it as one line.
+void json_print(const cJSON *json, Buffer *out);
