@@ -1,4 +1,4 @@
-// The Unix socket in the data folder, which gatherctl talks to (protocol/control.h).
+// The Unix socket in the data folder, which gatherctl talks to (platform/console_socket.h).
 #pragma once
 
 #include "server/os/console/port.h"

@@ -1,0 +1,208 @@
+#include "server/os/console/terminal.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    BACKGROUND_RETRY_MS = 250,
+    STOP_PATIENCE_S = 1
+};
+
+static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+
+// Whose move it is. The thread and the loop take turns with the line and the answer.
+typedef enum {
+    TURN_THREAD,
+    TURN_LINE_READY,
+    TURN_RUNNING
+} Turn;
+
+struct Terminal {
+    ConsolePort port;
+    uv_async_t line_ready;
+    pthread_t thread;
+    int stop_fd; // readable once `stopping`
+
+    pthread_mutex_t lock; // guards the two below
+    pthread_cond_t changed;
+    Turn turn;
+    bool stopping;
+
+    Buffer line;
+    Buffer answer;
+};
+
+// --- On the terminal's thread. ---
+
+// Returns the events of `fd`, which are none if the terminal is stopping and it is not ready.
+static short wait_for(const Terminal *terminal, int fd, short events, int timeout_ms) {
+    struct pollfd fds[] = {{fd, events, 0}, {terminal->stop_fd, POLLIN, 0}};
+    while (poll(fds, COUNT_OF(fds), timeout_ms) < 0 && errno == EINTR) {
+    }
+    return fds[0].revents;
+}
+
+// In pieces that a pipe with any room takes whole, so that a stop never finds it blocked.
+static void write_answer(Terminal *terminal) {
+    const Buffer *answer = &terminal->answer;
+    for (size_t at = 0; at < answer->size && wait_for(terminal, STDOUT_FILENO, POLLOUT, -1);) {
+        ssize_t size = write(STDOUT_FILENO, answer->data + at, MIN_OF(answer->size - at, PIPE_BUF));
+        if (size < 0 && errno != EINTR && errno != EAGAIN) {
+            return;
+        }
+        at += (size_t)MAX_OF(size, 0);
+    }
+}
+
+static bool is_stopping(Terminal *terminal) {
+    pthread_mutex_lock(&terminal->lock);
+    bool stopping = terminal->stopping;
+    pthread_mutex_unlock(&terminal->lock);
+    return stopping;
+}
+
+// Has the loop run the line, and waits for the answer. Returns false if none will come.
+static bool hand_over(Terminal *terminal) {
+    pthread_mutex_lock(&terminal->lock);
+    terminal->turn = TURN_LINE_READY;
+    if (!terminal->stopping) {
+        uv_async_send(&terminal->line_ready);
+    }
+    while (terminal->turn != TURN_THREAD && !terminal->stopping) {
+        pthread_cond_wait(&terminal->changed, &terminal->lock);
+    }
+    bool is_answered = terminal->turn == TURN_THREAD;
+    pthread_mutex_unlock(&terminal->lock);
+    return is_answered;
+}
+
+static void end_line(Terminal *terminal) {
+    Buffer *line = &terminal->line;
+    if (strncmp(buffer_text(line), BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
+        buffer_consume(line, strlen(BYTE_ORDER_MARK));
+    }
+    char first = buffer_text(line)[strspn(buffer_text(line), " \t\r")];
+    if (first != '\0' && first != '#' && hand_over(terminal)) {
+        write_answer(terminal);
+    }
+    buffer_clear(line);
+}
+
+// An overlong line keeps enough for the console to refuse it.
+static void take_input(Terminal *terminal, const char *bytes, size_t size) {
+    for (const char *at = bytes; at < bytes + size; at++) {
+        if (*at == '\n') {
+            end_line(terminal);
+        } else if (*at != '\0' && terminal->line.size < (size_t)2 * CONSOLE_LINE_LENGTH_MAX) {
+            buffer_append(&terminal->line, at, 1);
+        }
+    }
+}
+
+// Returns whether there may be more.
+static bool read_input(Terminal *terminal) {
+    short events = wait_for(terminal, STDIN_FILENO, POLLIN, -1);
+    if (is_stopping(terminal)) {
+        return false;
+    }
+    bool is_live_tty = isatty(STDIN_FILENO) && !(events & POLLHUP);
+    char bytes[4096];
+    ssize_t size = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (size > 0) {
+        take_input(terminal, bytes, (size_t)size);
+        // Nothing but zeros is a device such as /dev/zero, which would never end.
+        return (size_t)size < sizeof bytes || bytes[0] || memcmp(bytes, bytes + 1, size - 1) != 0;
+    }
+    if (size < 0 && (errno == EINTR || errno == EAGAIN)) {
+        return true;
+    }
+    // On a terminal this is Ctrl-D, or a background job's refusal, and neither is the end.
+    if (is_live_tty) {
+        wait_for(terminal, -1, 0, BACKGROUND_RETRY_MS);
+    }
+    return is_live_tty;
+}
+
+static void *serve(void *context) {
+    Terminal *terminal = context;
+    while (read_input(terminal)) {
+    }
+    end_line(terminal);
+    return NULL;
+}
+
+// --- On the loop's thread. ---
+
+static void take_answer(void *context, const ConsoleAnswer *answer) {
+    Terminal *terminal = context;
+    pthread_mutex_lock(&terminal->lock);
+    buffer_clear(&terminal->answer);
+    buffer_append_text(&terminal->answer, answer->text);
+    terminal->turn = TURN_THREAD;
+    pthread_cond_signal(&terminal->changed);
+    pthread_mutex_unlock(&terminal->lock);
+}
+
+static void run_line(uv_async_t *handle) {
+    Terminal *terminal = handle->data;
+    pthread_mutex_lock(&terminal->lock);
+    bool is_ready = terminal->turn == TURN_LINE_READY;
+    if (is_ready) {
+        terminal->turn = TURN_RUNNING;
+    }
+    pthread_mutex_unlock(&terminal->lock);
+    if (is_ready) {
+        terminal->port.wake(terminal->port.context);
+        console_run(terminal->port.host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "terminal"},
+                                                        .line = buffer_text(&terminal->line),
+                                                        .answer = take_answer,
+                                                        .caller = terminal});
+    }
+}
+
+Terminal *terminal_open(const ConsolePort *port) {
+    Terminal *terminal = memory_alloc(1, sizeof *terminal);
+    *terminal = (Terminal){.port = *port,
+                           .stop_fd = eventfd(0, EFD_CLOEXEC),
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .changed = PTHREAD_COND_INITIALIZER};
+    memory_require(terminal->stop_fd >= 0 &&
+                   uv_async_init(port->loop, &terminal->line_ready, run_line) == 0);
+    terminal->line_ready.data = terminal;
+    memory_require(pthread_create(&terminal->thread, NULL, serve, terminal) == 0);
+    return terminal;
+}
+
+static void free_terminal(uv_handle_t *handle) {
+    Terminal *terminal = handle->data;
+    close(terminal->stop_fd);
+    buffer_free(&terminal->line);
+    buffer_free(&terminal->answer);
+    free(terminal);
+}
+
+void terminal_close(Terminal *terminal) {
+    console_forget(terminal->port.host, terminal);
+    pthread_mutex_lock(&terminal->lock);
+    terminal->stopping = true;
+    pthread_cond_signal(&terminal->changed);
+    pthread_mutex_unlock(&terminal->lock);
+    eventfd_write(terminal->stop_fd, 1);
+
+    // Ctrl-S, or another reader of the same input, can catch the thread inside a system call. It
+    // is then left there, with its memory, for the process's exit to end.
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += STOP_PATIENCE_S;
+    bool has_ended = pthread_timedjoin_np(terminal->thread, NULL, &deadline) == 0;
+    uv_close((uv_handle_t *)&terminal->line_ready, has_ended ? free_terminal : NULL);
+}
