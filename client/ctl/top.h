@@ -1,0 +1,12 @@
+// `gatherctl top`: the server's figures every second, while commands can still be typed.
+#pragma once
+
+#include "client/ctl/remote.h"
+
+typedef struct {
+    double seconds; // after which it ends; 0 for no limit
+    bool plain;     // a line a second, even on a terminal
+} TopOptions;
+
+// It also ends when the server does. Returns false if there was none to begin with.
+bool top_run(Remote *remote, TopOptions options);
