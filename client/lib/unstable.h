@@ -52,6 +52,9 @@ void client_link_closed(GatherClient *client, uint32_t reason);
 // The link could not be set up. `reason` is a stable word, and `text` is for people.
 void client_link_failed(GatherClient *client, const char *reason, const char *text);
 
+// Whether a request would get GATHER_ERROR_BUSY.
+bool client_is_busy(const GatherClient *client);
+
 // Sends a message reliably, whatever its values, so long as the wire can hold them.
 GatherResult client_send_message(GatherClient *client, const Message *message);
 

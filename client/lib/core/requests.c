@@ -6,12 +6,15 @@
 #include <math.h>
 #include <string.h>
 
+bool client_is_busy(const GatherClient *client) {
+    return client->link.backlog && client->link.backlog(client->link.context) > BACKLOG_MAX;
+}
+
 static GatherResult check_ready(const GatherClient *client) {
     if (!connection_is_open(&client->connection)) {
         return GATHER_ERROR_NOT_JOINED;
     }
-    bool busy = client->link.backlog && client->link.backlog(client->link.context) > BACKLOG_MAX;
-    return busy ? GATHER_ERROR_BUSY : GATHER_OK;
+    return client_is_busy(client) ? GATHER_ERROR_BUSY : GATHER_OK;
 }
 
 GatherResult client_send_message(GatherClient *client, const Message *message) {
