@@ -1,0 +1,15 @@
+// What both commands need of their process: being interrupted, and telling the user of a failure.
+#pragma once
+
+#include "base/common.h"
+
+// From now on the first SIGINT or SIGTERM is only noted, and breaks off a wait. A second one kills.
+// A closed output fails the write, in place of killing.
+void process_catch_interrupts(void);
+bool process_is_interrupted(void);
+
+// One line on standard error, with control characters spelt out.
+void process_complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// Complains, points to --help, and returns the exit status for a wrong call.
+int process_refuse_call(const char *message);
