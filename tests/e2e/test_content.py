@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import jsonschema
-from harness import DATA, ROOT, needs_data, run
+from harness import DATA, ROOT, EndToEnd, needs_data, run
 
 SCHEMAS = ROOT / "config/schema"
 HYPERSCAPE = DATA / "hyperscape"
@@ -90,15 +90,47 @@ class Manual(unittest.TestCase):
         self.assertIn('did you mean "resin"?', report["warnings"][0])
 
 
-@needs_data
-class Hyperscape(unittest.TestCase):
-    def test_it_loads_unchanged(self):
+class Worlds(EndToEnd):
+    def gather_every_kind(self, folder, kind_count):
+        server = self.start_server("Gameplay:uTickMs=1", arguments=["--content", folder])
+        player = self.join(server, "Ada")
+        kinds = [
+            kind
+            for path in (folder / "gathering").iterdir()
+            for value in json.loads(path.read_text()).values()
+            if isinstance(value, list)
+            for kind in value
+        ]
+        self.assertEqual(len(kinds), kind_count)
+        for skill in {kind["harvestSkill"] for kind in kinds}:
+            server.ask("/SetLevel", "Ada", skill, 99)
+        tools = {kind: tool for kind, tool, _ in rates("--content", folder)}
+        for kind in kinds:
+            for held in server.ask("/Inspect", "Ada")["inventory"]:
+                server.ask("/Take", "Ada", held["itemId"], held["quantity"])
+            for item in filter(None, [tools[kind["id"]], kind.get("secondaryRequired")]):
+                server.ask("/Give", "Ada", item)
+            resource = server.ask("/Spawn", kind["id"], 1, 0, 0)["resourceId"]
+            player.send("resourceGather", resourceId=resource)
+            player.expect("gatheringStarted", resourceId=resource)
+            player.expect("gatheringStopped")
+            held = {stack["itemId"] for stack in server.ask("/Inspect", "Ada")["inventory"]}
+            self.assertTrue(held & {drop["itemId"] for drop in kind["harvestYield"]}, kind["id"])
+
+    def test_every_kind_of_the_default_world_can_be_gathered(self):
+        self.gather_every_kind(ROOT / "config/world", 17)
+
+    @needs_data
+    def test_every_kind_of_hyperscape_can_be_gathered(self):
+        self.gather_every_kind(HYPERSCAPE, 22)
+
+    @needs_data
+    def test_hyperscape_loads_unchanged(self):
         report = json.loads(run("gatherd", "--content", HYPERSCAPE, "--check", "--json").stdout)
         self.assertEqual((report["items"], report["resources"], report["errors"]), (169, 22, []))
 
-    def test_every_kind_can_be_gathered(self):
+    @needs_data
+    def test_hyperscapes_tools_have_their_levels_and_cadence(self):
         rows = rates("--content", HYPERSCAPE)
-        self.assertEqual(len({kind for kind, _, _ in rows}), 22)
-        self.assertTrue(all(row["xpPerHour"] > 0 for row in rows.values()))
         self.assertNotIn(("ore_copper", "rune_pickaxe", 40), rows)
         self.assertEqual(rows["ore_copper", "rune_pickaxe", 62]["xpPerHour"], 2000 * 17.5)
