@@ -1,0 +1,48 @@
+"""/metrics, /healthz, and the alert rules that read them."""
+
+import re
+import socket
+import subprocess
+
+from harness import ROOT, EndToEnd
+from watching import fetch, metrics_port
+
+
+class Pages(EndToEnd):
+    def promtool(self, *arguments, text=None):
+        result = subprocess.run(
+            ["promtool", *arguments], input=text, capture_output=True, text=True, check=False
+        )
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
+    def test_prometheus_accepts_the_metrics_and_they_have_all_that_the_alerts_read(self):
+        server = self.start_server("Metrics:uPort=0")
+        self.join(server, "Ann")
+        page = fetch(server, "/metrics")
+        self.assertIn("version=0.0.4", page.getheader("Content-Type"))
+        self.promtool("check", "metrics", text=page.text)
+        rules = (ROOT / "config/alerts.yml").read_text()
+        used = set(re.findall(r"\b(?:gatherd|process)_\w+", rules))
+        self.assertEqual(used - set(re.findall(r"^\w+", page.text, re.M)), set())
+
+    def test_the_alerts_fire_when_they_should(self):
+        self.promtool("test", "rules", ROOT / "tests/e2e/alerts_test.yml")
+
+    def test_other_requests_get_their_own_status(self):
+        server = self.start_server("Metrics:uPort=0")
+        for method, path, status in [
+            ("GET", "/healthz?verbose", 200),
+            ("HEAD", "/healthz", 200),
+            ("GET", "/../gatherd.db", 404),
+            ("POST", "/metrics", 405),
+        ]:
+            self.assertEqual(fetch(server, path, method).status, status, path)
+
+    def test_clients_that_say_nothing_or_nonsense_hold_up_nobody(self):
+        server = self.start_server("Metrics:uPort=0")
+        for text in [b"", b"GET /metr", b"\xff" * 9000, b"GET /metrics HTTP/1.1\r\n\r\n" * 300] * 3:
+            client = socket.create_connection(("127.0.0.1", metrics_port(server)))
+            self.addCleanup(client.close)
+            client.sendall(text)
+        self.assertEqual(fetch(server, "/healthz").text, "ok\n")
+        self.assertEqual(server.stop(), 0)
