@@ -1,0 +1,122 @@
+"""A disk that fails, backups, and restoring."""
+
+import os
+import resource
+import signal
+import sqlite3
+import time
+from contextlib import closing
+
+from harness import EndToEnd, run, wait_until
+from watching import fetch
+
+
+def logs_of(server, name):
+    bag = server.ask("/Inspect", name)["inventory"]
+    return sum(stack["quantity"] for stack in bag if stack["itemId"] == "logs")
+
+
+def open_database(server):
+    return closing(sqlite3.connect(server.folder / "gatherd.db", isolation_level=None))
+
+
+class FailingDisk(EndToEnd):
+    def setUp(self):
+        super().setUp()
+        self.server = self.start_server("Metrics:uPort=0")
+        self.ann = self.join(self.server, "Ann")
+        self.bob = self.join(self.server, "Bob")
+        self.server.ask("/Give", "Ann", "logs", 3)
+
+    def limit_file_size(self, size):
+        resource.prlimit(self.server.process.pid, resource.RLIMIT_FSIZE, (size, -1))
+
+    def fail_a_commit(self, cause):
+        self.ann.send("dropItem", itemId="logs", quantity=1)
+        wait_until(lambda: fetch(self.server, "/healthz").status == 503, "bad health")
+        self.assertIn(cause, fetch(self.server, "/healthz").text)
+
+    def assert_refuses_changes_but_relays(self):
+        self.ann.send("dropItem", itemId="logs", quantity=1)
+        self.ann.expect("requestRefused", request="dropItem")
+        self.ann.send("RequestHandPose", drawn=True)
+        self.bob.expect("NotifyHandPose", playerId=self.ann.id, drawn=True)
+
+    def assert_recovers_with_one_drop(self):
+        wait_until(lambda: fetch(self.server, "/healthz").status == 200, "good health")
+        self.server.stop(signal.SIGKILL)
+        self.assertEqual(logs_of(self.start_server(), "Ann"), 2)
+        with open_database(self.server) as database:
+            drops = database.execute("SELECT count(*) FROM item_changes WHERE cause = 'drop'")
+            self.assertEqual(drops.fetchone(), (1,))
+
+    def test_a_full_disk(self):
+        self.limit_file_size(8192)
+        self.fail_a_commit("disk")
+        self.assert_refuses_changes_but_relays()
+        self.limit_file_size(-1)
+        self.assert_recovers_with_one_drop()
+
+    def test_a_locked_database(self):
+        with open_database(self.server) as database:
+            database.execute("BEGIN EXCLUSIVE")
+            self.fail_a_commit("locked")
+            self.assert_refuses_changes_but_relays()
+        self.assert_recovers_with_one_drop()
+
+    def test_a_stop_does_not_wait_for_ever(self):
+        self.limit_file_size(8192)
+        self.fail_a_commit("disk")
+        self.assertEqual(self.server.stop(), 1)
+        self.assertIn("without saving", self.server.log())
+        self.ann.expect("disconnected", reason="shutdown")
+        self.assertEqual(logs_of(self.start_server(), "Ann"), 3)
+
+
+class Backups(EndToEnd):
+    def test_a_backup_moves_the_world_and_its_key_to_another_machine(self):
+        old = self.start_server(folder="old")
+        ann = self.join(old, "Ann")
+        old.ask("/Give", "Ann", "logs", 2)
+        backup = self.scratch / "world.db"
+        old.ask("/Backup", backup)
+        old.ask("/Give", "Ann", "logs", 5)
+        refused = run("gatherd", "--data-dir", old.folder, "--restore", backup)
+        self.assertEqual(refused.returncode, 1)
+        self.assertIn("in use by another gatherd", refused.stderr)
+        ann.leave()
+        old.stop()
+
+        restored = run("gatherd", "--data-dir", self.scratch / "new", "--restore", backup)
+        self.assertEqual(restored.returncode, 0, restored.stderr)
+        new = self.start_server(f"GameServer:uPort={old.port}", folder="new")
+        self.assertEqual(self.join(new, "Ann").id, ann.id)  # she has pinned the old server's key
+        self.assertEqual(logs_of(new, "Ann"), 2)
+
+    def test_days_of_backups_and_reloads_level_off(self):
+        server = self.start_server("Backup:uKeep=3")
+        counts = []
+        for _ in range(8):
+            server.ask("/Backup")
+            server.ask("/Reload")
+            counts.append(len(os.listdir(f"/proc/{server.process.pid}/fd")))
+        self.assertEqual(len(list((server.folder / "backups").iterdir())), 3)
+        self.assertLessEqual(min(counts[-3:]), max(counts[:3]))
+
+    def test_old_history_is_pruned(self):
+        server = self.start_server()
+        self.join(server, "Ann")
+        server.ask("/Give", "Ann", "logs")
+        server.stop()
+        with open_database(server) as database:
+
+            def causes():
+                return database.execute("SELECT DISTINCT cause FROM item_changes").fetchall()
+
+            database.execute(
+                "UPDATE item_changes SET unix_s = ? WHERE cause <> 'give'",
+                [int(time.time()) - 3 * 86400],
+            )
+            self.assertGreater(len(causes()), 1)
+            self.start_server("Storage:uHistoryDays=2")
+            wait_until(lambda: causes() == [("give",)], "the pruning")
