@@ -30,10 +30,16 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
          sim->disk.failing ? "the disk is full" : NULL);
 }
 
+static bool names_player(const MemoryStore *store, const LogQuery *query, size_t row,
+                         const char *column) {
+    return column &&
+           memory_store_integer(store, query->table->name, row, column) == query->player_id;
+}
+
 static bool matches(const MemoryStore *store, const LogQuery *query, size_t row) {
     const char *table = query->table->name;
-    return (query->player_id == 0 ||
-            memory_store_integer(store, table, row, "player_id") == query->player_id) &&
+    return (query->player_id == 0 || names_player(store, query, row, "player_id") ||
+            names_player(store, query, row, query->other_player_column)) &&
            (!query->text_column ||
             strcmp(memory_store_text(store, table, row, query->text_column), query->text) == 0);
 }
