@@ -111,6 +111,10 @@ uint64_t host_update(Host *host) {
     return MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
 }
 
+uint32_t host_player_count(const Host *host) {
+    return host->player_count;
+}
+
 void host_apply_settings(Host *host) {
     GameRules game_rules = game_rules_of(host->settings);
     RelayRules relay_rules = relay_rules_of(host->settings);

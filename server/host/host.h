@@ -39,6 +39,8 @@ void host_set_time(Host *host, uint64_t now_us, int64_t unix_s);
 // Runs what is due and sends what is ready. Returns when it next has work.
 uint64_t host_update(Host *host);
 
+uint32_t host_player_count(const Host *host);
+
 // --- The network. Packets are decrypted in place. ---
 
 void host_connected(Host *host, uint16_t slot, Address from);
