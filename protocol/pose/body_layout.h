@@ -8,8 +8,8 @@ enum {
     BODY_COARSE = 0x01,
     BODY_PARTS_AT = 1, // three bits of GATHER_POSE_* flags
     BODY_PARTS_MASK = GATHER_POSE_TOES | GATHER_POSE_FINGERS | GATHER_POSE_FACE,
-    BODY_SHIFT_AT = 4, // three bits; each step halves the precision of the rotations
-    BODY_SHIFT_MAX = 7,
+    BODY_STRETCH_AT = 4, // three bits that pick one of BODY_STRETCHES
+    BODY_STRETCH_MASK = 7,
     BODY_HAS_GRIPS = 0x80,
     BODY_FLAG_BITS = 8,
 
@@ -20,6 +20,9 @@ enum {
 #define BODY_HIPS_HEIGHT_M 0.875f // the hips travel as an offset from here
 #define BODY_MINOR_STEPS 256.0f   // of toes, eyes and jaw
 
+// A body that is too bent to fit has the steps of its rotations stretched by one of these.
+static const float BODY_STRETCHES[BODY_STRETCH_MASK + 1] = {1, 1.25f, 1.5f, 2, 4, 8, 16, 128};
+
 typedef struct {
     float steps_per_m;
     unsigned width_bits;          // of a rotation
@@ -28,7 +31,7 @@ typedef struct {
 
 // A bone's steps follow the length of what it moves.
 static const BodyPrecision BODY_PRECISIONS[POSE_DETAIL_COUNT] = {
-    [POSE_DETAIL_FINE] = {1024,
+    [POSE_DETAIL_FINE] = {2048,
                           TRIPLE_WIDTH_BITS,
                           {
                               4096, 4096, 4096, 4096, 2048, 2048, // hips to head
@@ -37,14 +40,14 @@ static const BodyPrecision BODY_PRECISIONS[POSE_DETAIL_COUNT] = {
                               4096, 2048, 1024,                   // upper leg to foot
                               4096, 2048, 1024,                   //
                           }},
-    [POSE_DETAIL_COARSE] = {32,
+    [POSE_DETAIL_COARSE] = {64,
                             TRIPLE_SHORT_WIDTH_BITS,
                             {
-                                32, 16, 16, 16, 16, 16, // hips to head
-                                16, 32, 32, 16,         // shoulder to hand
-                                16, 32, 32, 16,         //
-                                32, 32, 16,             // upper leg to foot
-                                32, 32, 16,             //
+                                32, 24, 24, 24, 16, 16, // hips to head
+                                24, 40, 32, 16,         // shoulder to hand
+                                24, 40, 32, 16,         //
+                                40, 40, 16,             // upper leg to foot
+                                40, 40, 16,             //
                             }},
 };
 

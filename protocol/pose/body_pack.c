@@ -82,15 +82,15 @@ static void write_minor_parts(BitWriter *writer, const GatherBodyPose *body, uin
 
 // Writes all but the grips, and returns whether that is within its limit.
 static bool write_draft(BitWriter *writer, const GatherBodyPose *body, PoseDetail detail,
-                        unsigned shift) {
+                        unsigned stretch) {
     bool coarse = detail == POSE_DETAIL_COARSE;
     uint32_t parts = coarse ? 0 : body->parts & BODY_PARTS_MASK;
     bits_write(writer,
-               (coarse ? BODY_COARSE : 0) | parts << BODY_PARTS_AT | shift << BODY_SHIFT_AT |
+               (coarse ? BODY_COARSE : 0) | parts << BODY_PARTS_AT | stretch << BODY_STRETCH_AT |
                    (transform_has_grips(body->grips) ? BODY_HAS_GRIPS : 0),
                BODY_FLAG_BITS);
     write_places(writer, body, BODY_PRECISIONS[detail].steps_per_m);
-    float scale = 1.0f / (float)(1U << shift);
+    float scale = 1.0f / BODY_STRETCHES[stretch];
     if (coarse) {
         write_coarse_bones(writer, body, scale);
     } else {
@@ -101,7 +101,7 @@ static bool write_draft(BitWriter *writer, const GatherBodyPose *body, PoseDetai
     size_t size_max = body_size_max(detail, parts);
     if (parts & GATHER_POSE_FINGERS) {
         const BitWriter before = *writer;
-        unsigned last = MAX_OF(FINGERS_SHIFT_FREE, shift);
+        unsigned last = MAX_OF(FINGERS_SHIFT_FREE, stretch);
         unsigned finger_shift = 0;
         do {
             *writer = before;
@@ -115,8 +115,8 @@ size_t pose_body_pack(const GatherBodyPose *body, PoseDetail detail,
                       uint8_t bytes[POSE_PACKED_SIZE_MAX]) {
     uint8_t draft[DRAFT_SIZE];
     BitWriter writer = {.bytes = draft};
-    for (unsigned shift = 0; !write_draft(&writer, body, detail, shift); shift++) {
-        assert(shift < BODY_SHIFT_MAX);
+    for (unsigned stretch = 0; !write_draft(&writer, body, detail, stretch); stretch++) {
+        assert(stretch < BODY_STRETCH_MASK);
         writer = (BitWriter){.bytes = draft};
     }
     if (transform_has_grips(body->grips)) {

@@ -18,11 +18,11 @@ static void read_places(BitReader *reader, float steps_per_m, float *const place
     }
 }
 
-static void read_minor_parts(BitReader *reader, GatherBodyPose *body, float scale) {
+static void read_minor_parts(BitReader *reader, GatherBodyPose *body, float stretch) {
     for (size_t i = 0; i < COUNT_OF(BODY_MINOR_PARTS); i++) {
         const BodyMinorPart *minor = &BODY_MINOR_PARTS[i];
         for (int bone = minor->first; (body->parts & minor->part) && bone <= minor->last; bone++) {
-            triple_to_rotation(triple_read(reader, TRIPLE_WIDTH_BITS), scale / BODY_MINOR_STEPS,
+            triple_to_rotation(triple_read(reader, TRIPLE_WIDTH_BITS), stretch / BODY_MINOR_STEPS,
                                body->rotations[bone]);
         }
     }
@@ -33,7 +33,7 @@ bool pose_body_unpack(PackedPose packed, GatherBodyPose *body) {
     const BodyPrecision *precision = &BODY_PRECISIONS[pose_body_detail(packed)];
     BitReader reader = {packed.bytes, packed.size, 0};
     uint32_t flags = bits_read(&reader, BODY_FLAG_BITS);
-    float scale = (float)(1U << (flags >> BODY_SHIFT_AT & BODY_SHIFT_MAX));
+    float stretch = BODY_STRETCHES[flags >> BODY_STRETCH_AT & BODY_STRETCH_MASK];
     body->size = sizeof *body;
     body->parts = flags >> BODY_PARTS_AT & BODY_PARTS_MASK;
 
@@ -42,12 +42,12 @@ bool pose_body_unpack(PackedPose packed, GatherBodyPose *body) {
                             body->hands[GATHER_HAND_RIGHT]});
     for (int bone = 0; bone < BODY_CORE_BONES; bone++) {
         triple_to_rotation(triple_read(&reader, precision->width_bits),
-                           scale / precision->steps[bone], body->rotations[bone]);
+                           stretch / precision->steps[bone], body->rotations[bone]);
     }
     for (int bone = BODY_CORE_BONES; bone < GATHER_BONE_COUNT; bone++) {
         memcpy(body->rotations[bone], AT_REST, sizeof AT_REST);
     }
-    read_minor_parts(&reader, body, scale);
+    read_minor_parts(&reader, body, stretch);
     if (body->parts & GATHER_POSE_FINGERS) {
         fingers_read(&reader, body);
     }

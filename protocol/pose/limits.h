@@ -6,7 +6,7 @@ enum {
     // 152 and 48 bytes.
     POSE_FINE_SIZE_MAX = 105,
     POSE_FINGERS_SIZE_MAX = 145,
-    POSE_COARSE_SIZE_MAX = 41,
+    POSE_COARSE_SIZE_MAX = 43,
     POSE_PACKED_SIZE_MAX = 176, // anything packed, with two grips
     POSE_ENTRY_SIZE_MAX = 224,  // a whole record that holds it
 
