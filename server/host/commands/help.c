@@ -9,6 +9,33 @@
 
 #include <string.h>
 
+enum {
+    SYNOPSIS_COLUMNS = 29,
+    HELP_COLUMNS = 47 // which makes lines of 79
+};
+
+// Chat has no columns, and its own idea of how long a line is.
+static void say_summary(Call *call, const Command *command) {
+    CommandText synopsis = command_synopsis(command);
+    if (call->actor.role != ROLE_OPERATOR) {
+        call_say(call, "%s: %s", synopsis.text, command->help);
+        return;
+    }
+    const char *beside = synopsis.text;
+    if (strlen(beside) > SYNOPSIS_COLUMNS) {
+        call_say(call, "  %s", beside);
+        beside = "";
+    }
+    for (const char *rest = command->help; *rest; beside = "") {
+        size_t length = strlen(rest);
+        if (length > HELP_COLUMNS) {
+            length = (size_t)((const char *)memrchr(rest, ' ', HELP_COLUMNS + 1) - rest);
+        }
+        call_say(call, "  %-*s %.*s", SYNOPSIS_COLUMNS, beside, (int)length, rest);
+        rest += length + strspn(rest + length, " ");
+    }
+}
+
 static void describe_command(const Command *command, cJSON *json) {
     json_text(json, "name", command->name);
     json_text(json, "usage", command_synopsis(command).text);
@@ -30,7 +57,7 @@ static void list_commands(Call *call) {
                 call_say(call, "%s", group->title);
                 has_title = true;
             }
-            call_say(call, "  %-34s %s", command_synopsis(command).text, command->help);
+            say_summary(call, command);
             describe_command(command, json_object(array, NULL));
         }
     }

@@ -27,6 +27,7 @@ const Command *command_at(size_t index) {
 const Command *command_find(const char *name, Role role, Error *error) {
     name += name[0] == '/' ? 1 : 0;
     Nearest nearest = {.typed = name};
+    const char *longer = NULL;
     const Command *command;
     for (size_t i = 0; (command = command_at(i)); i++) {
         if (text_equal_nocase(name, command->name)) {
@@ -34,10 +35,13 @@ const Command *command_find(const char *name, Role role, Error *error) {
         }
         if (role >= command->least_role) {
             nearest_offer(&nearest, command->name);
+            bool starts_so = name[0] && strncasecmp(command->name, name, strlen(name)) == 0;
+            longer = !longer && starts_so ? command->name : longer;
         }
     }
-    if (nearest.best) {
-        error_set(error, "there is no command /%.64s; did you mean /%s?", name, nearest.best);
+    const char *meant = longer ? longer : nearest.best;
+    if (meant) {
+        error_set(error, "there is no command /%.64s; did you mean /%s?", name, meant);
     } else {
         error_set(error, "there is no command /%.64s; /Help lists them", name);
     }

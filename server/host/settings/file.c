@@ -68,20 +68,30 @@ static char *trim(char *text) {
     return text + strspn(text, BLANKS);
 }
 
+// The first matching quote that has nothing after it but a comment; or NULL. A quote at the very
+// end wins over one that touches a `;` or a `#`, which may then be part of the value.
+static char *closing_quote(char *value) {
+    char mark = value[0];
+    if (mark != '"' && mark != '\'') {
+        return NULL;
+    }
+    bool ends_in_quote = value[strlen(value) - 1] == mark;
+    for (char *quote = strchr(value + 1, mark); quote; quote = strchr(quote + 1, mark)) {
+        size_t gap = strspn(quote + 1, BLANKS);
+        if (quote[1] == '\0' || (strchr(";#", quote[1 + gap]) && (gap > 0 || !ends_in_quote))) {
+            return quote;
+        }
+    }
+    return NULL;
+}
+
 // Takes off the quotes and the comment, in place. Unquoted text has no comment, since `;` and `#`
 // belong in names and passwords.
 static const char *bare_value(char *value, const Setting *setting) {
-    if (value[0] == '"' || value[0] == '\'') {
-        size_t length = strlen(value);
-        for (char *quote = strchr(value + 1, value[0]); quote;
-             quote = strchr(quote + 1, value[0])) {
-            size_t gap = strspn(quote + 1, BLANKS);
-            bool is_last = quote == value + length - 1;
-            if (is_last || (gap > 0 && strchr(";#", quote[1 + gap]))) {
-                *quote = '\0';
-                return value + 1;
-            }
-        }
+    char *quote = closing_quote(value);
+    if (quote) {
+        *quote = '\0';
+        return value + 1;
     }
     if (setting->type != SETTING_TEXT) {
         value[strcspn(value, ";#")] = '\0';

@@ -109,8 +109,8 @@ static const char *nearest_name(const char *name) {
             owner = setting->name;
         }
     }
-    bool key_is_nearer = owner && (!by_name.best || by_key.distance < by_name.distance);
-    return key_is_nearer && (!by_name.best || by_name.distance > 2) ? owner : by_name.best;
+    bool is_small_typo = by_name.best && by_name.distance <= 2;
+    return is_small_typo || !owner ? by_name.best : owner;
 }
 
 const Setting *setting_find(const char *name, Error *error) {
@@ -135,12 +135,14 @@ const Setting *setting_find(const char *name, Error *error) {
     // What follows a space or an equals sign may be a password, typed in the wrong form.
     char shown[NEAREST_LENGTH_MAX];
     text_escape(shown, sizeof shown, name);
-    shown[strcspn(shown, " =\\")] = '\0';
+    size_t length = strcspn(shown, " =\\");
+    const char *more = shown[length] ? "..." : "";
+    shown[length] = '\0';
     const char *nearest = nearest_name(shown);
     if (nearest) {
-        error_set(error, "there is no setting %s; did you mean %s?", shown, nearest);
+        error_set(error, "there is no setting %s%s; did you mean %s?", shown, more, nearest);
     } else {
-        error_set(error, "there is no setting %s", shown);
+        error_set(error, "there is no setting %s%s", shown, more);
     }
     return NULL;
 }
