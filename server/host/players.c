@@ -33,13 +33,17 @@ bool players_find(const Host *host, uint32_t player_id, OnlinePlayer *player) {
            players_at(host, (uint16_t)slot, player);
 }
 
+// While the disk fails no change is made, so there is none for a message to report.
+static CommitNumber newest_change(const Host *host) {
+    return host->journal.failing ? 0 : journal_latest(&host->journal);
+}
+
 void players_send(Host *host, uint16_t slot, const Message *message) {
-    reliable_send(host, host->connections[slot], message, journal_latest(&host->journal));
+    reliable_send(host, host->connections[slot], message, newest_change(host));
 }
 
 void players_send_all(Host *host, const Message *message) {
-    // While the disk fails no change is made, so there is none for this to report.
-    reliable_send_all(host, message, host->journal.failing ? 0 : journal_latest(&host->journal));
+    reliable_send_all(host, message, newest_change(host));
 }
 
 void players_broadcast(Host *host, uint16_t slot, const Message *message) {
