@@ -5,7 +5,6 @@
 #include <math.h>
 
 #define MEMORY 0.8f               // what each report leaves of the sums before it
-#define LOSS_SAMPLE_MIN 30.0f     // datagrams; fewer say nothing of a link
 #define DELAY_SAMPLE_MIN 4        // in one report
 #define BASE_DELAY_DRIFT_S 0.001f // with each report, since a route can get longer
 #define REPORT_GAP_MIN_US (POSE_REPORT_INTERVAL_MS * US_PER_MS / 2)
@@ -34,6 +33,12 @@ static void note_loss(Budget *budget, int32_t expected, int32_t opened) {
     budget->loss = fminf(fmaxf(loss, 0), 1);
 }
 
+// The fewer the datagrams, the more of them chance alone can take.
+static bool is_lossy(const Budget *budget) {
+    float count = budget->datagrams_expected;
+    return budget->datagrams_lost > BUDGET_LOSS_MAX * count + 0.7f * sqrtf(count) + 1;
+}
+
 // Returns how long datagrams wait in a queue on the way, once two reports have shown one. By
 // Little's law, the delay is the number under way over the rate at which they arrive.
 static float note_delay(Budget *budget, int32_t under_way, int32_t expected, float elapsed_s) {
@@ -50,10 +55,20 @@ static float note_delay(Budget *budget, int32_t under_way, int32_t expected, flo
 // To below what arrives, and the further the longer the queue that must drain.
 static void cut(Budget *budget, float rate, float opened_per_s, float queue_s) {
     float datagram_size = budget->bytes_sent / fmaxf(budget->datagrams_sent, 1);
-    float arriving = fminf(opened_per_s * datagram_size, rate);
+    budget->capacity_bytes_per_s = opened_per_s * datagram_size;
     float share = fmaxf(0.9f - queue_s / 2, 0.5f);
-    budget->adapted_bytes_per_s =
-        fmaxf(arriving * share, BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
+    budget->adapted_bytes_per_s = fmaxf(fminf(budget->capacity_bytes_per_s * share, rate),
+                                        BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
+}
+
+// Gently around the rate at which the link was last full, and briskly elsewhere.
+static void grow(Budget *budget, float rate) {
+    if (budget->adapted_bytes_per_s == 0 || budget->adapted_bytes_per_s > rate) {
+        budget->adapted_bytes_per_s = 0; // another limit is lower
+        return;
+    }
+    float fullness = budget->adapted_bytes_per_s / budget->capacity_bytes_per_s;
+    budget->adapted_bytes_per_s *= fullness > 0.8f && fullness < 1.25f ? 1.015f : 1.1f;
 }
 
 bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
@@ -83,14 +98,12 @@ bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
     note_loss(budget, expected, opened);
     int32_t under_way = (int32_t)((uint32_t)link.datagrams_sent - report.expected);
     float queue_s = note_delay(budget, under_way, expected, elapsed_s);
-    bool is_lossy = budget->loss > BUDGET_LOSS_MAX;
     float rate = budget_bytes_per_s(budget, allowed_kbit_per_s);
-    if (queue_s > 0 || (is_lossy && budget->datagrams_expected >= LOSS_SAMPLE_MIN)) {
+    if (queue_s > 0 || is_lossy(budget)) {
         cut(budget, rate, (float)opened / elapsed_s, queue_s);
         budget->cut_at = (uint32_t)link.datagrams_sent;
-    } else if (!is_lossy && budget->queued_reports == 0) {
-        bool is_limiting = budget->adapted_bytes_per_s <= rate;
-        budget->adapted_bytes_per_s *= is_limiting ? BUDGET_GROWTH : 0;
+    } else if (budget->queued_reports == 0) {
+        grow(budget, rate);
     }
     budget->bytes_sent *= MEMORY;
     budget->datagrams_sent *= MEMORY;

@@ -6,9 +6,10 @@
 
 // A zeroed one has learned nothing, and sets no limit.
 typedef struct {
-    uint32_t asked_kbit_per_s; // by the client; 0 if it has not
-    float adapted_bytes_per_s; // 0 while the link has shown no limit
-    float loss;                // of late, from 0 to 1
+    uint32_t asked_kbit_per_s;  // by the client; 0 if it has not
+    float adapted_bytes_per_s;  // 0 while the link has shown no limit
+    float capacity_bytes_per_s; // what arrived when it last did
+    float loss;                 // of late, from 0 to 1
 
     PoseReport report; // the last one
     uint64_t report_us;

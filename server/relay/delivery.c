@@ -107,6 +107,12 @@ static bool sweep(Filling *filling, uint16_t first, uint16_t end) {
     return true;
 }
 
+static void count_batch(RelayCounters *counters, size_t size, uint32_t poses) {
+    counters->batches_sent++;
+    counters->bytes_sent += size;
+    counters->poses_delivered += poses;
+}
+
 static void send_batch(const Filling *filling) {
     Relay *relay = filling->relay;
     Player *receiver = filling->receiver;
@@ -121,10 +127,8 @@ static void send_batch(const Filling *filling) {
     receiver->delivery.credit_bytes -= (float)cost;
     budget_count_sent(&receiver->budget, cost, datagrams);
     load_count_bytes(&relay->load, cost, relay->rules.total_budget_kbit_per_s, relay->now_us);
-    relay->counters.bytes_sent += size;
-    relay->counters.poses_delivered += filling->poses;
-    receiver->counters.bytes_sent += size;
-    receiver->counters.poses_delivered += filling->poses;
+    count_batch(&relay->counters, size, filling->poses);
+    count_batch(&receiver->counters, size, filling->poses);
 }
 
 // Returns whether the receiver is owed no more.

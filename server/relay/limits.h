@@ -65,12 +65,11 @@ enum {
 
 #define NEAR_HZ 30.3f
 #define MIDDLE_HZ 10.0f
-#define FAR_HZ_MIN 2.4f      // what the plan sets aside before it is generous to the near
-#define NEAR_SHARE_MAX 0.8f  // of a budget, so that nobody starves
-#define MIDDLE_SHARE 0.6f    // of what the near and the far leave
-#define BUDGET_LOSS_MAX 0.1f // less than this is taken for a noisy link, not a full one
+#define FAR_HZ_MIN 2.4f       // what the plan sets aside before it is generous to the near
+#define NEAR_SHARE_MAX 0.8f   // of a budget, so that nobody starves
+#define MIDDLE_SHARE 0.6f     // of what the near and the far leave
+#define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
 #define BUDGET_QUEUE_MAX_S 0.15f
-#define BUDGET_GROWTH 1.05f // with each report that shows neither
 
 // --- The whole server ---
 

@@ -60,8 +60,9 @@ typedef struct {
 
 typedef struct {
     uint64_t poses_accepted;
-    uint64_t poses_delivered;
+    uint64_t poses_delivered; // repeats aside
     uint64_t bytes_sent;
+    uint64_t batches_sent; // each is one call of send_datagrams
     uint64_t refusals[POSE_REFUSAL_COUNT];
 } RelayCounters;
 
