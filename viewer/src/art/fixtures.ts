@@ -1,0 +1,57 @@
+// The bank's stall and the doorway between spaces.
+
+import type { BufferGeometry } from "three";
+import { CUT_WOOD, DARK_WOOD, GOLD, STONE, WOOD } from "./palette";
+import { Sculpt } from "./sculpt";
+
+function bank(sculpt: Sculpt): Sculpt {
+  sculpt.box(WOOD, [2, 0.85, 0.7], { at: [0, 0.425, 0] });
+  sculpt.box(CUT_WOOD, [2.2, 0.08, 0.9], { at: [0, 0.89, 0] });
+  for (const x of [-1.05, 1.05]) {
+    sculpt.box(DARK_WOOD, [0.11, 2.5, 0.11], { at: [x, 1.25, 0] });
+  }
+  for (let stripe = 0; stripe < 7; stripe++) {
+    const gable: [number, number][] = [
+      [-0.9, 2.15],
+      [-0.9, 2.3],
+      [0, 2.8],
+      [0.9, 2.3],
+      [0.9, 2.15],
+      [0, 2.6],
+    ];
+    sculpt.plate(stripe % 2 ? 0xf7f0dc : 0xd0483e, gable, 0.36, {
+      at: [(stripe - 3) * 0.36, 0, 0],
+    });
+  }
+  return sculpt
+    .box(DARK_WOOD, [0.6, 0.34, 0.4], { at: [-0.4, 1.1, 0] })
+    .box(GOLD, [0.1, 0.36, 0.42], { at: [-0.4, 1.1, 0] })
+    .rod(GOLD, [0.09, 0.09, 0.2], { at: [0.35, 0.93, 0.1] }, 8)
+    .rod(GOLD, [0.09, 0.09, 0.1], { at: [0.56, 0.93, -0.08] }, 8)
+    .rod(WOOD, [0.3, 0.3, 0.7], { at: [1.55, 0, 0.1] }, 8);
+}
+
+function door(sculpt: Sculpt): Sculpt {
+  for (const x of [-0.72, 0.72]) {
+    sculpt.box(STONE, [0.36, 2.2, 0.5], { at: [x, 1.1, 0] });
+  }
+  return sculpt
+    .box(STONE, [1.95, 0.3, 0.6], { at: [0, 2.3, 0] })
+    .plate(
+      0x9c4a38,
+      [
+        [-0.6, 2.45],
+        [0, 2.95],
+        [0.6, 2.45],
+      ],
+      2.3,
+    )
+    .box(WOOD, [1.1, 2.15, 0.12], { at: [0, 1.075, 0] })
+    .box(DARK_WOOD, [1.1, 0.1, 0.16], { at: [0, 0.5, 0] })
+    .box(DARK_WOOD, [1.1, 0.1, 0.16], { at: [0, 1.7, 0] })
+    .box(GOLD, [0.08, 0.08, 0.24], { at: [0.36, 1.05, 0] });
+}
+
+export function fixtureGeometry(type: string): BufferGeometry {
+  return (type === "bank" ? bank : door)(new Sculpt()).geometry();
+}
