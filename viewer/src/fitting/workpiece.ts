@@ -1,0 +1,68 @@
+// The item on the fitting room's bench: its model without any earlier fitting, and where to start.
+
+import * as THREE from "three";
+import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
+import { type ItemModels, scaleToMatch } from "../assets/item_models";
+import type { Library } from "../assets/library";
+import { flatten, meshesOf, type Model } from "../assets/model";
+import type { Choice } from "./choices";
+import type { Adjustment } from "./sliders";
+
+const WRAPPER = "EquipmentWrapper";
+const QUARTER = Math.PI / 2;
+
+/** In the axes of the T-pose: through the right fist with the edge forwards, or on the left hand. */
+const IN_FIST: Omit<Adjustment, "scale"> = {
+  position: [-0.07, -0.025, 0],
+  rotation: [QUARTER, -QUARTER, 0],
+};
+const ON_HAND: Omit<Adjustment, "scale"> = {
+  position: [0.07, 0, 0],
+  rotation: [-QUARTER, 0, Math.PI],
+};
+
+export interface Workpiece {
+  choice: Choice;
+  model: Model;
+  start: Adjustment;
+}
+
+function unfitted(scene: THREE.Object3D): Model {
+  const copy = scene.clone();
+  const wrapper = copy.getObjectByName(WRAPPER);
+  if (wrapper) {
+    new THREE.Matrix4().decompose(wrapper.position, wrapper.quaternion, wrapper.scale);
+  }
+  return flatten(copy);
+}
+
+export async function loadWorkpiece(
+  choice: Choice,
+  models: ItemModels,
+  library: Library,
+): Promise<Workpiece> {
+  const own = models.own(choice);
+  const file = choice.asset && (await library.load(choice.asset));
+  const model = file ? unfitted(file.scene) : own;
+  const start = {
+    ...(choice.slot === "shield" ? ON_HAND : IN_FIST),
+    scale: scaleToMatch(model, own),
+  };
+  return { choice: file ? choice : { ...choice, asset: undefined }, model, start };
+}
+
+export function matrixOf({ position, rotation, scale }: Adjustment): THREE.Matrix4 {
+  return new THREE.Matrix4()
+    .makeRotationFromEuler(new THREE.Euler(...rotation, "XYZ"))
+    .scale(new THREE.Vector3().setScalar(scale))
+    .setPosition(...position);
+}
+
+/** One of our own models as a GLB, in base 64. */
+export async function encode(model: Model): Promise<string> {
+  const material = new THREE.MeshStandardMaterial({ vertexColors: true, roughness: 0.9 });
+  const file = await new GLTFExporter().parseAsync(meshesOf(model, material), { binary: true });
+  return btoa(
+    Array.from(new Uint8Array(file as ArrayBuffer), (byte) => String.fromCharCode(byte)).join(""),
+  );
+}

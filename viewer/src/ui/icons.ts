@@ -1,0 +1,65 @@
+// Paints a sculpted model flat, far facets first, to be an item's icon.
+
+import * as THREE from "three";
+import { boundsOf, type Model } from "../assets/model";
+
+const SIZE_PX = 96;
+const LIGHT = new THREE.Vector3(-0.4, 0.7, 0.6).normalize();
+/** A model this much taller than it is deep lies along the diagonal. */
+const SLENDER = 1.25;
+
+function facetsOf(
+  geometry: THREE.BufferGeometry,
+): { shape: THREE.Triangle; colour: THREE.Color }[] {
+  const [corners, colours] = [geometry.getAttribute("position"), geometry.getAttribute("color")];
+  return Array.from({ length: corners.count / 3 }, (_, facet) => ({
+    shape: new THREE.Triangle().setFromAttributeAndIndices(
+      corners,
+      facet * 3,
+      facet * 3 + 1,
+      facet * 3 + 2,
+    ),
+    colour: new THREE.Color().fromBufferAttribute(colours, facet * 3),
+  }));
+}
+
+function turned(model: Model, geometry: THREE.BufferGeometry): THREE.BufferGeometry {
+  const size = boundsOf(model).getSize(new THREE.Vector3());
+  const copy = geometry
+    .clone()
+    .rotateY(size.z > size.x ? 1.05 : 0.4)
+    .rotateX(0.3);
+  copy.rotateZ(size.y > SLENDER * Math.max(size.x, size.z) ? -0.7 : 0).center();
+  const { x, y } = boundsOf([{ geometry: copy }]).getSize(size);
+  const scale = (SIZE_PX * 0.92) / Math.max(x, y);
+  return copy.scale(scale, scale, scale);
+}
+
+/** A data URL. */
+export function paintIcon(model: Model): string {
+  const canvas = document.createElement("canvas");
+  canvas.width = canvas.height = SIZE_PX;
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  if (!pen) {
+    return "";
+  }
+  pen.setTransform(1, 0, 0, -1, SIZE_PX / 2, SIZE_PX / 2);
+  pen.lineJoin = "round";
+  pen.lineWidth = 1.5;
+  const depth = ({ a, b, c }: THREE.Triangle) => a.z + b.z + c.z;
+  const facets = model.flatMap(({ geometry }) => facetsOf(turned(model, geometry)));
+  for (const { shape, colour } of facets.sort((p, q) => depth(p.shape) - depth(q.shape))) {
+    const normal = shape.getNormal(new THREE.Vector3());
+    if (normal.z > 0) {
+      pen.fillStyle = pen.strokeStyle = colour
+        .multiplyScalar(0.75 + 0.55 * normal.dot(LIGHT))
+        .getStyle();
+      pen.beginPath();
+      [shape.a, shape.b, shape.c].forEach(({ x, y }) => pen.lineTo(x, y));
+      pen.closePath();
+      pen.fill();
+      pen.stroke();
+    }
+  }
+  return canvas.toDataURL();
+}

@@ -1,0 +1,78 @@
+// Names over the nearest heads, with what drives each body and what its player last said.
+
+import * as THREE from "three";
+import type { Body } from "../bridge/frame";
+import type { Known } from "../bridge/known";
+import type { Update } from "../bridge/messages";
+import { find, make, setText } from "./dom";
+
+const TAGS_MAX = 30;
+const RANGE_M = 45;
+const SPEECH_MS = 7000;
+export const TAG_HEIGHT_M = 0.36;
+
+/** Those who get a tag, nearest first. */
+export function tagged(bodies: Body[], from: THREE.Vector3, most: number): Body[] {
+  const distance = (body: Body) => body.position.distanceTo(from);
+  return bodies
+    .filter((body) => distance(body) < RANGE_M)
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, most);
+}
+
+class Tag {
+  readonly name = make("bdi", "name");
+  readonly speech = make("span", "speech");
+  readonly element = make("div", "tag", this.speech, this.name);
+}
+
+export class NameTags {
+  private readonly layer = find("tags");
+  private readonly tags: Tag[] = [];
+  private readonly speeches = new Map<number, { text: string }>();
+
+  constructor(private readonly known: Known) {}
+
+  apply({ news = [] }: Update): void {
+    for (const entry of news) {
+      if (entry.type === "chat") {
+        this.speeches.set(entry.playerId, entry);
+        setTimeout(() => {
+          if (this.speeches.get(entry.playerId) === entry) {
+            this.speeches.delete(entry.playerId);
+          }
+        }, SPEECH_MS);
+      }
+    }
+  }
+
+  show(bodies: Body[], from: THREE.Vector3, camera: THREE.Camera): void {
+    const inSight = bodies.filter((body) => {
+      const { x, y, z } = onScreen(body, camera);
+      return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
+    });
+    const shown = tagged(inSight, from, TAGS_MAX);
+    this.tags.splice(shown.length).forEach(({ element }) => element.remove());
+    shown.forEach((body, index) => {
+      const { element, name, speech } = this.tags[index] ?? this.addTag();
+      const { x, y } = onScreen(body, camera);
+      element.style.translate = `calc(${(x + 1) * 50}vw - 50%) calc(${(1 - y) * 50}vh - 100%)`;
+      element.dataset.driver = body.driver;
+      element.classList.toggle("own", body === this.known.ownBody);
+      setText(name, this.known.names.get(body.playerId) ?? "");
+      setText(speech, this.speeches.get(body.playerId)?.text ?? "");
+    });
+  }
+
+  private addTag(): Tag {
+    const tag = new Tag();
+    this.tags.push(tag);
+    // In front of the others in the page's order, so that nearer names are painted over it.
+    this.layer.prepend(tag.element);
+    return tag;
+  }
+}
+
+function onScreen({ head }: Body, camera: THREE.Camera): THREE.Vector3 {
+  return new THREE.Vector3(head.x, head.y + TAG_HEIGHT_M, head.z).project(camera);
+}

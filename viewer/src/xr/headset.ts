@@ -1,0 +1,154 @@
+// Playing in a headset: its head and hands go out as poses, and its sticks and trigger play.
+
+import * as THREE from "three";
+import type { Body } from "../bridge/frame";
+import type { Known } from "../bridge/known";
+import type { Send } from "../bridge/messages";
+import type { Steering } from "../play/steering";
+import type { Stage } from "../stage/stage";
+import { find } from "../ui/dom";
+import { showToast } from "../ui/toasts";
+import { Controllers, type Input } from "./controllers";
+import { Signs } from "./signs";
+import { toTracking } from "./tracking";
+
+const SNAP_TURN = Math.PI / 6;
+/** A player who steps this far from their root takes it with them. Leaning is not a move. */
+const STRAY_M = 0.9;
+const EYE_HEIGHT_MIN_M = 1;
+
+export class Headset {
+  readonly signs: Signs;
+  /** What the right controller points at, during a session. */
+  caster?: THREE.Raycaster;
+  /** The play space, in the world. */
+  private readonly floor = new THREE.Group();
+  private readonly controllers = new Controllers();
+  private readonly beam = new THREE.Mesh(
+    new THREE.BoxGeometry(0.003, 0.003, 1.5).translate(0, 0, -0.8),
+    new THREE.MeshBasicMaterial({ transparent: true, opacity: 0.35 }),
+  );
+  /** The spot of the play space that the player's root stands on. */
+  private readonly spot = new THREE.Vector3();
+  /** While the root walks to where the player has stepped, the play space stays put. */
+  private catchingUp = false;
+  private eyeHeightM = EYE_HEIGHT_MIN_M;
+
+  constructor(
+    private readonly stage: Stage,
+    known: Known,
+    private readonly steering: Steering,
+    private readonly send: Send,
+  ) {
+    this.signs = new Signs(known);
+    this.beam.matrixAutoUpdate = false;
+    stage.renderer.xr.enabled = true;
+    stage.renderer.xr.addEventListener("sessionstart", () => this.begin());
+    stage.renderer.xr.addEventListener("sessionend", () => this.end());
+    const enter = find("enter-vr");
+    enter.onclick = () => {
+      this.enter().catch((error: unknown) => showToast({ tone: "trouble", text: String(error) }));
+    };
+    navigator.xr?.isSessionSupported("immersive-vr").then(
+      (supported) => (enter.hidden = !supported),
+      () => (enter.hidden = true),
+    );
+  }
+
+  get worn(): boolean {
+    return this.stage.renderer.xr.isPresenting;
+  }
+
+  /** Whether the headset's own menu covers the world. */
+  get inSystemMenu(): boolean {
+    return this.worn && this.stage.renderer.xr.getSession()?.visibilityState !== "visible";
+  }
+
+  /** Returns whether the trigger was pulled. */
+  update(frame: XRFrame, own: Body, elapsedS: number): boolean {
+    const space = this.stage.renderer.xr.getReferenceSpace();
+    const input = space ? this.controllers.read(frame, space) : undefined;
+    if (!input) {
+      return false;
+    }
+    const eyes = new THREE.Vector3().setFromMatrixPosition(input.viewer);
+    this.eyeHeightM = Math.max(this.eyeHeightM, eyes.y);
+    this.placeFloor(own, eyes, input);
+    const root = new THREE.Matrix4().makeRotationY(own.yaw).setPosition(own.position);
+    this.send({
+      type: "track",
+      ...toTracking(input, root.invert().multiply(this.floor.matrix), this.eyeHeightM),
+    });
+
+    const viewer = this.floor.matrix.clone().multiply(input.viewer);
+    this.steering.set(input.walk, new THREE.Euler().setFromRotationMatrix(viewer, "YXZ").y);
+    this.signs.update(viewer, elapsedS);
+    this.aim(input.aim);
+    this.press(input.began);
+    return input.began.use;
+  }
+
+  private async enter(): Promise<void> {
+    const session = await navigator.xr?.requestSession("immersive-vr", {
+      requiredFeatures: ["local-floor"],
+    });
+    await this.stage.renderer.xr.setSession(session ?? null);
+  }
+
+  private begin(): void {
+    this.spot.set(0, 0, 0);
+    this.eyeHeightM = EYE_HEIGHT_MIN_M;
+    this.stage.scene.add(this.floor.add(this.stage.camera, this.beam), this.signs.group);
+  }
+
+  private end(): void {
+    this.stage.camera.removeFromParent();
+    this.stage.scene.remove(this.floor, this.signs.group);
+    this.stage.resize();
+    this.caster = undefined;
+  }
+
+  private placeFloor(own: Body, eyes: THREE.Vector3, { walk, began }: Input): void {
+    const feet = eyes.clone().setY(0);
+    const strayM = feet.distanceTo(this.spot);
+    if (this.catchingUp) {
+      this.floor.worldToLocal(this.spot.copy(own.position));
+      const interrupted = walk.length() > 0 || began.use || began.turnLeft || began.turnRight;
+      this.catchingUp = strayM > STRAY_M / 3 && strayM < STRAY_M * 3 && !interrupted;
+    } else if (strayM > STRAY_M * 3) {
+      // A teleport, or a play space whose middle is far off.
+      this.spot.copy(feet);
+    } else {
+      this.catchingUp = strayM > STRAY_M && walk.length() === 0;
+    }
+    // The play space looks along -Z, and a player along +Z.
+    this.floor.rotation.y = own.yaw + Math.PI;
+    this.floor.position.copy(own.position).sub(this.spot.clone().applyEuler(this.floor.rotation));
+    this.floor.updateMatrixWorld();
+    if (this.catchingUp) {
+      this.floor.localToWorld(feet);
+      this.send({ type: "walkTo", place: [feet.x, feet.z] });
+    }
+  }
+
+  private aim(aim?: THREE.Matrix4): void {
+    this.beam.visible = aim !== undefined;
+    this.caster = aim && new THREE.Raycaster(new THREE.Vector3(), new THREE.Vector3(0, 0, -1));
+    if (aim) {
+      this.beam.matrix.copy(aim);
+      this.caster?.ray.applyMatrix4(this.floor.matrix.clone().multiply(aim));
+    }
+  }
+
+  private press({ turnLeft, turnRight, draw, deposit }: Input["began"]): void {
+    if (turnLeft || turnRight) {
+      this.send({ type: "turn", angle: turnLeft ? SNAP_TURN : -SNAP_TURN });
+    }
+    if (draw) {
+      this.send({ type: "toggleDrawn" });
+    }
+    if (deposit) {
+      this.send({ type: "depositAll" });
+    }
+  }
+}
