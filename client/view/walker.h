@@ -1,0 +1,42 @@
+// Moves the player at this end: the way that keys or a stick point, or to something that was
+// clicked, which it then uses. It keeps its own pace, however slowly a tab draws.
+#pragma once
+
+#include "gather/gather.h"
+
+typedef enum {
+    ERRAND_NONE,
+    ERRAND_WALK,
+    ERRAND_GATHER,
+    ERRAND_PICK_UP,
+    ERRAND_DOOR,
+    ERRAND_BANK
+} Errand;
+
+typedef struct {
+    double position[3];
+    float yaw;
+    float velocity[3];
+    bool keeps_yaw; // in a headset, where only the player turns
+    double heading[3];
+    Errand errand;
+    uint32_t target_id;
+    double goal[3];
+    double reach_m; // it stops this far from the goal
+} Walker;
+
+// Where the server has put the player. It ends any errand.
+void walker_place(Walker *walker, const double position[3], float yaw);
+
+// A direction on the ground, whose length, up to 1, is the share of full speed.
+void walker_steer(Walker *walker, double x, double z);
+
+void walker_walk_to(Walker *walker, double x, double z);
+
+// Each returns false if there is no such thing in range.
+bool walker_gather(Walker *walker, const GatherClient *client, uint32_t resource_id);
+bool walker_pick_up(Walker *walker, const GatherClient *client, uint32_t ground_item_id);
+bool walker_use_fixture(Walker *walker, const GatherClient *client, uint32_t fixture_id);
+
+// Takes a step and tells the server. Returns the errand that the step finished, if any.
+Errand walker_step(Walker *walker, GatherClient *client, double elapsed_s);
