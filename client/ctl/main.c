@@ -29,6 +29,7 @@ static const char HELP[] =
     "  --json          print each answer, and each error, as one line of JSON\n"
     "  --seconds N     end top after this long\n"
     "  --plain         have top print a line a second, as it does with no terminal\n"
+    "  --note TEXT     a line for top to keep under its title\n"
     "  --help, --version\n"
     "\n"
     "Options end at the command. Its name ignores case, and the slash is optional.\n"
@@ -60,11 +61,15 @@ static _Noreturn void wrong_call(const char *problem) {
 
 // Reads from `optind` up to the next word that is no option.
 static void read_options(int argc, char **argv, Options *options) {
-    static const struct option KNOWN[] = {
-        {"data-dir", required_argument, NULL, 'd'}, {"world", required_argument, NULL, 'w'},
-        {"json", no_argument, NULL, 'j'},           {"seconds", required_argument, NULL, 's'},
-        {"plain", no_argument, NULL, 'p'},          {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'},        {0}};
+    static const struct option KNOWN[] = {{"data-dir", required_argument, NULL, 'd'},
+                                          {"world", required_argument, NULL, 'w'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"seconds", required_argument, NULL, 's'},
+                                          {"plain", no_argument, NULL, 'p'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"note", required_argument, NULL, 'n'},
+                                          {"version", no_argument, NULL, 'V'},
+                                          {0}};
     for (int option; (option = getopt_long(argc, argv, "+h", KNOWN, NULL)) != -1;) {
         switch (option) {
         case 'd':
@@ -83,6 +88,9 @@ static void read_options(int argc, char **argv, Options *options) {
             break;
         case 'p':
             options->top.plain = true;
+            break;
+        case 'n':
+            options->top.note = optarg;
             break;
         case 'h':
             fputs(HELP, stdout);
@@ -136,8 +144,8 @@ static bool run(int argc, char **argv, Options *options) {
     if (is_top && optind < argc) {
         wrong_call("top takes no arguments");
     }
-    if (!is_top && (options->top.plain || options->top.seconds > 0)) {
-        wrong_call("--seconds and --plain are for top");
+    if (!is_top && (options->top.plain || options->top.note || options->top.seconds > 0)) {
+        wrong_call("--seconds, --plain and --note are for top");
     }
     Folder folder;
     Error error;

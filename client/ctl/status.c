@@ -99,12 +99,16 @@ static void write_alarms(const Status *status, Buffer *out) {
     }
 }
 
+void status_write_title(const Status *status, Buffer *out) {
+    buffer_printf(out, "%s on %s:%.0f, up ", status->name, status->address, status->port);
+    write_uptime(status, out);
+    write_alarms(status, out);
+    buffer_append_text(out, "\n");
+}
+
 void status_write_panel(const Status *before, const Status *now, Buffer *out) {
     Rates rates = rates_between(before, now);
-    buffer_printf(out, "%s on %s:%.0f, up ", now->name, now->address, now->port);
-    write_uptime(now, out);
-    write_alarms(now, out);
-    buffer_printf(out, "\nPlayers  %.0f of %.0f, %.0f gathering; %.0f yields; ", now->players,
+    buffer_printf(out, "Players  %.0f of %.0f, %.0f gathering; %.0f yields; ", now->players,
                   now->max_players, now->gathering, now->yields);
     buffer_printf(out, "%.0f of %.0f resources depleted\n", now->resources_depleted,
                   now->resources);

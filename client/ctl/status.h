@@ -5,7 +5,7 @@
 #include "protocol/limits.h"
 
 #define STATUS_REFUSALS_MAX 8
-#define STATUS_PANEL_LINES 7
+#define STATUS_PANEL_LINES 6
 
 // The members of /Status's answer. Text is safe on a terminal.
 typedef struct {
@@ -29,6 +29,8 @@ bool status_read(const Remote *remote, Status *status, Error *error);
 
 // Prints why, if it fails.
 bool status_read_or_complain(const Remote *remote, Status *status);
+
+void status_write_title(const Status *status, Buffer *out);
 
 // These append `now`, with its rates since `before`: as STATUS_PANEL_LINES lines, or as one.
 void status_write_panel(const Status *before, const Status *now, Buffer *out);

@@ -20,6 +20,7 @@ static const char CAPTION[] = " Type a command. /Help lists them, Tab completes,
 
 typedef struct {
     Remote *remote;
+    const char *note;
     Status before;
     Status now;
     uint64_t next_sample_us;
@@ -76,11 +77,22 @@ static void run_plain(Top *top) {
     }
 }
 
+// With the title and the note.
+static int summary_lines(const Top *top) {
+    return STATUS_PANEL_LINES + (top->note ? 2 : 1);
+}
+
 static void draw(const Top *top) {
     Buffer lines = {0};
+    status_write_title(&top->now, &lines);
+    if (top->note) {
+        char note[256];
+        text_escape(note, sizeof note, top->note);
+        buffer_printf(&lines, "%s\n", note);
+    }
     status_write_panel(&top->before, &top->now, &lines);
     // Less the rule, and the heading of the list.
-    int player_rows = top->screen.panel_rows - STATUS_PANEL_LINES - 2;
+    int player_rows = top->screen.panel_rows - summary_lines(top) - 2;
     if (player_rows > 0 && top->now.players > 0) {
         char command[32];
         text_format(command, sizeof command, "/Players %d", player_rows);
@@ -96,7 +108,7 @@ static int refresh(void *context, Editor *editor, bool has_typed) {
     Top *top = context;
     bool is_new = sample_if_due(top);
     top->paused &= !has_typed;
-    if (!top->paused && screen_split(&top->screen, STATUS_PANEL_LINES)) {
+    if (!top->paused && screen_split(&top->screen, summary_lines(top))) {
         editor_redraw(editor);
         is_new = true;
     }
@@ -136,6 +148,7 @@ bool top_run(Remote *remote, TopOptions options) {
     uint64_t now_us = clock_monotonic_us();
     Top top = {
         .remote = remote,
+        .note = options.note,
         .next_sample_us = now_us + FIRST_SAMPLE_US,
         .end_us = options.seconds > 0 ? now_us + (uint64_t)(options.seconds * US_PER_S) : NEVER_US,
     };
@@ -144,7 +157,7 @@ bool top_run(Remote *remote, TopOptions options) {
     }
     top.before = top.now;
     if (options.plain || remote->json || !shell_has_terminal() ||
-        !screen_can_split(STATUS_PANEL_LINES)) {
+        !screen_can_split(summary_lines(&top))) {
         run_plain(&top);
     } else {
         run_split(&top);

@@ -4,8 +4,9 @@
 #include "client/ctl/remote.h"
 
 typedef struct {
-    double seconds; // after which it ends; 0 for no limit
-    bool plain;     // a line a second, even on a terminal
+    double seconds;   // after which it ends; 0 for no limit
+    bool plain;       // a line a second, even on a terminal
+    const char *note; // a line to keep under the title of the panel; may be NULL
 } TopOptions;
 
 // It also ends when the server does. Returns false if there was none to begin with.
