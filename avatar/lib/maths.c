@@ -55,6 +55,18 @@ versors mat4_rotation(mat4s matrix) {
     return quat_load(local.rotation);
 }
 
+mat4s mat4_from_transform(const GatherTransform *transform) {
+    return mat4_from_rigid(vec3_load(transform->position),
+                           glms_quat_normalize(quat_load(transform->rotation)));
+}
+
+GatherTransform mat4_to_transform(mat4s matrix) {
+    GatherTransform transform;
+    vec3_store(mat4_position(matrix), transform.position);
+    quat_store(mat4_rotation(matrix), transform.rotation);
+    return transform;
+}
+
 bool mat4_is_invertible(mat4s matrix) {
     return isnormal(glms_mat4_det(matrix));
 }

@@ -61,11 +61,13 @@ float quat_heading(versors rotation);
 
 mat4s mat4_from_local(const GatherRigLocal *local);
 mat4s mat4_from_rigid(vec3s position, versors rotation);
+mat4s mat4_from_transform(const GatherTransform *transform);
 mat4s mat4_from_scale(float scale);
 
 // Drops any shear. A mirror becomes a negative scale.
 GatherRigLocal mat4_to_local(mat4s matrix);
 versors mat4_rotation(mat4s matrix);
+GatherTransform mat4_to_transform(mat4s matrix);
 
 bool mat4_is_invertible(mat4s matrix);
 

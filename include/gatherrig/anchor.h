@@ -1,9 +1,9 @@
 // Anchors: named places on a skeleton, for things that move as a whole.
 //
-// Every humanoid has one for each of its bones, by the VRM name ("head", "leftFoot"), in metres and
-// with the axes of the T-pose. It also has "leftGrip", "rightGrip", "leftHip", "rightHip" and
-// "back", where an item's origin goes, with its +Y along the handle. One that you define by such a
-// name replaces the built-in one.
+// Every humanoid has one for each of its bones, by the VRM name ("head", "leftFoot"), with the
+// units of model space and the axes of the T-pose. It also has "leftGrip", "rightGrip", "leftHip",
+// "rightHip" and "back", where an item's origin goes, with its +Y along the handle. One that you
+// define by such a name replaces the built-in one.
 #ifndef GATHERRIG_ANCHOR_H
 #define GATHERRIG_ANCHOR_H
 

@@ -70,6 +70,9 @@ GATHER_API bool gatherrig_avatar_bone_matrix(GatherRigAvatar *avatar, int32_t bo
 // It fills in all of `body`.
 GATHER_API void gatherrig_body_from_hands(const GatherHandPose *hands, GatherBodyPose *body);
 
+// Lays the tracked head and arms over a body that the game animates, whose legs go on as they were.
+GATHER_API void gatherrig_body_overlay_hands(const GatherHandPose *hands, GatherBodyPose *body);
+
 #ifdef __cplusplus
 }
 #endif

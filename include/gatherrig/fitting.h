@@ -43,6 +43,10 @@ typedef struct GatherRigFitDef {
 GATHER_API bool gatherrig_fitting_read(const void *bytes, size_t size, GatherRigFitting *fitting,
                                        GatherRigError *error);
 
+// The fitting that gatherrig_fitting_write would give, for the item as it is: a preview.
+GATHER_API bool gatherrig_fitting_make(const GatherRigSkeleton *avatar, const GatherRigFitDef *def,
+                                       GatherRigFitting *fitting, GatherRigError *error);
+
 // Returns a GLB of the item with a version 2 fitting, in place of any that it had. Release it with
 // gatherrig_fitting_free.
 GATHER_API void *gatherrig_fitting_write(const void *item, size_t item_size,

@@ -55,8 +55,7 @@ static void take_frame(const GatherRigClip *clip, const mat4s *matrices, Frame *
 static bool read_frames(GatherRigClip *clip, Bvh *bvh, GatherRigError *error) {
     const GatherRigSkeleton *skeleton = clip->skeleton;
     if (!skeleton->figure) {
-        return fail(error, "the skeleton is not a humanoid: it has no %s",
-                    gatherrig_humanoid_name(skeleton_missing(skeleton)));
+        return skeleton_fail_unposable(skeleton, error);
     }
     if (bvh->frame_count == 0 || bvh->channels.count == 0) {
         return fail(error, "the file has no frames of motion");

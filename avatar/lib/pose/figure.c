@@ -16,6 +16,10 @@ float figure_standard_height(GatherBone part) {
     return height_m;
 }
 
+vec3s figure_palm_offset(GatherHand side) {
+    return vec3_of(0.06f * outward(side), -0.02f, 0);
+}
+
 float figure_sole_height(const Figure *figure, float scale, const vec3s positions[BODY_JOINTS]) {
     static const GatherBone SOLES[] = {GATHER_BONE_LEFT_FOOT, GATHER_BONE_RIGHT_FOOT,
                                        GATHER_BONE_LEFT_TOES, GATHER_BONE_RIGHT_TOES};

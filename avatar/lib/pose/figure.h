@@ -2,6 +2,7 @@
 // turn a solved joint into a bone's own rotation and position.
 #pragma once
 
+#include "avatar/lib/sides.h"
 #include "avatar/lib/skeleton/skeleton.h"
 
 // Joints are the humanoid's bones and then the twist bones. The first few make up the body proper.
@@ -46,6 +47,9 @@ bool figure_build(GatherRigSkeleton *skeleton, GatherRigError *error);
 
 // How high a joint of the standard 1.6 m figure is.
 float figure_standard_height(GatherBone part);
+
+// The middle of the palm, from the wrist, in the T-pose.
+vec3s figure_palm_offset(GatherHand side);
 
 // How far above its height at rest the lowest ankle or toe is, for a figure at `scale`.
 float figure_sole_height(const Figure *figure, float scale, const vec3s positions[BODY_JOINTS]);

@@ -7,6 +7,7 @@
 
 // Anything shorter, in the file's units, is taken for a mistake and keeps its size.
 #define SCALED_HEIGHT_MIN 1e-3f
+#define ANKLE_HEIGHT_MAX_M 0.4f
 
 static void place_bones(GatherRigSkeleton *skeleton, mat4s file_to_model) {
     skeleton->file_to_model = file_to_model;
@@ -77,7 +78,12 @@ static float height_of_bones(const GatherRigSkeleton *skeleton) {
     return own * HUMANOID_HEIGHT_M / standard_m;
 }
 
-// A BVH skeleton hangs from its hips, wherever those are.
+// A BVH skeleton hangs from its hips, and some models have their origin in the middle.
+static bool is_off_floor(const GatherRigSkeleton *skeleton) {
+    float ankle_m = tpose_position(skeleton, GATHER_BONE_LEFT_FOOT).y * skeleton->scale;
+    return skeleton->format == GATHERRIG_FORMAT_BVH || fabsf(ankle_m) > ANKLE_HEIGHT_MAX_M;
+}
+
 static vec3s step_onto_floor(const GatherRigSkeleton *skeleton) {
     vec3s below = tpose_position(skeleton, GATHER_BONE_HIPS);
     below.y = tpose_position(skeleton, GATHER_BONE_LEFT_FOOT).y;
@@ -124,7 +130,7 @@ bool measure_skeleton(GatherRigSkeleton *skeleton, Bounds bounds, GatherRigError
         skeleton->scale = HUMANOID_HEIGHT_M / skeleton->file_height;
     }
     mat4s file_to_model = glms_mat4_mul(mat4_from_scale(skeleton->scale), turn);
-    if (skeleton->format == GATHERRIG_FORMAT_BVH) {
+    if (is_off_floor(skeleton)) {
         file_to_model.col[3] = glms_vec4(step_onto_floor(skeleton), 1);
     }
     place_bones(skeleton, file_to_model);

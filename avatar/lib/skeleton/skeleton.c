@@ -26,9 +26,6 @@ void gatherrig_skeleton_destroy(GatherRigSkeleton *skeleton) {
     for (int32_t i = 0; i < skeleton->count; i++) {
         free(skeleton->bones[i].name);
     }
-    for (size_t i = 0; i < skeleton->anchors.count; i++) {
-        free(skeleton->anchors.items[i].bones);
-    }
     free(skeleton->bones);
     free(skeleton->anchors.items);
     free(skeleton->order);
@@ -127,6 +124,14 @@ GatherBone skeleton_missing(const GatherRigSkeleton *skeleton) {
         }
     }
     return GATHER_BONE_NONE;
+}
+
+bool skeleton_fail_unposable(const GatherRigSkeleton *skeleton, GatherRigError *error) {
+    if (skeleton->format == GATHERRIG_FORMAT_TSV) {
+        return fail(error, "the skeleton is a table of names, and has no rest pose");
+    }
+    return fail(error, "the skeleton is not a humanoid: it has no %s",
+                gatherrig_humanoid_name(skeleton_missing(skeleton)));
 }
 
 GatherBone skeleton_part_above(const GatherRigSkeleton *skeleton, GatherBone part) {

@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     char name[GATHERRIG_NAME_SIZE];
-    AnchorBone *bones;
+    AnchorBone bones[GATHERRIG_ANCHOR_BONES_MAX];
     int32_t bone_count;
 } Anchor;
 
@@ -71,6 +71,9 @@ void skeleton_assign(GatherRigSkeleton *skeleton, GatherBone part, int32_t bone,
 
 // The first required bone that it lacks, or GATHER_BONE_NONE.
 GatherBone skeleton_missing(const GatherRigSkeleton *skeleton);
+
+// Says why it has no figure, and returns false.
+bool skeleton_fail_unposable(const GatherRigSkeleton *skeleton, GatherRigError *error);
 
 // The closest part above this one, in the humanoid, that the skeleton has.
 GatherBone skeleton_part_above(const GatherRigSkeleton *skeleton, GatherBone part);
