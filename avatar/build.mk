@@ -1,1 +1,2 @@
 $(call part,rig,avatar/lib)
+$(call library,gatherrig,avatar/lib,base,libcjson)

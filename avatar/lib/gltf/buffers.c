@@ -4,6 +4,10 @@
 
 #define BASE64_MARK ";base64,"
 
+bool gltf_is_data_uri(const char *uri) {
+    return strncmp(uri, "data:", strlen("data:")) == 0;
+}
+
 static bool decode_data_uri(const char *uri, int32_t index, GltfBuffer *buffer,
                             GatherRigError *error) {
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -34,7 +38,7 @@ static bool read_buffer(Gltf *gltf, int32_t index, GatherRigResolver *resolver, 
     const cJSON *json = gltf->buffer_list.items[index];
     GltfBuffer *buffer = &gltf->buffers[index];
     const char *uri = cJSON_GetStringValue(json_get(json, "uri"));
-    if (uri && strncmp(uri, "data:", strlen("data:")) == 0) {
+    if (uri && gltf_is_data_uri(uri)) {
         if (!decode_data_uri(uri, index, buffer, error)) {
             return false;
         }

@@ -53,6 +53,8 @@ void gltf_close(Gltf *gltf);
 bool gltf_read_nodes(Gltf *gltf, GatherRigError *error);
 bool gltf_read_buffers(Gltf *gltf, GatherRigResolver *resolver, void *user, GatherRigError *error);
 
+bool gltf_is_data_uri(const char *uri);
+
 // The default scene, or NULL.
 cJSON *gltf_scene(const Gltf *gltf);
 
