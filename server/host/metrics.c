@@ -68,6 +68,8 @@ static void write_poses(const Host *host, Buffer *out) {
     put(out, "gatherd_poses_accepted_total", counters.poses_accepted,
         "Poses that passed every check.");
     put(out, "gatherd_poses_delivered_total", counters.poses_delivered, "Poses sent to receivers.");
+    put(out, "gatherd_pose_batches_total", counters.batches_sent,
+        "Batches of pose datagrams sent.");
     describe(out, "gatherd_pose_refusals_total", "Poses that failed a check.");
     for (PoseRefusal refusal = 0; refusal < POSE_REFUSAL_COUNT; refusal++) {
         put_reason(out, "gatherd_pose_refusals_total", relay_refusal_word(refusal),
