@@ -97,8 +97,9 @@ typedef struct GatherStats {
     uint64_t poses_received;
     uint64_t poses_dropped; // of those received: late, or for someone not announced
     uint64_t poses_sent;
-    uint64_t pose_gaps;   // times that the game gave no body for over 100 ms, while tracked
-    uint64_t losses_sent; // times that the body was reported lost
+    uint64_t pose_gaps;     // times that the game gave no body for over 100 ms, while tracked
+    uint64_t losses_sent;   // times that the body was reported lost
+    uint32_t body_sequence; // of the last body or loss sent, as receivers see it
 } GatherStats;
 
 // The release of the library that is running, such as "1.0.0".
@@ -129,7 +130,8 @@ GATHER_API void gather_leave(GatherClient *client);
 GATHER_API void gather_poll(GatherClient *client);
 
 // For a program with no frames: poll when one of these sockets is readable, or after
-// gather_timeout_ms. They last as long as the client. Returns how many there are.
+// gather_timeout_ms. They last as long as the client. Returns how many there are: ENet's, then the
+// pose lane's, unless that is turned off.
 GATHER_API uint32_t gather_sockets(const GatherClient *client,
                                    intptr_t sockets[GATHER_SOCKETS_MAX]);
 GATHER_API uint32_t gather_timeout_ms(const GatherClient *client);

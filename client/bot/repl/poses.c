@@ -1,8 +1,8 @@
 #include "client/bot/repl/poses.h"
 
 #include "base/humanoid.h"
-#include "client/bot/figure.h"
 #include "client/bot/repl/fields.h"
+#include "client/lib/core/figure.h"
 #include "protocol/pose/request.h"
 
 #include <string.h>
@@ -70,7 +70,7 @@ static void read_body(const Script *script, const cJSON *request, PlainBody *pla
     humanoid_rest_pose(&figure);
     read_bones(fields_get(request, "bones"), plain, &figure);
     fields_floats(fields_get(request, "hips"), figure.hips, 3);
-    figure_place_joints(&figure, HUMANOID_HEIGHT_M);
+    figure_place_joints(&figure);
     fields_floats(fields_get(request, "head"), figure.head, 3);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         const cJSON *place = fields_get(fields_get(request, "hands"), HAND_NAMES[hand]);

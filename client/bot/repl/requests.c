@@ -55,7 +55,7 @@ static void fill_appearance(const Script *script, const cJSON *request, Appearan
     double height_mm = round((height ? fields_real(height) : self->height_m) * 1000);
     *appearance = (Appearance){
         .avatar = avatar ? fields_text(avatar) : self->avatar,
-        .height_mm = height_mm >= 0 && height_mm <= UINT16_MAX ? (uint16_t)height_mm : 0,
+        .height_mm = (uint16_t)(height_mm >= 0 && height_mm <= UINT16_MAX ? height_mm : 0),
         .left_handed = fields_bool(fields_get(request, "leftHanded"), self->left_handed)};
 }
 

@@ -1,14 +1,11 @@
 #include "client/lib/core/blend.h"
 
-#include "base/humanoid.h"
+#include "base/common.h"
 
 // The public structs promise no alignment.
 #define CGLM_ALL_UNALIGNED
 #include <cglm/quat.h>
 #include <cglm/vec3.h>
-
-#define EYE_HEIGHT_SHARE 0.93f
-#define WRIST_TO_PALM_M 0.06f
 
 // cglm takes nothing as const, and changes only its last argument.
 static void blend_position(const float from[3], float to[3], float fraction) {
@@ -52,33 +49,5 @@ void blend_hands(const GatherHandPose *from, GatherHandPose *to, float fraction)
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         blend_transform(&from->palms[hand], &to->palms[hand], fraction);
         blend_grip(&from->grips[hand], &to->grips[hand], fraction);
-    }
-}
-
-static void rotation_in_root_space(const GatherBodyPose *body, GatherBone bone, float rotation[4]) {
-    glm_quat_identity(rotation);
-    for (; bone != GATHER_BONE_NONE; bone = humanoid_bone(bone)->parent) {
-        versor child;
-        glm_quat_copy(rotation, child);
-        glm_quat_mul((float *)body->rotations[bone], child, rotation);
-    }
-}
-
-void blend_hands_from_body(const GatherBodyPose *body, float height_m, GatherHandPose *hands) {
-    *hands = (GatherHandPose){.size = sizeof *hands,
-                              .head_active = true,
-                              .hands_active = true,
-                              .eye_height = height_m * EYE_HEIGHT_SHARE};
-    glm_vec3_copy((float *)body->head, hands->head.position);
-    rotation_in_root_space(body, GATHER_BONE_HEAD, hands->head.rotation);
-    for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
-        bool left = hand == GATHER_HAND_LEFT;
-        GatherTransform *palm = &hands->palms[hand];
-        rotation_in_root_space(body, left ? GATHER_BONE_LEFT_HAND : GATHER_BONE_RIGHT_HAND,
-                               palm->rotation);
-        vec3 outwards = {left ? WRIST_TO_PALM_M : -WRIST_TO_PALM_M, 0, 0};
-        glm_quat_rotatev(palm->rotation, outwards, outwards);
-        glm_vec3_add((float *)body->hands[hand], outwards, palm->position);
-        hands->grips[hand] = body->grips[hand];
     }
 }

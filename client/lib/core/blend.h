@@ -6,6 +6,3 @@
 // Each changes `to`. A fraction of 0 gives `from`, 1 leaves it, and more carries the motion on.
 void blend_bodies(const GatherBodyPose *from, GatherBodyPose *to, float fraction);
 void blend_hands(const GatherHandPose *from, GatherHandPose *to, float fraction);
-
-// What a headset and controllers would have given, for this body.
-void blend_hands_from_body(const GatherBodyPose *body, float height_m, GatherHandPose *hands);

@@ -136,6 +136,7 @@ void gather_stats(const GatherClient *client, GatherStats *stats) {
     GatherStats now = client->stats;
     now.on_lane =
         connection_is_open(&client->connection) && lane_is_open(&client->lane, client->polled_us);
+    now.body_sequence = client->tracking.sent.body_sequence;
     now.round_trip_ms = (float)client->clock.round_trip_us / US_PER_MS;
     if (client->link.bytes_received) {
         now.bytes_received = client->link.bytes_received(client->link.context);

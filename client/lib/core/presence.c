@@ -1,7 +1,7 @@
 #include "client/lib/core/presence.h"
 
 #include "base/text.h"
-#include "client/lib/core/blend.h"
+#include "client/lib/core/figure.h"
 #include "client/lib/core/state.h"
 
 #include <inttypes.h>
@@ -56,7 +56,7 @@ static bool play_hands(const GatherClient *client, ClientPlayer *player, GatherH
         if (!track_play_body(player->track, now_ms(client), &body)) {
             return false;
         }
-        blend_hands_from_body(&body, player->shown.height_m, hands);
+        figure_hand_pose(&body, player->shown.height_m, hands);
     } else if (!track_play_hands(player->track, now_ms(client), hands)) {
         return false;
     }
