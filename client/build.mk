@@ -3,7 +3,7 @@ $(call part,keys,client/keys)
 $(call part,bot,client/bot)
 
 $(call library,gather,client/lib,protocol platform base,libenet libsodium)
-$(call program,gatherbot,client/bot/main.c,bot keys client protocol platform base,\
+$(call program,gatherbot,client/bot/main.c,bot keys client rig protocol platform base,\
 	libenet libsodium libcjson)
 
 -include client/ctl/build.mk client/view/build.mk
