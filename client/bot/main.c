@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "client/bot/load/load.h"
 #include "client/bot/process.h"
 #include "client/bot/repl/repl.h"
 #include "gather/gather.h"
@@ -26,6 +27,7 @@ static const char HELP[] =
     "  --quiet            show no progress\n"
     "  --sample N         how many bots decode all that they receive; the rest count it\n"
     "  --warmup S         how long to run in place before measuring (1)\n"
+    "  --groups           with gather: spread out in groups first, and work what is near\n"
     "  --fingers          send fingers too\n"
     "  --budget KBIT      ask for at most this many kbit/s of poses each\n"
     "  --prefix TEXT      name the bots TEXT0001 and so on; another prefix is another team\n"
@@ -64,6 +66,9 @@ int main(int argc, char **argv) {
     }
     if (strcmp(argv[1], "repl") == 0) {
         return repl_main(argv + 2);
+    }
+    if (strcmp(argv[1], "load") == 0) {
+        return load_main(argv + 2);
     }
     Error error;
     error_set(&error, "\"%s\" is not a command; there are repl and load", argv[1]);
