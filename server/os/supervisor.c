@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "platform/clock.h"
-#include "server/host/host_state.h"
 #include "server/host/metrics.h"
 
 #include <inttypes.h>
@@ -27,7 +26,7 @@ void supervisor_init(Supervisor *supervisor, Address address) {
 static bool refresh_status(Supervisor *supervisor, const Host *host) {
     Buffer health = {0};
     bool well = metrics_health(host, &health);
-    uint32_t players = host->player_count;
+    uint32_t players = host_player_count(host);
     char status[sizeof supervisor->status];
     text_format(status, sizeof status, "%" PRIu32 " player%s on %s%s%.*s", players,
                 players == 1 ? "" : "s", address_text(supervisor->address).text, well ? "" : "; ",
