@@ -1,15 +1,11 @@
 #include "server/os/inputs.h"
 
 #include "base/encoding.h"
-#include "base/text.h"
 #include "platform/file.h"
 #include "server/os/content_folder.h"
 #include "server/os/limits.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static void add_error(Report *report, const char *source, const Error *error) {
     report_add(report, REPORT_ERROR, (ReportPlace){.file = source}, "%s", error->message);
@@ -33,39 +29,27 @@ static void read_config(Inputs *inputs, const char *path) {
     buffer_free(&file);
 }
 
-// The password is the file's first line. An `optional` file that has none leaves the setting alone.
-static bool read_password(Settings *settings, const char *path, bool optional, Error *error) {
+// The password is the file's first line. An empty one leaves the setting alone, which is how a
+// service goes without.
+static void read_password(Inputs *inputs, const char *path) {
     Buffer file = {0};
     Buffer text = {0};
-    bool done = file_read(path, PASSWORD_FILE_SIZE_MAX, &file, error) &&
-                encoding_to_utf8(buffer_text(&file), file.size, &text, error);
+    Error error;
+    bool valid = file_read(path, PASSWORD_FILE_SIZE_MAX, &file, &error) &&
+                 encoding_to_utf8(buffer_text(&file), file.size, &text, &error);
     size_t length = strcspn(buffer_text(&text), "\n");
-    if (done && length > 0) {
+    if (valid && length > 0) {
         text.data[length] = '\0';
-        done = settings_set(settings, "GameServer:sPassword", buffer_text(&text),
-                            SETTING_FROM_CREDENTIAL, error);
-    } else if (done && !optional) {
-        done = error_set(error, "the first line of %s is empty", path);
+        valid = settings_set(&inputs->settings, "GameServer:sPassword", buffer_text(&text),
+                             SETTING_FROM_CREDENTIAL, &error);
+    } else if (valid && text.size > strspn(buffer_text(&text), "\n")) {
+        valid = error_set(&error, "the password must be on the first line of %s", path);
+    }
+    if (!valid) {
+        add_error(&inputs->report, "--password-file", &error);
     }
     buffer_free(&file);
     buffer_free(&text);
-    return done;
-}
-
-static void read_credential(Inputs *inputs, const char *password_file) {
-    const char *credentials = getenv("CREDENTIALS_DIRECTORY");
-    char path[PATH_MAX];
-    Error error;
-    if (password_file) {
-        if (!read_password(&inputs->settings, password_file, false, &error)) {
-            add_error(&inputs->report, "--password-file", &error);
-        }
-    } else if (credentials) {
-        text_format(path, sizeof path, "%s/password", credentials);
-        if (access(path, F_OK) == 0 && !read_password(&inputs->settings, path, true, &error)) {
-            add_error(&inputs->report, "the password credential", &error);
-        }
-    }
 }
 
 static void read_command_line(Inputs *inputs, const Options *options) {
@@ -88,7 +72,9 @@ bool inputs_load(Inputs *inputs, const Options *options, const char *content_fol
     if (options->config) {
         read_config(inputs, options->config);
     }
-    read_credential(inputs, options->password_file);
+    if (options->password_file) {
+        read_password(inputs, options->password_file);
+    }
     read_command_line(inputs, options);
     inputs->settings_valid = inputs->report.counts[REPORT_ERROR] == 0;
 

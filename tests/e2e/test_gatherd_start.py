@@ -51,7 +51,7 @@ class CommandLine(EndToEnd):
         config = self.scratch / "bad.ini"
         config.write_text("[GameServer]\nuPort = many\n")
         arguments = ["--config", config, "--content", world, "--set", "Gameplay:uTickMs=-1"]
-        result = run("gatherd", "--check", "--json", *arguments, "--password-file", "/dev/null")
+        result = run("gatherd", "--check", "--json", *arguments, "--password-file", "nowhere")
         self.assertEqual(result.returncode, 1)
         errors = "\n".join(json.loads(result.stdout)["errors"])
         for place in ["bad.ini:2", "uTickMs", "--password-file", "pipe.json", "cosmetics.json"]:
@@ -61,9 +61,9 @@ class CommandLine(EndToEnd):
         self.assertIn("Birch", run("gatherd", "--rates").stdout.title())
         self.assertTrue(json.loads(run("gatherd", "--rates", "--json").stdout))
 
-    def test_the_password_comes_from_a_credential_and_shows_nowhere(self):
+    def test_the_password_comes_from_a_file_and_shows_nowhere(self):
         (self.scratch / "password").write_bytes("\ufeffswörd;fish\r\n".encode("utf-16-le"))
-        server = self.start_server(env={**os.environ, "CREDENTIALS_DIRECTORY": self.scratch})
+        server = self.start_server(arguments=["--password-file", self.scratch / "password"])
         self.connect(server, "Eve").expect("disconnected", reason="password")
         self.join(server, "Ann", "--password", "swörd;fish")
         self.assertNotIn("fish", server.log() + server.ctl("/Get", "GameServer:sPassword").stdout)
