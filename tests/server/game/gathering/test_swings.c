@@ -1,0 +1,163 @@
+#include "server/game/limits.h"
+#include "tests/server/game/support/stage.h"
+#include "tests/support/suite.h"
+
+#include <math.h>
+
+enum {
+    FRAME_MS = 30
+};
+
+// A hand's place, and how far the tool in it leans forward from upright.
+typedef struct {
+    float up_m;
+    float ahead_m;
+    float lean_radians;
+} Stance;
+
+typedef struct {
+    Stance raised;
+    Stance struck;
+    uint32_t stroke_ms;
+    uint32_t cycle_ms;
+} Motion;
+
+static const Motion CHOP = {{1.7f, -0.05f, -0.5f}, {1.1f, 0.5f, 1.57f}, 240, 1200};
+
+static float between(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+// The hand rises for most of the cycle, and comes down in the stroke.
+static Reach pose_at(const Motion *motion, uint32_t time_ms, GatherHand hand) {
+    uint32_t into_ms = time_ms % motion->cycle_ms;
+    uint32_t rise_ms = motion->cycle_ms - motion->stroke_ms;
+    float down = into_ms < rise_ms ? 1.0f - (float)into_ms / (float)rise_ms
+                                   : (float)(into_ms - rise_ms) / (float)motion->stroke_ms;
+    float lean = between(motion->raised.lean_radians, motion->struck.lean_radians, down);
+    Reach reach = {.head = {0.0f, 1.5f, 0.0f}};
+    reach.hands[GATHER_HAND_LEFT].rotation[3] = reach.hands[GATHER_HAND_RIGHT].rotation[3] = 1.0f;
+    reach.hands[hand] =
+        (GatherTransform){{0.0f, between(motion->raised.up_m, motion->struck.up_m, down),
+                           between(motion->raised.ahead_m, motion->struck.ahead_m, down)},
+                          {sinf(lean / 2), 0.0f, 0.0f, cosf(lean / 2)}};
+    reach.grips[hand] = (GatherGrip){GATHER_GRIP_TOOL, {.rotation = {0.0f, 0.0f, 0.0f, 1.0f}}};
+    return reach;
+}
+
+// Returns how many swings landed.
+static uint32_t perform(Stage *stage, const Motion *motion, uint32_t cycles, GatherHand hand) {
+    uint32_t before = stage->sights[ANN].counts[MESSAGE_SWING_LANDED];
+    for (uint32_t time_ms = 0; time_ms <= cycles * motion->cycle_ms; time_ms += FRAME_MS) {
+        stage_run_ms(stage, FRAME_MS);
+        Reach reach = pose_at(motion, time_ms, hand);
+        // The pose clock wraps during the first chop.
+        reach.time_ms = (uint32_t)(stage->now_us / US_PER_MS) - 1100;
+        if (game_wants_reach(stage->game, ANN)) {
+            game_reach(stage->game, ANN, &reach);
+        }
+        stage_settle(stage);
+    }
+    return stage->sights[ANN].counts[MESSAGE_SWING_LANDED] - before;
+}
+
+static Stage *stand_before(const char *kind, double distance_m) {
+    Stage *stage = stage_create(meadow_load(), 1);
+    stage_give(stage, ANN, "bronze_hatchet", 1);
+    stage_give(stage, BOB, "bronze_hatchet", 1);
+    stage_spawn(stage, kind, stage_at(0, distance_m));
+    return stage;
+}
+
+START_TEST(swings_keep_a_session_that_ends_when_they_stop) {
+    Stage *stage = stand_before("sure_tree", 1.2);
+    ck_assert_uint_eq(perform(stage, &CHOP, 10, (GatherHand)_i), 10);
+    ck_assert_str_eq(stage_tool_seen(stage, BOB, ANN), "bronze_hatchet");
+    ck_assert_uint_eq(stage->sights[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
+    stage_run_ms(stage, SWING_SESSION_MS + STAGE_TICK_MS);
+    ck_assert_str_eq(stage->sights[ANN].stop_reason, "swingsStopped");
+    ck_assert_uint_eq(stage->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    stage_destroy(stage);
+}
+END_TEST
+
+START_TEST(frantic_swings_earn_what_a_click_does) {
+    Stage *stage = stand_before("sure_tree", 1.2);
+    Motion frantic = {CHOP.raised, CHOP.struck, 120, 240};
+    perform(stage, &frantic, 2, GATHER_HAND_RIGHT);
+    stage_gather(stage, BOB, SPAWNED_FIRST_ID);
+    ck_assert_uint_gt(perform(stage, &frantic, 100, GATHER_HAND_RIGHT), 90);
+    ck_assert_uint_eq(stage_in_bag(stage, BOB, "logs"), 10);
+    ck_assert_uint_eq(stage_in_bag(stage, ANN, "logs"), 10);
+    stage_destroy(stage);
+}
+END_TEST
+
+START_TEST(a_swing_does_not_put_a_time_limit_on_a_clicked_session) {
+    Stage *stage = stand_before("sure_tree", 1.2);
+    stage_gather(stage, ANN, SPAWNED_FIRST_ID);
+    ck_assert_uint_eq(perform(stage, &CHOP, 1, GATHER_HAND_RIGHT), 1);
+    stage_run_ms(stage, 3 * SWING_SESSION_MS);
+    ck_assert_uint_eq(stage->sights[ANN].gathering, SPAWNED_FIRST_ID);
+    stage_destroy(stage);
+}
+END_TEST
+
+static const struct {
+    Motion motion;
+    double distance_m;
+} NO_SWINGS[] = {
+    // A hand shaken in place, a flick of the wrist, and a slow push.
+    {{{1.2f, 0.1f, 1.57f}, {1.2f, 0.35f, 1.57f}, 60, 120}, 1.2},
+    {{{1.2f, 0.4f, -1.0f}, {1.2f, 0.4f, 1.57f}, 120, 600}, 1.2},
+    {{{1.7f, -0.05f, -0.5f}, {1.1f, 0.5f, 1.57f}, 1500, 3000}, 1.2},
+    // A good chop that falls short, and one with an arm that is too long.
+    {{{1.7f, -0.05f, -0.5f}, {1.1f, 0.5f, 1.57f}, 240, 1200}, 2.0},
+    {{{1.7f, -0.05f, -0.5f}, {1.1f, 1.9f, 1.57f}, 240, 1200}, 2.6},
+    // Tracking that jumps from one stance to the other.
+    {{{1.9f, -0.4f, -0.5f}, {1.1f, 0.5f, 1.57f}, 30, 1200}, 1.2},
+};
+
+START_TEST(other_motions_are_no_swings) {
+    Stage *stage = stand_before("sure_tree", NO_SWINGS[_i].distance_m);
+    ck_assert_uint_eq(perform(stage, &NO_SWINGS[_i].motion, 5, GATHER_HAND_RIGHT), 0);
+    stage_destroy(stage);
+}
+END_TEST
+
+START_TEST(a_swing_goes_where_the_player_faces) {
+    Stage *stage = stage_create(meadow_load(), 1);
+    stage_give(stage, ANN, "bronze_hatchet", 1);
+    stage_spawn(stage, "sure_tree", stage_at(1.2, 0));
+    stage_move(stage, ANN, (Root){.yaw = yaw_from_radians(-M_PI_2)});
+    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    stage_move(stage, ANN, (Root){.yaw = yaw_from_radians(M_PI_2)});
+    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 2);
+    stage_take(stage, ANN, "bronze_hatchet", 1);
+    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    stage_destroy(stage);
+}
+END_TEST
+
+START_TEST(a_server_can_accept_swings_everywhere_and_the_checks_still_hold) {
+    Stage *stage = stand_before("sure_oak", 1.2);
+    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    ck_assert(!game_wants_reach(stage->game, ANN));
+    stage->rules.accept_swings = true;
+    game_set_rules(stage->game, &stage->rules);
+    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 2);
+    ck_assert_str_eq(stage->sights[ANN].refusal, "level");
+    ck_assert_uint_eq(stage->sights[ANN].gathering, 0);
+    stage_destroy(stage);
+}
+END_TEST
+
+void test_register(TCase *tests) {
+    tcase_add_loop_test(tests, swings_keep_a_session_that_ends_when_they_stop, 0,
+                        GATHER_HAND_COUNT);
+    tcase_add_test(tests, frantic_swings_earn_what_a_click_does);
+    tcase_add_test(tests, a_swing_does_not_put_a_time_limit_on_a_clicked_session);
+    tcase_add_loop_test(tests, other_motions_are_no_swings, 0, COUNT_OF(NO_SWINGS));
+    tcase_add_test(tests, a_swing_goes_where_the_player_faces);
+    tcase_add_test(tests, a_server_can_accept_swings_everywhere_and_the_checks_still_hold);
+}
