@@ -1,0 +1,144 @@
+#include "tests/server/game/support/audit.h"
+
+#include "server/game/character/banking.h"
+#include "server/game/character/equipping.h"
+#include "server/game/character/skills.h"
+#include "server/game/state.h"
+
+#include <string.h>
+
+static size_t holder_of(int64_t player_id, const char *place) {
+    if (strcmp(place, "ground") == 0) {
+        return AUDIT_HOLDERS - 1;
+    }
+    size_t first = 3 * (size_t)(player_id - 1);
+    return first + (strcmp(place, "bag") == 0 ? 0 : strcmp(place, "equipment") == 0 ? 1 : 2);
+}
+
+static void count_holdings(const Game *game, Holdings *holdings) {
+    for (size_t i = 0; i < game->roster.characters.count; i++) {
+        const Character *character = game->roster.characters.items[i];
+        int64_t *bag = holdings->counts[holder_of(character->player_id, "bag")];
+        int64_t *equipment = holdings->counts[holder_of(character->player_id, "equipment")];
+        int64_t *bank = holdings->counts[holder_of(character->player_id, "bank")];
+        for (size_t at = 0; at < BAG_SLOTS; at++) {
+            bag[character->bag.slots[at].item] += character->bag.slots[at].quantity;
+        }
+        for (size_t at = 0; at < character->equipment.count; at++) {
+            equipment[character->equipment.items[at].item] +=
+                character->equipment.items[at].quantity;
+        }
+        for (size_t at = 0; at < character->bank.count; at++) {
+            bank[character->bank.items[at].item] += character->bank.items[at].quantity;
+        }
+    }
+    for (size_t i = 0; i < game->ground.piles.count; i++) {
+        Stack stack = ((const Pile *)game->ground.piles.items[i])->stack;
+        holdings->counts[holder_of(0, "ground")][stack.item] += stack.quantity;
+    }
+}
+
+int64_t audit_total(const Stage *stage, uint32_t item) {
+    Holdings holdings = {0};
+    count_holdings(stage->game, &holdings);
+    int64_t total = 0;
+    for (size_t holder = 0; holder < AUDIT_HOLDERS; holder++) {
+        total += holdings.counts[holder][item];
+    }
+    return total;
+}
+
+static void replay_row(const Stage *stage, size_t row, Holdings *holdings) {
+    const MemoryStore *store = stage->store;
+    int64_t player_id = memory_store_integer(store, "item_changes", row, "player_id");
+    int64_t quantity = memory_store_integer(store, "item_changes", row, "quantity");
+    const char *source = memory_store_text(store, "item_changes", row, "source");
+    const char *destination = memory_store_text(store, "item_changes", row, "destination");
+    uint32_t item =
+        stage_number(stage, CONTENT_ITEMS, memory_store_text(store, "item_changes", row, "item"));
+    if (source[0] != '\0') {
+        holdings->counts[holder_of(player_id, source)][item] -= quantity;
+    }
+    if (destination[0] != '\0') {
+        holdings->counts[holder_of(player_id, destination)][item] += quantity;
+    }
+}
+
+void audit_ledger(const Stage *stage, LedgerReplay *replay) {
+    while (replay->rows_read < memory_store_count(stage->store, "item_changes")) {
+        replay_row(stage, replay->rows_read++, &replay->holdings);
+    }
+    Holdings held = {0};
+    count_holdings(stage->game, &held);
+    REQUIRE(memcmp(&held, &replay->holdings, sizeof held) == 0);
+}
+
+static void audit_own(const Game *game, const Player *player, const Sight *sight) {
+    const Character *character = player->character;
+    const Resource *resource = player->session.resource;
+    REQUIRE(sight->gathering == (resource ? resource->thing.id : 0));
+    REQUIRE(sight->space == character->space);
+    REQUIRE(position_equal(sight->root.position, character->root.position));
+    REQUIRE(memcmp(sight->bag, character->bag.slots, sizeof sight->bag) == 0);
+    for (uint32_t number = 1; number < SIGHT_NUMBERS; number++) {
+        REQUIRE(sight->bank[number] == banking_count(character, number));
+        if (catalog_skill(&game->catalog, number)) {
+            TrainedSkill skill = skills_get(game, character, number);
+            REQUIRE(sight->skills[number].xp_tenths == skill.xp_tenths);
+            REQUIRE(sight->skills[number].level == skill.level);
+        }
+    }
+}
+
+static void audit_player(const Player *player, const SeenPlayer *seen) {
+    REQUIRE(seen->tool == player->session.tool);
+    REQUIRE(seen->equipment.count == player->character->equipment.count);
+    for (uint32_t i = 0; i < seen->equipment.count; i++) {
+        EquippedItem equipped = seen->equipment.items[i];
+        Stack stack = equipping_get(player->character, equipped.slot);
+        REQUIRE(stack.item == equipped.item && stack.quantity == equipped.quantity);
+    }
+    REQUIRE(memcmp(&seen->cosmetics, &player->shown_cosmetics, sizeof seen->cosmetics) == 0);
+}
+
+// Returns how many of the things the player knows.
+static size_t audit_things(const Game *game, const Things *things, SeenSort sort,
+                           const Sight *sight) {
+    size_t known = 0;
+    for (size_t i = 0; i < things->count; i++) {
+        const Thing *thing = things->items[i];
+        const SeenThing *seen = sight_find(sight, sort, thing->id);
+        bool here = thing->patch && thing->space == sight->space;
+        if (!seen) {
+            REQUIRE(!here || position_distance_m(thing->position, sight->root.position) >
+                                 game->rules.resource_range_m);
+            continue;
+        }
+        known++;
+        REQUIRE(here && position_equal(seen->position, thing->position));
+        if (sort == SEEN_RESOURCE) {
+            const Resource *resource = (const Resource *)thing;
+            REQUIRE(seen->kind == resource->kind &&
+                    seen->depleted == (resource->respawn_tick != 0));
+        } else if (sort == SEEN_PILE) {
+            REQUIRE(memcmp(&seen->stack, &((const Pile *)thing)->stack, sizeof seen->stack) == 0);
+        }
+    }
+    return known;
+}
+
+void audit_sights(const Stage *stage) {
+    const Game *game = stage->game;
+    for (size_t i = 0; i < game->online.count; i++) {
+        const Sight *sight = &stage->sights[game->online.items[i]->slot];
+        audit_own(game, game->online.items[i], sight);
+        for (size_t other = 0; other < game->online.count; other++) {
+            audit_player(game->online.items[other],
+                         &sight->players[game->online.items[other]->slot]);
+        }
+        size_t known = audit_things(game, &game->resources.all, SEEN_RESOURCE, sight) +
+                       audit_things(game, &game->ground.piles, SEEN_PILE, sight) +
+                       audit_things(game, &game->fixtures.all, SEEN_FIXTURE, sight);
+        REQUIRE(known == sight->things.count);
+    }
+}

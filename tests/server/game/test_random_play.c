@@ -1,0 +1,189 @@
+// Random players make every request, valid or not, among reloads and crashes. After each step,
+// items are conserved and everyone knows what the server has. The loop's index is the seed:
+// a failure names it.
+#include "server/game/state.h"
+#include "tests/server/game/support/audit.h"
+#include "tests/support/suite.h"
+
+enum {
+    SEEDS = 6,
+    STEPS = 2500
+};
+
+static const char *const ITEMS[] = {
+    "logs", "gem", "bait", "arrows",         "sword",        "greatsword",     "shield",
+    "helm", "rod", "mint", "bronze_hatchet", "rune_hatchet", "bronze_pickaxe", "rune_pickaxe"};
+static const char *const KINDS[] = {"sure_tree", "sure_oak", "sure_rock", "sure_spot", "sure_herb"};
+static const char *const SKILLS[] = {"attack", "woodcutting", "mining"};
+
+typedef struct {
+    Stage *stage;
+    Random random;
+    LedgerReplay ledger;
+    uint32_t accepted[SIGHT_MESSAGE_TYPES];
+} Play;
+
+#define PICK(play, array) (array)[random_below(&(play)->random, COUNT_OF(array))]
+
+static uint32_t below(Play *play, uint32_t bound) {
+    return random_below(&play->random, bound);
+}
+
+// Mostly within reach of the bank and the door, and now and then out of everyone's range.
+static Position somewhere(Play *play) {
+    double east_m = below(play, 8) == 0 ? 250 + below(play, 60) : 0;
+    return stage_at(east_m + below(play, 5) - 2.0, below(play, 5) - 2.0);
+}
+
+static uint32_t some_quantity(Play *play) {
+    static const uint32_t QUANTITIES[] = {1, 1, 1, 1, 1, 2, 3, 9, 60, 0, QUANTITY_MAX, UINT32_MAX};
+    return PICK(play, QUANTITIES);
+}
+
+static uint32_t some_item(Play *play, const Sight *sight) {
+    uint32_t held = sight->bag[below(play, 1 + below(play, BAG_SLOTS))].item;
+    return held != 0 && below(play, 3) > 0 ? held : below(play, 22);
+}
+
+static uint32_t some_thing(Play *play, const Sight *sight, SeenSort sort) {
+    for (int attempt = 0; attempt < 10 && sight->things.count > 0; attempt++) {
+        const SeenThing *thing = &sight->things.items[below(play, (uint32_t)sight->things.count)];
+        if (thing->sort == sort) {
+            return thing->id;
+        }
+    }
+    return below(play, 5);
+}
+
+static Message some_request(Play *play, const Sight *sight) {
+    static const char *const SLOTS[] = {"", "Head", "Accessories", "Tail"};
+    Stack stack = {some_item(play, sight), some_quantity(play)};
+    uint32_t cosmetic = below(play, 6);
+    const Message requests[] = {
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
+        {.type = MESSAGE_STOP_GATHERING},
+        {MESSAGE_EQUIP_ITEM, .equip_item = {stack.item}},
+        {MESSAGE_UNEQUIP_ITEM, .unequip_item = {below(play, 6)}},
+        {MESSAGE_DROP_ITEM, .drop_item = {stack.item, stack.quantity}},
+        {MESSAGE_PICK_UP_ITEM, .pick_up_item = {some_thing(play, sight, SEEN_PILE)}},
+        {MESSAGE_BANK_DEPOSIT, .bank_deposit = {stack.item, stack.quantity}},
+        {.type = MESSAGE_BANK_DEPOSIT_ALL},
+        {MESSAGE_BANK_WITHDRAW, .bank_withdraw = {stack.item, stack.quantity}},
+        {MESSAGE_USE_DOOR, .use_door = {some_thing(play, sight, SEEN_FIXTURE)}},
+        {MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {cosmetic}},
+        {MESSAGE_TOGGLE_COSMETIC, .toggle_cosmetic = {cosmetic}},
+        {MESSAGE_DETACH_COSMETIC, .detach_cosmetic = {cosmetic}},
+        {MESSAGE_DETACH_ALL_COSMETICS, .detach_all_cosmetics = {PICK(play, SLOTS)}},
+        {MESSAGE_SET_COSMETICS, .set_cosmetics = {{2, {cosmetic, below(play, 6)}}}},
+        {MESSAGE_SET_APPEARANCE, .set_appearance = {{"fox", (uint16_t)below(play, 3000), true}}},
+    };
+    return PICK(play, requests);
+}
+
+// A request may move items, but never makes or destroys one; and a refused one changes nothing.
+static void request(Play *play, uint16_t slot) {
+    Stage *stage = play->stage;
+    Message message = some_request(play, &stage->sights[slot]);
+    uint32_t item = some_item(play, &stage->sights[slot]);
+    int64_t total = audit_total(stage, item);
+    CommitNumber before = journal_latest(&stage->journal);
+    bool refused = stage_request(stage, slot, message)[0] != '\0';
+    REQUIRE(audit_total(stage, item) == total);
+    REQUIRE(!refused || journal_latest(&stage->journal) == before);
+    play->accepted[message.type] += !refused;
+}
+
+static void give_or_take(Play *play, uint16_t slot) {
+    Game *game = play->stage->game;
+    ItemOrder order = {slot + 1U, PICK(play, ITEMS), some_quantity(play), "operator"};
+    uint32_t item = stage_number(play->stage, CONTENT_ITEMS, order.item);
+    int64_t total = audit_total(play->stage, item);
+    if (below(play, 4) > 0) {
+        total += admin_give(game, &order, NULL) ? order.quantity : 0;
+    } else {
+        total -= admin_take(game, &order, NULL) ? order.quantity : 0;
+    }
+    REQUIRE(audit_total(play->stage, item) == total);
+}
+
+static void operate(Play *play, uint16_t slot) {
+    Game *game = play->stage->game;
+    uint32_t id = SPAWNED_FIRST_ID + below(play, 30);
+    switch (below(play, 8)) {
+    case 0:
+        admin_set_level(game, slot + 1U, PICK(play, SKILLS), below(play, 101), NULL);
+        break;
+    case 1:
+        admin_spawn(game, PICK(play, KINDS), NULL, somewhere(play), &id, NULL);
+        break;
+    case 2:
+        admin_despawn(game, id, NULL);
+        break;
+    case 3:
+        admin_grant_cosmetic(game, slot + 1U, "crown", NULL);
+        break;
+    case 4:
+        admin_revoke_cosmetic(game, slot + 1U, "crown", NULL);
+        break;
+    default:
+        admin_teleport(game, slot + 1U, NULL, somewhere(play), NULL);
+        break;
+    }
+}
+
+static void upheave(Play *play) {
+    Content *content = below(play, 3) == 0 ? meadow_load_edited() : meadow_load();
+    if (below(play, 2) == 0) {
+        stage_reload(play->stage, content);
+    } else {
+        stage_restart(play->stage, content);
+        play->ledger = (LedgerReplay){0};
+    }
+}
+
+static void take_step(Play *play) {
+    Stage *stage = play->stage;
+    uint16_t slot = (uint16_t)below(play, SIGHT_PLAYERS);
+    uint32_t choice = below(play, 200);
+    if (choice < 1) {
+        upheave(play);
+    } else if (choice < 25) {
+        stage_run_ms(stage, below(play, 6000));
+    } else if (choice < 55) {
+        give_or_take(play, slot);
+    } else if (choice < 75) {
+        operate(play, slot);
+    } else if (!stage->online[slot]) {
+        stage_join(stage, slot);
+    } else if (choice < 78) {
+        stage_leave(stage, slot);
+    } else if (choice < 84) {
+        stage_move(stage, slot, (Root){.position = somewhere(play)});
+    } else {
+        request(play, slot);
+    }
+    stage_settle(stage);
+}
+
+START_TEST(items_are_conserved_and_every_view_is_true) {
+    Play play = {.stage = stage_create(meadow_load(), (uint64_t)_i), .random = {(uint64_t)_i}};
+    for (int step = 0; step < STEPS; step++) {
+        take_step(&play);
+        audit_ledger(play.stage, &play.ledger);
+        audit_sights(play.stage);
+    }
+    // A run that was refused throughout would prove nothing.
+    for (MessageType type = MESSAGE_RESOURCE_GATHER; type <= MESSAGE_SET_APPEARANCE; type++) {
+        ck_assert_msg(play.accepted[type] > 0 || type == MESSAGE_CHAT, "no %s", message_name(type));
+    }
+    ck_assert_uint_gt(stage_ledger_count(play.stage, "gather"), 0);
+    ck_assert_uint_eq(memory_store_refusals(play.stage->store), 0);
+    stage_destroy(play.stage);
+}
+END_TEST
+
+void test_register(TCase *tests) {
+    tcase_add_loop_test(tests, items_are_conserved_and_every_view_is_true, 0, SEEDS);
+}
