@@ -1,2 +1,3 @@
 $(call part,rig,avatar/lib)
 $(call library,gatherrig,avatar/lib,base,libcjson)
+$(call program,gatherrig,avatar/tool/main.c avatar/tool,rig platform base,libcjson)

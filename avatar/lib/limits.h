@@ -32,3 +32,6 @@
 
 #define RIG_HEIGHT_MIN_M 0.1f
 #define RIG_HEIGHT_MAX_M 20.0f
+
+#define RIG_FIT_SCALE_MIN 1e-4
+#define RIG_FIT_SCALE_MAX 1e4

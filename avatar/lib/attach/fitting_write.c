@@ -9,8 +9,6 @@
 #include <stdlib.h>
 
 #define EXPORTED_FROM "asset-forge-equipment-fitting-v2"
-#define SCALE_MIN 1e-4f
-#define SCALE_MAX 1e4f
 
 static bool check_def(const GatherRigFitDef *def, GatherRigError *error) {
     if (!floats_within(def->position_m, 3, RIG_REACH_MAX_M)) {
@@ -19,8 +17,9 @@ static bool check_def(const GatherRigFitDef *def, GatherRigError *error) {
     if (!floats_within(def->rotation, 3, FLT_MAX)) {
         return fail(error, "the rotation is not finite");
     }
-    return def->scale == 0 || (def->scale >= SCALE_MIN && def->scale <= SCALE_MAX) ||
-           fail(error, "the scale must be from %g to %g", SCALE_MIN, SCALE_MAX);
+    return def->scale == 0 ||
+           (def->scale >= (float)RIG_FIT_SCALE_MIN && def->scale <= RIG_FIT_SCALE_MAX) ||
+           fail(error, "the scale must be from %g to %g", RIG_FIT_SCALE_MIN, RIG_FIT_SCALE_MAX);
 }
 
 bool gatherrig_fitting_make(const GatherRigSkeleton *avatar, const GatherRigFitDef *def,

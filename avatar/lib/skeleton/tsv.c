@@ -1,9 +1,9 @@
-// Reads a table of bones and their parents, as a spreadsheet or a person would save it.
+// Reads a table of bones and their parents.
 #include "avatar/lib/fail.h"
 #include "avatar/lib/names/survey.h"
 #include "avatar/lib/skeleton/measure.h"
 #include "avatar/lib/skeleton/readers.h"
-#include "base/text.h"
+#include "avatar/lib/skeleton/table.h"
 
 #include <stdlib.h>
 
@@ -12,91 +12,28 @@ typedef struct {
     int line;
 } Row;
 
-typedef struct {
-    char *rest;
-    int line;
-    char separator;
-    int bone_column;
-    int parent_column;
-} Table;
-
-// The next line that is neither blank nor a comment, or NULL.
-static char *next_line(Table *table) {
-    while (*table->rest) {
-        char *line = table->rest;
-        table->rest += strcspn(line, "\n");
-        if (*table->rest) {
-            *table->rest++ = '\0';
-        }
-        table->line++;
-        if (line[strspn(line, " \t,;")] != '\0' && strncmp(line, "# ", 2) != 0) {
-            return line;
-        }
+static bool read_header(Table *table, char *text, GatherRigError *error) {
+    if (table_open(table, text, "bone", "parent")) {
+        return true;
     }
-    return NULL;
-}
-
-// Cuts the next cell off a line, without its quotes and padding. Past the last, `*line` is NULL.
-static char *next_cell(char **line, char separator) {
-    char *from = *line + strspn(*line, " ");
-    char *cell = from;
-    char *to = cell;
-    bool quoted = *from == '"';
-    for (from += quoted; *from && (quoted || *from != separator); from++) {
-        if (quoted && *from == '"' && *++from != '"') {
-            quoted = false;
-            from--;
-        } else {
-            *to++ = *from;
-        }
+    if (table->columns[0] < 0 && table->columns[1] < 0) {
+        return fail(error, "the format is unknown: it has no GLB header, and is not glTF, BVH or a "
+                           "table with the columns \"bone\" and \"parent\"");
     }
-    *line = *from ? from + 1 : NULL;
-    while (to > cell && to[-1] == ' ') {
-        to--;
-    }
-    *to = '\0';
-    return cell;
-}
-
-static bool read_header(Table *table, GatherRigError *error) {
-    char *line = next_line(table);
-    if (!line) {
-        return fail(error, "the file is empty");
-    }
-    table->separator = strchr(line, '\t') ? '\t' : line[strcspn(line, ",;")];
-    for (int column = 0; line; column++) {
-        const char *cell = next_cell(&line, table->separator);
-        if (text_equal_nocase(cell, "bone")) {
-            table->bone_column = column;
-        } else if (text_equal_nocase(cell, "parent")) {
-            table->parent_column = column;
-        }
-    }
-    if (table->bone_column < 0 && table->parent_column < 0) {
-        return fail(error, "the format is unknown: it is not GLB, glTF, VRM or BVH, nor a table "
-                           "with the columns \"bone\" and \"parent\"");
-    }
-    return (table->bone_column >= 0 && table->parent_column >= 0) ||
-           fail(error, "line %d: the table has no \"%s\" column", table->line,
-                table->bone_column < 0 ? "bone" : "parent");
+    return fail(error, "line %d: the table has no \"%s\" column", table->line,
+                table->columns[0] < 0 ? "bone" : "parent");
 }
 
 static bool read_rows(Table *table, GatherRigSkeleton *skeleton, Row *rows, GatherRigError *error) {
-    for (char *line = next_line(table); line; line = next_line(table)) {
-        const char *name = "";
-        Row row = {.parent = "", .line = table->line};
-        for (int column = 0; line; column++) {
-            const char *cell = next_cell(&line, table->separator);
-            name = column == table->bone_column ? cell : name;
-            row.parent = column == table->parent_column ? cell : row.parent;
+    const char *cells[2];
+    while (table_next(table, cells)) {
+        if (!cells[0][0]) {
+            return fail(error, "line %d: the bone has no name", table->line);
         }
-        if (!name[0]) {
-            return fail(error, "line %d: the bone has no name", row.line);
-        }
-        if (!skeleton_add(skeleton, name, strlen(name), error)) {
+        if (!skeleton_add(skeleton, cells[0], strlen(cells[0]), error)) {
             return false;
         }
-        rows[skeleton->count - 1] = row;
+        rows[skeleton->count - 1] = (Row){cells[1], table->line};
     }
     return true;
 }
@@ -125,10 +62,10 @@ static bool set_parents(GatherRigSkeleton *skeleton, const Row *rows, GatherRigE
 
 bool tsv_read(char *text, GatherRigSkeleton *skeleton, GatherRigError *error) {
     skeleton->format = GATHERRIG_FORMAT_TSV;
-    Table table = {.rest = text, .bone_column = -1, .parent_column = -1};
+    Table table;
     Row *rows = allocate_or_fail(RIG_BONES_MAX, sizeof *rows, error);
-    bool read = rows && read_header(&table, error) && read_rows(&table, skeleton, rows, error) &&
-                set_parents(skeleton, rows, error);
+    bool read = rows && read_header(&table, text, error) &&
+                read_rows(&table, skeleton, rows, error) && set_parents(skeleton, rows, error);
     free(rows);
     return read && skeleton_link(skeleton, error) && survey_humanoid(skeleton, error) &&
            measure_skeleton(skeleton, (Bounds){.known = false}, error);

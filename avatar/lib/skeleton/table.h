@@ -1,0 +1,18 @@
+// Reads two named columns of a table, as a spreadsheet or a person would save it: with tabs, commas
+// or semicolons, with quotes or padding, and with other columns in any order.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    char *rest;
+    int line; // the number of the one last read
+    char separator;
+    int columns[2]; // or -1
+} Table;
+
+// Reads the header, and returns whether it has both columns. The table cuts `text` up.
+bool table_open(Table *table, char *text, const char *first, const char *second);
+
+// Reads the next row, or returns false at the end. A missing cell is empty.
+bool table_next(Table *table, const char *cells[2]);
