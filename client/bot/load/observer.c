@@ -100,19 +100,23 @@ static double hertz(uint64_t count, uint64_t duration_us) {
 }
 
 ObserverFigures observer_figures(const Swarm *swarm, const Observer *observer, uint64_t window_us) {
-    ObserverFigures figures = {
-        .nearest_hz = observer->near_us ? hertz(observer->near_received, observer->near_us) : -1,
-        .farthest_hz = -1};
+    uint64_t unreviewed_us =
+        swarm->stage == STAGE_MEASURING ? swarm->now_us - observer->reviewed_us : 0;
+    uint64_t near_us = observer->near_us;
+    ObserverFigures figures = {.farthest_hz = -1};
     for (uint32_t i = 0; i < swarm->plan->bot_count; i++) {
         const Subject *subject = &observer->subjects[i];
         figures.expected += subject->expected;
         figures.received += subject->received;
-        if (subject->in_range_us > MIN_OF(RATE_TIME_MIN_US, window_us / 2)) {
-            double rate_hz = hertz(subject->received, subject->in_range_us);
+        near_us += subject->near ? unreviewed_us : 0;
+        uint64_t in_range_us = subject->in_range_us + (subject->in_range ? unreviewed_us : 0);
+        if (in_range_us > MIN_OF(RATE_TIME_MIN_US, window_us / 2)) {
+            double rate_hz = hertz(subject->received, in_range_us);
             if (figures.farthest_hz < 0 || rate_hz < figures.farthest_hz) {
                 figures.farthest_hz = rate_hz;
             }
         }
     }
+    figures.nearest_hz = near_us > 0 ? hertz(observer->near_received, near_us) : -1;
     return figures;
 }
