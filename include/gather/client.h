@@ -32,7 +32,7 @@ typedef enum GatherResult {
 typedef enum GatherPoseMode {
     GATHER_POSES_KEEP,     // keeps them, still packed, for gather_present
     GATHER_POSES_ANNOUNCE, // also decodes each one into an event
-    GATHER_POSES_COUNT     // only counts them, so others seem to stand still; for load tests
+    GATHER_POSES_COUNT     // only counts them, and keeps no record of others; for load tests
 } GatherPoseMode;
 
 // Each of these turns off something that is on by default.

@@ -101,9 +101,7 @@ void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
         }
         break;
     case GATHER_EVENT_PLAYER_ENTERED:
-        if (bot->observer) {
-            check_newcomer(swarm, bot, event->player);
-        }
+        check_newcomer(swarm, bot, event->player);
         break;
     default:
         break;

@@ -110,11 +110,10 @@ static void enter(GatherClient *client, const PlayerEnteredMessage *entered) {
     leave(client, entered->player_id);
 
     ClientPlayer *player = create(entered->player_id, entered->name, &entered->appearance);
-    bool keeps_poses = client->pose_mode != GATHER_POSES_COUNT;
-    if (player && keeps_poses) {
+    if (player) {
         player->track = track_create(entered->root);
     }
-    if (!player || (keeps_poses && !player->track) ||
+    if (!player || !player->track ||
         !ARRAY_TRY_RESERVE(&players->by_slot, (size_t)entered->slot + 1) ||
         !table_add(&players->others, entered->player_id, player)) {
         destroy(player);
@@ -146,9 +145,7 @@ static void teleport(GatherClient *client, const PlayerTeleportedMessage *telepo
     }
     player->generation = teleported->generation;
     client_player_set_root(player, teleported->root);
-    if (player->track) {
-        track_jump(player->track, teleported->root);
-    }
+    track_jump(player->track, teleported->root);
     client_player_announce_root(client, player, true);
 }
 
@@ -223,7 +220,9 @@ static void set_tool(GatherClient *client, const GatheringToolShowMessage *tool)
 bool client_players_receive(GatherClient *client, const Message *message) {
     switch (message->type) {
     case MESSAGE_PLAYER_ENTERED:
-        enter(client, &message->player_entered);
+        if (client->pose_mode != GATHER_POSES_COUNT) {
+            enter(client, &message->player_entered);
+        }
         return true;
     case MESSAGE_PLAYER_LEFT:
         leave(client, message->player_left.player_id);

@@ -21,7 +21,7 @@ typedef struct {
     Sequence body_sequence;
     Sequence hands_sequence;
     Sequence kept_hands_sequence; // of the last hand pose that came as an entry
-    Track *track; // NULL for the player at this end, and where poses are only counted
+    Track *track;                 // NULL for the player at this end
 } ClientPlayer;
 
 typedef struct {

@@ -28,12 +28,6 @@ static void keep_pose(GatherClient *client, ClientPlayer *player, TrackContent c
     track_add_pose(player->track, now_ms(client), time_ms, content, entry->packed);
 }
 
-static void drop_poses(ClientPlayer *player, TrackContent content) {
-    if (player->track) {
-        track_drop(player->track, content);
-    }
-}
-
 static void take_body(GatherClient *client, ClientPlayer *player, const PoseEntry *entry) {
     if (client->session.use_legacy_hand_pose || !advance(&player->body_sequence, entry->sequence)) {
         return;
@@ -59,14 +53,12 @@ static void take_hand_state(GatherClient *client, ClientPlayer *player,
     GatherEvent event = {.player_id = player->shown.id, .drawn = hands->drawn};
     if (hands->drawn != player->shown.drawn) {
         player->shown.drawn = hands->drawn;
-        if (player->track) {
-            player->track->settled_us = client->polled_us + SHEATHE_SETTLE_US;
-        }
+        player->track->settled_us = client->polled_us + SHEATHE_SETTLE_US;
         event.type = GATHER_EVENT_DRAWN;
         event_queue_push(&client->events, &event);
     }
     if (!hands->hands_active) {
-        drop_poses(player, TRACK_HANDS);
+        track_drop(player->track, TRACK_HANDS);
     }
     if (client->pose_mode == GATHER_POSES_ANNOUNCE) {
         event.type = GATHER_EVENT_HAND_POSE;
@@ -121,7 +113,7 @@ static void take_loss(GatherClient *client, ClientPlayer *player, uint32_t seque
     }
     player->lost = true;
     player->shown.tracked = false;
-    drop_poses(player, TRACK_BODIES);
+    track_drop(player->track, TRACK_BODIES);
     event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_BODY_LOST,
                                                      .player_id = player->shown.id,
                                                      .sequence = sequence});
@@ -169,6 +161,6 @@ void pose_inbox_drop_bodies(GatherClient *client) {
     for (uint32_t i = 0; i < table_count(&client->players.others); i++) {
         ClientPlayer *player = table_at(&client->players.others, i);
         player->shown.tracked = false;
-        drop_poses(player, TRACK_BODIES);
+        track_drop(player->track, TRACK_BODIES);
     }
 }

@@ -13,7 +13,7 @@ static double now_ms(const GatherClient *client) {
 
 static GatherDriver choose_driver(const GatherClient *client, const ClientPlayer *player) {
     Track *track = player->track;
-    if (!track || client->tracking_hidden) {
+    if (client->tracking_hidden) {
         return GATHER_DRIVER_ANIMATION;
     }
     TrackContent content = track_content(track, now_ms(client));
@@ -73,20 +73,16 @@ bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *pr
     }
     GatherPresence now = {.size = (uint32_t)MIN_OF(presence->size, sizeof now),
                           .driver = choose_driver(client, player),
-                          .yaw = player->shown.yaw,
                           .drawn = player->shown.drawn};
-    memcpy(now.position, player->shown.position, sizeof now.position);
     if ((now.driver == GATHER_DRIVER_BODY && body && !play_body(client, player, body)) ||
         (now.driver == GATHER_DRIVER_HANDS && hands && !play_hands(client, player, hands))) {
         now.driver = GATHER_DRIVER_ANIMATION;
     }
     Track *track = player->track;
-    if (track) {
-        track_play_root(track, now_ms(client), &now);
-        track->stats.refusals += track->refused && track->content == TRACK_BODIES;
-        if (now.driver != GATHER_DRIVER_ANIMATION) {
-            now.delay_ms = (float)track->pose_times.delay_ms;
-        }
+    track_play_root(track, now_ms(client), &now);
+    track->stats.refusals += track->refused && track->content == TRACK_BODIES;
+    if (now.driver != GATHER_DRIVER_ANIMATION) {
+        now.delay_ms = (float)track->pose_times.delay_ms;
     }
     memcpy(presence, &now, now.size);
     return true;
@@ -94,7 +90,7 @@ bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *pr
 
 void gather_refuse_body(GatherClient *client, uint32_t player_id, bool refused) {
     ClientPlayer *player = table_find(&client->players.others, player_id);
-    if (player && player->track) {
+    if (player) {
         player->track->refused = refused;
     }
 }
@@ -108,7 +104,7 @@ bool gather_body_stats(const GatherClient *client, uint32_t player_id, GatherBod
     if (!player) {
         return false;
     }
-    GatherBodyStats now = player->track ? player->track->stats : (GatherBodyStats){0};
+    GatherBodyStats now = player->track->stats;
     now.size = (uint32_t)MIN_OF(stats->size, sizeof now);
     memcpy(stats, &now, now.size);
     return true;
@@ -116,9 +112,6 @@ bool gather_body_stats(const GatherClient *client, uint32_t player_id, GatherBod
 
 void presence_report_status(GatherClient *client) {
     static const char *const DRIVERS[] = {"animation", "body", "hands"};
-    if (client->pose_mode == GATHER_POSES_COUNT) {
-        return;
-    }
     for (uint32_t i = 0; i < table_count(&client->players.others); i++) {
         const ClientPlayer *player = table_at(&client->players.others, i);
         const GatherBodyStats *stats = &player->track->stats;
