@@ -1,0 +1,254 @@
+"""The rows of the benchmark. What a row compares, it runs in turn, round after round."""
+
+import time
+from statistics import mean
+
+import chart
+from report import median_of
+from runs import Link, Variant, cpu_seconds, resident_bytes
+
+CROWD = 1000
+CURVE = (16, 50, 100, 250, 500, 1000, 1500)
+BASELINE_CURVE = (16, 40, 50, 60, 70, 80, 90, 100, 120)
+STEAL_MAX = 0.1  # of a core; a run that lost more is made again
+ATTEMPTS = 3
+
+# Groups walk to their places, which is soon done if they are close and may hurry.
+GROUP_SETTINGS = ["Gameplay:fViewRange=20", "Gameplay:fMaxSpeed=100"]
+
+VARIANTS = (
+    Variant("AES, no receive offload", receive_offload=False),
+    Variant("AES, no offloads", send_offload=False, receive_offload=False),
+    Variant("ChaCha, offloads", cipher="chacha"),
+)
+LINKS = (
+    Link("clean"),
+    Link("5% loss", loss_percent=5),
+    Link("100 ± 30 ms each way", delay_ms=100, jitter_ms=30),
+    Link("500 kbit/s", delay_ms=10, kbit_per_s=500),
+)
+
+
+def faults(result):
+    return result["bots"] - result["connected"] + result["errors"]
+
+
+def holds(result):
+    return result["nearestHz"] >= 28 and result["p99"] <= 40 and faults(result) == 0
+
+
+class Rows:
+    """Each method named in NAMES is a row."""
+
+    NAMES = (
+        "crowd",
+        "room",
+        "spread",
+        "gather",
+        "churn",
+        "idle",
+        "variants",
+        "links",
+        "overload",
+        "curve",
+    )
+
+    def __init__(self, runner, report, rounds, out):
+        self.runner = runner
+        self.report = report
+        self.rounds = rounds
+        self.out = out
+        self.baselines = {}
+        self.results = []
+
+    def _run(self, name, start, *arguments, **options):
+        for _ in range(ATTEMPTS):
+            result = start(*arguments, **options)
+            self.report.progress(
+                f"{name}, {result['bots']} players: {result['cpu']:.1%} of a core, {result['steal']:.0%} stolen"
+            )
+            if result["steal"] <= STEAL_MAX:
+                break
+        self.results.append({"name": name, **result})
+        return result
+
+    def _load(self, *arguments, **options):
+        return self._run("gatherd", self.runner.load, *arguments, **options)
+
+    def _floor(self, *arguments, **options):
+        return self._run("floor", self.runner.floor, *arguments, **options)
+
+    def _baseline(self, count):
+        return self._run("baseline", self.runner.baseline, count)
+
+    def _baseline_limit(self):
+        """The largest crowd that the baseline holds. The search ends at two failures in a row."""
+        limit, failures = BASELINE_CURVE[0], 0
+        for count in BASELINE_CURVE:
+            if count not in self.baselines:
+                self.baselines[count] = self._baseline(count)
+            limit, failures = (count, 0) if holds(self.baselines[count]) else (limit, failures + 1)
+            if failures == 2:
+                break
+        return limit
+
+    def crowd(self):
+        """1,000 players in one place, beside the floor and the baseline; joining and memory"""
+        limit = self._baseline_limit()
+        rounds = []
+        for _ in range(self.rounds):
+            ours = self._load(CROWD)
+            rounds.append(
+                (ours, self._floor(ours), self._floor(ours, receives=True), self._baseline(limit))
+            )
+        ours, floor, both_ways, baseline = map(median_of, zip(*rounds))
+        self.report.results(
+            "A crowd",
+            [
+                ("gatherd", ours),
+                ("floor", floor),
+                ("floor that also receives", both_ways),
+                ("baseline, at its limit", baseline),
+            ],
+        )
+        target = self.report.target
+        target("crowd: nearest Hz", ours["nearestHz"], "≥", 28)
+        target("crowd: farthest Hz", ours["farthestHz"], "≥", 2)
+        target("crowd: age p99, ms", ours["p99"], "≤", 40)
+        target("crowd: Mbit/s a client", ours["bytesPerClientPerSecond"] * 8 / 1e6, "≤", 2)
+        target("crowd: dropped or wrong", faults(ours), "≤", 0)
+        target(
+            "crowd: baseline's CPU a pose over ours",
+            baseline["usPerPose"] / ours["usPerPose"],
+            "≥",
+            15,
+        )
+        target("crowd: CPU over the floor's", ours["cpu"] / floor["cpu"], "≤", 1.4)
+        target("crowd: resident KiB a player", ours["resident"] / CROWD / 1024, "≤", 64)
+        target("crowd: seconds for all to join", ours["joinSeconds"], "≤", 3)
+
+    def room(self):
+        """16 players"""
+        runs = [self._load(16) for _ in range(self.rounds)]
+        ours = median_of(runs)
+        self.report.results("A small room", [("gatherd", ours)])
+        missing = sum(run["samplePosesExpected"] - run["samplePosesReceived"] for run in runs)
+        self.report.target("room: poses not delivered", missing, "≤", 0)
+        self.report.target("room: age p99, ms", ours["p99"], "≤", 2)
+
+    def spread(self):
+        """250 and 2,500 players in groups of 20"""
+        rounds = [
+            [self._load(count, "spread", settings=GROUP_SETTINGS) for count in (250, 2500)]
+            for _ in range(self.rounds)
+        ]
+        few, many = map(median_of, zip(*rounds))
+        self.report.results("Groups", [("gatherd", few), ("gatherd", many)])
+        self.report.target("spread: nearest Hz at 2,500", many["nearestHz"], "≥", 28)
+        self.report.target("spread: dropped or wrong", faults(many), "≤", 0)
+        self.report.target(
+            "spread: CPU a player over that at 250", many["cpu"] / 10 / few["cpu"], "≤", 1.1
+        )
+        self.report.target("spread: resident KiB a player", many["resident"] / 2500 / 1024, "≤", 64)
+
+    def gather(self):
+        """2,000 players at work, in groups"""
+        ours = self._load(
+            2000,
+            "gather",
+            flags=["--groups"],
+            settings=GROUP_SETTINGS,
+            seconds=3 * self.runner.seconds,
+        )
+        self.report.results("Gathering", [("gatherd", ours)])
+        self.report.say(
+            f"\n{ours['yields_total']:.0f} yields and {ours['commits_total']:.0f} commits a second."
+        )
+        self.report.target("gather: late ticks", ours["ticks_late_total"] * ours["window"], "≤", 0)
+        self.report.target("gather: dropped or wrong", faults(ours), "≤", 0)
+
+    def churn(self):
+        """300 players who join, leave and use doors; memory over time"""
+        ours = self._load(
+            300,
+            "churn",
+            seconds=12 * self.runner.seconds,
+            watch=lambda server: resident_bytes(server.pid),
+        )
+        sizes = ours["watched"]
+        quarters = [mean(sizes[len(sizes) * i // 4 : len(sizes) * (i + 1) // 4]) for i in range(4)]
+        self.report.results("Churn", [("gatherd", ours)])
+        self.report.say(
+            f"\n{ours['joins']} joins and {ours['doors']} doors in {ours['seconds']:.0f} s. Resident MiB by quarter: {', '.join(f'{size / 2**20:.1f}' for size in quarters)}."
+        )
+        self.report.target(
+            "churn: memory, last quarter over third", quarters[3] / quarters[2], "≤", 1.02
+        )
+        self.report.target("churn: errors", ours["errors"], "≤", 0)
+
+    def idle(self):
+        """no players"""
+        with self.runner.gatherd() as server:
+            before = cpu_seconds(server.pid)
+            time.sleep(self.runner.seconds)
+            share = (cpu_seconds(server.pid) - before) / self.runner.seconds
+        self.report.target("idle: % of a core", share * 100, "<", 0.5)
+
+    def variants(self):
+        """the crowd without offloads, with ChaCha, with fingers and on stock ENet"""
+        results = []
+        for variant in VARIANTS:
+            ours = self._load(CROWD, variant=variant)
+            results += [(variant.name, ours), ("its floor", self._floor(ours, variant))]
+        results.append(("with fingers", self._load(CROWD, flags=["--fingers"])))
+        results += [
+            ("stock ENet", self._load(count, variant=Variant(lane=False))) for count in (300, CROWD)
+        ]
+        self.report.results("Other ways to travel", results)
+
+    def links(self):
+        """100 players behind loss, delay and a slow link"""
+        flags = ["--warmup", 5]  # for the budgets to settle
+        self.report.results(
+            "Bad links", [(link.name, self._load(100, link=link, flags=flags)) for link in LINKS]
+        )
+
+    def overload(self):
+        """2,000 players in one place, and the console meanwhile"""
+        ours = self._load(2000, flags=["--warmup", 3], watch=lambda server: server.console_ms())
+        self.report.results("Overload", [("gatherd", ours)])
+        self.report.target(
+            "overload: slowest console answer, ms", max(ours["watched"], default=0), "≤", 100
+        )
+        self.report.target("overload: dropped or wrong", faults(ours), "≤", 0)
+
+    def curve(self):
+        """cost, rate and age against the number of players, with a chart"""
+        self._baseline_limit()
+        runs = {"gatherd": [], "baseline": list(self.baselines.values()), "floor": []}
+        for count in CURVE:
+            runs["gatherd"].append(self._load(count))
+            runs["floor"].append(self._floor(runs["gatherd"][-1]))
+        self.report.results(
+            "From a room to a crowd", [(name, run) for name in runs for run in runs[name]]
+        )
+
+        def line(name, figure):
+            return [(run["bots"], run[figure]) for run in runs[name]]
+
+        drawing = chart.draw(
+            {
+                "Server CPU a delivered pose, µs": {name: line(name, "usPerPose") for name in runs},
+                "Poses a second from each sender": {
+                    "gatherd": line("gatherd", "nearestHz"),
+                    "gatherd, farthest": line("gatherd", "farthestHz"),
+                    "baseline": line("baseline", "nearestHz"),
+                },
+                "Age of the nearest at p99, ms": {
+                    name: line(name, "p99") for name in ("gatherd", "baseline")
+                },
+            }
+        )
+        path = self.out / "performance.svg"
+        path.write_text(drawing, encoding="utf-8")
+        self.report.progress(f"drew {path}")
