@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -134,6 +135,11 @@ static bool read_input(Terminal *terminal) {
 
 static void *serve(void *context) {
     Terminal *terminal = context;
+    // A background job's read then fails, where it would have stopped the whole process.
+    sigset_t job_control;
+    sigemptyset(&job_control);
+    sigaddset(&job_control, SIGTTIN);
+    pthread_sigmask(SIG_BLOCK, &job_control, NULL);
     while (read_input(terminal)) {
     }
     end_line(terminal);
