@@ -1,0 +1,280 @@
+#include "base/text.h"
+#include "server/host/host_state.h"
+#include "tests/server/host/operator.h"
+
+static const Address HERE = {{127, 0, 0, 1}, 1000};
+static const Address FAR = {{192, 0, 2, 7}, 1000};
+static const Address FARTHER = {{198, 51, 100, 7}, 1000};
+static const uint8_t NEW_KEY[GATHER_KEY_SIZE] = {1, 2, 3};
+
+#define LOGIN(...) ((GatherClientDef){.name = __VA_ARGS__})
+
+static void expect_in(Sim *sim, GatherClientDef def, Address from) {
+    const GatherEvent *refusal = operator_watch_join(sim, def, from);
+    ck_assert_msg(!refusal, "%s was refused: %s", def.name, refusal ? refusal->text : "");
+}
+
+// Returns the sentence.
+static const char *expect_out(Sim *sim, GatherClientDef def, Address from, const char *reason) {
+    const GatherEvent *refusal = operator_watch_join(sim, def, from);
+    ck_assert_msg(refusal, "%s was let in", def.name);
+    ck_assert_str_eq(refusal->reason, reason);
+    return refusal->text;
+}
+
+static KeyText new_key_text(void) {
+    uint8_t public_key[GATHER_KEY_SIZE];
+    gather_public_key(NEW_KEY, public_key);
+    return accounts_key_text(public_key);
+}
+
+START_TEST(a_key_keeps_its_account_and_a_name_has_one_owner) {
+    Sim *sim = sim_create(&(SimDef){0});
+    expect_in(sim, LOGIN("Zoë Lee", .secret_key = NEW_KEY), HERE);
+    operator_restart(sim);
+    expect_out(sim, LOGIN("ZOE\u0308LEE"), HERE, "nameTaken");
+    expect_out(sim, LOGIN("\x1b[2J"), HERE, "badName");
+    expect_in(sim, LOGIN("Another", .secret_key = NEW_KEY), HERE);
+    sim_command(sim, "/Accounts");
+    ck_assert_double_eq(operator_number(sim, "total"), 1);
+    ck_assert_str_eq(operator_text(sim, "accounts.0.name"), "Zoë Lee");
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(a_full_server_still_lets_a_player_replace_their_session) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"uMaxPlayerCount=1"}});
+    SimPlayer *first = sim_join(sim, "Ann");
+    expect_out(sim, LOGIN("Bob"), HERE, "full");
+    operator_is_refused(sim, "/Inspect Bob", "there is no player Bob");
+    expect_in(sim, LOGIN("Ann"), HERE);
+    ck_assert_str_eq(sim_await(first, GATHER_EVENT_DISCONNECTED)->reason, "replaced");
+    sim_command(sim, "/Set uMaxPlayerCount 2");
+    expect_in(sim, LOGIN("Bob"), HERE);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(guesses_of_the_password_are_limited_per_address) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"sPassword=open; sesame"}});
+    ck_assert_str_eq(expect_out(sim, LOGIN("Ann"), FAR, "password"),
+                     "This server needs a password.");
+    for (int i = 0; i < GUESS_BURST; i++) {
+        ck_assert_str_eq(expect_out(sim, LOGIN("Ann", .password = "open"), FAR, "password"),
+                         "The password is wrong.");
+        expect_out(sim, LOGIN("Ann", .password = "open; sesame!"), HERE, "password");
+    }
+    const char *sentence =
+        expect_out(sim, LOGIN("Ann", .password = "open; sesame"), FAR, "password");
+    ASSERT_CONTAINS(sentence, "Too many");
+    expect_in(sim, LOGIN("Bob", .password = "open; sesame"), FARTHER);
+    expect_in(sim, LOGIN("Cy", .password = "open; sesame"), HERE);
+    sim_run(sim, GUESS_INTERVAL_S * US_PER_S);
+    expect_in(sim, LOGIN("Ann", .password = "open; sesame"), FAR);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(connections_are_limited_per_address_but_not_on_loopback) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"uMaxPerAddress=1"}});
+    expect_in(sim, LOGIN("A"), FAR);
+    expect_out(sim, LOGIN("B"), FAR, "addressLimit");
+    expect_in(sim, LOGIN("C"), FARTHER);
+    expect_in(sim, LOGIN("D"), HERE);
+    expect_in(sim, LOGIN("E"), HERE);
+    sim_command(sim, "/Kick A");
+    sim_run(sim, US_PER_S);
+    expect_in(sim, LOGIN("B"), FAR);
+
+    sim_command(sim, "/Kick B");
+    sim_run(sim, US_PER_S);
+    const char *sentence = expect_out(sim, LOGIN("F"), FAR, "addressLimit");
+    ASSERT_CONTAINS(sentence, "Too many new players");
+    expect_in(sim, LOGIN("A"), FAR);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(half_open_connections_have_a_limit_of_their_own) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"uMaxHalfOpenPerAddress=2"}});
+    expect_in(sim, LOGIN("Ann"), FAR);
+    ck_assert_int_eq(access_connect(sim->host, 100, FAR).refusal, DISCONNECT_NONE);
+    ck_assert_int_eq(access_connect(sim->host, 101, FAR).refusal, DISCONNECT_NONE);
+    expect_out(sim, LOGIN("Bob"), FAR, "addressLimit");
+    access_leave(sim->host, 100);
+    expect_in(sim, LOGIN("Bob"), FAR);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(a_ban_gives_its_reason_outlasts_a_crash_and_ends) {
+    Sim *sim = sim_create(&(SimDef){0});
+    SimPlayer *ann = sim_join(sim, "Ann");
+    sim_join(sim, "Bob");
+    sim_command(sim, "/Ban Ann 2h cut down the old oak");
+    sim_command(sim, "/Ban Bob 3 strikes");
+    const GatherEvent *farewell = sim_await(ann, GATHER_EVENT_DISCONNECTED);
+    ck_assert_str_eq(farewell->reason, "banned");
+    ASSERT_CONTAINS(farewell->text, " UTC: cut down the old oak");
+    operator_restart(sim);
+    ck_assert_str_eq(expect_out(sim, LOGIN("Ann"), FAR, "banned"), farewell->text);
+    sim->clock_step_s = 7200;
+    expect_in(sim, LOGIN("Ann"), FAR);
+    ck_assert_str_eq(expect_out(sim, LOGIN("Bob"), HERE, "banned"),
+                     "You are banned from this server: 3 strikes");
+    ck_assert_int_eq(cJSON_GetArraySize(cJSON_GetObjectItem(sim_command(sim, "/Bans"), "bans")), 1);
+    sim_command(sim, "/Unban bob");
+    operator_is_refused(sim, "/Unban bob", "is not banned");
+    operator_restart(sim);
+    expect_in(sim, LOGIN("Bob"), HERE);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(a_banned_network_is_put_out_and_kept_out) {
+    Sim *sim = sim_create(&(SimDef){0});
+    expect_in(sim, LOGIN("Ann"), FAR);
+    expect_in(sim, LOGIN("Bob"), FARTHER);
+    operator_is_refused(sim, "/BanAddress 0.0.0.0/0", "8 bits or more");
+    operator_reads(sim, "/BanAddress 192.0.2.200/24 floods", "192.0.2.0/24, and disconnected 1");
+    operator_restart(sim);
+    ck_assert_str_eq(expect_out(sim, LOGIN("Cy"), FAR, "banned"),
+                     "Your address is banned from this server: floods");
+    expect_in(sim, LOGIN("Ann"), FARTHER);
+    sim_command(sim, "/Unban 192.0.2.0/24");
+    expect_in(sim, LOGIN("Cy"), FAR);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(the_allow_list_takes_accounts_names_and_keys) {
+    Sim *sim = sim_create(&(SimDef){0});
+    sim_join(sim, "Ann");
+    sim_join(sim, "Old");
+    sim_command(sim, "/Set Access:bAllowListOnly true");
+    sim_command(sim, "/Allow ann");
+    sim_command(sim, "/Allow Bob Roy");
+    const char *sentence = expect_out(sim, LOGIN("Cy", .secret_key = NEW_KEY), HERE, "notAllowed");
+    ASSERT_CONTAINS(sentence, new_key_text().text);
+    sim_command(sim, "/Allow %s", new_key_text().text);
+    sim_command(sim, "/Allow Di");
+    sim_command(sim, "/Disallow Di");
+    operator_restart(sim);
+    operator_reads(sim, "/Allowed", "Bob Roy (expected)");
+    expect_out(sim, LOGIN("Old"), HERE, "notAllowed");
+    expect_out(sim, LOGIN("Di"), HERE, "notAllowed");
+    expect_in(sim, LOGIN("BOBROY"), HERE);
+    expect_in(sim, LOGIN("Cy", .secret_key = NEW_KEY), HERE);
+    SimPlayer *ann = sim_join(sim, "Ann");
+    sim_command(sim, "/Disallow Ann");
+    ck_assert_str_eq(sim_await(ann, GATHER_EVENT_DISCONNECTED)->reason, "notAllowed");
+    sim_command(sim, "/Rename BOBROY Robert");
+    expect_out(sim, LOGIN("Bob Roy"), HERE, "notAllowed");
+    sim_destroy(sim);
+}
+END_TEST
+
+static InviteCode make_invite(Sim *sim, const char *duration) {
+    InviteCode code;
+    sim_command(sim, "/Invite %s", duration);
+    text_copy(code.text, sizeof code.text, operator_text(sim, "invite"));
+    return code;
+}
+
+START_TEST(an_invite_lets_one_player_in_for_good) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"sPassword=x", "bAllowListOnly=true"}});
+    InviteCode first = make_invite(sim, "");
+    InviteCode second = make_invite(sim, "forever");
+    InviteCode brief = make_invite(sim, "1h");
+    InviteCode withdrawn = make_invite(sim, "");
+    sim_command(sim, "/Uninvite %.4s", withdrawn.text);
+    ASSERT_LACKS(buffer_text(&sim->log), first.text);
+    operator_restart(sim);
+    sim->clock_step_s = 3600;
+
+    expect_out(sim, LOGIN(" ", .invite = first.text), HERE, "badName");
+    expect_in(sim, LOGIN("Ann", .invite = first.text), HERE);
+    expect_in(sim, LOGIN("Bob", .password = second.text), HERE);
+    operator_restart(sim);
+    const char *sentence = expect_out(sim, LOGIN("Cy", .invite = first.text), HERE, "password");
+    ASSERT_CONTAINS(sentence, "invite is wrong, used or out of date");
+    expect_out(sim, LOGIN("Cy", .invite = brief.text), HERE, "password");
+    expect_out(sim, LOGIN("Cy", .invite = withdrawn.text, .password = "x"), HERE, "notAllowed");
+    expect_in(sim, LOGIN("Ann"), HERE);
+    operator_reads(sim, "/Invites", "No invite is open.");
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(a_character_moves_to_the_key_that_its_refusal_showed) {
+    Sim *sim = sim_create(&(SimDef){0});
+    SimPlayer *old = sim_join(sim, "Ann");
+    sim_join(sim, "Bob");
+    const char *sentence = expect_out(sim, LOGIN("Ann", .secret_key = NEW_KEY), HERE, "nameTaken");
+    ASSERT_CONTAINS(sentence, new_key_text().text);
+    operator_is_refused(sim, "/Rekey Ann 1234", "64 hexadecimal digits");
+    sim_command(sim, "/Rekey Ann %s", new_key_text().text);
+    sim_await(old, GATHER_EVENT_DISCONNECTED);
+    char line[128];
+    text_format(line, sizeof line, "/Rekey Bob %s", new_key_text().text);
+    operator_is_refused(sim, line, "already the key of Ann");
+    operator_restart(sim);
+    expect_out(sim, LOGIN("Ann"), HERE, "nameTaken");
+    SimPlayer *anew = sim_connect(sim, LOGIN("Ann", .secret_key = NEW_KEY));
+    ck_assert_uint_eq(sim_await(anew, GATHER_EVENT_JOINED)->player_id, old->id);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(an_erased_account_leaves_nothing_and_its_id_is_not_reused) {
+    Sim *sim = sim_create(&(SimDef){0});
+    sim_join(sim, "Bob");
+    uint32_t id = sim_join(sim, "Ann")->id;
+    sim_command(sim, "/Give Ann logs");
+    sim_command(sim, "/Ban Ann");
+    operator_is_refused(sim, "/Erase Ann", "usage: /Erase NAME confirm");
+    sim_command(sim, "/Erase Bob confirm");
+    sim_command(sim, "/Erase Ann confirm");
+    const char *const tables[] = {"accounts", "bans", "characters", "bag_items", "item_changes"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        ck_assert_msg(memory_store_count(sim->disk.store, tables[i]) == 0, "%s", tables[i]);
+    }
+    operator_reads(sim, "/Audit", "/Erase #2");
+    ASSERT_LACKS(buffer_text(&sim->answer.text), "Ann");
+    operator_restart(sim);
+    ck_assert_uint_eq(sim_join(sim, "Ann")->id, id + 1);
+    sim_destroy(sim);
+}
+END_TEST
+
+START_TEST(while_the_disk_fails_only_known_players_get_in) {
+    Sim *sim = sim_create(&(SimDef){0});
+    sim_join(sim, "Ann");
+    sim_command(sim, "/Kick Ann");
+    sim_run(sim, US_PER_S);
+    sim->disk.failing = true;
+    sim_command(sim, "/Say hello");
+    SIM_RUN_UNTIL(sim, sim->host->journal.failing);
+    expect_out(sim, LOGIN("Bob"), HERE, "storage");
+    expect_in(sim, LOGIN("Ann"), HERE);
+    sim->disk.failing = false;
+    SIM_RUN_UNTIL(sim, !sim->host->journal.failing);
+    expect_in(sim, LOGIN("Bob"), HERE);
+    sim_destroy(sim);
+}
+END_TEST
+
+void test_register(TCase *tests) {
+    tcase_add_test(tests, a_key_keeps_its_account_and_a_name_has_one_owner);
+    tcase_add_test(tests, a_full_server_still_lets_a_player_replace_their_session);
+    tcase_add_test(tests, guesses_of_the_password_are_limited_per_address);
+    tcase_add_test(tests, connections_are_limited_per_address_but_not_on_loopback);
+    tcase_add_test(tests, half_open_connections_have_a_limit_of_their_own);
+    tcase_add_test(tests, a_ban_gives_its_reason_outlasts_a_crash_and_ends);
+    tcase_add_test(tests, a_banned_network_is_put_out_and_kept_out);
+    tcase_add_test(tests, the_allow_list_takes_accounts_names_and_keys);
+    tcase_add_test(tests, an_invite_lets_one_player_in_for_good);
+    tcase_add_test(tests, a_character_moves_to_the_key_that_its_refusal_showed);
+    tcase_add_test(tests, an_erased_account_leaves_nothing_and_its_id_is_not_reused);
+    tcase_add_test(tests, while_the_disk_fails_only_known_players_get_in);
+}
