@@ -131,6 +131,9 @@ void call_deliver(const Call *call) {
 }
 
 void call_say(Call *call, const char *format, ...) {
+    if (call->wants_json) {
+        return;
+    }
     char line[LINE_SIZE];
     char escaped[LINE_SIZE];
     va_list arguments;
