@@ -5,10 +5,10 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-#define HEAD_SPEED_MIN_M_PER_S 3.0f
+#define HEAD_SPEED_MIN_M_PER_S 2.0f
 #define HAND_SPEED_MAX_M_PER_S 25.0f // faster than any arm: the tracking jumped
-#define HEAD_TRAVEL_MIN_M 0.8f
-#define HAND_TRAVEL_MIN_M 0.35f
+#define HEAD_TRAVEL_MIN_M 0.6f
+#define HAND_TRAVEL_MIN_M 0.3f
 #define ARM_REACH_M 1.1f    // from the head to the grip, of the standard figure
 #define TARGET_DEPTH_M 0.3f // how far the target goes on below its base
 
@@ -90,10 +90,7 @@ static bool is_inside(const SwingTarget *target, const vec3 point) {
            height_m >= -TARGET_DEPTH_M && height_m <= target->shape.height_m;
 }
 
-static bool enters(const SwingTarget *target, vec3 from, vec3 to) {
-    if (is_inside(target, from)) {
-        return false;
-    }
+static bool passes_through(const SwingTarget *target, vec3 from, vec3 to) {
     for (int step = 1; step <= PATH_STEPS; step++) {
         vec3 point;
         glm_vec3_lerp(from, to, (float)step / PATH_STEPS, point);
@@ -117,8 +114,9 @@ static bool is_human(const SwingTool *tool, Sample *from, Sample *to) {
            glm_vec3_distance(from->grip, to->grip) <= HAND_SPEED_MAX_M_PER_S * seconds;
 }
 
-// Looks back along the stroke for a pose that is far enough from the blow.
-static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, Sample *blow) {
+// Looks back along the stroke for a pose that is outside the target, and far enough from the blow.
+static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, const SwingTarget *target,
+                         Sample *blow) {
     float scale = MIN_OF(scale_of(tool), 1.0f);
     float head_travel_m = MIN_OF(HEAD_TRAVEL_MIN_M, HAND_TRAVEL_MIN_M + tool->length_m) * scale;
     Sample later = *blow;
@@ -127,7 +125,8 @@ static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, Sample 
         if (blow->time_ms - sample.time_ms > STROKE_MS || !is_human(tool, &sample, &later)) {
             return false;
         }
-        if (glm_vec3_distance(sample.head, blow->head) >= head_travel_m &&
+        if (!is_inside(target, sample.head) &&
+            glm_vec3_distance(sample.head, blow->head) >= head_travel_m &&
             glm_vec3_distance(sample.arm, blow->arm) >= HAND_TRAVEL_MIN_M * scale) {
             return true;
         }
@@ -144,5 +143,6 @@ bool swing_lands(const SwingTrack *track, const SwingTool *tool, const SwingTarg
     Sample before = sample_at(track, tool, 1);
     float seconds = (float)(blow.time_ms - before.time_ms) / 1000.0f;
     return glm_vec3_distance(before.head, blow.head) >= HEAD_SPEED_MIN_M_PER_S * seconds &&
-           enters(target, before.head, blow.head) && was_wound_up(track, tool, &blow);
+           passes_through(target, before.head, blow.head) &&
+           was_wound_up(track, tool, target, &blow);
 }
