@@ -1,0 +1,2 @@
+$(call bench,swings,bench/swings.c,game rig protocol platform base,libcjson)
+$(call bench,ticks,bench/ticks.c,game protocol base,libcjson libsodium libutf8proc)
