@@ -65,8 +65,8 @@ static void connect_bots(Crowd *crowd, uint16_t port) {
         Bot *bot = &crowd->bots[i];
         bot->host = enet_host_create(NULL, 1, 1, 0, 0);
         support_require(bot->host != NULL, "enet_host_create");
+        bot->host->peers[0].mtu = BASELINE_MTU; // before the request to connect carries it
         bot->peer = enet_host_connect(bot->host, &server, 1, 0);
-        bot->peer->mtu = BASELINE_MTU;
         bot->frame = i * crowd->motion.count / crowd->bot_count;
         bot->next_pose_us = crowd->window.open_us - SUPPORT_WARMUP_US / 2 +
                             i * SUPPORT_POSE_INTERVAL_US / crowd->bot_count;
