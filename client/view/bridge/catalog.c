@@ -4,16 +4,22 @@
 
 #define LEVELS_OF_DETAIL 3
 
-static void add_bones(cJSON *entry, const GatherRigSkeleton *skeleton) {
-    cJSON *nodes = cJSON_AddArrayToObject(entry, "nodes");
-    cJSON *hands = cJSON_AddArrayToObject(entry, "hands");
+static void add_node(cJSON *list, const GatherRigSkeleton *skeleton, int32_t index) {
     GatherRigBone bone = {.size = sizeof bone};
-    for (int32_t index = 0; gatherrig_skeleton_bone(skeleton, index, &bone); index++) {
-        cJSON_AddItemToArray(nodes, cJSON_CreateNumber(bone.node));
-        if (bone.humanoid == GATHER_BONE_LEFT_HAND || bone.humanoid == GATHER_BONE_RIGHT_HAND) {
-            cJSON_AddItemToArray(hands, cJSON_CreateNumber(bone.node));
-        }
+    gatherrig_skeleton_bone(skeleton, index, &bone);
+    cJSON_AddItemToArray(list, cJSON_CreateNumber(bone.node));
+}
+
+static void add_bones(cJSON *entry, const GatherRigSkeleton *skeleton) {
+    GatherRigSkeletonInfo info = {.size = sizeof info};
+    gatherrig_skeleton_info(skeleton, &info);
+    cJSON *nodes = cJSON_AddArrayToObject(entry, "nodes");
+    for (int32_t index = 0; index < info.bone_count; index++) {
+        add_node(nodes, skeleton, index);
     }
+    cJSON *hands = cJSON_AddArrayToObject(entry, "hands");
+    add_node(hands, skeleton, gatherrig_skeleton_humanoid(skeleton, GATHER_BONE_LEFT_HAND));
+    add_node(hands, skeleton, gatherrig_skeleton_humanoid(skeleton, GATHER_BONE_RIGHT_HAND));
 }
 
 static void add_assets(cJSON *list, const Assets *assets) {

@@ -38,7 +38,7 @@ export interface Asset {
   fitted: boolean;
   /** The equipment slot that its name suggests. */
   slot: string;
-  /** Of an avatar: the glTF node of each bone in a frame, and those of the hands. */
+  /** Of an avatar: the glTF node of each bone in a frame, and those of the left and right hands. */
   nodes?: number[];
   hands?: number[];
 }
