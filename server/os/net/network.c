@@ -142,8 +142,9 @@ void network_receive(Network *network, Host *host, uint64_t now_us) {
 }
 
 uint64_t network_send(Network *network) {
-    uint64_t sweep_us = peers_flush(network->peers);
+    peers_flush(network->peers);
     udp_flush(network->udp);
+    uint64_t sweep_us = peers_next_sweep_us(network->peers);
     if (network->readable) {
         return network->now_us;
     }

@@ -1,40 +1,11 @@
 #include "server/os/net/peers.h"
 
 #include "base/memory.h"
-#include "base/rate.h"
 #include "server/os/limits.h"
-#include "server/os/net/engine.h"
+#include "server/os/net/peers_state.h"
 #include "server/os/net/screen.h"
 
 #include <enet/time.h>
-
-typedef enum {
-    PEER_FREE,
-    PEER_OPENING, // ENet's handshake is under way, and the address may be forged
-    PEER_OPEN,    // the host knows of it
-    PEER_CLOSING
-} PeerStage;
-
-typedef struct {
-    PeerStage stage;
-    uint32_t deadline_ms; // of the stage; while it is open, each datagram moves this on
-    Route route;
-    size_t backlog;
-    bool has_output;
-} Peer;
-
-struct Peers {
-    Udp *udp;
-    Engine *engine;
-    uint64_t now_us;
-    uint32_t now_ms; // ENet's
-    uint64_t sweep_us;
-    Rate connects;
-    uint16_t span; // every slot from here on is free
-    Peer slots[PEERS_MAX];
-    uint16_t with_output[PEERS_MAX];
-    size_t with_output_count;
-};
 
 static ENetPeer *focus(Peers *peers, uint16_t slot) {
     engine_focus(peers->engine, slot, peers->slots[slot].route);
@@ -44,67 +15,6 @@ static ENetPeer *focus(Peers *peers, uint16_t slot) {
 static void enter_stage(Peers *peers, uint16_t slot, PeerStage stage, uint32_t patience_ms) {
     peers->slots[slot].stage = stage;
     peers->slots[slot].deadline_ms = peers->now_ms + patience_ms;
-}
-
-static void note_output(Peers *peers, uint16_t slot) {
-    if (!peers->slots[slot].has_output) {
-        peers->slots[slot].has_output = true;
-        peers->with_output[peers->with_output_count++] = slot;
-    }
-}
-
-// --- The transport. ---
-
-static void release_backlog(ENetPacket *packet) {
-    Peer *peer = packet->userData;
-    peer->backlog -= packet->dataLength;
-}
-
-static void send_packet(void *context, uint16_t slot, Channel channel, const uint8_t *data,
-                        size_t size) {
-    Peers *peers = context;
-    bool reliable = channel == CHANNEL_RELIABLE;
-    ENetPacket *packet = enet_packet_create(
-        data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    memory_require(packet != NULL);
-    if (reliable) {
-        packet->userData = &peers->slots[slot];
-        packet->freeCallback = release_backlog;
-        peers->slots[slot].backlog += size;
-    }
-    if (enet_peer_send(engine_peer(peers->engine, slot), (uint8_t)channel, packet) != 0) {
-        enet_packet_destroy(packet);
-    }
-    note_output(peers, slot);
-}
-
-static void send_lane(void *context, uint16_t slot, Address to, const uint8_t *data, size_t size) {
-    Peers *peers = context;
-    udp_send(peers->udp, (Route){to, peers->slots[slot].route.local_ip}, data, size);
-}
-
-static void close_peer(void *context, uint16_t slot, DisconnectReason reason) {
-    Peers *peers = context;
-    ENetPeer *peer = engine_peer(peers->engine, slot);
-    if (peers->slots[slot].stage != PEER_OPEN) {
-        return;
-    }
-    // In any other state it is already on its way out.
-    if (peer->state == ENET_PEER_STATE_CONNECTED) {
-        enet_peer_disconnect_later(peer, reason);
-    }
-    enter_stage(peers, slot, PEER_CLOSING, PEER_CLOSING_MS);
-    note_output(peers, slot);
-}
-
-static TransportLink link_of(void *context, uint16_t slot) {
-    const Peers *peers = context;
-    return (TransportLink){peers->slots[slot].backlog,
-                           engine_peer(peers->engine, slot)->roundTripTime};
-}
-
-Transport peers_transport(Peers *peers) {
-    return (Transport){peers, send_packet, send_lane, close_peer, link_of};
 }
 
 // --- Events. ---
@@ -285,14 +195,7 @@ void peers_sweep(Peers *peers, Host *host) {
     }
 }
 
-uint64_t peers_flush(Peers *peers) {
-    for (size_t i = 0; i < peers->with_output_count; i++) {
-        uint16_t slot = peers->with_output[i];
-        peers->slots[slot].has_output = false;
-        focus(peers, slot);
-        engine_flush(peers->engine);
-    }
-    peers->with_output_count = 0;
+uint64_t peers_next_sweep_us(const Peers *peers) {
     return peers->span > 0 ? peers->sweep_us : NEVER_US;
 }
 

@@ -21,9 +21,10 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram);
 
 // Resends, pings and times out, if that is due. It may call the host.
 void peers_sweep(Peers *peers, Host *host);
+uint64_t peers_next_sweep_us(const Peers *peers);
 
-// Sends what the host has queued. Returns when the next sweep is due.
-uint64_t peers_flush(Peers *peers);
+// Sends what the host has queued.
+void peers_flush(Peers *peers);
 
 // Whether no connection is open or closing.
 bool peers_are_gone(const Peers *peers);
