@@ -64,6 +64,12 @@ class FailingDisk(EndToEnd):
             self.assert_refuses_changes_but_relays()
         self.assert_recovers_with_one_drop()
 
+    def test_a_database_that_is_moved_away(self):
+        moved = (self.server.folder / "gatherd.db").rename(self.scratch / "moved.db")
+        self.fail_a_commit("moved or deleted")
+        moved.rename(self.server.folder / "gatherd.db")
+        self.assert_recovers_with_one_drop()
+
     def test_a_stop_does_not_wait_for_ever(self):
         self.limit_file_size(8192)
         self.fail_a_commit("disk")

@@ -109,10 +109,18 @@ static bool mark(const Committer *committer, Error *error) {
     return sql_run(committer->database, statement, error);
 }
 
+// SQLite would go on committing to a file that no restart could find.
+static bool is_in_place(sqlite3 *database, Error *error) {
+    int moved = 0;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return !moved || error_set(error, "the database has been moved or deleted");
+}
+
 bool committer_commit(Committer *committer, const Batch *batch, Error *error) {
     committer->attempts = committer->number == batch->number ? committer->attempts + 1 : 1;
     committer->number = batch->number;
-    bool applied = sql_run(committer->database, "BEGIN IMMEDIATE", error) &&
+    bool applied = is_in_place(committer->database, error) &&
+                   sql_run(committer->database, "BEGIN IMMEDIATE", error) &&
                    apply_unless_landed(committer, batch, error) && mark(committer, error);
     return sql_end_transaction(committer->database, applied, error);
 }
