@@ -34,6 +34,9 @@ static bool upgrade(sqlite3 *database, const DataFolder *folder, FileSet migrati
         log_event(log, LOG_LEVEL_INFO, (LogFields){.event = "migration"},
                   "migrating the database from version %zu to %zu; the old one is kept as %s",
                   version, migrations.count, path);
+    } else {
+        log_event(log, LOG_LEVEL_INFO, (LogFields){.event = "start"}, "starting a new world in %s",
+                  folder->path);
     }
     return schema_migrate(database, migrations, version, error);
 }
