@@ -6,8 +6,8 @@ import pty
 import shutil
 import signal
 import socket
-import subprocess
 import termios
+import time
 from pathlib import Path
 
 from harness import PATIENCE_S, ROOT, EndToEnd, wait_until
@@ -51,15 +51,32 @@ class Signals(EndToEnd):
         wait_until(lambda: "new.json" in server.log(), "the error")
         server.ask("/Give", "Ann", "feather")
 
-    def test_a_stall_drops_nobody(self):
-        server = self.start_server()
+
+class Clock(EndToEnd):
+    def test_steps_of_the_wall_clock_drop_nobody(self):
+        offset = self.scratch / "offset"
+        offset.write_text("+0")
+        variables = {
+            "LD_PRELOAD": next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")),
+            "FAKETIME_TIMESTAMP_FILE": offset,
+            "FAKETIME_NO_CACHE": "1",
+            "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            "ASAN_OPTIONS": "verify_asan_link_order=0",
+        }
+        server = self.start_server(env={**os.environ, **variables})
         ann = self.join(server, "Ann")
-        server.process.send_signal(signal.SIGSTOP)
-        ann.send("chat", text="still there?")
-        with self.assertRaises(subprocess.TimeoutExpired):
-            ann.process.wait(1)
-        server.process.send_signal(signal.SIGCONT)
-        ann.expect("chat", text="still there?")
+        for step in ["+2h", "-2h", "+30d", "+0"]:
+            # With the player stopped, the step finds a message unacknowledged.
+            ann.process.send_signal(signal.SIGSTOP)
+            server.ask("/Say", step)
+            (self.scratch / "next").write_text(step)
+            (self.scratch / "next").replace(offset)
+            time.sleep(0.2)
+            ann.process.send_signal(signal.SIGCONT)
+            ann.send("chat", text=f"after {step}")
+            ann.expect("chat", text=f"after {step}")
+        self.assertEqual(server.log().count("Ann joined"), 1)
+        self.assertGreater(len({line[:10] for line in server.log().splitlines()}), 1)
 
 
 class Streams(EndToEnd):

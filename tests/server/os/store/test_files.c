@@ -1,7 +1,9 @@
 #include "base/text.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "server/os/limits.h"
 #include "server/os/store/backup_files.h"
+#include "server/os/store/backups.h"
 #include "server/os/store/restore.h"
 #include "tests/server/os/store/scratch_store.h"
 #include "tests/support/suite.h"
@@ -152,6 +154,44 @@ START_TEST(rotation_spares_the_newest_and_what_it_did_not_make) {
     ck_assert_int_eq(backup_latest_unix_s(&store.folder), 1893628800);
 }
 
+// Returns how many backups there are once those due at this time are made.
+static size_t backups_at(Backups *backups, uint64_t now_us) {
+    for (backups_update(backups, now_us); !jobs_are_idle(&backups->jobs);) {
+        uv_run(backups->jobs.loop, UV_RUN_ONCE);
+        backups_update(backups, now_us);
+    }
+    glob_t found = {0};
+    glob(in_folder("backups/*").text, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+START_TEST(the_schedule_outlasts_a_restart_and_a_failure) {
+    const uint64_t minute_us = 60 * US_PER_S;
+    Settings settings = {.backup_interval_minutes = 60, .backups_kept = 3};
+    uv_loop_t loop;
+    uv_loop_init(&loop);
+    Backups backups;
+    uint64_t start_us = clock_monotonic_us();
+    backups_init(&backups, &loop, &store.folder, &settings, store.log);
+    ck_assert_uint_eq(backups_at(&backups, start_us), 0);
+
+    ck_assert(file_write(store.folder.backups, "in the way", 10, 0600, &error));
+    ck_assert_uint_eq(backups_at(&backups, start_us + 10 * minute_us), 0);
+    ck_assert_uint_eq(backups.failures, 1);
+    unlink(store.folder.backups);
+    ck_assert_uint_eq(backups_at(&backups, start_us + 19 * minute_us), 0);
+    ck_assert_uint_eq(backups_at(&backups, start_us + 20 * minute_us), 1);
+
+    backups_init(&backups, &loop, &store.folder, &settings, store.log);
+    ck_assert_uint_eq(backups_at(&backups, start_us + 50 * minute_us), 1);
+    ck_assert_uint_eq(backups_at(&backups, start_us + 70 * minute_us), 2);
+    settings.backup_interval_minutes = 0;
+    ck_assert_uint_eq(backups_at(&backups, start_us + 900 * minute_us), 2);
+    uv_loop_close(&loop);
+}
+
 START_TEST(a_restore_is_not_undone_by_the_wal_of_a_crash) {
     NoiseKeyPair before;
     ck_assert(database_read_identity(store.database, &before, &error));
@@ -193,6 +233,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_backup_has_what_is_committed_and_no_more);
     tcase_add_test(tests, a_backup_replaces_only_a_backup);
     tcase_add_test(tests, rotation_spares_the_newest_and_what_it_did_not_make);
+    tcase_add_test(tests, the_schedule_outlasts_a_restart_and_a_failure);
     tcase_add_test(tests, a_restore_is_not_undone_by_the_wal_of_a_crash);
     tcase_add_test(tests, a_damaged_backup_is_not_restored);
 }
