@@ -1,0 +1,11 @@
+// Reads what a client holds, as a game that draws it would, and fails on what a game could not
+// draw.
+#pragma once
+
+#include "gather/gather.h"
+
+void view_read_event(const GatherEvent *event);
+void view_present_players(GatherClient *client);
+
+// The catalog, the scenery and the player's belongings.
+void view_read_world(const GatherClient *client);
