@@ -14,6 +14,7 @@ enum {
 };
 
 static const char BLANKS[] = " \t\v\f";
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
 
 typedef struct {
     Settings *settings;
@@ -60,12 +61,25 @@ static char *next_line(char *out, int out_size, void *context) {
     return out;
 }
 
-static char *trim(char *text) {
-    size_t length = strlen(text);
-    while (length > 0 && strchr(BLANKS, text[length - 1])) {
-        text[--length] = '\0';
+// Text that was copied from a web page has no-break spaces among its blanks.
+static size_t blank_length(const char *text) {
+    if (strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
+        return strlen(NO_BREAK_SPACE);
     }
-    return text + strspn(text, BLANKS);
+    return text[0] && strchr(BLANKS, text[0]) ? 1 : 0;
+}
+
+// In place.
+static char *trim(char *text) {
+    while (blank_length(text) > 0) {
+        text += blank_length(text);
+    }
+    char *end = text;
+    for (char *at = text; *at; at += MAX_OF(blank_length(at), 1)) {
+        end = blank_length(at) > 0 ? end : at + 1;
+    }
+    *end = '\0';
+    return text;
 }
 
 // The first matching quote that has nothing after it but a comment; or NULL. A quote at the very
@@ -87,7 +101,7 @@ static char *closing_quote(char *value) {
 
 // Takes off the quotes and the comment, in place. Unquoted text has no comment, since `;` and `#`
 // belong in names and passwords.
-static const char *bare_value(char *value, const Setting *setting) {
+static const char *bare_value(Reader *reader, char *value, const Setting *setting) {
     char *quote = closing_quote(value);
     if (quote) {
         *quote = '\0';
@@ -95,16 +109,23 @@ static const char *bare_value(char *value, const Setting *setting) {
     }
     if (setting->type != SETTING_TEXT) {
         value[strcspn(value, ";#")] = '\0';
+    } else if (strstr(value, " ; ") || strstr(value, " # ")) {
+        Error warning;
+        error_set(&warning, "%s keeps what looks like a comment; put the value in quotes",
+                  setting->name);
+        report(reader, LOG_LEVEL_WARNING, warning.message);
     }
     return trim(value);
 }
 
 static const Setting *find_entry(const char *section, const char *key, Error *error) {
-    char *heading = memory_copy_text(section);
+    char heading[TITLE_LENGTH_MAX + 1];
+    char entry[TITLE_LENGTH_MAX + 1];
+    text_copy(heading, sizeof heading, section);
+    text_copy(entry, sizeof entry, key);
     const char *trimmed = trim(heading);
-    char name[TITLE_LENGTH_MAX + 1];
-    text_format(name, sizeof name, "%s%s%s", trimmed, trimmed[0] ? ":" : "", key);
-    free(heading);
+    char name[sizeof heading + sizeof entry];
+    text_format(name, sizeof name, "%s%s%s", trimmed, trimmed[0] ? ":" : "", trim(entry));
     return setting_find(name, error);
 }
 
@@ -127,7 +148,7 @@ static int take_entry(void *context, const char *section, const char *key, const
     *set_on_line = reader->line;
 
     char *copy = memory_copy_text(value);
-    const char *bare = bare_value(copy, setting);
+    const char *bare = bare_value(reader, trim(copy), setting);
     if (!setting_parse(setting, bare, SETTING_FROM_FILE, reader->settings, &error)) {
         report(reader, LOG_LEVEL_ERROR, error.message);
     }

@@ -54,6 +54,7 @@ static const char *const SPELLINGS[] = {
     "  [ gameplay ]  ; here\n\tUTICKMS\t=\t50\n    buselegacyhandpose = YES\n",
     "[Gameplay]\nuTickMs = \"50\" ; quoted\nbUseLegacyHandPose = 'on'# also\n",
     "# one\n; two\n\n[Gameplay]\nuTickMs: 50 # three\nbUseLegacyHandPose = true;four\n",
+    "[Gameplay]\n\u00a0uTickMs\u00a0=\u00a0'50'\u00a0\nbUseLegacyHandPose = 1\u00a0\n",
     "uTickMs = 50\nbUseLegacyHandPose = true\n",
 };
 
@@ -88,6 +89,14 @@ START_TEST(a_password_survives_whatever_is_in_it) {
     char file[128];
     text_format(file, sizeof file, "[GameServer]\nsPassword = %s\n", PASSWORDS[_i][0]);
     ck_assert_str_eq(read_text(file).settings.password, PASSWORDS[_i][1]);
+}
+END_TEST
+
+START_TEST(what_looks_like_a_comment_on_a_name_is_kept_with_a_warning) {
+    Reading reading = read_text("sServerName = Glade # ours\n");
+    ck_assert(reading.ok);
+    ck_assert_str_eq(reading.settings.server_name, "Glade # ours");
+    ASSERT_CONTAINS(reading.problems, "W a.ini:1: GameServer:sServerName keeps what looks like");
 }
 END_TEST
 
@@ -284,6 +293,7 @@ void test_register(TCase *tests) {
     tcase_add_loop_test(tests, a_file_means_the_same_however_it_is_typed, 0, COUNT_OF(SPELLINGS));
     tcase_add_test(tests, utf16_is_read);
     tcase_add_loop_test(tests, a_password_survives_whatever_is_in_it, 0, COUNT_OF(PASSWORDS));
+    tcase_add_test(tests, what_looks_like_a_comment_on_a_name_is_kept_with_a_warning);
     tcase_add_test(tests, long_lines_are_whole);
     tcase_add_test(tests, every_problem_is_named_with_its_line);
     tcase_add_test(tests, no_problem_repeats_a_password);
