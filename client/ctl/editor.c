@@ -163,7 +163,7 @@ Editor *editor_create(Remote *remote, EditorHook *while_waiting, void *context) 
     el_set(line_editor, EL_PROMPT, prompt);
     el_set(line_editor, EL_HIST, history, editor->history);
     el_wset(line_editor, EL_GETCFN, read_character);
-    el_set(line_editor, EL_ADDFN, "complete", "Complete a word", complete);
+    el_wset(line_editor, EL_ADDFN, L"complete", L"Complete a word", complete);
     el_set(line_editor, EL_BIND, "^I", "complete", NULL);
     el_set(line_editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(line_editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);

@@ -87,11 +87,18 @@ static bool ask(int fd, Pong *pong, Error *error) {
                      TRIES * TRY_MS / 1000);
 }
 
+// Any server can be pinged, so its text is not trusted on a terminal.
+static void add_escaped(cJSON *json, const char *key, const char *text) {
+    char escaped[4 * PING_SIZE];
+    text_escape(escaped, sizeof escaped, text);
+    cJSON_AddStringToObject(json, key, escaped);
+}
+
 static void write_json(const Pong *pong, Buffer *out) {
     const PingAnswer *answer = &pong->answer;
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "name", answer->server_name);
-    cJSON_AddStringToObject(json, "version", answer->release);
+    add_escaped(json, "name", answer->server_name);
+    add_escaped(json, "version", answer->release);
     cJSON_AddNumberToObject(json, "players", answer->players);
     cJSON_AddNumberToObject(json, "maxPlayers", answer->players_max);
     cJSON_AddBoolToObject(json, "needsPassword", answer->needs_password);
