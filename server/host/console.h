@@ -43,8 +43,8 @@ void console_destroy(Console *console);
 // Answers what is now on disk, and counts down to a stop. Returns when it next has work.
 uint64_t console_update(Host *host);
 
-// Borrows the call only until it returns.
-void console_run(Host *host, const ConsoleCall *call);
+// Borrows the request only until it returns.
+void console_run(Host *host, const ConsoleCall *request);
 
 // The caller has gone: its commands run on, and their answers are dropped.
 void console_forget(Host *host, const void *caller);

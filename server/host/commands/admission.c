@@ -37,7 +37,7 @@ static void say_if_not_in_force(Call *call) {
 }
 
 static bool allow(Call *call) {
-    Pass pass;
+    Pass pass = {0};
     if (!take_guest(call, &pass)) {
         return false;
     }
@@ -59,7 +59,7 @@ static bool allow(Call *call) {
 static bool disallow(Call *call) {
     Host *host = call->host;
     Passes *passes = access_passes(host->access);
-    Pass pass;
+    Pass pass = {0};
     if (!take_guest(call, &pass)) {
         return false;
     }

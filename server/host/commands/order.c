@@ -62,7 +62,7 @@ static bool ban_address(Call *call) {
         return false;
     }
     int removed = 0;
-    for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)PEERS_MAX; slot++) {
         OnlinePlayer player;
         if (players_at(call->host, slot, &player) && network_contains(network, player.address)) {
             players_disconnect(call->host, slot, DISCONNECT_BANNED, sentence.message);

@@ -78,6 +78,10 @@ bool argument_try_player(Call *call, const char *name) {
 }
 
 bool argument_fail_no_player(Call *call, const char *name) {
+    Network network;
+    if (network_parse(name, &network)) {
+        return call_fail(call, "there is no player %s; /BanAddress bans an address", name);
+    }
     const Accounts *accounts = call->host->accounts;
     Nearest nearest = {.typed = name};
     for (size_t i = 0; i < accounts_count(accounts); i++) {

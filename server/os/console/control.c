@@ -104,7 +104,7 @@ static void run_request(Caller *caller) {
     const char **words = memory_alloc((size_t)cJSON_GetArraySize(list) + 1, sizeof *words);
     size_t count = 0;
     const cJSON *word = cJSON_IsArray(list) ? list->child : NULL;
-    for (; cJSON_IsString(word); word = word->next) {
+    for (; word && cJSON_IsString(word); word = word->next) {
         words[count++] = word->valuestring;
     }
     if (count == 0 || word) {
