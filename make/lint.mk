@@ -3,7 +3,7 @@
 C_FOLDERS := $(wildcard avatar base bench client docs include platform protocol server tests)
 C_FILES = $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
 SHELL_FILES = $(shell grep -rlIE '^#! ?/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests \
-	$(wildcard bench debian) --exclude-dir=node_modules)
+	bench debian --exclude-dir=node_modules)
 
 build/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
@@ -22,6 +22,7 @@ lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 lint-scripts:
 	@shellcheck -x $(SHELL_FILES)
+	@shellcheck --shell bash config/completion/*
 	@pyflakes3 $(shell find $(C_FOLDERS) scripts -name node_modules -prune -o -name '*.py' -print)
 
 lint-layers: all

@@ -94,7 +94,8 @@ class Player:
     def _listen(self):
         with self.process.stdout as lines:
             for line in lines:
-                self._arrivals.put(json.loads(line))
+                if line.endswith("\n"):  # a bot that is killed may leave half a line
+                    self._arrivals.put(json.loads(line))
         self._arrivals.put(None)
 
     def send(self, kind, **fields):
