@@ -88,8 +88,8 @@ class Port(EndToEnd):
         header = struct.pack(">H", slot | session << 12)
         client.send(header + struct.pack(">BBHHH", ACKNOWLEDGE, 255, 1, 1, sent_time))
         for first in range(2, 1200, 100):
-            sequence = range(first, first + 100)
-            client.send(header + b"".join(struct.pack(">BBHHx", RELIABLE, 0, n, 1) for n in sequence))
+            packets = [struct.pack(">BBHHx", RELIABLE, 0, first + n, 1) for n in range(100)]
+            client.send(header + b"".join(packets))
         while (answer := client.recv(4096))[2] & 0x0F != DISCONNECT or answer[0] & 0x80:
             pass
         self.assertEqual(struct.unpack_from(">I", answer, 6), (FLOODING,))

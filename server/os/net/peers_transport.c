@@ -22,7 +22,9 @@ static void send_packet(void *context, uint16_t slot, Channel channel, const uin
     bool reliable = channel == CHANNEL_RELIABLE;
     ENetPacket *packet = enet_packet_create(
         data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    memory_require(packet != NULL);
+    if (!packet) {
+        abort(); // out of memory
+    }
     if (reliable) {
         packet->userData = &peers->slots[slot];
         packet->freeCallback = release_backlog;
