@@ -15,7 +15,7 @@
 #include <inttypes.h>
 
 static bool can_change(const Game *game, Error *error) {
-    return !game->journal->failing || error_set(error, "%s", verdict_of(REFUSAL_STORAGE).sentence);
+    return !game->journal->failing || error_set(error, "%s", ruling_of(REFUSAL_STORAGE).sentence);
 }
 
 static Character *character_to_change(const Game *game, uint32_t player_id, Error *error) {

@@ -16,15 +16,15 @@ Refusal requests_admit(const Game *game, Player *player) {
     return game->journal->failing ? REFUSAL_STORAGE : REFUSAL_NONE;
 }
 
-static Verdict set_appearance(Game *game, Character *character, const Appearance *appearance) {
-    Verdict verdict = character_check_appearance(appearance);
-    if (!verdict.refusal && character_set_appearance(character, appearance)) {
+static Ruling set_appearance(Game *game, Character *character, const Appearance *appearance) {
+    Ruling ruling = character_check_appearance(appearance);
+    if (!ruling.refusal && character_set_appearance(character, appearance)) {
         character->last_visible_change = character_store(game, character);
     }
-    return verdict;
+    return ruling;
 }
 
-static Verdict carry_out(Game *game, Player *player, const Message *request) {
+static Ruling carry_out(Game *game, Player *player, const Message *request) {
     switch (request->type) {
     case MESSAGE_RESOURCE_GATHER:
         return session_start(game, player, request->resource_gather.resource_id, false);
@@ -70,9 +70,9 @@ bool requests_handle(Game *game, Player *player, const Message *request) {
         return true;
     }
     Refusal refusal = requests_admit(game, player);
-    Verdict verdict = refusal ? verdict_of(refusal) : carry_out(game, player, request);
-    if (verdict.refusal) {
-        tell_refusal(game, player, request->type, &verdict);
+    Ruling ruling = refusal ? ruling_of(refusal) : carry_out(game, player, request);
+    if (ruling.refusal) {
+        tell_refusal(game, player, request->type, &ruling);
     }
-    return verdict.refusal == REFUSAL_NONE;
+    return ruling.refusal == REFUSAL_NONE;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/message.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 // The checks that come before those of any request. It counts one against the player's rate.
 Refusal requests_admit(const Game *game, Player *player);

@@ -25,9 +25,9 @@ static bool visit_character(void *context, const void *stored, Error *error) {
     character->root = root;
 
     Appearance appearance = {row->avatar, (uint16_t)row->height_mm, row->left_handed != 0};
-    Verdict verdict = character_check_appearance(&appearance);
-    if (verdict.refusal) {
-        return error_set(error, "%s", verdict.sentence);
+    Ruling ruling = character_check_appearance(&appearance);
+    if (ruling.refusal) {
+        return error_set(error, "%s", ruling.sentence);
     }
     character_set_appearance(character, &appearance);
     return true;

@@ -16,9 +16,9 @@ void tell_around(Game *game, const Character *character, const Message *message,
     }
 }
 
-void tell_refusal(Game *game, const Player *player, MessageType request, const Verdict *verdict) {
-    Message message = {MESSAGE_REQUEST_REFUSED,
-                       .request_refused = {message_name(request), verdict_word(verdict->refusal),
-                                           verdict->sentence}};
+void tell_refusal(Game *game, const Player *player, MessageType request, const Ruling *ruling) {
+    Message message = {
+        MESSAGE_REQUEST_REFUSED,
+        .request_refused = {message_name(request), ruling_word(ruling->refusal), ruling->sentence}};
     tell_player(game, player->character, &message, 0);
 }

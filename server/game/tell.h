@@ -3,8 +3,8 @@
 
 #include "protocol/message.h"
 #include "server/game/journal.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 // These do nothing for a character that is offline.
 void tell_player(Game *game, const Character *character, const Message *message,
@@ -12,4 +12,4 @@ void tell_player(Game *game, const Character *character, const Message *message,
 void tell_around(Game *game, const Character *character, const Message *message,
                  CommitNumber after);
 
-void tell_refusal(Game *game, const Player *player, MessageType request, const Verdict *verdict);
+void tell_refusal(Game *game, const Player *player, MessageType request, const Ruling *ruling);

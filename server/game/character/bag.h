@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/limits.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 // A slot may hold more than its item's limit, if content has lowered that since.
 typedef struct {

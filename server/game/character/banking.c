@@ -46,22 +46,22 @@ void banking_send_all(Game *game, const Character *character) {
 }
 
 // Each stack is of a different item.
-static Verdict deposit(Game *game, Player *player, const Stack *stacks, size_t count) {
+static Ruling deposit(Game *game, Player *player, const Stack *stacks, size_t count) {
     Character *character = player->character;
     Bag bag = character->bag;
     size_t added = 0;
     for (size_t i = 0; i < count; i++) {
         if (!bag_remove(&bag, stacks[i])) {
-            return verdict_saying(REFUSAL_NOT_HELD, "There are not so many in your bag.");
+            return ruling_saying(REFUSAL_NOT_HELD, "There are not so many in your bag.");
         }
         uint64_t banked = banking_count(character, stacks[i].item);
         if (banked + stacks[i].quantity > QUANTITY_MAX) {
-            return verdict_of(REFUSAL_STACK_FULL);
+            return ruling_of(REFUSAL_STACK_FULL);
         }
         added += banked == 0;
     }
     if (added > 0 && character->bank.count + added > BANK_STACKS_MAX) {
-        return verdict_of(REFUSAL_BANK_FULL);
+        return ruling_of(REFUSAL_BANK_FULL);
     }
 
     session_end(game, player, STOP_BANKED);
@@ -74,16 +74,16 @@ static Verdict deposit(Game *game, Player *player, const Stack *stacks, size_t c
         stack.quantity += banking_count(character, stack.item);
         banking_set(game, character, stack);
     }
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
 static Refusal check_request(const Game *game, const Character *character, Stack stack) {
     return fixtures_bank_in_reach(game, character) ? carrying_check(game, stack) : REFUSAL_NO_BANK;
 }
 
-Verdict banking_deposit(Game *game, Player *player, Stack stack) {
+Ruling banking_deposit(Game *game, Player *player, Stack stack) {
     Refusal refusal = check_request(game, player->character, stack);
-    return refusal ? verdict_of(refusal) : deposit(game, player, &stack, 1);
+    return refusal ? ruling_of(refusal) : deposit(game, player, &stack, 1);
 }
 
 static bool is_tool_or_bait(const Game *game, uint32_t item) {
@@ -100,9 +100,9 @@ static bool is_tool_or_bait(const Game *game, uint32_t item) {
     return known->tool.skill != CONTENT_NONE;
 }
 
-Verdict banking_deposit_all(Game *game, Player *player) {
+Ruling banking_deposit_all(Game *game, Player *player) {
     if (!fixtures_bank_in_reach(game, player->character)) {
-        return verdict_of(REFUSAL_NO_BANK);
+        return ruling_of(REFUSAL_NO_BANK);
     }
     Stack stacks[BAG_SLOTS];
     size_t count = 0;
@@ -114,31 +114,31 @@ Verdict banking_deposit_all(Game *game, Player *player) {
         }
         uint64_t quantity = bag_count(&left, item);
         if (quantity > QUANTITY_MAX) {
-            return verdict_of(REFUSAL_STACK_FULL);
+            return ruling_of(REFUSAL_STACK_FULL);
         }
         stacks[count] = (Stack){item, (uint32_t)quantity};
         bag_remove(&left, stacks[count++]);
     }
     if (count == 0) {
-        return verdict_saying(REFUSAL_NOT_HELD, "You carry nothing but tools and bait.");
+        return ruling_saying(REFUSAL_NOT_HELD, "You carry nothing but tools and bait.");
     }
     return deposit(game, player, stacks, count);
 }
 
-Verdict banking_withdraw(Game *game, Player *player, Stack stack) {
+Ruling banking_withdraw(Game *game, Player *player, Stack stack) {
     Character *character = player->character;
     Refusal refusal = check_request(game, character, stack);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     uint32_t banked = banking_count(character, stack.item);
     if (banked < stack.quantity) {
-        return verdict_saying(REFUSAL_NOT_HELD, "There are not so many in your bank.");
+        return ruling_saying(REFUSAL_NOT_HELD, "There are not so many in your bank.");
     }
     Bag bag = character->bag;
     refusal = carrying_add(game, &bag, stack);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     session_end(game, player, STOP_BANKED);
     carrying_commit(game, character, &bag);
@@ -146,5 +146,5 @@ Verdict banking_withdraw(Game *game, Player *player, Stack stack) {
     ledger_record(
         game, character->player_id, stack,
         (Transfer){.cause = CAUSE_WITHDRAW, .source = HOLDER_BANK, .destination = HOLDER_BAG});
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }

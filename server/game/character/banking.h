@@ -1,8 +1,8 @@
 // A character's bank, where every item stacks. Any bank in reach opens the same one.
 #pragma once
 
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 uint32_t banking_count(const Character *character, uint32_t item);
 
@@ -11,8 +11,8 @@ void banking_set(Game *game, Character *character, Stack stack);
 
 void banking_send_all(Game *game, const Character *character);
 
-Verdict banking_deposit(Game *game, Player *player, Stack stack);
-Verdict banking_withdraw(Game *game, Player *player, Stack stack);
+Ruling banking_deposit(Game *game, Player *player, Stack stack);
+Ruling banking_withdraw(Game *game, Player *player, Stack stack);
 
 // Everything in the bag but tools and bait.
-Verdict banking_deposit_all(Game *game, Player *player);
+Ruling banking_deposit_all(Game *game, Player *player);

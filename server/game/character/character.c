@@ -118,12 +118,12 @@ static bool has_control(const char *text) {
     return false;
 }
 
-Verdict character_check_appearance(const Appearance *appearance) {
+Ruling character_check_appearance(const Appearance *appearance) {
     if (appearance->height_mm < HEIGHT_MIN_MM || appearance->height_mm > HEIGHT_MAX_MM) {
-        return verdict_saying(REFUSAL_APPEARANCE, "A height must be from %g to %g m.",
-                              HEIGHT_MIN_MM / 1000.0, HEIGHT_MAX_MM / 1000.0);
+        return ruling_saying(REFUSAL_APPEARANCE, "A height must be from %g to %g m.",
+                             HEIGHT_MIN_MM / 1000.0, HEIGHT_MAX_MM / 1000.0);
     }
-    return verdict_of(has_control(appearance->avatar) ? REFUSAL_APPEARANCE : REFUSAL_NONE);
+    return ruling_of(has_control(appearance->avatar) ? REFUSAL_APPEARANCE : REFUSAL_NONE);
 }
 
 bool character_set_appearance(Character *character, const Appearance *appearance) {

@@ -74,7 +74,7 @@ CommitNumber character_write(Game *game, Character *character, const Table *tabl
                              bool keep);
 
 Appearance character_appearance(const Character *character);
-Verdict character_check_appearance(const Appearance *appearance);
+Ruling character_check_appearance(const Appearance *appearance);
 
 // In memory only. Returns whether anything differs.
 bool character_set_appearance(Character *character, const Appearance *appearance);

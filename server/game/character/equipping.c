@@ -64,23 +64,23 @@ static Refusal stow(const Game *game, Bag *bag, Stack stack) {
                    MAX_OF(catalog_stack_max(&game->catalog, stack.item), stack.quantity));
 }
 
-static Verdict check_item(const Game *game, const Character *character, uint32_t number) {
+static Ruling check_item(const Game *game, const Character *character, uint32_t number) {
     const ContentItem *item = catalog_item(&game->catalog, number);
     if (!item) {
-        return verdict_of(REFUSAL_UNKNOWN_ITEM);
+        return ruling_of(REFUSAL_UNKNOWN_ITEM);
     }
     if (bag_count(&character->bag, number) == 0) {
-        return verdict_saying(REFUSAL_NOT_HELD, "There is no %s in your bag.", item->name);
+        return ruling_saying(REFUSAL_NOT_HELD, "There is no %s in your bag.", item->name);
     }
     if (item->slot == CONTENT_NONE) {
-        return verdict_saying(REFUSAL_NOT_EQUIPPABLE, "%s cannot be equipped.", item->name);
+        return ruling_saying(REFUSAL_NOT_EQUIPPABLE, "%s cannot be equipped.", item->name);
     }
     for (uint32_t i = 0; i < item->requirement_count; i++) {
         if (!skills_meets(game, character, item->requirements[i])) {
             return skills_refuse(game, REFUSAL_LEVEL, item->requirements[i], item->name);
         }
     }
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
 // The slot of the other hand, if the item cannot be held with what is there; or else 0.
@@ -95,11 +95,11 @@ static uint32_t clashing_slot(const Game *game, const Character *character,
                                                                              : 0;
 }
 
-Verdict equipping_equip(Game *game, Player *player, uint32_t item) {
+Ruling equipping_equip(Game *game, Player *player, uint32_t item) {
     Character *character = player->character;
-    Verdict verdict = check_item(game, character, item);
-    if (verdict.refusal) {
-        return verdict;
+    Ruling ruling = check_item(game, character, item);
+    if (ruling.refusal) {
+        return ruling;
     }
     const ContentItem *known = catalog_item(&game->catalog, item);
     uint32_t slot = catalog_number(&game->catalog, CONTENT_SLOTS, known->slot);
@@ -119,7 +119,7 @@ Verdict equipping_equip(Game *game, Player *player, uint32_t item) {
     refusal = refusal ? refusal : stow(game, &bag, replaced);
     refusal = refusal ? refusal : stow(game, &bag, displaced);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
 
     session_end(game, player, STOP_EQUIPPED);
@@ -132,24 +132,24 @@ Verdict equipping_equip(Game *game, Player *player, uint32_t item) {
     ledger_record(game, character->player_id, displaced, TAKEN_OFF);
     ledger_record(game, character->player_id, taken, PUT_ON);
     equipping_announce(game, character);
-    return verdict;
+    return ruling;
 }
 
-Verdict equipping_unequip(Game *game, Player *player, uint32_t slot) {
+Ruling equipping_unequip(Game *game, Player *player, uint32_t slot) {
     Character *character = player->character;
     if (!catalog_entry(&game->catalog, CONTENT_SLOTS, slot)) {
-        return verdict_of(REFUSAL_UNKNOWN_SLOT);
+        return ruling_of(REFUSAL_UNKNOWN_SLOT);
     }
     Stack stack = equipping_get(character, slot);
     Bag bag = character->bag;
     Refusal refusal = stack.item == 0 ? REFUSAL_EMPTY_SLOT : stow(game, &bag, stack);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     session_end(game, player, STOP_UNEQUIPPED);
     carrying_commit(game, character, &bag);
     equipping_set(game, character, slot, (Stack){0});
     ledger_record(game, character->player_id, stack, TAKEN_OFF);
     equipping_announce(game, character);
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "protocol/message.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 Stack equipping_get(const Character *character, uint32_t slot);
 
@@ -15,5 +15,5 @@ void equipping_announce(Game *game, const Character *character);
 // Its `equipmentUpdated`.
 Message equipping_message(const Character *character);
 
-Verdict equipping_equip(Game *game, Player *player, uint32_t item);
-Verdict equipping_unequip(Game *game, Player *player, uint32_t slot);
+Ruling equipping_equip(Game *game, Player *player, uint32_t item);
+Ruling equipping_unequip(Game *game, Player *player, uint32_t slot);

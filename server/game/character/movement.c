@@ -86,8 +86,8 @@ void movement_move(Game *game, Player *player, const MoveMessage *move) {
         return;
     }
     game->counters.moves_refused++;
-    Verdict verdict = verdict_of(refusal);
-    tell_refusal(game, player, MESSAGE_MOVE, &verdict);
+    Ruling ruling = ruling_of(refusal);
+    tell_refusal(game, player, MESSAGE_MOVE, &ruling);
     send_placed(game, player, "correction", 0);
 }
 

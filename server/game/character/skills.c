@@ -31,10 +31,10 @@ bool skills_meets(const Game *game, const Character *character, ContentRequireme
     return skills_level(game, character, requirement.skill) >= requirement.level;
 }
 
-Verdict skills_refuse(const Game *game, Refusal refusal, ContentRequirement requirement,
-                      const char *what) {
-    return verdict_saying(refusal, "%s needs level %u in %s.", what, requirement.level,
-                          game->content->skills.items[requirement.skill].id);
+Ruling skills_refuse(const Game *game, Refusal refusal, ContentRequirement requirement,
+                     const char *what) {
+    return ruling_saying(refusal, "%s needs level %u in %s.", what, requirement.level,
+                         game->content->skills.items[requirement.skill].id);
 }
 
 static void send_skill(Game *game, const Character *character, TrainedSkill state) {

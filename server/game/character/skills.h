@@ -14,8 +14,8 @@ uint32_t skills_level(const Game *game, const Character *character, uint32_t ski
 bool skills_meets(const Game *game, const Character *character, ContentRequirement requirement);
 
 // Says which level `what` takes.
-Verdict skills_refuse(const Game *game, Refusal refusal, ContentRequirement requirement,
-                      const char *what);
+Ruling skills_refuse(const Game *game, Refusal refusal, ContentRequirement requirement,
+                     const char *what);
 
 void skills_set(Game *game, Character *character, uint32_t skill, uint32_t xp_tenths);
 

@@ -137,12 +137,12 @@ static void set_worn(Game *game, Character *character, uint32_t cosmetic, bool w
     }
 }
 
-Verdict wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted) {
+Ruling wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted) {
     Character *character = player->character;
     for (uint32_t i = 0; i < wanted->count; i++) {
         Refusal refusal = check_wearable(game, get(character, wanted->cosmetics[i]));
         if (refusal) {
-            return verdict_of(refusal);
+            return ruling_of(refusal);
         }
     }
     const CosmeticList *shown = &player->shown_cosmetics;
@@ -156,23 +156,23 @@ Verdict wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted) {
     if (!announce_if_changed(game, player)) {
         send_worn(game, player);
     }
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
-Verdict wardrobe_equip(Game *game, Player *player, uint32_t cosmetic) {
+Ruling wardrobe_equip(Game *game, Player *player, uint32_t cosmetic) {
     CosmeticList wanted = player->shown_cosmetics;
     if (!contains(&wanted, cosmetic)) {
         if (wanted.count == COSMETICS_WORN_MAX) {
-            return verdict_of(REFUSAL_TOO_MANY);
+            return ruling_of(REFUSAL_TOO_MANY);
         }
         wanted.cosmetics[wanted.count++] = cosmetic;
     }
     return wardrobe_wear(game, player, &wanted);
 }
 
-Verdict wardrobe_detach(Game *game, Player *player, uint32_t cosmetic) {
+Ruling wardrobe_detach(Game *game, Player *player, uint32_t cosmetic) {
     if (!catalog_cosmetic(&game->catalog, cosmetic)) {
-        return verdict_of(REFUSAL_UNKNOWN_COSMETIC);
+        return ruling_of(REFUSAL_UNKNOWN_COSMETIC);
     }
     const CosmeticList *shown = &player->shown_cosmetics;
     CosmeticList wanted = {0};
@@ -184,7 +184,7 @@ Verdict wardrobe_detach(Game *game, Player *player, uint32_t cosmetic) {
     return wardrobe_wear(game, player, &wanted);
 }
 
-Verdict wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic) {
+Ruling wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic) {
     return contains(&player->shown_cosmetics, cosmetic) ? wardrobe_detach(game, player, cosmetic)
                                                         : wardrobe_equip(game, player, cosmetic);
 }
@@ -198,12 +198,12 @@ static bool is_slot(const char *slot) {
     return false;
 }
 
-Verdict wardrobe_detach_all(Game *game, Player *player, const char *slot) {
+Ruling wardrobe_detach_all(Game *game, Player *player, const char *slot) {
     if (slot[0] == '\0') {
         return wardrobe_wear(game, player, &(CosmeticList){0});
     }
     if (!is_slot(slot)) {
-        return verdict_of(REFUSAL_UNKNOWN_SLOT);
+        return ruling_of(REFUSAL_UNKNOWN_SLOT);
     }
     const CosmeticList *shown = &player->shown_cosmetics;
     CosmeticList wanted = {0};

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "protocol/message.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 // The `cosmeticsUpdated` of an online player.
 Message wardrobe_message(const Player *player);
@@ -21,11 +21,11 @@ void wardrobe_review(Game *game, Player *player);
 void wardrobe_set_granted(Game *game, Character *character, uint32_t cosmetic, bool granted);
 bool wardrobe_is_granted(const Character *character, uint32_t cosmetic);
 
-Verdict wardrobe_equip(Game *game, Player *player, uint32_t cosmetic);
-Verdict wardrobe_detach(Game *game, Player *player, uint32_t cosmetic);
-Verdict wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic);
+Ruling wardrobe_equip(Game *game, Player *player, uint32_t cosmetic);
+Ruling wardrobe_detach(Game *game, Player *player, uint32_t cosmetic);
+Ruling wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic);
 
 // An empty `slot` means every slot.
-Verdict wardrobe_detach_all(Game *game, Player *player, const char *slot);
+Ruling wardrobe_detach_all(Game *game, Player *player, const char *slot);
 
-Verdict wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted);
+Ruling wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted);

@@ -85,24 +85,24 @@ static Refusal check_needs(const Game *game, const Character *character, const C
     return has_room(game, character, kind) ? REFUSAL_NONE : REFUSAL_BAG_FULL;
 }
 
-static Verdict explain(const Game *game, Refusal refusal, const ContentKind *kind,
-                       ToolChoice tools) {
+static Ruling explain(const Game *game, Refusal refusal, const ContentKind *kind,
+                      ToolChoice tools) {
     const ContentItem *items = game->content->items.items;
     switch (refusal) {
     case REFUSAL_LEVEL:
         return skills_refuse(game, refusal, (ContentRequirement){kind->skill, kind->level},
                              kind->name);
     case REFUSAL_NO_TOOL:
-        return verdict_saying(refusal, "%s needs a tool: %s.", kind->name,
-                              kind->tool_item == CONTENT_NONE ? kind->tool
-                                                              : items[kind->tool_item].name);
+        return ruling_saying(refusal, "%s needs a tool: %s.", kind->name,
+                             kind->tool_item == CONTENT_NONE ? kind->tool
+                                                             : items[kind->tool_item].name);
     case REFUSAL_TOOL_LEVEL:
         return skills_refuse(game, refusal, tools_requirement(kind, tools_get(game, tools.easiest)),
                              catalog_item_name(&game->catalog, tools.easiest));
     case REFUSAL_NO_BAIT:
-        return verdict_saying(refusal, "%s needs bait: %s.", kind->name, items[kind->bait].name);
+        return ruling_saying(refusal, "%s needs bait: %s.", kind->name, items[kind->bait].name);
     default:
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
 }
 
@@ -142,12 +142,12 @@ static void begin(Game *game, Player *player, Resource *resource, uint32_t tool)
     game->counters.sessions++;
 }
 
-Verdict session_start(Game *game, Player *player, uint32_t resource_id, bool by_swing) {
+Ruling session_start(Game *game, Player *player, uint32_t resource_id, bool by_swing) {
     Character *character = player->character;
     Resource *resource = resources_find(game, resource_id);
     Refusal refusal = check_resource(game, character, resource);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     const ContentKind *kind = catalog_kind(&game->catalog, resource->kind);
     ToolChoice tools = tools_choose(game, character, kind);
@@ -175,7 +175,7 @@ Verdict session_start(Game *game, Player *player, uint32_t resource_id, bool by_
         tell_player(game, character, &started, 0);
     }
     set_tool(game, player, tools.best);
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
 void session_end(Game *game, Player *player, StopReason reason) {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "protocol/message.h"
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 
 #include <sys/queue.h>
 
@@ -38,7 +38,7 @@ typedef struct {
 } Session;
 
 // Starts a session, or carries on the one at that resource.
-Verdict session_start(Game *game, Player *player, uint32_t resource_id, bool by_swing);
+Ruling session_start(Game *game, Player *player, uint32_t resource_id, bool by_swing);
 
 // It does nothing if there is none.
 void session_end(Game *game, Player *player, StopReason reason);

@@ -126,10 +126,9 @@ static void land(Game *game, Player *player, uint32_t resource_id) {
     game->counters.swings++;
     Message landed = {MESSAGE_SWING_LANDED, .swing_landed = {resource_id}};
     tell_player(game, player->character, &landed, 0);
-    Verdict verdict =
-        refusal ? verdict_of(refusal) : session_start(game, player, resource_id, true);
-    if (verdict.refusal) {
-        tell_refusal(game, player, MESSAGE_RESOURCE_GATHER, &verdict);
+    Ruling ruling = refusal ? ruling_of(refusal) : session_start(game, player, resource_id, true);
+    if (ruling.refusal) {
+        tell_refusal(game, player, MESSAGE_RESOURCE_GATHER, &ruling);
     }
 }
 

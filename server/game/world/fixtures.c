@@ -109,14 +109,14 @@ bool fixtures_bank_in_reach(const Game *game, const Character *character) {
     return !patches_visit(&game->scenery.patches, &reach, has_no_bank, &reach);
 }
 
-Verdict fixtures_use_door(Game *game, Player *player, uint32_t fixture_id) {
+Ruling fixtures_use_door(Game *game, Player *player, uint32_t fixture_id) {
     const Fixture *door = (const Fixture *)things_find(&game->fixtures.all, fixture_id);
     if (!door || door->content->type != CONTENT_DOOR) {
-        return verdict_of(REFUSAL_NO_DOOR);
+        return ruling_of(REFUSAL_NO_DOOR);
     }
     if (!movement_reaches(game, player->character, door->thing.space, door->thing.position)) {
-        return verdict_of(REFUSAL_TOO_FAR);
+        return ruling_of(REFUSAL_TOO_FAR);
     }
     movement_jump(game, player->character, door->leads_to, door->content->to, "door");
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }

@@ -116,18 +116,18 @@ void ground_disown(Game *game, uint32_t player_id) {
     }
 }
 
-Verdict ground_drop(Game *game, Player *player, Stack stack) {
+Ruling ground_drop(Game *game, Player *player, Stack stack) {
     Character *character = player->character;
     Refusal refusal = carrying_check(game, stack);
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     Bag bag = character->bag;
     if (!bag_remove(&bag, stack)) {
-        return verdict_saying(REFUSAL_NOT_HELD, "There are not so many in your bag.");
+        return ruling_saying(REFUSAL_NOT_HELD, "There are not so many in your bag.");
     }
     if (stack.quantity > QUANTITY_MAX) {
-        return verdict_of(REFUSAL_STACK_FULL);
+        return ruling_of(REFUSAL_STACK_FULL);
     }
     session_end(game, player, STOP_DROPPED);
     carrying_commit(game, character, &bag);
@@ -135,7 +135,7 @@ Verdict ground_drop(Game *game, Player *player, Stack stack) {
     ledger_record(
         game, character->player_id, stack,
         (Transfer){.cause = CAUSE_DROP, .source = HOLDER_BAG, .destination = HOLDER_GROUND});
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
 // A pile that no empty bag could take, since content lowered the item's limit, stays one stack.
@@ -144,20 +144,20 @@ static uint32_t stack_max_for(const Game *game, Stack stack) {
     return stack.quantity > (stack_max == 1 ? BAG_SLOTS : stack_max) ? stack.quantity : stack_max;
 }
 
-Verdict ground_pick_up(Game *game, Player *player, uint32_t pile_id) {
+Ruling ground_pick_up(Game *game, Player *player, uint32_t pile_id) {
     Character *character = player->character;
     Pile *pile = (Pile *)things_find(&game->ground.piles, pile_id);
     if (!pile) {
-        return verdict_of(REFUSAL_NO_GROUND_ITEM);
+        return ruling_of(REFUSAL_NO_GROUND_ITEM);
     }
     if (!movement_reaches(game, character, pile->thing.space, pile->thing.position)) {
-        return verdict_of(REFUSAL_TOO_FAR);
+        return ruling_of(REFUSAL_TOO_FAR);
     }
     Stack stack = pile->stack;
     Bag bag = character->bag;
     Refusal refusal = bag_add(&bag, stack, stack_max_for(game, stack));
     if (refusal) {
-        return verdict_of(refusal);
+        return ruling_of(refusal);
     }
     ledger_record(game, character->player_id, stack,
                   (Transfer){.cause = CAUSE_PICK_UP,
@@ -168,7 +168,7 @@ Verdict ground_pick_up(Game *game, Player *player, uint32_t pile_id) {
     carrying_commit(game, character, &bag);
     carrying_tell_gain(game, character, stack);
     session_review(game, character);
-    return verdict_of(REFUSAL_NONE);
+    return ruling_of(REFUSAL_NONE);
 }
 
 uint64_t ground_expire_due(Game *game) {

@@ -1,8 +1,8 @@
 // Items on the ground. Anyone may pick up a pile, until it expires or newer ones crowd it out.
 #pragma once
 
+#include "server/game/ruling.h"
 #include "server/game/types.h"
-#include "server/game/verdict.h"
 #include "server/game/world/things.h"
 
 #define COUNTER_LAST_PILE "last_ground_item_id"
@@ -28,8 +28,8 @@ void ground_put(Game *game, const Character *character, Stack stack);
 // Takes a player's id off their piles.
 void ground_disown(Game *game, uint32_t player_id);
 
-Verdict ground_drop(Game *game, Player *player, Stack stack);
-Verdict ground_pick_up(Game *game, Player *player, uint32_t pile_id);
+Ruling ground_drop(Game *game, Player *player, Stack stack);
+Ruling ground_pick_up(Game *game, Player *player, uint32_t pile_id);
 
 // Returns when it next has work.
 uint64_t ground_expire_due(Game *game);

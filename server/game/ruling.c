@@ -1,4 +1,4 @@
-#include "server/game/verdict.h"
+#include "server/game/ruling.h"
 
 #include "base/text.h"
 
@@ -36,19 +36,19 @@ static const struct {
     [REFUSAL_OUT_OF_BOUNDS] = {"outOfBounds", "That place is outside the world."},
 };
 
-Verdict verdict_of(Refusal refusal) {
-    return verdict_saying(refusal, "%s", REFUSALS[refusal].sentence);
+Ruling ruling_of(Refusal refusal) {
+    return ruling_saying(refusal, "%s", REFUSALS[refusal].sentence);
 }
 
-Verdict verdict_saying(Refusal refusal, const char *format, ...) {
-    Verdict verdict = {.refusal = refusal};
+Ruling ruling_saying(Refusal refusal, const char *format, ...) {
+    Ruling ruling = {.refusal = refusal};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(verdict.sentence, sizeof verdict.sentence, format, arguments);
+    text_vformat(ruling.sentence, sizeof ruling.sentence, format, arguments);
     va_end(arguments);
-    return verdict;
+    return ruling;
 }
 
-const char *verdict_word(Refusal refusal) {
+const char *ruling_word(Refusal refusal) {
     return REFUSALS[refusal].word;
 }

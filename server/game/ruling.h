@@ -38,10 +38,10 @@ typedef enum {
 typedef struct {
     Refusal refusal; // REFUSAL_NONE if the request was carried out
     char sentence[256];
-} Verdict;
+} Ruling;
 
 // With the refusal's usual sentence.
-Verdict verdict_of(Refusal refusal);
-Verdict verdict_saying(Refusal refusal, const char *format, ...) PRINTF_LIKE(2, 3);
+Ruling ruling_of(Refusal refusal);
+Ruling ruling_saying(Refusal refusal, const char *format, ...) PRINTF_LIKE(2, 3);
 
-const char *verdict_word(Refusal refusal);
+const char *ruling_word(Refusal refusal);
