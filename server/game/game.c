@@ -133,7 +133,7 @@ static Character *prepare_character(Game *game, uint32_t player_id, const Appear
     }
     bool restyled = !game->journal->failing && take_appearance(character, appearance);
     if (is_new || restyled) {
-        character->last_visible_change = character_store(game, character);
+        character_store(game, character);
     }
     movement_rescue(game, character);
     return character;
@@ -170,9 +170,7 @@ void game_leave(Game *game, uint16_t slot) {
     Character *character = player->character;
     session_end(game, player, STOP_DISCONNECTED);
     scenery_forget(game, player);
-    if (character->moved) {
-        character_store(game, character);
-    }
+    character_store_walk(game, character);
     character->player = NULL;
     game->by_slot[slot] = NULL;
     ARRAY_DROP(&game->online, player);

@@ -19,7 +19,7 @@ Refusal requests_admit(const Game *game, Player *player) {
 static Ruling set_appearance(Game *game, Character *character, const Appearance *appearance) {
     Ruling ruling = character_check_appearance(appearance);
     if (!ruling.refusal && character_set_appearance(character, appearance)) {
-        character->last_visible_change = character_store(game, character);
+        character_store(game, character);
     }
     return ruling;
 }

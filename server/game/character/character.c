@@ -76,7 +76,7 @@ void character_erase(Game *game, Character *character) {
     destroy(character);
 }
 
-CommitNumber character_store(Game *game, Character *character) {
+static CommitNumber write_own_row(Game *game, Character *character) {
     const int32_t *mm = character->root.position.mm;
     CharacterRow row = {.player_id = character->player_id,
                         .x_mm = mm[0],
@@ -88,15 +88,23 @@ CommitNumber character_store(Game *game, Character *character) {
     catalog_copy_id(&game->catalog, CONTENT_SPACES, character->space, row.space);
     text_copy(row.avatar, sizeof row.avatar, character->avatar);
     character->moved = false;
-    character->last_change = journal_put(game->journal, &CHARACTERS_TABLE, &row);
-    return character->last_change;
+    return journal_put(game->journal, &CHARACTERS_TABLE, &row);
+}
+
+void character_store(Game *game, Character *character) {
+    character->last_change = write_own_row(game, character);
+    character->last_visible_change = character->last_change;
+}
+
+void character_store_walk(Game *game, Character *character) {
+    if (character->moved) {
+        write_own_row(game, character);
+    }
 }
 
 CommitNumber character_write(Game *game, Character *character, const Table *table, const void *row,
                              bool keep) {
-    if (character->moved) {
-        character_store(game, character);
-    }
+    character_store_walk(game, character);
     character->last_change = tables_write(game->journal, table, row, keep);
     return character->last_change;
 }

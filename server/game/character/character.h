@@ -65,8 +65,11 @@ Character *character_add(Game *game, uint32_t player_id);
 // Deletes it, with all its rows.
 void character_erase(Game *game, Character *character);
 
-// Stores its place and its appearance.
-CommitNumber character_store(Game *game, Character *character);
+// Stores its place and appearance, as a change that messages wait for.
+void character_store(Game *game, Character *character);
+
+// Stores where it has walked to, if it has. No message waits for that.
+void character_store_walk(Game *game, Character *character);
 
 // Writes a row of the character's, as tables_write does. Their place is stored along with it, so
 // that a crash cannot leave them somewhere that the change could not have happened.

@@ -98,7 +98,7 @@ void movement_jump(Game *game, Character *character, uint32_t space, Root root, 
     }
     character->space = space;
     character->root = root;
-    character->last_visible_change = character_store(game, character);
+    character_store(game, character);
     if (player) {
         arrive(game, player, cause);
         game->sink.moved(game->sink.context, player->slot, space, root, true);
@@ -133,10 +133,7 @@ uint64_t movement_update(Game *game) {
         return game->places_due_us;
     }
     for (size_t i = 0; i < game->online.count; i++) {
-        Character *character = game->online.items[i]->character;
-        if (character->moved) {
-            character_store(game, character);
-        }
+        character_store_walk(game, game->online.items[i]->character);
     }
     game->places_due_us = NEVER_US;
     return NEVER_US;

@@ -162,6 +162,9 @@ START_TEST(a_failing_disk_refuses_changes_and_movement_goes_on) {
     stage_run_ms(stage, 2 * GROUND_LIFETIME_MS);
     ck_assert_uint_eq(stage->journal.open.size, 0);
     ck_assert_uint_eq(stage_in_bag(stage, ANN, "mint"), 0);
+    stage_leave(stage, BOB);
+    stage_join(stage, BOB);
+    ck_assert_uint_le(stage->awaited, stage->journal.committed);
 
     stage->journal.failing = false;
     stage_run_ticks(stage, 2);

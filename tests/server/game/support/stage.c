@@ -35,6 +35,7 @@ static void send_to(void *context, uint16_t slot, const Message *message, Commit
     REQUIRE(stage->online[slot]);
     REQUIRE(after <= journal_latest(&stage->journal));
     REQUIRE(stage->joining || !reports_change(message->type) || after > stage->journal.committed);
+    stage->awaited = MAX_OF(stage->awaited, after);
     uint8_t bytes[RECORD_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes);
     message_write(&packet, message);

@@ -37,6 +37,7 @@ typedef struct {
     bool online[SIGHT_PLAYERS];
     bool joining;
     uint16_t sequence;
+    CommitNumber awaited;        // the latest that any message has waited for
     int64_t room[SIGHT_PLAYERS]; // how many more messages each queue takes
     Sight sights[SIGHT_PLAYERS];
 } Stage;
