@@ -3,7 +3,7 @@
 #include "base/humanoid.h"
 #include "protocol/pose/body.h"
 #include "protocol/pose/request.h"
-#include "tests/fuzz/view.h"
+#include "tests/fuzz/shown.h"
 
 enum {
     VISITOR_ID = 2,
@@ -13,7 +13,7 @@ enum {
 
 static void read_event(SimPlayer *player, const GatherEvent *event) {
     (void)player;
-    view_read_event(event);
+    shown_read_event(event);
 }
 
 SimPlayer *visit_add_bystander(Sim *sim) {
@@ -24,7 +24,7 @@ SimPlayer *visit_add_bystander(Sim *sim) {
 
 void visit_require_unharmed(SimPlayer *bystander) {
     FUZZ_REQUIRE(gather_session(bystander->client)->state == GATHER_STATE_SYNCED);
-    view_present_players(bystander->client);
+    shown_present_players(bystander->client);
 }
 
 static void send_step(RawPeer *visitor, Step *step) {

@@ -2,15 +2,15 @@
 #include "base/humanoid.h"
 #include "tests/fuzz/small_world.h"
 #include "tests/fuzz/stand_in.h"
-#include "tests/fuzz/view.h"
+#include "tests/fuzz/shown.h"
 #include "tests/fuzz/visit.h"
 
 // What a game does each frame.
 static void play_frame(GatherClient *client, const GatherBodyPose *body) {
     for (uint32_t i = 0; i < gather_event_count(client); i++) {
-        view_read_event(gather_event(client, i));
+        shown_read_event(gather_event(client, i));
     }
-    view_present_players(client);
+    shown_present_players(client);
     gather_move(client, (double[]){1, 0, 2}, 0);
     gather_send_body(client, body, 0);
     gather_timeout_ms(client);
@@ -25,7 +25,7 @@ static void play(FuzzBytes input, StandInStage stage, GatherPoseMode pose_mode) 
         stand_in_play(&server, &step);
         play_frame(server.client, &body);
     }
-    view_read_world(server.client);
+    shown_read_world(server.client);
     stand_in_end(&server);
 }
 

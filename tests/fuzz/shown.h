@@ -4,8 +4,8 @@
 
 #include "gather/gather.h"
 
-void view_read_event(const GatherEvent *event);
-void view_present_players(GatherClient *client);
+void shown_read_event(const GatherEvent *event);
+void shown_present_players(GatherClient *client);
 
 // The catalog, the scenery and the player's belongings.
-void view_read_world(const GatherClient *client);
+void shown_read_world(const GatherClient *client);

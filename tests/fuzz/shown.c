@@ -1,4 +1,4 @@
-#include "tests/fuzz/view.h"
+#include "tests/fuzz/shown.h"
 
 #include "base/text.h"
 #include "tests/fuzz/fuzz.h"
@@ -60,7 +60,7 @@ static void read_player(const GatherPlayer *player) {
     }
 }
 
-void view_read_event(const GatherEvent *event) {
+void shown_read_event(const GatherEvent *event) {
     read_text(event->request);
     read_text(event->reason);
     read_text(event->text);
@@ -88,7 +88,7 @@ void view_read_event(const GatherEvent *event) {
     }
 }
 
-void view_present_players(GatherClient *client) {
+void shown_present_players(GatherClient *client) {
     for (uint32_t i = 0; i < gather_player_count(client); i++) {
         const GatherPlayer *player = gather_player_at(client, i);
         FUZZ_REQUIRE(gather_player(client, player->id) == player);
@@ -108,7 +108,7 @@ void view_present_players(GatherClient *client) {
     }
 }
 
-void view_read_world(const GatherClient *client) {
+void shown_read_world(const GatherClient *client) {
     for (GatherTable table = 0; table <= GATHER_TABLE_COSMETICS; table++) {
         for (uint32_t number = 1; number <= MIN_OF(gather_catalog_count(client, table), 300);
              number++) {

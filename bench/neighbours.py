@@ -1,0 +1,90 @@
+#!/usr/bin/python3
+"""Measures what misbehaving bots cost an honest crowd, and the server. Run `make` first.
+
+Each row is a new server on loopback, with the same crowd. Rates are given as ratios to the mean of
+two quiet runs, one before and one after.
+"""
+
+import argparse
+import re
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
+
+from harness import Server
+from neighbours import MISCHIEFS, Bots, metrics
+
+SAMPLES_PER_S = 4
+
+
+def resident_mib(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
+
+def watch_memory(server, seconds):
+    samples = []
+    for _ in range(seconds * SAMPLES_PER_S):
+        time.sleep(1 / SAMPLES_PER_S)
+        samples.append(resident_mib(server))
+    return samples
+
+
+def measure(mischiefs, options):
+    with ExitStack() as stack:
+
+        def started(thing):
+            stack.callback(thing.process.wait)
+            stack.callback(thing.process.kill)
+            return thing
+
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gatherd-")))
+        server = started(Server(scratch / "data", ["Metrics:uPort=0"]))
+        honest = started(Bots(server, "crowd", options.honest))
+        honest.await_measuring()
+        cpu_s = metrics(server)["process_cpu_seconds_total"]
+        gangs = [started(Bots(server, name, options.hostile)) for name in mischiefs]
+        memory = watch_memory(server, options.seconds)
+        cpu_s = metrics(server)["process_cpu_seconds_total"] - cpu_s
+        report = honest.stop()
+        drops = sum(sum(gang.stop()["disconnects"].values()) for gang in gangs)
+    return {
+        "hz": report["nearestHz"],
+        "age_ms": report["nearestAgeMs"]["p99"],
+        "cpu": cpu_s / options.seconds,
+        "halfway_mib": max(memory[: len(memory) // 2]),
+        "peak_mib": max(memory),
+        "drops": drops,
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--honest", type=int, default=50, help="bots in the crowd (50)")
+    parser.add_argument("--hostile", type=int, default=4, help="bots of each bad kind (4)")
+    parser.add_argument("--seconds", type=int, default=60, help="for each row (60)")
+    parser.add_argument("rows", nargs="*", help="scenarios, or `all` for all at once")
+    options = parser.parse_args()
+
+    rows = [("quiet", measure([], options))]
+    for name in options.rows or [*MISCHIEFS, "all"]:
+        rows.append((name, measure(MISCHIEFS if name == "all" else [name], options)))
+    rows.append(("quiet", measure([], options)))
+
+    quiet_hz = statistics.mean(row["hz"] for name, row in rows if name == "quiet")
+    print("| neighbours | honest Hz | of quiet | age p99, ms | server's core "
+          "| peak MiB, halfway | at the end | drops heard |")
+    print("|---" * 8 + "|")
+    for name, row in rows:
+        print(f"| {name} | {row['hz']:.1f} | {row['hz'] / quiet_hz:.3f} | {row['age_ms']:.0f} "
+              f"| {row['cpu']:.0%} | {row['halfway_mib']:.1f} | {row['peak_mib']:.1f} "
+              f"| {row['drops']} |")
+
+
+if __name__ == "__main__":
+    main()
