@@ -13,7 +13,7 @@
 enum {
     PACKETS_TO_LOG_IN = 4, // the greeting, two of Noise's, and the login
     // A deaf bot cannot hear that it was dropped, so it starts over when it surely has been.
-    DEAF_TURNS = 30 * MISCHIEF_TURNS_PER_S
+    DEAF_TURNS = 60 * MISCHIEF_TURNS_PER_S
 };
 
 typedef struct {
