@@ -9,8 +9,9 @@
 #include <assert.h>
 
 Refusal requests_admit(const Game *game, Player *player) {
-    static const RateLimit LIMIT = {REQUEST_INTERVAL_MS * US_PER_MS, REQUEST_BURST};
-    if (!rate_allow(&player->requests, LIMIT, game->now_us)) {
+    // However short the tick, a player can act on every one.
+    RateLimit limit = {MIN_OF(REQUEST_INTERVAL_MS, game->rules.tick_ms) * US_PER_MS, REQUEST_BURST};
+    if (!rate_allow(&player->requests, limit, game->now_us)) {
         return REFUSAL_RATE;
     }
     return game->journal->failing ? REFUSAL_STORAGE : REFUSAL_NONE;

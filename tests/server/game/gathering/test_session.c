@@ -52,6 +52,18 @@ START_TEST(a_burst_of_requests_passes_and_a_flood_does_not) {
 }
 END_TEST
 
+START_TEST(a_request_on_every_tick_is_never_too_many) {
+    Stage *stage = stage_create(meadow_load(), 1);
+    stage->rules.tick_ms = 10;
+    game_set_rules(stage->game, &stage->rules);
+    for (int i = 0; i < 200; i++) {
+        stage_run_ticks(stage, 1);
+        ck_assert_str_eq(stage_gather(stage, ANN, 999), "noResource");
+    }
+    stage_destroy(stage);
+}
+END_TEST
+
 START_TEST(reach_is_four_metres_in_the_same_space) {
     Stage *stage = stage_create(meadow_load(), 1);
     ck_assert_str_eq(stage_gather(stage, ANN, stage_spawn(stage, "sure_herb", stage_at(4.001, 0))),
@@ -235,6 +247,7 @@ END_TEST
 void test_register(TCase *tests) {
     tcase_add_test(tests, start_checks_come_in_order);
     tcase_add_test(tests, a_burst_of_requests_passes_and_a_flood_does_not);
+    tcase_add_test(tests, a_request_on_every_tick_is_never_too_many);
     tcase_add_test(tests, reach_is_four_metres_in_the_same_space);
     tcase_add_test(tests, the_best_usable_tool_is_taken_from_the_bag_or_the_hand);
     tcase_add_test(tests, a_late_arrival_sees_the_tool);
