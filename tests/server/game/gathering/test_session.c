@@ -1,3 +1,6 @@
+#include "base/text.h"
+#include "platform/file.h"
+#include "server/game/gathering/session.h"
 #include "tests/server/game/support/stage.h"
 #include "tests/support/suite.h"
 
@@ -244,6 +247,25 @@ START_TEST(a_lowered_level_ends_the_session) {
 }
 END_TEST
 
+static void require_in_manual(const Buffer *manual, const char *word) {
+    char quoted[WORD_LENGTH_MAX + 3];
+    text_format(quoted, sizeof quoted, "`%s`", word);
+    ck_assert_msg(strstr(buffer_text(manual), quoted), "docs/gameplay.md lacks %s", quoted);
+}
+
+START_TEST(the_manual_has_every_word_for_a_refusal_or_a_stop) {
+    Buffer manual = {0};
+    ck_assert(file_read("docs/gameplay.md", 1 << 20, &manual, NULL));
+    for (Refusal refusal = REFUSAL_NONE + 1; refusal < REFUSAL_COUNT; refusal++) {
+        require_in_manual(&manual, ruling_word(refusal));
+    }
+    for (StopReason reason = 0; reason < STOP_REASON_COUNT; reason++) {
+        require_in_manual(&manual, session_stop_word(reason));
+    }
+    buffer_free(&manual);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_test(tests, start_checks_come_in_order);
     tcase_add_test(tests, a_burst_of_requests_passes_and_a_flood_does_not);
@@ -255,4 +277,5 @@ void test_register(TCase *tests) {
     tcase_add_loop_test(tests, every_ending_hides_the_tool_once, 0, COUNT_OF(ENDINGS));
     tcase_add_test(tests, turning_refused_requests_and_starting_again_end_nothing);
     tcase_add_test(tests, a_lowered_level_ends_the_session);
+    tcase_add_test(tests, the_manual_has_every_word_for_a_refusal_or_a_stop);
 }
