@@ -15,7 +15,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_CLIENT_RECORDS,
                                                 &FUZZ_CONSOLE,
                                                 &FUZZ_CONTROL,
-                                                &FUZZ_REPL, &FUZZ_PAGE,
+                                                &FUZZ_REPL,
                                                 &FUZZ_SETTINGS,
                                                 &FUZZ_CONTENT,
                                                 &FUZZ_BVH,

@@ -1,8 +1,8 @@
 // What a server sends, into a real client: before the welcome, and after.
 #include "base/humanoid.h"
+#include "tests/fuzz/shown.h"
 #include "tests/fuzz/small_world.h"
 #include "tests/fuzz/stand_in.h"
-#include "tests/fuzz/shown.h"
 #include "tests/fuzz/visit.h"
 
 // What a game does each frame.

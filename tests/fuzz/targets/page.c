@@ -72,7 +72,8 @@ static void sow_fitting(Buffer *seed) {
     fuzz_append_json(seed, "{'type':'fit','slot':'weapon','weaponType':'bow','scale':1,'asset':-1,"
                            "'position':[0,0,0],'rotation':[0,1,0],'name':'bow','model':'");
     buffer_printf(seed, "%s\"}" FUZZ_MARK, base64);
-    fuzz_append_json(seed, "{'type':'hideMannequin'}" FUZZ_MARK "{'type':'retireAvatar','asset':0}");
+    fuzz_append_json(seed,
+                     "{'type':'hideMannequin'}" FUZZ_MARK "{'type':'retireAvatar','asset':0}");
 }
 
 static void sow(FuzzCorpus *corpus) {
