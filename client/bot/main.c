@@ -21,6 +21,8 @@ static const char HELP[] =
     "  --scenario NAME    crowd: all within 40 m; spread: groups of 20, out of each other's "
     "range;\n"
     "                     gather: all work and bank; churn: joining, leaving and doors\n"
+    "                     Or misbehave, beside an honest run on your own server: flood, pester,\n"
+    "                     deaf, half-open, replay, impostor, speeder or oversize\n"
     "  --seconds S        how long to measure, once all are in place; 0 runs until Ctrl-C\n"
     "  --motion DIR       replay the BVH clips in DIR, in place of the built-in motion\n"
     "  --json             print the report as one JSON object\n"

@@ -1,5 +1,6 @@
 #include "client/bot/load/load.h"
 
+#include "client/bot/hostile/hostile.h"
 #include "client/bot/load/report.h"
 #include "client/bot/load/swarm.h"
 #include "client/bot/process.h"
@@ -34,10 +35,11 @@ int load_main(char *const *words) {
     if (!plan_read(&plan, words, &error)) {
         return process_refuse_call(error.message);
     }
-    Motions motions;
+    Motions motions = {0};
     uint64_t errors = 0;
-    bool ran = motions_load(&motions, plan.motion_folder, plan.fingers, &error) &&
-               run(&plan, &motions, &errors, &error);
+    bool ran = plan.mischief ? hostile_run(&plan, plan.mischief, &error)
+                             : motions_load(&motions, plan.motion_folder, plan.fingers, &error) &&
+                                   run(&plan, &motions, &errors, &error);
     if (!ran) {
         process_complain("%s", error.message);
     }

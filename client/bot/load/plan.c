@@ -18,7 +18,9 @@ static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
             return true;
         }
     }
-    return error_set(error, "--scenario takes crowd, spread, gather or churn, not \"%s\"", name);
+    return error_set(
+        error, "--scenario takes crowd, spread, gather, churn, " MISCHIEF_NAMES ", not \"%s\"",
+        name);
 }
 
 bool plan_read(Plan *plan, char *const *words, Error *error) {
@@ -42,8 +44,11 @@ bool plan_read(Plan *plan, char *const *words, Error *error) {
         {"--prefix", .text = &plan->prefix},
         {"--key", .text = &plan->key_path},
     };
-    if (!link_flags_read(flags, COUNT_OF(flags), words, &plan->def, error) ||
-        !find_scenario(scenario, &plan->scenario, error)) {
+    if (!link_flags_read(flags, COUNT_OF(flags), words, &plan->def, error)) {
+        return false;
+    }
+    plan->mischief = mischief_find(scenario);
+    if (!plan->mischief && !find_scenario(scenario, &plan->scenario, error)) {
         return false;
     }
     if (plan->in_groups && plan->scenario != SCENARIO_GATHER) {

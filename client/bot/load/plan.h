@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "client/bot/hostile/mischief.h"
 #include "gather/client.h"
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef enum {
 typedef struct {
     GatherClientDef def; // what all bots share
     Scenario scenario;
+    const Mischief *mischief; // if set, the bots misbehave, and `scenario` is not used
     uint32_t bot_count;
     uint32_t sample_count;
     uint32_t budget_kbit_per_s;
