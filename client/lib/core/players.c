@@ -103,6 +103,9 @@ static void leave(GatherClient *client, uint32_t id) {
 static void enter(GatherClient *client, const PlayerEnteredMessage *entered) {
     ClientPlayers *players = &client->players;
     // Whatever the server sends, an id or a slot never stands for two.
+    if (entered->player_id == players->self->shown.id) {
+        return;
+    }
     const ClientPlayer *holder = client_players_in_slot(players, entered->slot);
     if (holder) {
         leave(client, holder->shown.id);

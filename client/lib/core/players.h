@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     ClientPlayer *self; // NULL unless joined
-    Table others;
+    RowTable others;
     ARRAY(ClientPlayer *) by_slot; // as long as its capacity
 } ClientPlayers;
 

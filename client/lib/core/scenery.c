@@ -39,7 +39,7 @@ static void enter(GatherClient *client, ScenerySort sort, uint32_t id, void *row
                                               GATHER_EVENT_GROUND_ITEM_ENTERED,
                                               GATHER_EVENT_FIXTURE_ENTERED};
     leave(client, sort, id);
-    Table *table = &client->scenery.tables[sort];
+    RowTable *table = &client->scenery.tables[sort];
     if (!row || table_count(table) == SCENERY_IN_RANGE_MAX || !table_add(table, id, row)) {
         free(row);
         connection_fail_for_memory(client);
@@ -99,7 +99,7 @@ static void set_depleted(GatherClient *client, uint32_t id, bool depleted) {
 
 void client_scenery_clear(GatherClient *client) {
     for (ScenerySort sort = 0; sort < SCENERY_SORT_COUNT; sort++) {
-        Table *table = &client->scenery.tables[sort];
+        RowTable *table = &client->scenery.tables[sort];
         while (table_count(table) > 0) {
             leave(client, sort, table->entries.items[table_count(table) - 1].id);
         }

@@ -13,7 +13,7 @@ typedef enum {
 } ScenerySort;
 
 typedef struct {
-    Table tables[SCENERY_SORT_COUNT]; // of the public structs
+    RowTable tables[SCENERY_SORT_COUNT]; // of the public structs
 } ClientScenery;
 
 // Empties it, with an event for each thing.

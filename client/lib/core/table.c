@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-void table_free(Table *table) {
+void table_free(RowTable *table) {
     free(table->entries.items);
     map_free(&table->index_by_id);
-    *table = (Table){0};
+    *table = (RowTable){0};
 }
 
-bool table_add(Table *table, uint32_t id, void *row) {
+bool table_add(RowTable *table, uint32_t id, void *row) {
     size_t index = table->entries.count;
     if (!ARRAY_TRY_RESERVE(&table->entries, index + 1) ||
         !map_try_put(&table->index_by_id, &id, sizeof id, index)) {
@@ -19,7 +19,7 @@ bool table_add(Table *table, uint32_t id, void *row) {
     return true;
 }
 
-void *table_remove(Table *table, uint32_t id) {
+void *table_remove(RowTable *table, uint32_t id) {
     size_t index;
     if (!map_get(&table->index_by_id, &id, sizeof id, &index)) {
         return NULL;
@@ -35,16 +35,16 @@ void *table_remove(Table *table, uint32_t id) {
     return row;
 }
 
-void *table_find(const Table *table, uint32_t id) {
+void *table_find(const RowTable *table, uint32_t id) {
     size_t index;
     return map_get(&table->index_by_id, &id, sizeof id, &index) ? table_at(table, index) : NULL;
 }
 
-void *table_at(const Table *table, size_t index) {
+void *table_at(const RowTable *table, size_t index) {
     return index < table->entries.count ? table->entries.items[index].row : NULL;
 }
 
-uint32_t table_count(const Table *table) {
+uint32_t table_count(const RowTable *table) {
     return (uint32_t)table->entries.count;
 }
 
