@@ -36,7 +36,7 @@ void bot_init(Swarm *swarm, Bot *bot, uint32_t index) {
 void bot_free(Bot *bot) {
     gather_destroy(bot->client);
     free(bot->observer);
-    free(bot->accounts.holdings.items);
+    free(bot->tally.holdings.items);
 }
 
 const Bot *bot_find(const Swarm *swarm, uint32_t player_id) {

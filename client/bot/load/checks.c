@@ -41,19 +41,19 @@ static int64_t count_in_bag(const Bot *bot, uint32_t item) {
     return count_in(bag, count, item);
 }
 
-static Holding *find_holding(Accounts *accounts, uint32_t item) {
-    for (size_t i = 0; i < accounts->holdings.count; i++) {
-        if (accounts->holdings.items[i].item == item) {
-            return &accounts->holdings.items[i];
+static Holding *find_holding(Tally *tally, uint32_t item) {
+    for (size_t i = 0; i < tally->holdings.count; i++) {
+        if (tally->holdings.items[i].item == item) {
+            return &tally->holdings.items[i];
         }
     }
-    ARRAY_PUSH(&accounts->holdings, (Holding){.item = item});
-    return &accounts->holdings.items[accounts->holdings.count - 1];
+    ARRAY_PUSH(&tally->holdings, (Holding){.item = item});
+    return &tally->holdings.items[tally->holdings.count - 1];
 }
 
 void checks_drop_gains(Bot *bot) {
-    for (size_t i = 0; i < bot->accounts.holdings.count; i++) {
-        Holding *holding = &bot->accounts.holdings.items[i];
+    for (size_t i = 0; i < bot->tally.holdings.count; i++) {
+        Holding *holding = &bot->tally.holdings.items[i];
         int64_t carried = count_in_bag(bot, holding->item);
         if (holding->gained > 0 && carried > 0) {
             gather_drop(bot->client, holding->item, (uint32_t)carried);
@@ -63,10 +63,10 @@ void checks_drop_gains(Bot *bot) {
 }
 
 static void check_own_tool(Swarm *swarm, Bot *bot, bool shown) {
-    if (shown == bot->accounts.tool_shown) {
+    if (shown == bot->tally.tool_shown) {
         checks_fail(swarm, bot, "its tool was %s twice in a row", shown ? "shown" : "hidden");
     }
-    bot->accounts.tool_shown = shown;
+    bot->tally.tool_shown = shown;
 }
 
 static void check_newcomer(Swarm *swarm, Bot *bot, const GatherPlayer *player) {
@@ -82,17 +82,17 @@ static void check_newcomer(Swarm *swarm, Bot *bot, const GatherPlayer *player) {
 void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     switch (event->type) {
     case GATHER_EVENT_JOINED:
-        bot->accounts.holdings.count = 0;
-        bot->accounts.tool_shown = false;
+        bot->tally.holdings.count = 0;
+        bot->tally.tool_shown = false;
         break;
     case GATHER_EVENT_BAG:
     case GATHER_EVENT_BANK:
         if (bot->state == BOT_JOINING && event->item != 0) {
-            find_holding(&bot->accounts, event->item)->had += event->quantity;
+            find_holding(&bot->tally, event->item)->had += event->quantity;
         }
         break;
     case GATHER_EVENT_ITEM_GAINED:
-        find_holding(&bot->accounts, event->item)->gained += event->quantity;
+        find_holding(&bot->tally, event->item)->gained += event->quantity;
         break;
     case GATHER_EVENT_TOOL_SHOWN:
     case GATHER_EVENT_TOOL_HIDDEN:
@@ -111,8 +111,8 @@ void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
 static bool has_its_gains(const Bot *bot, Error *error) {
     uint32_t count;
     const GatherStack *bank = gather_bank(bot->client, &count);
-    for (size_t i = 0; i < bot->accounts.holdings.count; i++) {
-        const Holding *holding = &bot->accounts.holdings.items[i];
+    for (size_t i = 0; i < bot->tally.holdings.count; i++) {
+        const Holding *holding = &bot->tally.holdings.items[i];
         int64_t has = count_in_bag(bot, holding->item) + count_in(bank, count, holding->item);
         if (holding->gained > 0 && has != holding->had + holding->gained) {
             return error_set(error, "it has %" PRId64 " of %s, where it should have %" PRId64, has,

@@ -17,14 +17,14 @@ typedef struct {
 typedef struct {
     ARRAY(Holding) holdings;
     bool tool_shown;
-} Accounts;
+} Tally;
 
 // Counts an error, and prints the first few.
 void checks_fail(Swarm *swarm, const Bot *bot, const char *format, ...) PRINTF_LIKE(3, 4);
 
 void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event);
 
-// Drops what it has gathered, where there is no bank, and takes it off the accounts.
+// Drops what it has gathered, where there is no bank, and takes it off the tally.
 void checks_drop_gains(Bot *bot);
 
 // Once all have stood still for a while: whether the bot has all that it was told it gained, and

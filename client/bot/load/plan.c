@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define SECONDS_MIN 0.1
 #define SECONDS_MAX 1e7
 
 const char *plan_scenario_name(Scenario scenario) {
@@ -29,10 +30,12 @@ bool plan_read(Plan *plan, char *const *words, Error *error) {
                    .seconds = 10,
                    .warmup_s = 1};
     const char *scenario = "crowd";
+    bool forever = false;
     const Flag flags[] = {
         {"--bots", .count = &plan->bot_count, .min = 1, .max = BOTS_MAX},
         {"--scenario", .text = &scenario},
-        {"--seconds", .real = &plan->seconds, .min = 0, .max = SECONDS_MAX},
+        {"--seconds", .real = &plan->seconds, .min = SECONDS_MIN, .max = SECONDS_MAX},
+        {"--forever", .on = &forever},
         {"--motion", .text = &plan->motion_folder},
         {"--json", .on = &plan->json},
         {"--quiet", .on = &plan->quiet},
@@ -54,6 +57,7 @@ bool plan_read(Plan *plan, char *const *words, Error *error) {
     if (plan->in_groups && plan->scenario != SCENARIO_GATHER) {
         return error_set(error, "--groups goes with --scenario gather");
     }
+    plan->seconds = forever ? 0 : plan->seconds;
     plan->in_groups |= plan->scenario == SCENARIO_SPREAD;
     plan->prefix = plan->prefix ? plan->prefix : scenario;
     if (plan->sample_count == 0) {

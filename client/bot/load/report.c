@@ -93,9 +93,9 @@ void report_print_text(const Swarm *swarm) {
     Figures figures = figures_of(swarm);
     const Plan *plan = swarm->plan;
     const Totals *totals = &swarm->totals;
-    printf("%s: %u of %u bots connected, with %" PRIu64 " errors, measured for %.1f s\n",
+    printf("%s: %u of %u bots connected, with %" PRIu64 " error%s, measured for %.1f s\n",
            plan_scenario_name(plan->scenario), figures.connected, plan->bot_count, totals->errors,
-           figures.seconds);
+           totals->errors == 1 ? "" : "s", figures.seconds);
     if (figures.seconds == 0) {
         return;
     }

@@ -61,7 +61,7 @@ struct Bot {
     bool drawn;
     MotionPlayer motion;
     Worker worker;
-    Accounts accounts;
+    Tally tally;
 
     GatherStats counted; // of its client, as far as they are in the totals
     uint64_t poses_sent; // while measuring

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#define FISHING_DISTANCE_M 3.0
+#define FISHING_DISTANCE_M 3.6
 #define CHOICE_SPREAD_M 25.0 // resources that differ by less in distance all have a chance
 #define OTHER_SKILL_M 60.0   // how much farther it goes for the skill that it prefers
 #define NO_TOOL_M 10000.0
