@@ -46,6 +46,9 @@ static bool advance(Call *call) {
     if (call->state == CALL_QUEUED && has_waited(call)) {
         call_start(call);
     }
+    if (call->state == CALL_LISTING) {
+        listing_continue(call);
+    }
     if (call->state != CALL_FINISHED || !has_waited(call)) {
         return false;
     }
@@ -68,7 +71,8 @@ uint64_t console_update(Host *host) {
             call_destroy(*entry);
             memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
         } else {
-            next_us = MIN_OF(next_us, patience_ends_us(*entry));
+            bool is_busy = (*entry)->state == CALL_LISTING;
+            next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
             i++;
         }
     }

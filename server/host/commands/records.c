@@ -11,6 +11,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char NO_ITEM_CHANGES[] = "No item changes are recorded.";
+
 static void read_log(Call *call, LogQuery query, LogRead *done) {
     const Services *services = &call->host->services;
     call_defer(call);
@@ -26,7 +28,8 @@ static const char *or_null(const char *text) {
     return text[0] ? text : NULL;
 }
 
-static void list_item_change(Call *call, const ItemChangeRow *row, cJSON *json) {
+static void list_item_change(Call *call, const void *stored, cJSON *json) {
+    const ItemChangeRow *row = stored;
     const char *other = row->other_player_id ? name_of(call, row->other_player_id) : row->other;
     json_integer(json, "time", row->unix_s);
     json_integer(json, "playerId", row->player_id);
@@ -46,7 +49,8 @@ static void list_item_change(Call *call, const ItemChangeRow *row, cJSON *json) 
              row->destination, other[0] ? link : "", other);
 }
 
-static void list_action(Call *call, const AuditRow *row, cJSON *json) {
+static void list_action(Call *call, const void *stored, cJSON *json) {
+    const AuditRow *row = stored;
     json_integer(json, "time", row->unix_s);
     json_text(json, "actor", row->actor);
     json_integer(json, "actorId", row->actor_id);
@@ -55,43 +59,29 @@ static void list_action(Call *call, const AuditRow *row, cJSON *json) {
     call_say(call, "%s  %s: %s", date_text(row->unix_s).text, row->actor, row->command);
 }
 
-// The rows come newest first, and are shown as a log is read: the newest last.
-static void list_item_changes(Call *call, const ItemChangeRow *rows, size_t count) {
-    cJSON *array = json_array(call->json, "history");
-    for (size_t i = count; i > 0; i--) {
-        list_item_change(call, &rows[i - 1], json_object(array, NULL));
-    }
-    if (count == 0) {
-        call_say(call, "No item changes are recorded.");
-    }
+static void succeed(Call *call) {
+    call_finish(call, true);
 }
 
-static void list_actions(Call *call, const AuditRow *rows, size_t count) {
-    cJSON *array = json_array(call->json, "audit");
-    for (size_t i = count; i > 0; i--) {
-        list_action(call, &rows[i - 1], json_object(array, NULL));
+static void list_rows(Call *call, const ListingKind *kind, const void *rows, size_t count,
+                      const char *failure) {
+    if (failure) {
+        call_finish(call, call_fail(call, "cannot read the database: %s", failure));
+    } else {
+        listing_start(call, kind, rows, count);
     }
-    if (count == 0) {
-        call_say(call, "No admin actions are recorded.");
-    }
-}
-
-static bool check_read(Call *call, const char *failure) {
-    return !failure || call_fail(call, "cannot read the database: %s", failure);
 }
 
 static void history_read(void *request, const void *rows, size_t count, const char *failure) {
-    if (!failure) {
-        list_item_changes(request, rows, count);
-    }
-    call_finish(request, check_read(request, failure));
+    static const ListingKind KIND = {"history", NO_ITEM_CHANGES, sizeof(ItemChangeRow),
+                                     list_item_change, succeed};
+    list_rows(request, &KIND, rows, count, failure);
 }
 
 static void audit_read(void *request, const void *rows, size_t count, const char *failure) {
-    if (!failure) {
-        list_actions(request, rows, count);
-    }
-    call_finish(request, check_read(request, failure));
+    static const ListingKind KIND = {"audit", "No admin actions are recorded.", sizeof(AuditRow),
+                                     list_action, succeed};
+    list_rows(request, &KIND, rows, count, failure);
 }
 
 static bool is_count(const char *word) {
@@ -141,16 +131,17 @@ static bool audit(Call *call) {
     return true;
 }
 
+static void export_audit(Call *call) {
+    read_log(call, audit_query(call), audit_read);
+}
+
 static void export_history_read(void *request, const void *rows, size_t count,
                                 const char *failure) {
+    static const ListingKind KIND = {"history", NO_ITEM_CHANGES, sizeof(ItemChangeRow),
+                                     list_item_change, export_audit};
     Call *call = request;
-    if (!check_read(call, failure)) {
-        call_finish(call, false);
-        return;
-    }
-    list_item_changes(call, rows, count);
     json_bool(call->json, "historyIsWhole", count < CONSOLE_EXPORT_ROWS_MAX);
-    read_log(call, audit_query(call), audit_read);
+    list_rows(call, &KIND, rows, count, failure);
 }
 
 static bool export(Call *call) {

@@ -35,6 +35,7 @@ void call_destroy(Call *call) {
     words_free(&call->words);
     free(call->folder);
     buffer_free(&call->text);
+    listing_free(&call->listing);
     cJSON_Delete(call->json);
     free(call);
 }
@@ -108,6 +109,7 @@ static void write_answer(const Call *call, Buffer *out) {
             json_text(call->json, "error", error);
         }
         json_print(call->json, out);
+        buffer_append_text(out, "\n");
         return;
     }
     buffer_append_text(out, buffer_text(&call->text));

@@ -4,8 +4,8 @@
 // gets the one it asked for.
 #pragma once
 
-#include "protocol/root.h"
 #include "server/host/console/command.h"
+#include "server/host/console/listing.h"
 #include "server/host/console/words.h"
 #include "server/host/host_state.h"
 
@@ -15,6 +15,7 @@ typedef enum {
     CALL_QUEUED, // until `after` is on disk
     CALL_RUNNING,
     CALL_DEFERRED, // until a service answers
+    CALL_LISTING,  // until the listing has no rows left
     CALL_FINISHED  // and answered once `after` is on disk
 } CallState;
 
@@ -35,6 +36,7 @@ struct Call {
 
     Buffer text;
     cJSON *json;
+    Listing listing;
     Error error;
 
     CallState state;

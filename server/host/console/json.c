@@ -73,6 +73,6 @@ void json_refusals(cJSON *parent, const RelayCounters *counters) {
 void json_print(const cJSON *json, Buffer *out) {
     char *text = cJSON_PrintUnformatted(json);
     memory_require(text);
-    buffer_printf(out, "%s\n", text);
+    buffer_append_text(out, text);
     cJSON_free(text);
 }

@@ -27,5 +27,5 @@ void json_until(cJSON *parent, const char *key, int64_t until_s);
 // "poseRefusals", with a count for each check.
 void json_refusals(cJSON *parent, const RelayCounters *counters);
 
-// Appends it as one line.
+// Appends it with no line ends.
 void json_print(const cJSON *json, Buffer *out);
