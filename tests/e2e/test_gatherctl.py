@@ -7,7 +7,7 @@ import socket
 import stat
 import subprocess
 
-from harness import BIN, PATIENCE_S, EndToEnd, run
+from harness import BIN, PATIENCE_S, EndToEnd, run, wait_until
 from terminal import Terminal
 
 
@@ -33,6 +33,14 @@ class OneCommand(EndToEnd):
         self.assertIsInstance(status["timeMs"], int)
         reasons = ["legacy", "notOwner", "malformed", "clock", "order", "rate"]
         self.assertEqual(status["poseRefusals"], dict.fromkeys(reasons, 0))
+
+    def test_inspect_explains_a_refused_pose(self):
+        server = self.start_server()
+        ann = self.join(server, "Ann")
+        ann.send("RequestBodyPose", timeMs=server.ask("/Status")["timeMs"] + 600000)
+        refusal = wait_until(lambda: server.ask("/Inspect", "Ann")["lastPoseRefusal"], "a refusal")
+        self.assertEqual(refusal["reason"], "clock")
+        self.assertIn("not seen: their poses are refused (clock)", server.ctl("inspect Ann").stdout)
 
     def test_arguments_arrive_as_the_shell_split_them(self):
         server = self.start_server()
