@@ -55,3 +55,27 @@ function door(sculpt: Sculpt): Sculpt {
 export function fixtureGeometry(type: string): BufferGeometry {
   return (type === "bank" ? bank : door)(new Sculpt()).geometry();
 }
+
+/** What stands behind a door that is outdoors. */
+export function cabinGeometry(): BufferGeometry {
+  const sculpt = new Sculpt()
+    .box(0xf0e2c4, [4.6, 2.9, 3.2], { at: [0, 1.45, -1.7] })
+    .box(STONE, [4.7, 0.5, 3.3], { at: [0, 0.25, -1.7] })
+    .plate(
+      0x9c4a38,
+      [
+        [-2, 2.8],
+        [0, 4.4],
+        [2, 2.8],
+      ],
+      5.2,
+      { at: [0, 0, -1.7] },
+    )
+    .box(STONE, [0.55, 1.5, 0.55], { at: [1.4, 4, -2] });
+  for (const side of [-1, 1]) {
+    sculpt.box(0x8ec9ea, [0.7, 0.8, 3.26], { at: [side * 1.55, 1.6, -1.7] });
+    sculpt.box(WOOD, [0.2, 2.9, 0.2], { at: [side * 2.25, 1.45, -0.15] });
+    sculpt.box(WOOD, [0.2, 2.9, 0.2], { at: [side * 2.25, 1.45, -3.25] });
+  }
+  return sculpt.geometry();
+}

@@ -1,5 +1,5 @@
 // Tools, weapons and goods. As libgatherrig expects, an item's origin is where it is held and its
-// +Y runs along the handle. An edge faces +Z.
+// +Y runs along the handle. An edge faces -X, and a shield +Z.
 
 import { type BufferGeometry, TorusGeometry } from "three";
 import { byWord } from "./chance";
@@ -82,9 +82,9 @@ const blade =
 
 const shield: Maker = (sculpt, id) =>
   sculpt
-    .rod(metal(id), [0.27, 0.27, 0.025], { at: [0, 0, 0.04], turn: [QUARTER, 0, 0] }, 10)
-    .rod(0x3b6ea8, [0.235, 0.2, 0.04], { at: [0, 0, 0.04], turn: [QUARTER, 0, 0] }, 10)
-    .lump(GOLD, 0.06, { at: [0, 0, 0.075] }, 0, 0);
+    .rod(metal(id), [0.27, 0.27, 0.025], { at: [0, 0, -0.02], turn: [QUARTER, 0, 0] }, 10)
+    .rod(0x3b6ea8, [0.235, 0.2, 0.04], { at: [0, 0, -0.02], turn: [QUARTER, 0, 0] }, 10)
+    .lump(GOLD, 0.06, { at: [0, 0, 0.015] }, 0, 0);
 
 const bow: Maker = (sculpt) =>
   sculpt
@@ -218,5 +218,8 @@ const MAKERS: Record<string, Maker> = {
 /** `hints` are whatever else content says of the item, for when its id says too little. */
 export function itemGeometry(id: string, hints = ""): BufferGeometry {
   const make = byWord(MAKERS, id) ?? byWord(MAKERS, hints) ?? pouch;
-  return make(new Sculpt(), id).geometry();
+  // Edges are sculpted towards +Z, as that is how a plate lies.
+  return make(new Sculpt(), id)
+    .geometry()
+    .rotateY(make === shield ? 0 : -QUARTER);
 }

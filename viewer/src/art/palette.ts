@@ -3,7 +3,7 @@
 import { Color } from "three";
 import { byWord, hashText } from "./chance";
 
-export const WOOD = 0x8a5a36;
+export const WOOD = 0x96633c;
 export const DARK_WOOD = 0x5d3d28;
 export const CUT_WOOD = 0xe3bd85;
 export const LEATHER = 0x58392a;
@@ -14,7 +14,7 @@ export const LEAF = 0x5fa844;
 
 const MINERALS = {
   copper: 0xe0803c,
-  bronze: 0xc98a4b,
+  bronze: 0xe8b070,
   iron: 0x9c5f4d,
   steel: STEEL,
   coal: 0x24252b,

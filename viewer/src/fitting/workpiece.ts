@@ -13,11 +13,11 @@ const QUARTER = Math.PI / 2;
 
 /** In the axes of the T-pose: through the right fist with the edge forwards, or on the left hand. */
 const IN_FIST: Omit<Adjustment, "scale"> = {
-  position: [-0.07, -0.025, 0],
-  rotation: [QUARTER, -QUARTER, 0],
+  position: [-0.06, -0.02, 0],
+  rotation: [QUARTER, 0, 0],
 };
 const ON_HAND: Omit<Adjustment, "scale"> = {
-  position: [0.07, 0, 0],
+  position: [0.06, 0.04, 0],
   rotation: [-QUARTER, 0, Math.PI],
 };
 

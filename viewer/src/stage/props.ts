@@ -1,13 +1,14 @@
 // Banks, doors, and items that lie on the ground.
 
 import * as THREE from "three";
-import { fixtureGeometry } from "../art/fixtures";
+import { cabinGeometry, fixtureGeometry } from "../art/fixtures";
 import type { ItemModels } from "../assets/item_models";
 import { memo } from "../assets/memo";
 import { boundsOf, meshesOf, type Model, sculpted } from "../assets/model";
 import type { Known } from "../bridge/known";
 import type { Command, Fixture, GroundItem, Place, Update } from "../bridge/messages";
 import { fitProxy, makeProxy } from "../play/proxy";
+import { isRoom } from "./room";
 
 export interface Prop {
   node: THREE.Object3D;
@@ -21,6 +22,7 @@ export class Props {
   readonly group = new THREE.Group();
   private fixtures: Prop[] = [];
   private groundItems: Prop[] = [];
+  private readonly cabin = sculpted(cabinGeometry());
   private readonly fixtureModels = new Map<string, Model>();
 
   constructor(
@@ -44,7 +46,12 @@ export class Props {
   private fixture({ id, type, name, position }: Fixture): Prop {
     const model = memo(this.fixtureModels, type, () => sculpted(fixtureGeometry(type)));
     const label = `${type === "bank" ? "Bank at" : "Go through"} ${name || type}`;
-    return { ...stand(model, position), label, command: { type: "useFixture", id } };
+    const prop = stand(model, position);
+    const space = this.known.session?.space;
+    if (type === "door" && !(space && isRoom(space))) {
+      prop.node.add(meshesOf(this.cabin));
+    }
+    return { ...prop, label, command: { type: "useFixture", id } };
   }
 
   private groundItem({ id, item: number, quantity, position }: GroundItem): Prop[] {
@@ -54,7 +61,7 @@ export class Props {
     }
     const prop = stand(this.models.own(item), position);
     prop.mesh.position.y = 0.1;
-    prop.mesh.rotation.set(0, id, item.slot ? Math.PI / 2 : 0);
+    prop.mesh.rotation.set(item.slot ? -Math.PI / 2 : 0, id, 0, "YXZ");
     const label = `Pick up ${item.name}${quantity > 1 ? ` × ${quantity}` : ""}`;
     return [{ ...prop, label, command: { type: "pickUp", id } }];
   }

@@ -1,4 +1,4 @@
-// The backdrop, which travels with the camera: a dome, mountains and clouds.
+// The backdrop, which travels with the camera: a dome, mountains, woods and clouds.
 
 import * as THREE from "three";
 import { chance } from "../art/chance";
@@ -47,6 +47,11 @@ function horizon(): THREE.Mesh {
     } as const;
     sculpt.lump(hill % 2 ? 0x93bd9a : 0xa3c79c, 45 + chance(hill, 4) * 30, placing, 1);
   }
+  for (let fir = 0; fir < 260; fir++) {
+    const heightM = 9 + chance(fir, 9) * 9;
+    const at = around(fir, 260, 235 + chance(fir, 10) * 30, 0);
+    sculpt.rod(fir % 2 ? 0x6fa585 : 0x7db08a, [heightM * 0.36, 0, heightM], { at }, 4);
+  }
   for (let puff = 0; puff < 42; puff++) {
     const [x, y, z] = around(puff % 14, 14, 520, 115 + chance(puff % 14, 5) * 110);
     const at = [
@@ -66,5 +71,8 @@ function horizon(): THREE.Mesh {
 }
 
 export function makeSky(): THREE.Group {
-  return new THREE.Group().add(dome(), horizon());
+  const sky = new THREE.Group().add(dome(), horizon());
+  // Last, so that what stands in front spares its pixels.
+  sky.renderOrder = 1;
+  return sky;
 }

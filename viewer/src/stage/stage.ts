@@ -13,7 +13,7 @@ export class Stage {
   readonly renderer: THREE.WebGLRenderer;
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.1, SKY_RADIUS_M * 1.2);
-  private readonly sun = new THREE.DirectionalLight(0xfff1d8, 2.1);
+  private readonly sun = new THREE.DirectionalLight(0xfff1d8, 1.9);
   private readonly sky = makeSky();
 
   /** `plain` does without shadows and smoothing, for a slow machine. */
@@ -28,9 +28,9 @@ export class Stage {
     this.sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.sun.shadow.intensity = 0.8;
     this.scene.background = new THREE.Color(INDOOR_BACKDROP);
-    this.scene.fog = new THREE.Fog(HAZE, 45, 420);
+    this.scene.fog = new THREE.Fog(HAZE, 30, 750);
     this.scene.add(this.sky, this.sun, this.sun.target);
-    this.scene.add(new THREE.HemisphereLight(0xdcecff, 0xa8a070, 1.65));
+    this.scene.add(new THREE.HemisphereLight(0xe4efff, 0xcfc49a, 1.8));
     new ResizeObserver(() => this.resize()).observe(canvas);
   }
 

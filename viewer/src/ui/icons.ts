@@ -25,10 +25,7 @@ function facetsOf(
 
 function turned(model: Model, geometry: THREE.BufferGeometry): THREE.BufferGeometry {
   const size = boundsOf(model).getSize(new THREE.Vector3());
-  const copy = geometry
-    .clone()
-    .rotateY(size.z > size.x ? 1.05 : 0.4)
-    .rotateX(0.3);
+  const copy = geometry.clone().rotateY(0.45).rotateX(0.3);
   copy.rotateZ(size.y > SLENDER * Math.max(size.x, size.z) ? -0.7 : 0).center();
   const { x, y } = boundsOf([{ geometry: copy }]).getSize(size);
   const scale = (SIZE_PX * 0.92) / Math.max(x, y);

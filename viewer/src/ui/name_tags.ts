@@ -7,17 +7,17 @@ import type { Update } from "../bridge/messages";
 import { find, make, setText } from "./dom";
 
 const TAGS_MAX = 30;
+const TAG_PX = { width: 60, height: 11 };
 const RANGE_M = 45;
 const SPEECH_MS = 7000;
 export const TAG_HEIGHT_M = 0.36;
 
-/** Those who get a tag, nearest first. */
-export function tagged(bodies: Body[], from: THREE.Vector3, most: number): Body[] {
+/** Those who are near enough for a tag, nearest first. */
+export function tagged(bodies: Body[], from: THREE.Vector3): Body[] {
   const distance = (body: Body) => body.position.distanceTo(from);
   return bodies
     .filter((body) => distance(body) < RANGE_M)
-    .sort((a, b) => distance(a) - distance(b))
-    .slice(0, most);
+    .sort((a, b) => distance(a) - distance(b));
 }
 
 class Tag {
@@ -47,15 +47,25 @@ export class NameTags {
   }
 
   show(bodies: Body[], from: THREE.Vector3, camera: THREE.Camera): void {
-    const inSight = bodies.filter((body) => {
+    const shown: { body: Body; x: number; y: number }[] = [];
+    for (const body of tagged(bodies, from)) {
       const { x, y, z } = onScreen(body, camera);
-      return Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
-    });
-    const shown = tagged(inSight, from, TAGS_MAX);
+      const covers = (other: { x: number; y: number }) =>
+        (Math.abs(other.x - x) * innerWidth) / 2 < TAG_PX.width &&
+        (Math.abs(other.y - y) * innerHeight) / 2 < TAG_PX.height;
+      const inSight = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
+      // Of two names that would cover each other the nearer is shown, unless the other speaks.
+      if (
+        inSight &&
+        shown.length < TAGS_MAX &&
+        (this.speeches.has(body.playerId) || !shown.some(covers))
+      ) {
+        shown.push({ body, x, y });
+      }
+    }
     this.tags.splice(shown.length).forEach(({ element }) => element.remove());
-    shown.forEach((body, index) => {
+    shown.forEach(({ body, x, y }, index) => {
       const { element, name, speech } = this.tags[index] ?? this.addTag();
-      const { x, y } = onScreen(body, camera);
       element.style.translate = `calc(${(x + 1) * 50}vw - 50%) calc(${(1 - y) * 50}vh - 100%)`;
       element.dataset.driver = body.driver;
       element.classList.toggle("own", body === this.known.ownBody);

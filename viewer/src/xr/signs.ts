@@ -33,7 +33,10 @@ export class Signs {
     this.notice.sprite.position.copy(NOTICE_PLACE).applyMatrix4(viewer);
 
     const others = this.known.bodies.filter((body) => body !== this.known.ownBody);
-    const bodies = tagged(others, new THREE.Vector3().setFromMatrixPosition(viewer), NAMES_MAX);
+    const bodies = tagged(others, new THREE.Vector3().setFromMatrixPosition(viewer)).slice(
+      0,
+      NAMES_MAX,
+    );
     // By id, so that a sign keeps its text as people pass each other.
     bodies.sort((a, b) => a.playerId - b.playerId);
     this.names.forEach((sign, index) => {
