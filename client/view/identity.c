@@ -64,7 +64,7 @@ static bool is_on_this_machine(const char *server) {
            (length == strlen("localhost") && strncmp(server, "localhost", length) == 0);
 }
 
-static bool open_key(Identity *identity, const Options *options, const Log *log, Error *error) {
+static bool open_key(Identity *identity, const ViewOptions *options, const Log *log, Error *error) {
     if (options->key || choose_key(identity, options->name, error)) {
         // Worlds come and go on a developer's own port, each with a new key.
         identity->pins = options->key || !is_on_this_machine(options->server);
@@ -78,7 +78,7 @@ static bool open_key(Identity *identity, const Options *options, const Log *log,
            error_set(error, "cannot make a key");
 }
 
-bool identity_open(Identity *identity, const Options *options, const Log *log, Error *error) {
+bool identity_open(Identity *identity, const ViewOptions *options, const Log *log, Error *error) {
     if (!open_key(identity, options, log, error)) {
         return false;
     }

@@ -17,7 +17,7 @@ typedef struct {
 } Identity;
 
 // `identity` starts zeroed, and borrows the options. Close it whatever this returns.
-bool identity_open(Identity *identity, const Options *options, const Log *log, Error *error);
+bool identity_open(Identity *identity, const ViewOptions *options, const Log *log, Error *error);
 void identity_close(Identity *identity);
 
 // Sets the server, the key and the pins, and a name if `def` has none.

@@ -27,7 +27,7 @@ static bool was_stopped(const sigset_t *signals) {
     return sigtimedwait(signals, NULL, &(struct timespec){0}) > 0;
 }
 
-static void announce(const Options *options, int port, const Log *log) {
+static void announce(const ViewOptions *options, int port, const Log *log) {
     if (!pages_are_built()) {
         fprintf(stderr, "gatherview: %s", PAGES_HOW_TO_BUILD);
     }
@@ -39,7 +39,7 @@ static void announce(const Options *options, int port, const Log *log) {
     fflush(stdout);
 }
 
-static bool run(const Options *options, const Log *log, Error *error) {
+static bool run(const ViewOptions *options, const Log *log, Error *error) {
     View view = {0};
     Web *web = NULL;
     sigset_t signals;
@@ -65,15 +65,15 @@ static bool run(const Options *options, const Log *log, Error *error) {
 
 int main(int argc, char **argv) {
     Log log = {.write = write_log};
-    Options options;
+    ViewOptions options;
     Error error;
     signal(SIGPIPE, SIG_IGN);
-    if (!options_parse(&options, argc, argv, &error)) {
+    if (!view_options_parse(&options, argc, argv, &error)) {
         log_line(&log, LOG_LEVEL_ERROR, "%s (see gatherview --help)", error.message);
         return EXIT_WRONG_CALL;
     }
     if (options.help || options.version) {
-        fputs(options.help ? OPTIONS_HELP : "gatherview " GATHER_VERSION "\n", stdout);
+        fputs(options.help ? VIEW_OPTIONS_HELP : "gatherview " GATHER_VERSION "\n", stdout);
         return 0;
     }
     if (!run(&options, &log, &error)) {

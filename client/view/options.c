@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char OPTIONS_HELP[] =
+const char VIEW_OPTIONS_HELP[] =
     "Usage: gatherview [--server HOST:PORT] [OPTION]...\n"
     "Joins a world as one player, and serves a web page to see it and play in it.\n"
     "\n"
@@ -45,7 +45,7 @@ static const struct option FLAGS[] = {
     {0},
 };
 
-static bool take_port(Options *options, const char *text, Error *error) {
+static bool take_port(ViewOptions *options, const char *text, Error *error) {
     int64_t port = 0;
     if (!number_parse_integer(text, 0, UINT16_MAX, &port)) {
         return error_set(error, "--port takes a number from 0 to 65535, not \"%s\"", text);
@@ -55,7 +55,7 @@ static bool take_port(Options *options, const char *text, Error *error) {
     return true;
 }
 
-static bool take_bind(Options *options, const char *text, Error *error) {
+static bool take_bind(ViewOptions *options, const char *text, Error *error) {
     struct in_addr address;
     if (inet_pton(AF_INET, text, &address) != 1) {
         return error_set(error, "--bind takes an IPv4 address, not \"%s\"", text);
@@ -76,7 +76,7 @@ static bool refuse_unknown(const char *word, Error *error) {
     return error_set(error, "there is no option %s", word);
 }
 
-static const char **text_option(Options *options, int letter) {
+static const char **text_option(ViewOptions *options, int letter) {
     switch (letter) {
     case 's':
         return &options->server;
@@ -95,7 +95,7 @@ static const char **text_option(Options *options, int letter) {
     }
 }
 
-static bool take(Options *options, int letter, const char *word, Error *error) {
+static bool take(ViewOptions *options, int letter, const char *word, Error *error) {
     switch (letter) {
     case '?':
         return refuse_unknown(word, error);
@@ -117,11 +117,11 @@ static bool take(Options *options, int letter, const char *word, Error *error) {
     }
 }
 
-bool options_parse(Options *options, int argc, char **argv, Error *error) {
-    *options = (Options){.server = "127.0.0.1:10578",
-                         .bind = "127.0.0.1",
-                         .port = VIEW_DEFAULT_PORT,
-                         .password = getenv("GATHER_PASSWORD")};
+bool view_options_parse(ViewOptions *options, int argc, char **argv, Error *error) {
+    *options = (ViewOptions){.server = "127.0.0.1:10578",
+                             .bind = "127.0.0.1",
+                             .port = VIEW_DEFAULT_PORT,
+                             .password = getenv("GATHER_PASSWORD")};
     while (optind < argc) {
         const char *word = argv[optind];
         int letter = getopt_long(argc, argv, "+:h", FLAGS, NULL);

@@ -19,8 +19,8 @@ typedef struct {
     bool verbose;
     bool help;
     bool version;
-} Options;
+} ViewOptions;
 
-extern const char OPTIONS_HELP[];
+extern const char VIEW_OPTIONS_HELP[];
 
-bool options_parse(Options *options, int argc, char **argv, Error *error);
+bool view_options_parse(ViewOptions *options, int argc, char **argv, Error *error);

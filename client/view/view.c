@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-bool view_open(View *view, const Options *options, const Log *log, Error *error) {
+bool view_open(View *view, const ViewOptions *options, const Log *log, Error *error) {
     view->options = options;
     view->log = log;
     view->hands.size = sizeof view->hands;
@@ -87,7 +87,7 @@ static void handle(View *view, const GatherEvent *event) {
     } else if (event->type == GATHER_EVENT_CATALOG) {
         view_recast(view);
     } else if (event->type == GATHER_EVENT_PLACED) {
-        walker_place(&view->walker, event->position, event->yaw);
+        pilot_place(&view->pilot, event->position, event->yaw);
     } else if (event->type == GATHER_EVENT_STATUS && view->options->verbose) {
         log_line(view->log, LOG_LEVEL_INFO, "%s", event->text);
     }
@@ -99,7 +99,7 @@ static void handle(View *view, const GatherEvent *event) {
 
 static void follow_with_origin(View *view) {
     for (int axis = 0; axis < 3; axis++) {
-        double place = view->walker.position[axis];
+        double place = view->pilot.position[axis];
         if (fabs(place - view->origin[axis]) > VIEW_ORIGIN_RANGE_M) {
             view->origin[axis] = round(place / VIEW_ORIGIN_RANGE_M) * VIEW_ORIGIN_RANGE_M;
             view_mark_stale(view, SECTION_ALL);
@@ -116,7 +116,7 @@ static void review_tracking(View *view, uint64_t now_us) {
     if (now_us - view->tracked_us > VIEW_TRACKING_STALE_MS * US_PER_MS) {
         view->hands.head_active = view->hands.hands_active = false;
     }
-    view->walker.keeps_yaw = view->hands.head_active;
+    view->pilot.keeps_yaw = view->hands.head_active;
 }
 
 void view_step(View *view) {
@@ -128,7 +128,7 @@ void view_step(View *view) {
     double elapsed_s = (double)(now_us - view->stepped_us) / (double)US_PER_S;
     view->stepped_us = now_us;
     review_tracking(view, now_us);
-    if (walker_step(&view->walker, view->client, elapsed_s) == ERRAND_BANK) {
+    if (pilot_step(&view->pilot, view->client, elapsed_s) == ERRAND_BANK) {
         for (size_t index = 0; index < view->tab_count; index++) {
             tab_add_news(view->tabs[index], "bankReached");
         }
@@ -150,7 +150,7 @@ void view_remove_tab(View *view, Tab *tab) {
         if (view->tabs[index] == tab) {
             view->tabs[index] = view->tabs[--view->tab_count];
             // A key that was down in that tab will never be reported up.
-            walker_steer(&view->walker, 0, 0);
+            pilot_steer(&view->pilot, 0, 0);
             return;
         }
     }

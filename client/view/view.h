@@ -5,11 +5,11 @@
 #include "client/view/identity.h"
 #include "client/view/limits.h"
 #include "client/view/options.h"
+#include "client/view/pilot.h"
 #include "client/view/show/crowd.h"
-#include "client/view/walker.h"
 
 typedef struct {
-    const Options *options;
+    const ViewOptions *options;
     const Log *log;
     Identity identity;
     GatherClient *client;
@@ -24,7 +24,7 @@ typedef struct {
     Crowd crowd;
     double origin[3]; // of the page's coordinates, which are floats
 
-    Walker walker;
+    Pilot pilot;
     GatherHandPose hands; // its `drawn` holds with no headset too
     uint64_t tracked_us;
     bool tracking_hidden;
@@ -34,7 +34,7 @@ typedef struct {
 } View;
 
 // `view` starts zeroed. It borrows the options and the log. Close it whatever this returns.
-bool view_open(View *view, const Options *options, const Log *log, Error *error);
+bool view_open(View *view, const ViewOptions *options, const Log *log, Error *error);
 void view_close(View *view);
 
 // Starts a new connection, in place of any that there was.

@@ -31,30 +31,30 @@ static void rejoin(Command *command) {
 
 static void steer(Command *command) {
     float direction[2];
-    fields_vector(&command->fields, "direction", direction, 2, 2 * UNIT_MAX);
-    if (!command->fields.bad) {
-        walker_steer(&command->view->walker, direction[0], direction[1]);
+    arguments_vector(&command->arguments, "direction", direction, 2, 2 * UNIT_MAX);
+    if (!command->arguments.bad) {
+        pilot_steer(&command->view->pilot, direction[0], direction[1]);
     }
 }
 
 static void walk_to(Command *command) {
     View *view = command->view;
     float place[2];
-    fields_vector(&command->fields, "place", place, 2, PLACE_MAX_M);
-    if (!command->fields.bad) {
-        walker_walk_to(&view->walker, view->origin[0] + place[0], view->origin[2] + place[1]);
+    arguments_vector(&command->arguments, "place", place, 2, PLACE_MAX_M);
+    if (!command->arguments.bad) {
+        pilot_walk_to(&view->pilot, view->origin[0] + place[0], view->origin[2] + place[1]);
     }
 }
 
 static void turn(Command *command) {
-    Walker *walker = &command->view->walker;
-    double angle = fields_number(&command->fields, "angle", -M_PI, M_PI);
-    walker->yaw = (float)remainder(walker->yaw + angle, 2 * M_PI);
+    Pilot *pilot = &command->view->pilot;
+    double angle = arguments_number(&command->arguments, "angle", -M_PI, M_PI);
+    pilot->yaw = (float)remainder(pilot->yaw + angle, 2 * M_PI);
 }
 
 static void chat(Command *command) {
-    const char *text = fields_text(&command->fields, "text");
-    if (!command->fields.bad) {
+    const char *text = arguments_text(&command->arguments, "text");
+    if (!command->arguments.bad) {
         report(command, gather_chat(command->view->client, text));
     }
 }
@@ -64,10 +64,10 @@ static void deposit_all(Command *command) {
 }
 
 static void set_appearance(Command *command) {
-    const char *avatar = fields_text(&command->fields, "avatar");
-    bool left_handed = fields_flag(&command->fields, "leftHanded");
+    const char *avatar = arguments_text(&command->arguments, "avatar");
+    bool left_handed = arguments_flag(&command->arguments, "leftHanded");
     GatherClient *client = command->view->client;
-    if (!command->fields.bad && gather_self(client)) {
+    if (!command->arguments.bad && gather_self(client)) {
         report(command,
                gather_set_appearance(client, avatar, gather_self(client)->height_m, left_handed));
     }
@@ -88,25 +88,25 @@ static void toggle_tracking(Command *command) {
 }
 
 static void set_menu(Command *command) {
-    command->tab->menu_open = fields_flag(&command->fields, "open");
+    command->tab->menu_open = arguments_flag(&command->arguments, "open");
 }
 
-static void read_transform(Fields *fields, const char *position, const char *rotation,
+static void read_transform(Arguments *arguments, const char *position, const char *rotation,
                            GatherTransform *transform) {
-    fields_vector(fields, position, transform->position, 3, TRACKED_MAX_M);
-    fields_vector(fields, rotation, transform->rotation, 4, UNIT_MAX);
+    arguments_vector(arguments, position, transform->position, 3, TRACKED_MAX_M);
+    arguments_vector(arguments, rotation, transform->rotation, 4, UNIT_MAX);
 }
 
 static void track(Command *command) {
-    Fields *fields = &command->fields;
+    Arguments *arguments = &command->arguments;
     View *view = command->view;
     GatherHandPose hands = {.size = sizeof hands, .head_active = true, .drawn = view->hands.drawn};
-    hands.hands_active = fields_flag(fields, "handsActive");
-    hands.eye_height = (float)fields_number(fields, "eyeHeight", 0, TRACKED_MAX_M);
-    read_transform(fields, "head", "headRotation", &hands.head);
-    read_transform(fields, "left", "leftRotation", &hands.palms[GATHER_HAND_LEFT]);
-    read_transform(fields, "right", "rightRotation", &hands.palms[GATHER_HAND_RIGHT]);
-    if (!fields->bad) {
+    hands.hands_active = arguments_flag(arguments, "handsActive");
+    hands.eye_height = (float)arguments_number(arguments, "eyeHeight", 0, TRACKED_MAX_M);
+    read_transform(arguments, "head", "headRotation", &hands.head);
+    read_transform(arguments, "left", "leftRotation", &hands.palms[GATHER_HAND_LEFT]);
+    read_transform(arguments, "right", "rightRotation", &hands.palms[GATHER_HAND_RIGHT]);
+    if (!arguments->bad) {
         view->hands = hands;
         view->tracked_us = clock_monotonic_us();
         gather_send_hands(view->client, &hands);
@@ -115,9 +115,9 @@ static void track(Command *command) {
 
 static void retire_avatar(Command *command) {
     View *view = command->view;
-    int index = (int)fields_number(&command->fields, "asset", 0, INT32_MAX);
+    int index = (int)arguments_number(&command->arguments, "asset", 0, INT32_MAX);
     const Asset *asset = assets_at(&view->assets, index);
-    if (!command->fields.bad && asset && asset->role == ASSET_AVATAR) {
+    if (!command->arguments.bad && asset && asset->role == ASSET_AVATAR) {
         log_line(view->log, LOG_LEVEL_WARNING, "leaving out %s: the page cannot load it",
                  asset->file);
         assets_retire_avatar(&view->assets, index);
@@ -129,7 +129,7 @@ static void retire_avatar(Command *command) {
 typedef struct {
     const char *type;
     void (*run)(Command *command);
-    bool (*errand)(Walker *walker, const GatherClient *client, uint32_t id);
+    bool (*errand)(Pilot *pilot, const GatherClient *client, uint32_t id);
     GatherResult (*with_id)(GatherClient *client, uint32_t id);
     GatherResult (*with_stack)(GatherClient *client, uint32_t id, uint32_t quantity);
 } Row;
@@ -140,9 +140,9 @@ static const Row ROWS[] = {
     {"steer", .run = steer},
     {"walkTo", .run = walk_to},
     {"turn", .run = turn},
-    {"gather", .errand = walker_gather},
-    {"pickUp", .errand = walker_pick_up},
-    {"useFixture", .errand = walker_use_fixture},
+    {"gather", .errand = pilot_gather},
+    {"pickUp", .errand = pilot_pick_up},
+    {"useFixture", .errand = pilot_use_fixture},
     {"equip", .with_id = gather_equip},
     {"unequip", .with_id = gather_unequip},
     {"toggleCosmetic", .with_id = gather_toggle_cosmetic},
@@ -168,16 +168,16 @@ static void run_row(const Row *row, Command *command) {
         return;
     }
     View *view = command->view;
-    uint32_t id = fields_whole(&command->fields, "id");
-    uint32_t quantity = row->with_stack ? fields_whole(&command->fields, "quantity") : 0;
-    if (command->fields.bad) {
+    uint32_t id = arguments_whole(&command->arguments, "id");
+    uint32_t quantity = row->with_stack ? arguments_whole(&command->arguments, "quantity") : 0;
+    if (command->arguments.bad) {
         return;
     }
     if (row->with_stack) {
         report(command, row->with_stack(view->client, id, quantity));
     } else if (row->with_id) {
         report(command, row->with_id(view->client, id));
-    } else if (!row->errand(&view->walker, view->client, id)) {
+    } else if (!row->errand(&view->pilot, view->client, id)) {
         tab_refuse(command->tab, "gone", "That is no longer there.");
     }
 }
@@ -194,14 +194,14 @@ static const Row *find_row(const char *type) {
 void commands_run(View *view, Tab *tab, const char *text, size_t size) {
     cJSON *object = cJSON_ParseWithLength(text, size);
     Command command = {view, tab, {.object = object}};
-    const Row *row = find_row(fields_text(&command.fields, "type"));
+    const Row *row = find_row(arguments_text(&command.arguments, "type"));
     if (row) {
         run_row(row, &command);
     }
-    if (!row || command.fields.bad) {
+    if (!row || command.arguments.bad) {
         char message[128];
         text_format(message, sizeof message, "The command's \"%s\" is missing or not valid.",
-                    row ? command.fields.bad : "type");
+                    row ? command.arguments.bad : "type");
         tab_refuse(tab, "malformed", message);
     }
     cJSON_Delete(object);

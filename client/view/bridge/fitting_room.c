@@ -12,24 +12,24 @@
 #define SCALE_MIN 0.001
 #define SCALE_MAX 1000.0
 
-static int read_asset_index(Fields *fields, const char *name) {
-    return (int)fields_number(fields, name, ASSET_NONE, INT32_MAX);
+static int read_asset_index(Arguments *arguments, const char *name) {
+    return (int)arguments_number(arguments, name, ASSET_NONE, INT32_MAX);
 }
 
 void fitting_room_show(Command *command) {
-    Fields *fields = &command->fields;
-    int index = read_asset_index(fields, "avatar");
-    const char *slot = fields_text(fields, "slot");
-    const char *clip = fields_text(fields, "clip");
+    Arguments *arguments = &command->arguments;
+    int index = read_asset_index(arguments, "avatar");
+    const char *slot = arguments_text(arguments, "slot");
+    const char *clip = arguments_text(arguments, "clip");
     const Asset *asset = assets_at(&command->view->assets, index);
-    if (fields->bad) {
+    if (arguments->bad) {
         return;
     }
     if (index != ASSET_NONE && !(asset && asset->skeleton)) {
-        fields->bad = "avatar";
+        arguments->bad = "avatar";
     } else if (!mannequin_set(&command->tab->mannequin, index,
                               asset ? asset->skeleton : command->view->figure, slot, clip)) {
-        fields->bad = "clip";
+        arguments->bad = "clip";
     }
 }
 
@@ -73,17 +73,17 @@ static int fit(Command *command, const Buffer *item, GatherRigFitDef def, const 
 }
 
 void fitting_room_fit(Command *command) {
-    Fields *fields = &command->fields;
+    Arguments *arguments = &command->arguments;
     GatherRigFitDef def = {.size = sizeof def, .humanoid_axes = true};
-    def.slot = fields_text(fields, "slot");
-    def.weapon_type = fields_text(fields, "weaponType");
-    def.scale = (float)fields_number(fields, "scale", SCALE_MIN, SCALE_MAX);
-    fields_vector(fields, "position", def.position_m, 3, POSITION_MAX_M);
-    fields_vector(fields, "rotation", def.rotation, 3, 2 * M_PI);
-    const char *name = fields_text(fields, "name");
-    const char *base64 = fields_text(fields, "model");
-    const Asset *source = assets_at(&command->view->assets, read_asset_index(fields, "asset"));
-    if (fields->bad) {
+    def.slot = arguments_text(arguments, "slot");
+    def.weapon_type = arguments_text(arguments, "weaponType");
+    def.scale = (float)arguments_number(arguments, "scale", SCALE_MIN, SCALE_MAX);
+    arguments_vector(arguments, "position", def.position_m, 3, POSITION_MAX_M);
+    arguments_vector(arguments, "rotation", def.rotation, 3, 2 * M_PI);
+    const char *name = arguments_text(arguments, "name");
+    const char *base64 = arguments_text(arguments, "model");
+    const Asset *source = assets_at(&command->view->assets, read_asset_index(arguments, "asset"));
+    if (arguments->bad) {
         return;
     }
     Buffer item = {0};

@@ -197,12 +197,12 @@ static Scene scene_of(const View *view) {
         .origin = view->origin,
         .self = {.size = sizeof scene.self,
                  .driver = view->hands.head_active ? GATHER_DRIVER_HANDS : GATHER_DRIVER_ANIMATION,
-                 .yaw = view->walker.yaw,
+                 .yaw = view->pilot.yaw,
                  .drawn = view->hands.drawn},
         .self_hands = &view->hands,
     };
-    memcpy(scene.self.position, view->walker.position, sizeof scene.self.position);
-    memcpy(scene.self.velocity, view->walker.velocity, sizeof scene.self.velocity);
+    memcpy(scene.self.position, view->pilot.position, sizeof scene.self.position);
+    memcpy(scene.self.velocity, view->pilot.velocity, sizeof scene.self.velocity);
     return scene;
 }
 

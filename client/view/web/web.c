@@ -144,7 +144,7 @@ static struct lws_vhost *listen_on(Web *web, struct lws_context_creation_info *i
 }
 
 Web *web_open(View *view, Error *error) {
-    const Options *options = view->options;
+    const ViewOptions *options = view->options;
     Web *web = memory_alloc(1, sizeof *web);
     web->view = view;
     struct lws_context_creation_info info = {

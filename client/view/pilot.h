@@ -23,20 +23,20 @@ typedef struct {
     uint32_t target_id;
     double goal[3];
     double reach_m; // it stops this far from the goal
-} Walker;
+} Pilot;
 
 // Where the server has put the player. It ends any errand.
-void walker_place(Walker *walker, const double position[3], float yaw);
+void pilot_place(Pilot *pilot, const double position[3], float yaw);
 
 // A direction on the ground, whose length, up to 1, is the share of full speed.
-void walker_steer(Walker *walker, double x, double z);
+void pilot_steer(Pilot *pilot, double x, double z);
 
-void walker_walk_to(Walker *walker, double x, double z);
+void pilot_walk_to(Pilot *pilot, double x, double z);
 
 // Each returns false if there is no such thing in range.
-bool walker_gather(Walker *walker, const GatherClient *client, uint32_t resource_id);
-bool walker_pick_up(Walker *walker, const GatherClient *client, uint32_t ground_item_id);
-bool walker_use_fixture(Walker *walker, const GatherClient *client, uint32_t fixture_id);
+bool pilot_gather(Pilot *pilot, const GatherClient *client, uint32_t resource_id);
+bool pilot_pick_up(Pilot *pilot, const GatherClient *client, uint32_t ground_item_id);
+bool pilot_use_fixture(Pilot *pilot, const GatherClient *client, uint32_t fixture_id);
 
 // Takes a step and tells the server. Returns the errand that the step finished, if any.
-Errand walker_step(Walker *walker, GatherClient *client, double elapsed_s);
+Errand pilot_step(Pilot *pilot, GatherClient *client, double elapsed_s);
