@@ -108,10 +108,10 @@ void connection_end(Host *host, Connection *connection, DisconnectReason reason,
     slot_set_add(&host->unsent, connection->slot);
 }
 
-void connection_lost(Host *host, Connection *connection) {
+void connection_lost(Host *host, Connection *connection, DisconnectReason reason) {
     if (connection->stage == STAGE_PLAYING) {
-        log_end(host, connection, DISCONNECT_NONE, "");
-        leave(host, connection, DISCONNECT_NONE);
+        log_end(host, connection, reason, "");
+        leave(host, connection, reason);
     }
     connection_destroy(host, connection);
 }

@@ -81,7 +81,7 @@ void connection_end(Host *host, Connection *connection, DisconnectReason reason,
                     const char *message);
 
 // The other end has gone. This frees it.
-void connection_lost(Host *host, Connection *connection);
+void connection_lost(Host *host, Connection *connection, DisconnectReason reason);
 
 // Sends what is ready and acts on deadlines, for every connection. Returns the next deadline.
 uint64_t connection_update_all(Host *host);
