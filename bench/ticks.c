@@ -102,7 +102,7 @@ static void populate(Bench *bench) {
         places[slot] = somewhere(bench);
         admin_spawn(bench->game, "tree_birch", NULL, places[slot], &bench->trees[slot], NULL);
     }
-    for (uint16_t slot = 0; slot < GATHERERS + WALKERS; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)(GATHERERS + WALKERS); slot++) {
         game_join(bench->game, slot, slot + 1U, &(Appearance){0});
         admin_teleport(bench->game, slot + 1U, NULL,
                        slot < GATHERERS ? places[slot] : somewhere(bench), NULL);
@@ -112,7 +112,7 @@ static void populate(Bench *bench) {
 
 // A gatherer who has stopped starts again, and their logs are taken so that the bag never fills.
 static void keep_gathering(Bench *bench) {
-    for (uint16_t slot = 0; slot < GATHERERS; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)GATHERERS; slot++) {
         admin_take(bench->game, &(ItemOrder){slot + 1U, "logs", 1, ""}, NULL);
         game_request(bench->game, slot,
                      &(Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {bench->trees[slot]}});
@@ -122,7 +122,7 @@ static void keep_gathering(Bench *bench) {
 static void walk(Bench *bench) {
     double step_mm = (double)WALK_M_PER_S * TICK_MS / MOVES_PER_TICK;
     bench->sequence++;
-    for (uint16_t slot = GATHERERS; slot < GATHERERS + WALKERS; slot++) {
+    for (uint16_t slot = GATHERERS; slot < (uint16_t)(GATHERERS + WALKERS); slot++) {
         Root root = bench->roots[slot];
         root.position.mm[0] += (int32_t)(step_mm * cos(slot));
         root.position.mm[2] += (int32_t)(step_mm * sin(slot));

@@ -75,7 +75,7 @@ static bool has_room(void *context, uint16_t slot) {
 static void start_sessions(Game *game, const Case *rolled) {
     uint32_t resource_id;
     ck_assert(admin_spawn(game, rolled->kind, NULL, (Position){0}, &resource_id, NULL));
-    for (uint16_t slot = 0; slot < PLAYERS; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)PLAYERS; slot++) {
         game_join(game, slot, slot + 1U, &(Appearance){0});
         REQUIRE(admin_give(game, &(ItemOrder){slot + 1U, rolled->tool, 1, ""}, NULL));
         REQUIRE(admin_set_level(game, slot + 1U, rolled->skill, rolled->level, NULL));

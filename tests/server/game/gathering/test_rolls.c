@@ -203,7 +203,7 @@ END_TEST
 
 static Stage *stand_by_the_oak(void) {
     Stage *stage = stage_create(meadow_load(), 1);
-    for (uint16_t slot = ANN; slot <= BOB; slot++) {
+    for (uint16_t slot = ANN; slot <= (uint16_t)BOB; slot++) {
         stage_give(stage, slot, "bronze_hatchet", 1);
         stage_set_level(stage, slot, "woodcutting", 15);
     }

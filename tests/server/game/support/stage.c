@@ -46,7 +46,7 @@ static void send_to(void *context, uint16_t slot, const Message *message, Commit
 static void broadcast(void *context, uint16_t slot, const Message *message, CommitNumber after) {
     Stage *stage = context;
     REQUIRE(stage->online[slot]);
-    for (uint16_t viewer = 0; viewer < SIGHT_PLAYERS; viewer++) {
+    for (uint16_t viewer = 0; viewer < (uint16_t)SIGHT_PLAYERS; viewer++) {
         if (stage->online[viewer]) {
             send_to(stage, viewer, message, after);
         }
@@ -79,7 +79,7 @@ static void crash(Stage *stage) {
     game_destroy(stage->game);
     journal_free(&stage->journal);
     stage->journal = (Journal){0};
-    for (uint16_t slot = 0; slot < SIGHT_PLAYERS; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)SIGHT_PLAYERS; slot++) {
         stage->online[slot] = false;
         sight_free(&stage->sights[slot]);
     }
@@ -127,7 +127,7 @@ void stage_join(Stage *stage, uint16_t slot) {
     stage->joining = true;
     game_join(stage->game, slot, slot + 1U, &(Appearance){"", HEIGHT_DEFAULT_MM, false});
     stage->joining = false;
-    for (uint16_t other = 0; other < SIGHT_PLAYERS; other++) {
+    for (uint16_t other = 0; other < (uint16_t)SIGHT_PLAYERS; other++) {
         if (stage->online[other] && other != slot) {
             introduce(stage, slot, other);
             introduce(stage, other, slot);
