@@ -80,7 +80,7 @@ static void audit_own(const Game *game, const Player *player, const Sight *sight
     REQUIRE(sight->space == character->space);
     REQUIRE(position_equal(sight->root.position, character->root.position));
     REQUIRE(memcmp(sight->bag, character->bag.slots, sizeof sight->bag) == 0);
-    for (uint32_t number = 1; number < SIGHT_NUMBERS; number++) {
+    for (uint32_t number = 1; number < AUDIT_NUMBERS; number++) {
         REQUIRE(sight->bank[number] == banking_count(character, number));
         if (catalog_skill(&game->catalog, number)) {
             TrainedSkill skill = skills_get(game, character, number);

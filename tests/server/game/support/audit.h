@@ -5,10 +5,11 @@
 
 // Bag, equipment and bank of each player, and then the ground.
 #define AUDIT_HOLDERS (3 * SIGHT_PLAYERS + 1)
+#define AUDIT_NUMBERS 32 // more than any table of the meadow has
 
 // By the game's numbers, which a restart changes.
 typedef struct {
-    int64_t counts[AUDIT_HOLDERS][SIGHT_NUMBERS];
+    int64_t counts[AUDIT_HOLDERS][AUDIT_NUMBERS];
 } Holdings;
 
 // Replays the stored ledger, and keeps its place. A zeroed one starts from the first row.

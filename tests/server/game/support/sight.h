@@ -13,8 +13,8 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : ck_abort_msg("%s", #condition))
 
 enum {
-    SIGHT_PLAYERS = 6,  // their ids are their slots + 1
-    SIGHT_NUMBERS = 64, // of any table of the catalog
+    SIGHT_PLAYERS = 6,    // their ids are their slots + 1
+    SIGHT_NUMBERS = 1100, // of any table of the catalog
     SIGHT_MESSAGE_TYPES = 256
 };
 
