@@ -10,6 +10,9 @@ void delivery_wake(Relay *relay, uint16_t slot);
 // The receiver is owed every entry again, but for those that are about to change anyway.
 void delivery_owe_all(Relay *relay, Player *receiver);
 
+// The receiver is next.
+void delivery_prefetch(const Player *receiver);
+
 // Sends one batch, and schedules the next unless the receiver is owed no more.
 void delivery_send(Relay *relay, Player *receiver);
 

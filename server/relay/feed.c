@@ -9,21 +9,12 @@
 
 #define SILENCE_US (POSE_SILENCE_MS * US_PER_MS)
 
-enum {
-    ROOT_ENTRY_SIZE = 16, // typical, for planning
-    POSE_ENTRY_HEADER_SIZE = 21,
-    VERSION_POSE_STEP = 0x100
-};
+#define VERSION_POSE_STEP 0x100
+#define COARSE_SIZE_TYPICAL 40 // of a packed body, for planning
 
 static void drop_entries(Relay *relay, const Player *player) {
-    const StoredPose *pose = &player->feed.pose;
-    for (int detail = 0; detail < POSE_DETAIL_COUNT; detail++) {
-        bool shrinks = detail == POSE_DETAIL_COARSE && pose->kind == POSE_KIND_BODY;
-        size_t size = POSE_ENTRY_HEADER_SIZE + (shrinks ? POSE_COARSE_SIZE_MAX : pose->size);
-        relay->planned_sizes[player->slot][detail] =
-            pose->kind == POSE_KIND_NONE ? ROOT_ENTRY_SIZE : (uint8_t)size;
-        relay->entry_sizes[detail][player->slot] = 0;
-    }
+    relay->entry_sizes[POSE_DETAIL_FINE][player->slot] = 0;
+    relay->entry_sizes[POSE_DETAIL_COARSE][player->slot] = 0;
 }
 
 static void send_again(Relay *relay, uint16_t slot) {
@@ -149,8 +140,12 @@ void feed_publish(Relay *relay) {
         Player *player = relay->players[slot];
         slot_set_remove(&relay->changed, slot);
         player->feed.is_unsent = false;
-        load_count_offered(&relay->load, player->sight.seen_by_count);
-
+        load_count_offered(&relay->load, relay->viewer_counts[slot]);
+        // Someone is nearest to everyone, so the fine entry is made now, while the pose is at hand.
+        feed_encode(relay, slot, POSE_DETAIL_FINE);
+        if (slot_set_is_empty(&relay->asleep)) {
+            continue;
+        }
         uint16_t sleepers[SLOT_SET_SIZE];
         size_t count = slot_set_list_common(&player->sight.seen_by, &relay->asleep, sleepers);
         for (size_t i = 0; i < count; i++) {
@@ -206,5 +201,11 @@ size_t feed_encode(Relay *relay, uint16_t slot, PoseDetail detail) {
     pose_entry_write(&stream, &entry);
     assert(!stream.failed);
     relay->entry_sizes[detail][slot] = (uint8_t)stream.at;
+    if (detail == POSE_DETAIL_FINE) {
+        bool shrinks = feed->pose.kind == POSE_KIND_BODY && feed->pose.size > COARSE_SIZE_TYPICAL;
+        size_t saved = shrinks ? feed->pose.size - COARSE_SIZE_TYPICAL : 0;
+        relay->planned_sizes[slot][POSE_DETAIL_FINE] = (uint8_t)stream.at;
+        relay->planned_sizes[slot][POSE_DETAIL_COARSE] = (uint8_t)(stream.at - saved);
+    }
     return stream.at;
 }

@@ -50,8 +50,8 @@ static PoseOrder *order_of(Intake *intake, PoseKind kind) {
 // Only a pose that a newer one outdoes is refused for its rate, so the last of a burst gets
 // through.
 static void drop_held(Relay *relay, Player *player) {
-    if (player->intake.held.kind != POSE_KIND_NONE) {
-        player->intake.held.kind = POSE_KIND_NONE;
+    if (player->intake.held_kind != POSE_KIND_NONE) {
+        player->intake.held_kind = POSE_KIND_NONE;
         refuse(relay, player, POSE_REFUSAL_RATE);
     }
 }
@@ -99,7 +99,7 @@ bool intake_pose(Relay *relay, Player *player, const PoseRequest *request, bool 
     order->has_begun = true;
     order->sequence = header->sequence;
 
-    if (player->intake.held.kind == pose.kind) {
+    if (player->intake.held_kind == pose.kind) {
         drop_held(relay, player);
     }
     if (request->type == POSE_RECORD_LOSS) {
@@ -111,19 +111,19 @@ bool intake_pose(Relay *relay, Player *player, const PoseRequest *request, bool 
         return true;
     }
     drop_held(relay, player);
-    player->intake.held = pose;
+    player->held = pose;
+    player->intake.held_kind = pose.kind;
     return false;
 }
 
 void intake_upkeep(Relay *relay, Player *player) {
-    StoredPose *held = &player->intake.held;
-    if (held->kind != POSE_KIND_NONE && admit(relay, player, held)) {
-        held->kind = POSE_KIND_NONE;
+    if (player->intake.held_kind != POSE_KIND_NONE && admit(relay, player, &player->held)) {
+        player->intake.held_kind = POSE_KIND_NONE;
     }
 }
 
 void intake_stop_body(Relay *relay, Player *player) {
-    if (player->intake.held.kind == POSE_KIND_BODY) {
+    if (player->intake.held_kind == POSE_KIND_BODY) {
         drop_held(relay, player);
     }
     if (player->feed.body == BODY_TRACKED) {

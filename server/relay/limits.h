@@ -35,7 +35,10 @@
 #define SURVEY_WAIT_US (100 * US_PER_MS)
 #define SURVEY_WAIT_PER_PLAYER_US 1000
 #define PLAN_WAIT_US (100 * US_PER_MS)
-#define PLAN_WAIT_PER_PLAYER_US 400
+#define PLAN_WAIT_PER_PLAYER_US 1000
+
+// Meanwhile, those that it ranked change places this often.
+#define REORDER_WAIT_US (140 * US_PER_MS)
 
 // Before announcing again to a viewer whose queue was full.
 #define NEWS_RETRY_US (5 * US_PER_MS)
@@ -50,24 +53,31 @@
 // jitter does not put two poses in one frame.
 #define FRAME_US (30 * US_PER_MS)
 
+// The least time between the batches of a receiver who is always owed more.
+#define BEHIND_WAIT_MIN_US (3 * US_PER_MS)
+
 enum {
     BATCH_DATAGRAMS_MAX = 48, // what one offloaded send carries with room to spare
     BATCH_SIZE_MIN = 600,     // a small budget is saved up to this
     IP_AND_UDP_SIZE = 28,     // budgets count these bytes of each datagram too
 
-    RANKED_MAX = 64, // the senders that a receiver tells apart by distance
+    RANKED_MAX = 48, // the senders that a receiver tells apart by distance
     NEAR_MIN = 12,   // how many of them get the full rate, budget allowing
-    NEAR_MAX = 16,
+    NEAR_MAX = 24,
 
     BUDGET_MIN_KBIT_PER_S = 32,
     RELIABLE_BACKLOG_LARGE = 4096 // above this, poses take half their budget
 };
 
 #define NEAR_HZ 30.3f
-#define MIDDLE_HZ 10.0f
-#define FAR_HZ_MIN 2.4f       // what the plan sets aside before it is generous to the near
-#define NEAR_SHARE_MAX 0.8f   // of a budget, so that nobody starves
-#define MIDDLE_SHARE 0.6f     // of what the near and the far leave
+#define NEAR_SHARE_MAX 0.8f // of a budget, so that nobody starves
+
+// The far get at least this rate before the near grow past NEAR_MIN, and between these shares of
+// what the near leave.
+#define FAR_HZ 2.4f
+#define FAR_SHARE_MIN 0.6f
+#define FAR_SHARE_MAX 0.92f
+
 #define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
 #define BUDGET_QUEUE_MAX_S 0.15f
 

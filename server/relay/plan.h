@@ -4,5 +4,11 @@
 
 #include "server/relay/state.h"
 
-// `bytes_per_s` is what the receiver has for entries.
-void plan_make(Relay *relay, Player *receiver, float bytes_per_s);
+// Renews as much of the plan as is due. `bytes_per_s` is what the receiver has for entries.
+void plan_update(const Relay *relay, Player *receiver, float bytes_per_s);
+
+// Ends the plan, so that the receiver's `sent` is whole.
+void plan_clear(Player *receiver);
+
+// The receiver no longer sees this sender.
+void plan_forget(Player *receiver, uint16_t slot);

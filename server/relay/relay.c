@@ -1,6 +1,7 @@
 #include "server/relay/relay.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "server/relay/delivery.h"
 #include "server/relay/feed.h"
 #include "server/relay/intake.h"
@@ -63,6 +64,9 @@ static void send_what_is_due(Relay *relay) {
                     schedule_take(&relay->batches, relay->now_us, &due);
          i++) {
         load_count_batch(&relay->load, relay->now_us - due.due_us);
+        if (relay->batches.count > 0) {
+            delivery_prefetch(relay->players[schedule_next_slot(&relay->batches)]);
+        }
         delivery_send(relay, relay->players[due.slot]);
     }
 }
@@ -92,9 +96,9 @@ void relay_join(Relay *relay, uint16_t slot, uint32_t player_id, uint32_t space,
     player->player_id = player_id;
     player->intake.last_refusal = POSE_REFUSAL_COUNT;
     player->sight.resend_us = NEVER_US;
-    player->delivery.sweep_cursor = slot;
     relay->players[slot] = player;
     relay->player_count++;
+    relay->slot_span = MAX_OF(relay->slot_span, (uint16_t)(slot + 1));
     map_put(&relay->slots_by_player, &player_id, sizeof player_id, slot);
     slot_set_add(&relay->asleep, slot);
     relay_move(relay, slot, space, root, true);
@@ -115,6 +119,9 @@ void relay_leave(Relay *relay, uint16_t slot) {
     map_remove(&relay->slots_by_player, &player->player_id, sizeof player->player_id);
     relay->players[slot] = NULL;
     relay->player_count--;
+    while (relay->slot_span > 0 && !relay->players[relay->slot_span - 1]) {
+        relay->slot_span--;
+    }
     free(player);
 }
 
@@ -160,6 +167,7 @@ static void take_preference(Relay *relay, Player *player, const PoseRequest *req
 
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record) {
     Player *player = relay->players[slot];
+    prefetch_bytes(player, offsetof(Player, budget));
     PoseRequest request;
     bool is_whole = pose_request_read(record, &request);
     if (record->type > POSE_RECORD_HANDS) {
@@ -189,7 +197,7 @@ RelayPlayerStatus relay_player_status(const Relay *relay, uint16_t slot) {
         .lost = feed_is_lost(player),
         .drawn = player->feed.drawn,
         .sees = player->sight.sees_count,
-        .seen_by = player->sight.seen_by_count,
+        .seen_by = relay->viewer_counts[slot],
         .budget_kbit_per_s = (uint32_t)(delivery_bytes_per_s(relay, player) / BYTES_PER_S_PER_KBIT),
         .loss = player->budget.loss,
     };

@@ -2,6 +2,7 @@
 
 #include "server/relay/delivery.h"
 #include "server/relay/feed.h"
+#include "server/relay/plan.h"
 
 #define STATE_RECORD_SIZE_MAX 16
 
@@ -26,7 +27,7 @@ static void gain(Relay *relay, Player *viewer, uint16_t subject) {
 }
 
 // Returns whether the viewer had been told of the subject.
-static bool lose(Player *viewer, Player *subject) {
+static bool lose(Relay *relay, Player *viewer, Player *subject) {
     slot_set_remove(&viewer->sight.in_range, subject->slot);
     viewer->sight.in_range_count--;
     if (!slot_set_has(&viewer->sight.sees, subject->slot)) {
@@ -35,13 +36,14 @@ static bool lose(Player *viewer, Player *subject) {
     slot_set_remove(&viewer->sight.sees, subject->slot);
     slot_set_remove(&viewer->sight.state_owed, subject->slot);
     viewer->sight.sees_count--;
+    plan_forget(viewer, subject->slot);
     slot_set_remove(&subject->sight.seen_by, viewer->slot);
-    subject->sight.seen_by_count--;
+    relay->viewer_counts[subject->slot]--;
     return true;
 }
 
 static void lose_and_tell(Relay *relay, Player *viewer, Player *subject) {
-    if (lose(viewer, subject)) {
+    if (lose(relay, viewer, subject)) {
         relay->sink.left(relay->sink.context, viewer->slot, subject->slot);
     }
 }
@@ -83,13 +85,13 @@ void sight_jumped(Relay *relay, Player *player) {
 
 void sight_leave(Relay *relay, Player *player) {
     for (uint16_t other = 0; slot_set_next(&player->sight.in_range, &other); other++) {
-        lose(player, relay->players[other]);
+        lose(relay, player, relay->players[other]);
         lose_and_tell(relay, relay->players[other], player);
     }
 }
 
 void sight_owe_state(Relay *relay, const Player *subject) {
-    load_count_offered(&relay->load, subject->sight.seen_by_count);
+    load_count_offered(&relay->load, relay->viewer_counts[subject->slot]);
     for (uint16_t viewer = 0; slot_set_next(&subject->sight.seen_by, &viewer); viewer++) {
         slot_set_add(&relay->players[viewer]->sight.state_owed, subject->slot);
         owe_news(relay, viewer);
@@ -117,12 +119,12 @@ static size_t announce(Relay *relay, Player *viewer) {
         slot_set_add(&sight->sees, slot);
         sight->sees_count++;
         slot_set_add(&subject->sight.seen_by, viewer->slot);
-        subject->sight.seen_by_count++;
+        relay->viewer_counts[slot]++;
         if (feed_has_state(subject)) {
             slot_set_add(&sight->state_owed, slot);
         }
         // The announcement has the root. The pose follows with the resend, if not before.
-        viewer->delivery.sent[slot] = relay->versions[slot];
+        viewer->sent[slot] = relay->versions[slot];
     }
     if (done > 0) {
         sight_owe_resend(relay, viewer, RESEND_WAIT_US);

@@ -42,7 +42,7 @@ typedef struct {
     PoseOrder hands;
     PoseRefusal last_refusal;
     uint64_t last_refusal_us;
-    StoredPose held; // the newest that came too soon, until it is in time or outdone
+    PoseKind held_kind;
 } Intake;
 
 typedef enum {
@@ -78,7 +78,6 @@ typedef struct {
 typedef struct {
     uint32_t in_range_count;
     uint32_t sees_count;
-    uint32_t seen_by_count;
     uint64_t surveyed_us;
     uint64_t resend_us; // or NEVER_US
     SlotSet sees;
@@ -87,21 +86,30 @@ typedef struct {
     SlotSet state_owed; // whose pose state this player has yet to be sent
 } Sight;
 
-// Whom a receiver gets how often. The near are in every batch and the middle take turns, both in
-// fine detail. The rest of the budget sweeps over everyone, coarsely.
-typedef struct {
-    uint64_t expires_us;
-    bool is_roomy; // everyone fits at the full rate and detail
-    uint32_t near_count;
-    uint32_t middle_count;
-    uint16_t ranked[POSE_FOLLOWS_MAX + RANKED_MAX]; // the near, then the middle
-    SlotSet fine;                                   // the same, as a set
-    PoseFollow follow;
-} Plan;
-
 // A sender's version: the high byte counts poses, and the low byte all else that calls for an
 // entry.
 typedef uint16_t Version;
+
+typedef struct {
+    uint16_t slot;
+    Version sent; // it stands in for the receiver's own, which lies far off in memory
+} Ranked;
+
+// Whom a receiver gets how often. The near are in every batch and the middle take turns, both in
+// fine detail. A sweep goes round everyone else, coarsely.
+typedef struct {
+    uint64_t expires_us;
+    uint64_t reorder_us;
+    uint32_t lap_us; // of the sweep; 0 if everyone fits at the full rate and detail
+    float middle_hz;
+    uint32_t followed_count; // the first of the near
+    uint32_t near_count;
+    uint32_t middle_count;
+    Ranked ranked[POSE_FOLLOWS_MAX + RANKED_MAX]; // the near, then the middle
+    SlotSet is_ranked;
+    float ranked_within; // a squared distance that held them last time, or 0
+    PoseFollow follow;
+} Plan;
 
 // A player as a receiver.
 typedef struct {
@@ -111,19 +119,21 @@ typedef struct {
     uint32_t near_cursor;
     uint32_t middle_cursor;
     uint16_t sweep_cursor;
-    Version sent[SLOT_SET_SIZE]; // of each sender that it sees
 } Delivery;
 
+// What a pose touches lies together, and so does what a batch touches.
 typedef struct {
     uint16_t slot;
     uint32_t player_id;
-    RelayCounters counters;
     Intake intake;
     Feed feed;
-    Sight sight;
+    RelayCounters counters;
     Budget budget;
-    Plan plan;
     Delivery delivery;
+    Plan plan;
+    Sight sight;
+    StoredPose held;             // the newest that came too soon, until it is in time or outdone
+    Version sent[SLOT_SET_SIZE]; // of each sender that it sees
 } Player;
 
 // Entries are copied in whole pieces of this size, which may run over their end.
@@ -141,6 +151,7 @@ struct Relay {
     RelaySink sink;
     uint64_t now_us;
     uint32_t player_count;
+    uint16_t slot_span; // every player's slot is below it
     RelayCounters counters;
     Load load;
     Player *players[SLOT_SET_SIZE];
@@ -157,6 +168,7 @@ struct Relay {
     Schedule news;
     Schedule batches;
 
+    uint16_t viewer_counts[SLOT_SET_SIZE];
     Version versions[SLOT_SET_SIZE];
     uint8_t planned_sizes[SLOT_SET_SIZE][POSE_DETAIL_COUNT]; // about what each entry takes
     uint8_t entry_sizes[POSE_DETAIL_COUNT][SLOT_SET_SIZE];   // 0 until it is encoded

@@ -1,0 +1,15 @@
+// Asks for memory ahead of its use. In a crowd every player's state has left the cache by the time
+// it is next wanted, and lines that are fetched together cost little more than one.
+#pragma once
+
+#include "base/common.h"
+
+#define CACHE_LINE_SIZE 64
+
+static inline void prefetch_bytes(const void *start, size_t size) {
+    const char *bytes = start;
+    for (size_t at = 0; at < size; at += CACHE_LINE_SIZE) {
+        __builtin_prefetch(bytes + at);
+    }
+    __builtin_prefetch(bytes + size - 1);
+}
