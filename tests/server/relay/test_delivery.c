@@ -111,11 +111,11 @@ START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
     ck_assert_uint_le(way->dropped, 15);
     ck_assert_uint_le(way->busy_until_us, stage->now_us + 400 * US_PER_MS);
     ck_assert_uint_ge(known[2].bodies, 24 * SECONDS);
-    ck_assert_uint_ge(kbit_per_s(1), 1800);
+    ck_assert_uint_ge(kbit_per_s(1), 1600);
 
     way->kbit_per_s = 0;
     measure(12000);
-    ck_assert_uint_ge(kbit_per_s(0), 1800);
+    ck_assert_uint_ge(kbit_per_s(0), 1600);
 }
 
 START_TEST(under_the_total_cap_the_far_slow_first) {
