@@ -101,3 +101,4 @@ class Port(EndToEnd):
         bob.process.kill()
         ann.expect("playerLeft", playerId=bob.id)
         self.assertEqual(server.ask("/Status")["players"], 1)
+        wait_until(lambda: "Bob left (timeout)" in server.log(), "the reason in the log")

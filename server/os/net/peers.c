@@ -24,17 +24,21 @@ static void open_peer(Peers *peers, Host *host, uint16_t slot) {
     // A throttle that never decelerates drops nothing. ENet passes this on to the client's end.
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                  ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-    enet_peer_timeout(peer, 0, PEER_UNACKNOWLEDGED_MS, PEER_UNACKNOWLEDGED_MS);
+    // Our own deadline is to come first: ENet's does not say that it was a timeout.
+    enet_peer_timeout(peer, 0, 2 * PEER_SILENCE_MS, 2 * PEER_SILENCE_MS);
     enet_peer_ping_interval(peer, PEER_PING_MS);
     enter_stage(peers, slot, PEER_OPEN, PEER_SILENCE_MS);
     host_connected(host, slot, peers->slots[slot].route.remote);
 }
 
-static void free_peer(Peers *peers, Host *host, uint16_t slot) {
+// DISCONNECT_NONE means that the client closed it.
+static void free_peer(Peers *peers, Host *host, uint16_t slot, DisconnectReason reason) {
     bool host_knows = peers->slots[slot].stage == PEER_OPEN;
     peers->slots[slot].stage = PEER_FREE;
-    if (host_knows) {
+    if (host_knows && reason == DISCONNECT_NONE) {
         host_disconnected(host, slot);
+    } else if (host_knows) {
+        host_dropped(host, slot, reason);
     }
 }
 
@@ -47,7 +51,7 @@ static void drop_peer(Peers *peers, Host *host, uint16_t slot, DisconnectReason 
         engine_drop(peers->engine,
                     peers->slots[slot].stage == PEER_OPEN ? reason : peer->eventData);
     }
-    free_peer(peers, host, slot);
+    free_peer(peers, host, slot, reason);
 }
 
 static void run_peer(Peers *peers, Host *host, uint16_t slot) {
@@ -65,7 +69,7 @@ static void run_peer(Peers *peers, Host *host, uint16_t slot) {
     }
     // Not every end has an event.
     if (engine_peer(peers->engine, slot)->state == ENET_PEER_STATE_DISCONNECTED) {
-        free_peer(peers, host, slot);
+        free_peer(peers, host, slot, DISCONNECT_NONE);
     }
 }
 
@@ -151,22 +155,40 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
         drop_peer(peers, host, slot, DISCONNECT_PROTOCOL);
         return;
     }
-    if (peers->slots[slot].stage == PEER_OPEN) {
-        enter_stage(peers, slot, PEER_OPEN, PEER_SILENCE_MS);
-    }
     feed_peer(peers, host, slot, datagram);
-    if (is_hoarding(engine_peer(peers->engine, slot))) {
+    const ENetPeer *peer = engine_peer(peers->engine, slot);
+    if (is_hoarding(peer)) {
         drop_peer(peers, host, slot, DISCONNECT_FLOODING);
+    } else if (peers->slots[slot].stage == PEER_OPEN) {
+        // This is its last acknowledgement, so one that sends but never reads counts as silent.
+        peers->slots[slot].deadline_ms = peer->lastReceiveTime + PEER_SILENCE_MS;
     }
 }
 
 // --- Time. ---
 
-static bool has_timed_work(ENetPeer *peer, uint32_t now_ms) {
-    if (!enet_list_empty(&peer->sentReliableCommands)) {
-        return ENET_TIME_GREATER_EQUAL(now_ms, peer->nextTimeout);
+static void tend_peer(Peers *peers, Host *host, uint16_t slot) {
+    ENetPeer *peer = engine_peer(peers->engine, slot);
+    uint32_t now_ms = peers->now_ms;
+    if (ENET_TIME_GREATER_EQUAL(now_ms, peers->slots[slot].deadline_ms)) {
+        drop_peer(peers, host, slot, DISCONNECT_TIMEOUT);
+        return;
     }
-    return ENET_TIME_DIFFERENCE(now_ms, peer->lastReceiveTime) >= peer->pingInterval;
+    // ENet's own pings stop while it waits, ever longer, to resend. On a lossy link that would look
+    // like silence.
+    bool ping_due = peers->slots[slot].stage == PEER_OPEN &&
+                    ENET_TIME_DIFFERENCE(now_ms, peer->lastReceiveTime) >= PEER_PING_MS &&
+                    ENET_TIME_DIFFERENCE(now_ms, peers->slots[slot].pinged_ms) >= PEER_PING_MS;
+    bool resend_due = !enet_list_empty(&peer->sentReliableCommands) &&
+                      ENET_TIME_GREATER_EQUAL(now_ms, peer->nextTimeout);
+    if (ping_due) {
+        peers->slots[slot].pinged_ms = now_ms;
+        enet_peer_ping(peer);
+    }
+    if (ping_due || resend_due) {
+        focus(peers, slot);
+        run_peer(peers, host, slot);
+    }
 }
 
 void peers_set_time(Peers *peers, uint64_t now_us) {
@@ -180,14 +202,8 @@ void peers_sweep(Peers *peers, Host *host) {
     }
     peers->sweep_us = peers->now_us + PEER_SWEEP_MS * US_PER_MS;
     for (uint16_t slot = 0; slot < peers->span; slot++) {
-        if (peers->slots[slot].stage == PEER_FREE) {
-            continue;
-        }
-        if (ENET_TIME_GREATER_EQUAL(peers->now_ms, peers->slots[slot].deadline_ms)) {
-            drop_peer(peers, host, slot, DISCONNECT_TIMEOUT);
-        } else if (has_timed_work(engine_peer(peers->engine, slot), peers->now_ms)) {
-            focus(peers, slot);
-            run_peer(peers, host, slot);
+        if (peers->slots[slot].stage != PEER_FREE) {
+            tend_peer(peers, host, slot);
         }
     }
     while (peers->span > 0 && peers->slots[peers->span - 1].stage == PEER_FREE) {

@@ -14,7 +14,8 @@ typedef enum {
 
 typedef struct {
     PeerStage stage;
-    uint32_t deadline_ms; // of the stage; while it is open, each datagram moves this on
+    uint32_t deadline_ms; // of the stage; while it is open, each acknowledgement moves this on
+    uint32_t pinged_ms;
     Route route;
     size_t backlog;
     bool has_output;
