@@ -20,6 +20,7 @@ static void send_hands(GatherClient *client, const GatherHandPose *hands) {
     TrackingSent *sent = &client->tracking.sent;
     bool changed = hands->drawn != sent->drawn || hands->hands_active != sent->hands_active;
     sent->drawn = client->players.self->shown.drawn = hands->drawn;
+    sent->head_active = hands->head_active;
     sent->hands_active = hands->hands_active;
     PoseRequest request = {POSE_RECORD_HANDS,
                            make_header(client, ++sent->hands_sequence, gather_now_us(client)),
@@ -65,7 +66,8 @@ void gather_set_menu_open(GatherClient *client, bool open) {
     tracking->menu_open = open;
     if (open) {
         gather_lose_body(client);
-        if (connection_is_open(&client->connection) && tracking->sent.hands_active) {
+        bool shows_any = tracking->sent.head_active || tracking->sent.hands_active;
+        if (connection_is_open(&client->connection) && shows_any) {
             send_no_hands(client);
         }
     } else {

@@ -12,6 +12,7 @@ typedef struct {
     Rate hands_rate;
     uint64_t body_sent_us;
     bool drawn;
+    bool head_active;
     bool hands_active;
 } TrackingSent;
 

@@ -274,13 +274,18 @@ static bool open_sockets(UdpLink *link, uint32_t flags) {
     return link->lane != ENET_SOCKET_NULL;
 }
 
+// Left to itself, ENet aborts when memory runs out. With this, its functions fail.
+static void ENET_CALLBACK carry_on(void) {
+}
+
 GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
     size_t server_size = strlen(def->server) + 1;
     UdpLink *udp = calloc(1, sizeof *udp + server_size);
     if (!udp) {
         return GATHER_ERROR_MEMORY;
     }
-    if (enet_initialize() != 0) {
+    if (enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){.no_memory = carry_on}) !=
+        0) {
         free(udp);
         return GATHER_ERROR_SYSTEM;
     }
