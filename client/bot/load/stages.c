@@ -122,15 +122,19 @@ static void settle(Swarm *swarm, const Census *census, uint64_t elapsed_us) {
     }
 }
 
+static bool is_over(const Swarm *swarm, const Census *census, double elapsed_s) {
+    const Plan *plan = swarm->plan;
+    bool none_gets_in = swarm->totals.joins == 0 && census->dropped > 0 && census->joining == 0;
+    return process_is_interrupted() || none_gets_in || census->dropped == plan->bot_count ||
+           (swarm->stage == STAGE_MEASURING && plan->seconds > 0 && elapsed_s >= plan->seconds);
+}
+
 void stages_advance(Swarm *swarm) {
     const Plan *plan = swarm->plan;
     Census census = stages_census(swarm);
     uint64_t elapsed_us = swarm->now_us - swarm->stage_started_us;
     double elapsed_s = (double)elapsed_us / US_PER_S;
-    bool is_over =
-        process_is_interrupted() || census.dropped == plan->bot_count ||
-        (swarm->stage == STAGE_MEASURING && plan->seconds > 0 && elapsed_s >= plan->seconds);
-    if (swarm->stage < STAGE_SETTLING && is_over) {
+    if (swarm->stage < STAGE_SETTLING && is_over(swarm, &census, elapsed_s)) {
         start_settling(swarm);
     } else if (swarm->stage == STAGE_JOINING) {
         admit(swarm, &census);

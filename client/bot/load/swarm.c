@@ -6,6 +6,7 @@
 #include "platform/clock.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -75,13 +76,26 @@ static void take_turns(Swarm *swarm) {
     }
 }
 
-static void poll_ready_bots(Swarm *swarm) {
-    swarm->now_us = clock_monotonic_us();
+// The sender of a datagram pays for waking whoever waits on it, and on loopback that is the server.
+// So a large swarm sleeps by the clock instead, which adds up to a millisecond to its poses' age.
+static int wait_for_sockets(const Swarm *swarm, struct epoll_event ready[BATCH_MAX]) {
     uint64_t due_us = next_turn_us(swarm);
     uint64_t wait_us = due_us > swarm->now_us ? due_us - swarm->now_us : 0;
+    int wait_ms = (int)((wait_us + US_PER_MS - 1) / US_PER_MS);
+    if (swarm->plan->bot_count <= SMALL_SWARM_MAX) {
+        return epoll_wait(swarm->epoll, ready, BATCH_MAX, wait_ms);
+    }
+    int count = epoll_wait(swarm->epoll, ready, BATCH_MAX, 0);
+    if (count == 0 && wait_ms > 0) {
+        poll(NULL, 0, wait_ms);
+    }
+    return count;
+}
+
+static void poll_ready_bots(Swarm *swarm) {
+    swarm->now_us = clock_monotonic_us();
     struct epoll_event ready[BATCH_MAX];
-    int count =
-        epoll_wait(swarm->epoll, ready, BATCH_MAX, (int)((wait_us + US_PER_MS - 1) / US_PER_MS));
+    int count = wait_for_sockets(swarm, ready);
     for (int i = 0; i < count; i++) {
         bot_poll(swarm, ready[i].data.ptr);
     }
