@@ -15,7 +15,7 @@ static const char HELP[] =
     "  --key FILE         the account, made on first use; servers are pinned in FILE.pins\n"
     "  --invite CODE      an invite to the server\n"
     "  --avatar ID, --height METRES, --left-handed\n"
-    "  --linger S         after the input ends, wait this long for answers (0.3)\n"
+    "  --linger S         after the input ends, wait this long for answers (0.5)\n"
     "\n"
     "load runs many players, checks what they receive, and reports how well they were served.\n"
     "  --scenario NAME    crowd: all within 40 m; spread: groups of 20, far apart;\n"
@@ -55,6 +55,7 @@ static bool has_word(char *const *words, const char *wanted) {
 }
 
 int main(int argc, char **argv) {
+    process_fill_standard_streams();
     if (argc < 2) {
         return process_refuse_call("name a command: repl or load");
     }

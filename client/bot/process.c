@@ -4,8 +4,10 @@
 #include "base/text.h"
 #include "client/bot/flags.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 // A signal handler can reach nothing but a global.
 static volatile sig_atomic_t interrupted;
@@ -13,6 +15,14 @@ static volatile sig_atomic_t interrupted;
 static void note_interrupt(int number) {
     (void)number;
     interrupted = 1;
+}
+
+void process_fill_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", O_RDWR);
+        }
+    }
 }
 
 void process_catch_interrupts(void) {

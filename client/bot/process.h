@@ -1,7 +1,11 @@
-// What both commands need of their process: being interrupted, and telling the user of a failure.
+// What both commands need of their process: its streams, being interrupted, and telling the user of
+// a failure.
 #pragma once
 
 #include "base/common.h"
+
+// Opens /dev/null in place of a standard stream that is closed, so that no socket takes its number.
+void process_fill_standard_streams(void);
 
 // From now on the first SIGINT or SIGTERM is only noted, and breaks off a wait. A second one kills.
 // A closed output fails the write, in place of killing.

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import signal
 import subprocess
 
@@ -33,8 +34,9 @@ class Scripting(EndToEnd):
         self.assertEqual(self.server.ask("/Inspect", "Ada")["equipment"], {"weapon": "bronze_sword"})
 
     def test_it_leaves_at_once_with_no_input(self):
-        result, heard = self.script(None, stdin=subprocess.DEVNULL)
-        self.assertEqual((result.returncode, heard[0]["type"]), (0, "welcome"))
+        for no_input in [{"stdin": subprocess.DEVNULL}, {"preexec_fn": lambda: os.close(0)}]:
+            result, heard = self.script(None, "--linger", "0", **no_input)
+            self.assertEqual((result.returncode, heard[0]["type"]), (0, "welcome"))
 
     def test_a_bad_line_is_reported_and_the_rest_goes_on(self):
         lines = ["\ufeff", "{", "[]", '{"type":"equipitem"}', "x" * 2_000_000, "a\0b", '{"type":"getStats"}']

@@ -15,7 +15,7 @@
 
 enum {
     LINES_PER_POLL_MAX = 64, // so that answers are read while a long script is sent
-    LINGER_EXTENSIONS_MAX = 6
+    LINGER_EXTENSIONS_MAX = 3
 };
 
 typedef struct {
@@ -150,7 +150,7 @@ int repl_main(char *const *words) {
     GatherClientDef def = {
         .size = sizeof def, .pose_mode = GATHER_POSES_ANNOUNCE, .flags = GATHER_NO_RECONNECT};
     const char *key_path = NULL;
-    double linger_s = 0.3;
+    double linger_s = 0.5;
     Error error;
     if (!read_flags(words, &def, &key_path, &linger_s, &error)) {
         return process_refuse_call(error.message);
