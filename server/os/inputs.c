@@ -6,6 +6,7 @@
 #include "server/os/limits.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static void add_error(Report *report, const char *source, const Error *error) {
     report_add(report, REPORT_ERROR, (ReportPlace){.file = source}, "%s", error->message);
@@ -17,10 +18,20 @@ static void add_problem(void *report, LogLevel level, const LogFields *fields, c
                "%s", line);
 }
 
-static void read_config(Inputs *inputs, const char *path) {
+// A pipe would be empty the second time, or never end. A reload must not take that for the removal
+// of every setting, or of the password.
+static bool read_file(const char *path, size_t size_max, bool again, Buffer *out, Error *error) {
+    struct stat status;
+    if (again && stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) {
+        return error_set(error, "%s is a pipe, which cannot be read again", path);
+    }
+    return file_read(path, size_max, out, error);
+}
+
+static void read_config(Inputs *inputs, const char *path, bool again) {
     Buffer file = {0};
     Error error;
-    if (file_read(path, SETTINGS_FILE_SIZE_MAX, &file, &error)) {
+    if (read_file(path, SETTINGS_FILE_SIZE_MAX, again, &file, &error)) {
         settings_read_file(&inputs->settings, path, buffer_text(&file), file.size,
                            &(Log){add_problem, &inputs->report});
     } else {
@@ -31,11 +42,11 @@ static void read_config(Inputs *inputs, const char *path) {
 
 // The password is the file's first line. An empty one leaves the setting alone, which is how a
 // service goes without.
-static void read_password(Inputs *inputs, const char *path) {
+static void read_password(Inputs *inputs, const char *path, bool again) {
     Buffer file = {0};
     Buffer text = {0};
     Error error;
-    bool valid = file_read(path, PASSWORD_FILE_SIZE_MAX, &file, &error) &&
+    bool valid = read_file(path, PASSWORD_FILE_SIZE_MAX, again, &file, &error) &&
                  encoding_to_utf8(buffer_text(&file), file.size, &text, &error);
     size_t length = strcspn(buffer_text(&text), "\n");
     if (valid && length > 0) {
@@ -67,18 +78,19 @@ static void read_command_line(Inputs *inputs, const Options *options) {
 }
 
 bool inputs_load(Inputs *inputs, const Options *options, const char *content_folder) {
+    bool is_reload = content_folder != NULL;
     *inputs = (Inputs){0};
     settings_init(&inputs->settings);
     if (options->config) {
-        read_config(inputs, options->config);
+        read_config(inputs, options->config, is_reload);
     }
     if (options->password_file) {
-        read_password(inputs, options->password_file);
+        read_password(inputs, options->password_file, is_reload);
     }
     read_command_line(inputs, options);
     inputs->settings_valid = inputs->report.counts[REPORT_ERROR] == 0;
 
-    const char *folder = content_folder ? content_folder : inputs->settings.content_folder;
+    const char *folder = is_reload ? content_folder : inputs->settings.content_folder;
     inputs->content = folder[0] != '\0' ? content_folder_load(folder, &inputs->report)
                                         : content_load(content_default_world(), &inputs->report);
     return inputs->settings_valid && inputs->content;

@@ -68,6 +68,16 @@ class CommandLine(EndToEnd):
         self.join(server, "Ann", "--password", "swörd;fish")
         self.assertNotIn("fish", server.log() + server.ctl("/Get", "GameServer:sPassword").stdout)
 
+    def test_a_reload_does_not_lose_a_password_that_came_from_a_pipe(self):
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        with open(writer, "w", encoding="utf-8") as pipe:
+            pipe.write("swordfish")
+        arguments = ["--password-file", f"/dev/fd/{reader}"]
+        server = self.start_server(arguments=arguments, pass_fds=[reader])
+        self.assertIn("cannot be read again", server.ctl("/Reload").stderr)
+        self.connect(server, "Eve").expect("disconnected", reason="password")
+
     def test_the_log_says_where_it_listens_and_how_to_open_that(self):
         server = self.start_server()
         self.assertEqual(server.stop(), 0)
