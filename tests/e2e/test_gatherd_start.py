@@ -109,12 +109,22 @@ class RefusedStart(EndToEnd):
         self.assertIn("content folder nowhere", self.refusal("--content", "nowhere"))
         self.assertFalse((self.scratch / "data").exists())
 
+    def refusal_without_privileges(self):
+        if os.geteuid() != 0:
+            return self.refusal()
+        for path in [self.scratch, *self.scratch.rglob("*")]:
+            os.chown(path, NOBODY, -1)
+        return self.refusal(program=shutil.copy(BIN / "gatherd", self.scratch), user=NOBODY)
+
     def test_a_folder_that_is_not_writable(self):
         (self.scratch / "data").mkdir(0o555)
-        self.scratch.chmod(0o755)
-        program = shutil.copy(BIN / "gatherd", self.scratch)
-        line = self.refusal(program=program, user=NOBODY if os.geteuid() == 0 else None)
-        self.assertRegex(line, "data: Permission denied; .*--data-dir")
+        self.assertRegex(self.refusal_without_privileges(), "data: Permission denied; .*--data-dir")
+
+    def test_a_database_that_is_read_only(self):
+        self.start_server().stop()
+        (self.scratch / "data/gatherd.db").chmod(0o400)
+        self.assertIn("read-only; make it writable", self.refusal_without_privileges())
+        self.assertFalse((self.scratch / "data/gatherd.db-wal").exists())
 
     def test_a_second_server_on_one_folder_names_the_first(self):
         first = self.start_server()

@@ -9,9 +9,6 @@
 #include <unistd.h>
 
 static bool configure(sqlite3 *database, Error *error) {
-    if (sqlite3_db_readonly(database, "main") == 1) {
-        return error_set(error, "it is read-only; make it writable for this user");
-    }
     char pragmas[160];
     text_format(pragmas, sizeof pragmas,
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; "
@@ -43,6 +40,10 @@ static bool upgrade(sqlite3 *database, const DataFolder *folder, FileSet migrati
 
 static bool prepare(sqlite3 *database, const DataFolder *folder, FileSet migrations, const Log *log,
                     Error *error) {
+    // Before the first read, which would leave a WAL that is read-only too.
+    if (sqlite3_db_readonly(database, "main") == 1) {
+        return error_set(error, "it is read-only; make it writable for this user");
+    }
     // Closing would fold a log that another release left behind into the file that we refused.
     int has_wal = access(folder->wal, F_OK) == 0;
     sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_wal, NULL);
