@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "client/view/limits.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 
 #include <errno.h>
@@ -235,7 +236,8 @@ int assets_put_fitted(Assets *assets, const char *name, const void *bytes, size_
     int index = (int)(place - assets->list.items);
     Asset *asset = &assets->list.items[index];
     asset->fitting = fitted.fitting;
-    asset->revision++;
+    // From the clock, since a page that outlives a restart remembers what it has loaded.
+    asset->revision = MAX_OF(asset->revision + 1, (uint32_t)clock_unix_s());
     buffer_clear(&asset->bytes);
     buffer_append(&asset->bytes, bytes, size);
     return index;

@@ -77,7 +77,11 @@ export class App implements Listener {
   updated(update: Update, bodies: Body[]): void {
     this.known.apply(update, bodies);
     this.feet.copy(this.known.ownBody?.position ?? this.feet);
+    const wasIndoors = this.world.land.indoors;
     this.world.apply(update);
+    if (this.world.land.indoors !== wasIndoors) {
+      this.orbit.resetPitch(!wasIndoors);
+    }
     this.hud.apply(update);
     this.fitting.apply(update);
     update.news?.flatMap((news) => toastFor(news) ?? []).forEach((toast) => this.tell(toast));

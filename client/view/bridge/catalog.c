@@ -37,6 +37,10 @@ static void add_assets(cJSON *list, const Assets *assets) {
         cJSON_AddBoolToObject(entry, "fitted", asset->fitting.version > 0);
         const char *slot = gatherrig_slot_from_name(asset->name);
         cJSON_AddStringToObject(entry, "slot", slot ? slot : "");
+        if (asset->fitting.portable) {
+            cJSON_AddItemToObject(entry, "anchorMatrix",
+                                  cJSON_CreateFloatArray(asset->fitting.anchor_matrix, 16));
+        }
         if (asset->skeleton) {
             add_bones(entry, asset->skeleton);
         }

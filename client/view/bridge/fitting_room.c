@@ -37,10 +37,14 @@ void fitting_room_hide(Command *command) {
     mannequin_free(&command->tab->mannequin);
 }
 
-// The item is a file of ours, or one of the page's own models, which it sends in base 64.
+// The item is an asset, or one of the page's own models, which it sends in base 64.
 static bool read_item(const Asset *asset, const char *base64, Buffer *item, Error *error) {
     if (asset && asset->file) {
         return file_read(asset->file, VIEW_ASSET_SIZE_MAX, item, error);
+    }
+    if (asset) {
+        buffer_append(item, asset->bytes.data, asset->bytes.size);
+        return true;
     }
     size_t length = strlen(base64);
     buffer_append(item, base64, length);

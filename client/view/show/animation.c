@@ -8,6 +8,7 @@
 #define EASING_PER_S 9.0f
 #define STRIDE_PER_M 3.0f
 #define FULL_STRIDE_M_PER_S 2.0f
+#define FINGER_JOINTS 12 // of a hand, but for the thumb's
 #define SWING_S 1.2
 #define ARM_HANG 1.36f // from the T-pose down to the side
 
@@ -94,6 +95,14 @@ static void pose_arm(GatherBodyPose *pose, bool left, const float *angles, float
     turn(pose, upper + 2, 1, side * angles[WRIST]);
 }
 
+static void curl_fingers(GatherBodyPose *pose, float angle) {
+    pose->parts |= GATHER_POSE_FINGERS;
+    for (int joint = 0; joint < FINGER_JOINTS; joint++) {
+        turn(pose, GATHER_BONE_LEFT_INDEX_PROXIMAL + joint, 2, -angle);
+        turn(pose, GATHER_BONE_RIGHT_INDEX_PROXIMAL + joint, 2, angle);
+    }
+}
+
 void animation_walk(const Animation *animation, GatherBodyPose *pose) {
     static const GatherBone THIGHS[] = {GATHER_BONE_LEFT_UPPER_LEG, GATHER_BONE_RIGHT_UPPER_LEG};
     for (size_t leg = 0; leg < COUNT_OF(THIGHS); leg++) {
@@ -119,5 +128,6 @@ void animation_pose(const Animation *animation, float height_m, bool left_handed
     }
     pose_arm(pose, left_handed, &stance[MAIN_ARM], sway);
     pose_arm(pose, !left_handed, &stance[OFF_ARM], sway);
+    curl_fingers(pose, glm_lerp(1.15f, 0.3f, animation->weights[ACTION_IDLE]));
     animation_walk(animation, pose);
 }

@@ -75,7 +75,9 @@ static void cast(Crowd *crowd, const Scene *scene) {
         Actor *actor = &crowd->actors.items[place];
         bool near = modelled < VIEW_MODELLED_MAX && distance_to(actor, scene) <= farthest_m;
         const GatherPlayer *player = gather_player(scene->client, actor->player_id);
-        actor->asset = near ? casting_avatar(scene->assets, player) : ASSET_NONE;
+        // A headset looks out through our figure, whose head can be left off.
+        bool worn = player == gather_self(scene->client) && scene->self_hands->head_active;
+        actor->asset = near && !worn ? casting_avatar(scene->assets, player) : ASSET_NONE;
         modelled += near;
     }
 }

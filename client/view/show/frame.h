@@ -24,7 +24,7 @@ typedef struct {
     uint32_t drawn;
     float position[3];
     float yaw;
-    float head[3];
+    float crown[3];
     uint32_t bone_count;
     uint32_t thing_count;
 } FrameBody;
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef ARRAY(FrameThing) FrameThings;
 
-// Fills in the head and the counts of `body`. Matrices are relative to `origin`.
+// Fills in the crown and the counts of `body`. Matrices are relative to `origin`.
 void frame_append_body(Buffer *frame, FrameBody body, GatherRigAvatar *avatar,
                        const GatherRigSkeleton *skeleton, const double origin[3],
                        const FrameThings *things);

@@ -1,12 +1,21 @@
 // Loads each of gatherview's files once.
 
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
+import { MeshStandardMaterial, type Object3D } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { Asset } from "../bridge/messages";
 import { memo } from "./memo";
+import { isMesh } from "./model";
 
 export function addressOf({ path, revision }: Asset): string {
   return `/assets/${path.split("/").map(encodeURIComponent).join("/")}?revision=${revision}`;
+}
+
+/** The scene has nothing for metal to mirror, so it would be black. */
+function dull(object: Object3D): void {
+  if (isMesh(object) && object.material instanceof MeshStandardMaterial) {
+    object.material.metalness = 0;
+  }
 }
 
 export class Library {
@@ -22,7 +31,9 @@ export class Library {
         loader.register((parser) => new VRMLoaderPlugin(parser));
       }
       try {
-        return await loader.loadAsync(addressOf(asset));
+        const file = await loader.loadAsync(addressOf(asset));
+        file.scene.traverse(dull);
+        return file;
       } catch (error) {
         console.warn(asset.path, error);
         this.onFailure(asset);

@@ -36,7 +36,7 @@ export class Crowd {
       bodies.filter((body) => body.asset === NO_ASSET),
       within,
     );
-    this.puppets.show(bodies.filter((body) => body.asset !== NO_ASSET && body !== within));
+    this.puppets.show(bodies.filter((body) => body.asset !== NO_ASSET));
     this.pools.forEach((pool) => pool.clear());
     for (const body of bodies.filter(({ playerId }) => playerId !== MANNEQUIN)) {
       for (const thing of body.things) {

@@ -27,7 +27,8 @@ export interface Body {
   drawn: boolean;
   position: Vector3;
   yaw: number;
-  head: Vector3;
+  /** The top of the head. */
+  crown: Vector3;
   /** For our figure, a matrix a bone. For a file, its scene's matrix and then each bone's local. */
   bones: Float32Array;
   things: Thing[];
@@ -77,13 +78,13 @@ function readThing(words: Words): Thing {
 function readBody(words: Words): Body {
   const [playerId, asset] = [words.integer() >>> 0, words.integer()];
   const [driver, drawn] = [DRIVERS[words.integer()] ?? "animation", words.integer() !== 0];
-  const [position, yaw, head] = [words.vector(), words.real(), words.vector()];
+  const [position, yaw, crown] = [words.vector(), words.real(), words.vector()];
   const [boneCount, thingCount] = [words.integer(), words.integer()];
   const bones = words.run(
     asset === NO_ASSET ? boneCount * MATRIX_SIZE : MATRIX_SIZE + boneCount * LOCAL_SIZE,
   );
   const things = Array.from({ length: thingCount }, () => readThing(words));
-  return { playerId, asset, driver, drawn, position, yaw, head, bones, things };
+  return { playerId, asset, driver, drawn, position, yaw, crown, bones, things };
 }
 
 export function readFrame(buffer: ArrayBuffer, offset: number): Body[] {

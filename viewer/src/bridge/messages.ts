@@ -36,6 +36,8 @@ export interface Asset {
   revision: number;
   avatar: boolean;
   fitted: boolean;
+  /** Of a file that we fitted: its scene, relative to the bone in the axes of the T-pose. */
+  anchorMatrix?: number[];
   /** The equipment slot that its name suggests. */
   slot: string;
   /** Of an avatar: the glTF node of each bone in a frame, and those of the left and right hands. */

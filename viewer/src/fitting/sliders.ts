@@ -14,7 +14,7 @@ interface Range {
 
 const POSITION_M: Range = { min: -0.8, max: 0.8, step: 0.001 };
 const ROTATION_DEGREES: Range = { min: -180, max: 180, step: 0.5 };
-const SCALE: Range = { min: 0.01, max: 4, step: 0.001 };
+const SCALE: Range = { min: 0.001, max: 5, step: 0.001 };
 const AXES = ["x", "y", "z"] as const;
 
 class Slider {

@@ -36,19 +36,35 @@ function unfitted(scene: THREE.Object3D): Model {
   return flatten(copy);
 }
 
+function earlierFitting(scene: THREE.Object3D, anchorMatrix?: number[]): Adjustment | undefined {
+  const wrapper = scene.getObjectByName(WRAPPER);
+  if (!wrapper || !anchorMatrix) {
+    return undefined;
+  }
+  const placed = wrapper.clone(false);
+  placed.applyMatrix4(new THREE.Matrix4().fromArray(anchorMatrix));
+  const { position, rotation, scale } = placed;
+  return {
+    position: position.toArray(),
+    rotation: [rotation.x, rotation.y, rotation.z],
+    scale: scale.x,
+  };
+}
+
 export async function loadWorkpiece(
   choice: Choice,
   models: ItemModels,
   library: Library,
 ): Promise<Workpiece> {
   const own = models.own(choice);
+  const usual = choice.slot === "shield" ? ON_HAND : IN_FIST;
   const file = choice.asset && (await library.load(choice.asset));
-  const model = file ? unfitted(file.scene) : own;
-  const start = {
-    ...(choice.slot === "shield" ? ON_HAND : IN_FIST),
-    scale: scaleToMatch(model, own),
-  };
-  return { choice: file ? choice : { ...choice, asset: undefined }, model, start };
+  if (!file) {
+    return { choice: { ...choice, asset: undefined }, model: own, start: { ...usual, scale: 1 } };
+  }
+  const model = unfitted(file.scene);
+  const earlier = earlierFitting(file.scene, choice.asset?.anchorMatrix);
+  return { choice, model, start: earlier ?? { ...usual, scale: scaleToMatch(model, own) } };
 }
 
 export function matrixOf({ position, rotation, scale }: Adjustment): THREE.Matrix4 {

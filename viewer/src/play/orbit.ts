@@ -4,14 +4,19 @@ import * as THREE from "three";
 
 const { clamp } = THREE.MathUtils;
 const RADIANS_PER_PIXEL = 0.006;
-const PITCH = { min: 0.03, max: 1.45 };
+const PITCH = { min: 0.03, max: 1.45, outdoors: 0.3, indoors: 0.9 };
 const DISTANCE_M = { min: 1, max: 60 };
 
 export class Orbit {
   /** Where the camera is, seen from its target. */
   yaw = 0.35;
-  pitch = 0.36;
+  pitch = PITCH.outdoors;
   distanceM = 11;
+
+  /** Indoors it looks down, or the door behind the player would hide them. */
+  resetPitch(indoors: boolean): void {
+    this.pitch = indoors ? PITCH.indoors : PITCH.outdoors;
+  }
 
   drag(acrossPx: number, downPx: number): void {
     this.yaw -= acrossPx * RADIANS_PER_PIXEL;

@@ -8,6 +8,7 @@ import { button, find } from "./dom";
 const FIGURE = "figure";
 
 export class Menu {
+  private looks = "";
   private readonly panel = find("menu");
   private readonly avatar = find("avatar", HTMLSelectElement);
   private readonly leftHanded = find("left-handed", HTMLInputElement);
@@ -30,9 +31,14 @@ export class Menu {
   }
 
   apply({ self, catalog }: Update): void {
-    if (this.known.self && (self ?? catalog)) {
+    // Not for each log that is chopped, which would close a list that the player has open.
+    const looks = self
+      ? JSON.stringify([self.avatar, self.leftHanded, self.cosmetics])
+      : this.looks;
+    if (this.known.self && (catalog ?? looks !== this.looks)) {
       this.show(this.known.self);
     }
+    this.looks = looks;
   }
 
   private show({ avatar, leftHanded, cosmetics }: Self): void {

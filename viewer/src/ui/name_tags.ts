@@ -10,7 +10,7 @@ const TAGS_MAX = 30;
 const TAG_PX = { width: 60, height: 11 };
 const RANGE_M = 45;
 const SPEECH_MS = 7000;
-export const TAG_HEIGHT_M = 0.36;
+export const TAG_HEIGHT_M = 0.17;
 
 /** Those who are near enough for a tag, nearest first. */
 export function tagged(bodies: Body[], from: THREE.Vector3): Body[] {
@@ -83,6 +83,6 @@ export class NameTags {
   }
 }
 
-function onScreen({ head }: Body, camera: THREE.Camera): THREE.Vector3 {
-  return new THREE.Vector3(head.x, head.y + TAG_HEIGHT_M, head.z).project(camera);
+function onScreen({ crown }: Body, camera: THREE.Camera): THREE.Vector3 {
+  return new THREE.Vector3(crown.x, crown.y + TAG_HEIGHT_M, crown.z).project(camera);
 }

@@ -15,7 +15,10 @@ import { toTracking } from "./tracking";
 const SNAP_TURN = Math.PI / 6;
 /** A player who steps this far from their root takes it with them. Leaning is not a move. */
 const STRAY_M = 0.9;
-const EYE_HEIGHT_MIN_M = 1;
+const CATCH_UP_S = 0.6;
+/** Farther than this is a teleport, or a play space whose middle is elsewhere. */
+const LOST_M = 1.9;
+const EYE_HEIGHT_M = { min: 1, max: 2.3 };
 
 export class Headset {
   readonly signs: Signs;
@@ -30,9 +33,9 @@ export class Headset {
   );
   /** The spot of the play space that the player's root stands on. */
   private readonly spot = new THREE.Vector3();
-  /** While the root walks to where the player has stepped, the play space stays put. */
-  private catchingUp = false;
-  private eyeHeightM = EYE_HEIGHT_MIN_M;
+  /** For this long the root walks to where the player has stepped, and the play space stays put. */
+  private catchingUpS = 0;
+  private eyeHeightM = EYE_HEIGHT_M.min;
 
   constructor(
     private readonly stage: Stage,
@@ -72,8 +75,8 @@ export class Headset {
       return false;
     }
     const eyes = new THREE.Vector3().setFromMatrixPosition(input.viewer);
-    this.eyeHeightM = Math.max(this.eyeHeightM, eyes.y);
-    this.placeFloor(own, eyes, input);
+    this.eyeHeightM = THREE.MathUtils.clamp(eyes.y, this.eyeHeightM, EYE_HEIGHT_M.max);
+    this.placeFloor(own, eyes, input, elapsedS);
     const root = new THREE.Matrix4().makeRotationY(own.yaw).setPosition(own.position);
     this.send({
       type: "track",
@@ -97,7 +100,7 @@ export class Headset {
 
   private begin(): void {
     this.spot.set(0, 0, 0);
-    this.eyeHeightM = EYE_HEIGHT_MIN_M;
+    this.eyeHeightM = EYE_HEIGHT_M.min;
     this.stage.scene.add(this.floor.add(this.stage.camera, this.beam), this.signs.group);
   }
 
@@ -108,24 +111,28 @@ export class Headset {
     this.caster = undefined;
   }
 
-  private placeFloor(own: Body, eyes: THREE.Vector3, { walk, began }: Input): void {
+  private placeFloor(
+    own: Body,
+    eyes: THREE.Vector3,
+    { walk, began }: Input,
+    elapsedS: number,
+  ): void {
     const feet = eyes.clone().setY(0);
-    const strayM = feet.distanceTo(this.spot);
-    if (this.catchingUp) {
+    const moving = walk.length() > 0 || began.use || began.turnLeft || began.turnRight;
+    this.catchingUpS = moving ? 0 : this.catchingUpS - elapsedS;
+    if (this.catchingUpS > 0) {
       this.floor.worldToLocal(this.spot.copy(own.position));
-      const interrupted = walk.length() > 0 || began.use || began.turnLeft || began.turnRight;
-      this.catchingUp = strayM > STRAY_M / 3 && strayM < STRAY_M * 3 && !interrupted;
-    } else if (strayM > STRAY_M * 3) {
-      // A teleport, or a play space whose middle is far off.
+    }
+    if (feet.distanceTo(this.spot) > LOST_M) {
       this.spot.copy(feet);
-    } else {
-      this.catchingUp = strayM > STRAY_M && walk.length() === 0;
+      this.catchingUpS = 0;
     }
     // The play space looks along -Z, and a player along +Z.
     this.floor.rotation.y = own.yaw + Math.PI;
     this.floor.position.copy(own.position).sub(this.spot.clone().applyEuler(this.floor.rotation));
     this.floor.updateMatrixWorld();
-    if (this.catchingUp) {
+    if (!moving && this.catchingUpS <= 0 && feet.distanceTo(this.spot) > STRAY_M) {
+      this.catchingUpS = CATCH_UP_S;
       this.floor.localToWorld(feet);
       this.send({ type: "walkTo", place: [feet.x, feet.z] });
     }

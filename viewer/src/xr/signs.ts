@@ -43,7 +43,7 @@ export class Signs {
       const body = bodies[index];
       sign.write(body ? (this.known.names.get(body.playerId) ?? "") : "");
       if (body) {
-        sign.sprite.position.copy(body.head).y += TAG_HEIGHT_M;
+        sign.sprite.position.copy(body.crown).y += TAG_HEIGHT_M;
       }
     });
   }
