@@ -18,7 +18,7 @@ $(VIEWER_TOOLS): viewer/package-lock.json | $(PAGE).stamp
 	@cd viewer && npm ci --include=dev --loglevel=error && cp package-lock.json node_modules/.installed
 	@touch $@
 
-.PHONY: viewer lint-viewer check-viewer
+.PHONY: viewer viewer-tools lint-viewer check-viewer
 
 viewer: ## Build the page, and gatherview with it (needs npm)
 	@viewer/bundle $(PAGE)
@@ -28,5 +28,7 @@ viewer: ## Build the page, and gatherview with it (needs npm)
 lint-viewer: $(VIEWER_TOOLS) ## Check the page's types, style and format
 	@cd viewer && npm run --silent lint
 
-check-viewer: $(VIEWER_TOOLS) $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot gatherview) ## Test the page in Chromium
+viewer-tools: $(VIEWER_TOOLS) $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot gatherview)
+
+check-viewer: viewer-tools ## Test the page in Chromium
 	@cd viewer && GATHER_BIN=$(abspath $(OUT)/bin) npm run --silent test

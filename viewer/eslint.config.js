@@ -16,7 +16,11 @@ export default typescript.config(js.configs.recommended, typescript.configs.stri
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",
-      { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },
+      {
+        allowForKnownSafeCalls: [
+          { from: "package", package: "node:test", name: ["test", "describe"] },
+        ],
+      },
     ],
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
   },

@@ -1,0 +1,10 @@
+// One process runs every suite, so that they share one browser.
+
+import "./lod";
+import "./play";
+import "./bodies";
+import "./resources";
+import "./headset";
+import "./fitting";
+import "./scale";
+import "./real_assets";

@@ -1,0 +1,66 @@
+// Looks into the page's scene. `installProbe` runs in the browser, so it may import only types.
+
+import type { InstancedMesh, Matrix4, Object3D } from "three";
+import type { Body } from "../../src/bridge/frame";
+import type { Place } from "../../src/bridge/messages";
+import type {} from "../../src/main";
+
+export interface Probe {
+  /** Where each copy in the pools of this name is drawn. */
+  drawn(name: string): Matrix4[];
+  /** How many of those stand within a distance of a place. */
+  drawnNear(name: string, place: Place, withinM: number): number;
+  body(name: string): Body | undefined;
+  /** Of one of our figure's bones. */
+  bone(name: string, bone: number): Matrix4 | undefined;
+  pixelOf(place: Place): [number, number];
+  frames(count: number): Promise<void>;
+}
+
+declare global {
+  const gatherview: Window["gatherview"];
+  const probe: Probe;
+}
+
+export function installProbe(): void {
+  const matrix = () => gatherview.stage.scene.matrix.clone();
+  const vector = () => gatherview.stage.scene.position.clone();
+  const made: Probe = {
+    drawn(name) {
+      const found: Matrix4[] = [];
+      gatherview.stage.scene.traverseVisible((object: Object3D) => {
+        const mesh =
+          object.name === name ? (object.children[0] as InstancedMesh | undefined) : undefined;
+        for (let index = 0; mesh && index < mesh.count; index++) {
+          found.push(matrix().fromArray(mesh.instanceMatrix.array, index * 16));
+        }
+      });
+      return found;
+    },
+    drawnNear: (name, place, withinM) =>
+      made.drawn(name).filter(
+        (at) =>
+          vector()
+            .setFromMatrixPosition(at)
+            .distanceTo(vector().set(...place)) < withinM,
+      ).length,
+    body: (name) =>
+      gatherview.known.bodies.find(({ playerId }) => gatherview.known.names.get(playerId) === name),
+    bone(name, bone) {
+      const body = made.body(name);
+      return body && matrix().fromArray(body.bones, bone * 16);
+    },
+    pixelOf(place) {
+      const { x, y } = vector()
+        .set(...place)
+        .project(gatherview.stage.camera);
+      return [((x + 1) / 2) * innerWidth, ((1 - y) / 2) * innerHeight];
+    },
+    async frames(count) {
+      for (let frame = 0; frame < count; frame++) {
+        await new Promise(requestAnimationFrame);
+      }
+    },
+  };
+  Object.assign(window, { probe: made });
+}
