@@ -21,7 +21,7 @@ static bool is_phalanx(const Survey *survey, int32_t bone, GatherHand side) {
     const Lead *lead = &survey->leads[bone];
     const BoneName *name = &lead->name;
     return (name->part == WORD_FINGER || name->part == WORD_UNKNOWN) && name_is_joint(name) &&
-           lead->side == side && (!name->metacarpal || name->finger == THUMB);
+           lead->side == side && (!name->metacarpal || name->part == WORD_FINGER);
 }
 
 // The child that goes on with the same finger.
@@ -117,10 +117,10 @@ static void place(const Survey *survey, Digits *digits, const Digit *fingers[FIN
 static bool starts_in_palm(const Survey *survey, const Digit *const fingers[FINGER_COUNT],
                            int finger) {
     const Digit *digit = fingers[finger];
-    if (digit->length <= FINGER_JOINTS) {
-        return false;
-    }
     const BoneName *first = first_name(survey, digit);
+    if (first->metacarpal || digit->length <= FINGER_JOINTS) {
+        return first->metacarpal && finger != THUMB;
+    }
     if ((first->finger != NO_FINGER && first->number == 0) || strstr(first->key, "base")) {
         return true;
     }

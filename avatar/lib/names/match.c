@@ -25,12 +25,11 @@ size_t matcher_distance(Matcher *matcher, int32_t bone, int32_t target) {
     return nearest_distance(matcher->source_names[bone].key, matcher->target_names[target].key);
 }
 
-static BoneName *read_names(const GatherRigSkeleton *skeleton, GatherRigError *error) {
-    BoneName *names = allocate_or_fail(skeleton->count, sizeof *names, error);
+static BoneName *read_sided_names(const GatherRigSkeleton *skeleton, GatherRigError *error) {
+    BoneName *names = names_read(skeleton, error);
     for (int32_t i = 0; i < skeleton->count && names; i++) {
         const Bone *bone = &skeleton->bones[skeleton->order[i]];
         BoneName *name = &names[skeleton->order[i]];
-        name_read(bone->name, name);
         if (name->side == NO_SIDE && bone->parent != NO_BONE) {
             name->side = names[bone->parent].side;
         }
@@ -106,8 +105,8 @@ bool match_skeletons(const GatherRigSkeleton *source, const GatherRigSkeleton *t
     bool taken[RIG_BONES_MAX] = {false};
     Matcher matcher = {.source = source,
                        .target = target,
-                       .source_names = read_names(source, error),
-                       .target_names = read_names(target, error),
+                       .source_names = read_sided_names(source, error),
+                       .target_names = read_sided_names(target, error),
                        .taken = taken,
                        .matches = matches,
                        .comparisons_left = RIG_FUZZY_COMPARISONS_MAX};

@@ -40,6 +40,8 @@ static void read_body_word(BoneName *name, Word word) {
     if (name->part == WORD_UNKNOWN && name->finger == NO_FINGER) {
         name->number = NO_NUMBER;
     }
+    name->in_arm |= word == WORD_ARM || word == WORD_HAND || word == WORD_WRIST;
+    name->in_leg |= word == WORD_LEG || word == WORD_FOOT || word == WORD_ANKLE;
     if (word < WORD_THUMB) {
         name->part = MAX_OF(name->part, word);
     } else if (name->finger == NO_FINGER) {
@@ -67,7 +69,7 @@ static void read_word(Reader *reader, Word word, const char *text, size_t length
     name->end |= word == WORD_END;
     name->helper |= word == WORD_HELPER;
     if (word == WORD_UNKNOWN) {
-        name->strangeness += length > 2 ? 3 : 1;
+        name->strangeness += length > 2 ? STRANGE_WORD : 1;
     }
     if (word == WORD_UNKNOWN || word == WORD_HELPER || word == WORD_PLAIN) {
         add_text(reader->rest, text, length);
@@ -135,7 +137,14 @@ static void settle_part(BoneName *name, bool lower) {
     } else if (name->part == WORD_LEG && name->upper != lower) {
         name->part = lower ? WORD_SHIN : WORD_THIGH;
     }
-    if (name->part > WORD_FINGER) {
+    if (name->part == WORD_FINGER && name->in_leg) {
+        name->part = WORD_TOE;
+    } else if (lower && (name->part == WORD_UNKNOWN || name->part == WORD_FINGER) &&
+               strncmp(name->key, "fore", strlen("fore")) == 0) {
+        name->finger = WORD_INDEX - WORD_THUMB;
+    }
+    bool of_hand = name->part <= WORD_FINGER && name->part != WORD_LEG && name->part != WORD_ARM;
+    if (!of_hand) {
         name->finger = NO_FINGER; // "SpineMid", "IndexToe"
     } else if (name->finger != NO_FINGER) {
         name->part = WORD_FINGER;

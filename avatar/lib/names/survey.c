@@ -89,27 +89,30 @@ static void sum_up_subtrees(Survey *survey) {
     }
 }
 
-// What every name of the body has, such as the character's own name, tells nothing.
-static void discount_common_words(Survey *survey) {
-    int common = INT32_MAX;
-    for (int32_t bone = 0; bone < survey->count; bone++) {
-        const BoneName *name = &survey->leads[bone].name;
-        if (name->part > WORD_ROOT) {
-            common = MIN_OF(common, name->strangeness);
-        }
+// Where a whole body's bones are marked as deforming, the rest only control them.
+static void set_controls_aside(Survey *survey) {
+    bool spine = false;
+    bool foot = false;
+    for (const Lead *lead = survey->leads; lead < survey->leads + survey->count; lead++) {
+        spine |= lead->name.deform && lead->name.part == WORD_SPINE;
+        foot |= lead->name.deform && lead->name.part == WORD_FOOT;
     }
-    for (int32_t bone = 0; bone < survey->count; bone++) {
-        BoneName *name = &survey->leads[bone].name;
-        name->strangeness = MAX_OF(name->strangeness - common, 0);
+    for (Lead *lead = survey->leads; lead < survey->leads + survey->count; lead++) {
+        lead->name.helper |= spine && foot && !lead->name.deform && lead->name.part != WORD_EYE;
     }
 }
 
 static bool run(Survey *survey, GatherRigError *error) {
-    for (int32_t bone = 0; bone < survey->count; bone++) {
-        name_read(survey->skeleton->bones[bone].name, &survey->leads[bone].name);
-        survey->leads[bone].parent = survey->skeleton->bones[bone].parent;
+    BoneName *names = names_read(survey->skeleton, error);
+    if (!names) {
+        return false;
     }
-    discount_common_words(survey);
+    for (int32_t bone = 0; bone < survey->count; bone++) {
+        survey->leads[bone] =
+            (Lead){.name = names[bone], .parent = survey->skeleton->bones[bone].parent};
+    }
+    free(names);
+    set_controls_aside(survey);
     join_deforming_bones(survey);
     put_in_order(survey);
     sum_up_subtrees(survey);

@@ -146,7 +146,7 @@ static void assign_strays(Survey *survey) {
 static void assign_face(Survey *survey, GatherBone part, Word word, GatherHand side) {
     int32_t bone = find_named(survey, word, side, survey->skeleton->humanoid[GATHER_BONE_HEAD]);
     // A face has many bones near the eyes and the jaw, and named after them.
-    if (bone != NO_BONE && survey->leads[bone].name.strangeness < 3) {
+    if (bone != NO_BONE && survey->leads[bone].name.strangeness <= STRANGE_WORD) {
         survey_assign(survey, part, bone, true);
     }
 }
@@ -154,9 +154,13 @@ static void assign_face(Survey *survey, GatherBone part, Word word, GatherHand s
 void survey_trunk(Survey *survey) {
     int32_t chest = fork_of(survey, GATHER_BONE_LEFT_UPPER_ARM);
     int32_t head = find_named(survey, WORD_HEAD, NO_SIDE, chest);
-    if (head == NO_BONE || survey->leads[head].name.strangeness >= 3) {
+    if (head == NO_BONE || survey->leads[head].name.strangeness >= STRANGE_WORD) {
+        // An odd name may be a bone of the face. The head itself carries nearly all that the neck
+        // does.
         int32_t guess = guess_head(survey, chest);
-        head = guess == NO_BONE || survey_descends(survey, head, guess) ? head : guess;
+        bool better = guess != NO_BONE &&
+                      (head == NO_BONE || survey->leads[guess].size > survey->leads[head].size + 2);
+        head = better ? guess : head;
     }
     survey_assign(survey, GATHER_BONE_HEAD, head, is_part(survey, head, WORD_HEAD));
 

@@ -13,7 +13,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_HAND] = "hand hnd mano mao main te ",
     [WORD_PALM] = "palm ",
     [WORD_WRIST] = "wrist muneca pulso poignet polso handgelenk tekubi ",
-    [WORD_FINGER] = "finger fingers fing digit dedo doigt dito yubi ",
+    [WORD_FINGER] = "finger fingers fing digit third dedo dedos doigt dito yubi ",
     [WORD_HEAD] = "head skull cabeza cabeca tete testa kopf atama kao ",
     [WORD_EYE] = "eye eyeball ojo olho oeil occhio auge ",
     [WORD_JAW] = "jaw jawbone mandible mandibula machoire mascella kiefer ago ",
@@ -42,7 +42,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_NECK] = "neck cervical cuello pescoco cou collo hals nacken kubi ",
     [WORD_THUMB] = "thumb first pulgar polegar pouce pollice daumen oya ",
     [WORD_INDEX] = "index pointer point second indice indicador zeige hito ",
-    [WORD_MIDDLE] = "middle mid third medio majeur mittel naka ",
+    [WORD_MIDDLE] = "middle mid medio majeur mittel naka ",
     [WORD_RING] = "ring fourth anular anelar annulaire anulare kusu kusuri ",
     [WORD_LITTLE] = "little pinky pinkie pink small fifth menique mindinho auriculaire mignolo "
                     "kleiner ko ",
@@ -62,7 +62,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
         "share corrective cor fix driver aim look effector dummy cancel offset pivot "
         "socket slot attach attachment holder weapon prop item magic camera ph mh rb sec "
         "jiggle phys physics muscle bulge hair skirt cloth sleeve cape coat armor armour "
-        "pad bust breast tail wing heel brow lid lash highlight ",
+        "pad bust breast tail wing heel brow lid lash blink corner clench shaper below highlight ",
     [WORD_DEFORM] = "def deform ",
     [WORD_PLAIN] = "proximal intermediate medial distal prox inter dist pp mp dp base bend stretch "
                    "face ",
@@ -123,7 +123,7 @@ Word word_find_misspelt(const char *text) {
     if (strlen(text) < MISSPELT_LENGTH_MIN) {
         return WORD_UNKNOWN;
     }
-    for (Word word = WORD_HAND; word <= WORD_TWIST; word++) {
+    for (Word word = WORD_ARM; word <= WORD_TWIST; word++) {
         for (const char *at = SPELLINGS[word]; *at; at = strchr(at, ' ') + 1) {
             char spelling[WORD_LENGTH_MAX + 1] = {0};
             size_t length = strcspn(at, " ");

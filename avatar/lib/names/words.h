@@ -10,6 +10,8 @@ typedef enum {
 
     // Parts of the body. Where a name has several, as "LeftFootAnkle" does, the last here counts.
     WORD_ROOT,
+    WORD_ARM,
+    WORD_LEG,
     WORD_HAND,
     WORD_PALM,
     WORD_WRIST,
@@ -17,8 +19,6 @@ typedef enum {
     WORD_HEAD,
     WORD_EYE,
     WORD_JAW,
-    WORD_ARM,
-    WORD_LEG,
     WORD_HIPS,
     WORD_SHOULDER,
     WORD_SCAPULA,

@@ -1,0 +1,70 @@
+// Reads all of a skeleton's names together, so that what they share can be left out.
+#include "avatar/lib/fail.h"
+#include "avatar/lib/names/name.h"
+#include "avatar/lib/skeleton/skeleton.h"
+
+static bool is_small_letter(char letter) {
+    return letter >= 'a' && letter <= 'z';
+}
+
+static bool is_letter(char letter) {
+    return is_small_letter(letter) || (letter >= 'A' && letter <= 'Z') || (uint8_t)letter >= 0x80;
+}
+
+// The whole words that start the name of every arm and leg, on both sides. `*length` may be 0.
+static const char *shared_prefix(const GatherRigSkeleton *skeleton, const BoneName *names,
+                                 size_t *length) {
+    const char *prefix = NULL;
+    bool seen[2][GATHER_HAND_COUNT] = {{false}};
+    for (int32_t i = 0; i < skeleton->count; i++) {
+        const char *text = skeleton->bones[i].name;
+        if (names[i].side == NO_SIDE || !name_is_joint(&names[i]) ||
+            names[i].in_arm == names[i].in_leg) {
+            continue;
+        }
+        size_t same = 0;
+        while (text[same] && (!prefix || (same < *length && text[same] == prefix[same]))) {
+            same++;
+        }
+        while (same > 0 && is_letter(text[same - 1]) &&
+               !(is_small_letter(text[same - 1]) && !is_small_letter(text[same]))) {
+            same--;
+        }
+        prefix = text;
+        *length = same;
+        seen[names[i].in_leg][names[i].side] = true;
+    }
+    *length = seen[0][0] && seen[0][1] && seen[1][0] && seen[1][1] ? *length : 0;
+    return prefix;
+}
+
+// An unknown word that every bone of the body has, at any place in its name, is not strange.
+static void discount_shared_words(BoneName *names, int32_t count) {
+    int shared = INT32_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        shared = names[i].part > WORD_ROOT ? MIN_OF(shared, names[i].strangeness) : shared;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        names[i].strangeness = MAX_OF(names[i].strangeness - shared, 0);
+    }
+}
+
+BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
+    BoneName *names = allocate_or_fail(skeleton->count, sizeof *names, error);
+    if (!names) {
+        return NULL;
+    }
+    for (int32_t i = 0; i < skeleton->count; i++) {
+        name_read(skeleton->bones[i].name, &names[i]);
+    }
+    size_t length = 0;
+    const char *prefix = shared_prefix(skeleton, names, &length);
+    for (int32_t i = 0; i < skeleton->count && length > 0; i++) {
+        const char *text = skeleton->bones[i].name;
+        if (strncmp(text, prefix, length) == 0) {
+            name_read(text + length, &names[i]);
+        }
+    }
+    discount_shared_words(names, skeleton->count);
+    return names;
+}
