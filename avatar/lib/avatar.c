@@ -39,13 +39,13 @@ static bool body_make(Body *body, const GatherRigSkeleton *skeleton, const Gathe
                    .sizing = size_for(skeleton, def),
                    .allow_partial_skin = def->allow_partial_skin,
                    .body_hidden = def->body_hidden,
-                   .locals = allocate_or_fail(skeleton->count, sizeof *body->locals, error),
-                   .matrices = allocate_or_fail(skeleton->count, sizeof *body->matrices, error)};
+                   .locals = rig_allocate(skeleton->count, sizeof *body->locals, error),
+                   .matrices = rig_allocate(skeleton->count, sizeof *body->matrices, error)};
     if (!body->locals || !body->matrices) {
         return false;
     }
     rest(body);
-    return check_height_or_fail(def->player_height_m, error);
+    return rig_check_height(def->player_height_m, error);
 }
 
 // Fits every part to the new skeleton, or leaves them all as they are.
@@ -81,7 +81,7 @@ bool gatherrig_avatar_swap(GatherRigAvatar *avatar, const GatherRigSkeleton *ske
 
 GatherRigAvatar *gatherrig_avatar_create(const GatherRigSkeleton *skeleton,
                                          const GatherRigAvatarDef *def, GatherRigError *error) {
-    GatherRigAvatar *avatar = allocate_or_fail(1, sizeof *avatar, error);
+    GatherRigAvatar *avatar = rig_allocate(1, sizeof *avatar, error);
     if (avatar && !gatherrig_avatar_swap(avatar, skeleton, def, error)) {
         free(avatar);
         return NULL;
@@ -137,8 +137,8 @@ static bool refuse_partial_skin(const GatherRigAvatar *avatar, GatherRigError *e
         text_format(worn + used, sizeof worn - used, "%s%s", i > 0 ? ", " : "",
                     avatar->parts.items[i].id);
     }
-    return fail(error, "partial skin: no skin has the bone \"%s\"; worn: [%s]",
-                avatar->body.skeleton->bones[avatar->body.unskinned].name, worn);
+    return rig_fail(error, "partial skin: no skin has the bone \"%s\"; worn: [%s]",
+                    avatar->body.skeleton->bones[avatar->body.unskinned].name, worn);
 }
 
 static bool is_sound(const GatherBodyPose *pose) {
@@ -158,8 +158,9 @@ bool gatherrig_avatar_pose(GatherRigAvatar *avatar, const GatherBodyPose *pose,
         return refuse_partial_skin(avatar, error);
     }
     if (!is_sound(pose)) {
-        return fail(error, "the pose has a number that is not finite, or a joint over %g m away",
-                    RIG_REACH_MAX_M);
+        return rig_fail(error,
+                        "the pose has a number that is not finite, or a joint over %g m away",
+                        RIG_REACH_MAX_M);
     }
     if (body->animated) {
         rest(body);

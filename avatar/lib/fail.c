@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-bool fail(GatherRigError *error, const char *format, ...) {
+bool rig_fail(GatherRigError *error, const char *format, ...) {
     if (error) {
         va_list arguments;
         va_start(arguments, format);
@@ -15,28 +15,30 @@ bool fail(GatherRigError *error, const char *format, ...) {
     return false;
 }
 
-bool fail_memory(GatherRigError *error) {
-    return fail(error, "out of memory");
+bool rig_fail_memory(GatherRigError *error) {
+    return rig_fail(error, "out of memory");
 }
 
-void *allocate_or_fail(size_t count, size_t size, GatherRigError *error) {
+void *rig_allocate(size_t count, size_t size, GatherRigError *error) {
     void *block = calloc(MAX_OF(count, 1), size);
     if (!block) {
-        fail_memory(error);
+        rig_fail_memory(error);
     }
     return block;
 }
 
-bool copy_name_or_fail(char out[GATHERRIG_NAME_SIZE], const char *name, const char *what,
-                       GatherRigError *error) {
+bool rig_copy_name(char out[GATHERRIG_NAME_SIZE], const char *name, const char *what,
+                   GatherRigError *error) {
     if (!name || !name[0]) {
-        return fail(error, "%s is empty", what);
+        return rig_fail(error, "%s is empty", what);
     }
     return text_copy(out, GATHERRIG_NAME_SIZE, name) ||
-           fail(error, "%s is longer than %d bytes: \"%s...\"", what, GATHERRIG_NAME_SIZE - 1, out);
+           rig_fail(error, "%s is longer than %d bytes: \"%s...\"", what, GATHERRIG_NAME_SIZE - 1,
+                    out);
 }
 
-bool check_height_or_fail(float height_m, GatherRigError *error) {
+bool rig_check_height(float height_m, GatherRigError *error) {
     return height_m == 0 || (height_m >= RIG_HEIGHT_MIN_M && height_m <= RIG_HEIGHT_MAX_M) ||
-           fail(error, "the height must be from %g to %g m", RIG_HEIGHT_MIN_M, RIG_HEIGHT_MAX_M);
+           rig_fail(error, "the height must be from %g to %g m", RIG_HEIGHT_MIN_M,
+                    RIG_HEIGHT_MAX_M);
 }

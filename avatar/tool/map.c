@@ -1,5 +1,5 @@
 // gatherrig map: which bone of the target each bone of the source follows.
-#include "avatar/lib/skeleton/table.h"
+#include "avatar/lib/skeleton/sheet.h"
 #include "avatar/tool/commands.h"
 #include "avatar/tool/input.h"
 #include "avatar/tool/output.h"
@@ -28,12 +28,12 @@ static bool read_custom(Mapping *mapping, const char *path, Error *error) {
         return false;
     }
     buffer_append_text(&mapping->custom_text, "\n");
-    Table table;
-    if (!table_open(&table, (char *)mapping->custom_text.data, "bone", "target")) {
+    Sheet sheet;
+    if (!sheet_open(&sheet, (char *)mapping->custom_text.data, "bone", "target")) {
         return error_set(error, "%s: a custom map needs the columns \"bone\" and \"target\"", path);
     }
     const char *cells[2];
-    while (table_next(&table, cells)) {
+    while (sheet_next(&sheet, cells)) {
         ARRAY_PUSH(&mapping->custom, (GatherRigMapping){cells[0], cells[1]});
     }
     return true;

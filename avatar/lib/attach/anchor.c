@@ -20,23 +20,23 @@ static const Anchor *find_defined(const GatherRigSkeleton *skeleton, const char 
 static bool add_anchor(GatherRigSkeleton *skeleton, const char *name, const AnchorBone *bones,
                        int32_t count, GatherRigError *error) {
     Anchor anchor = {.bone_count = count};
-    if (!copy_name_or_fail(anchor.name, name, "the anchor's name", error)) {
+    if (!rig_copy_name(anchor.name, name, "the anchor's name", error)) {
         return false;
     }
     if (find_defined(skeleton, name)) {
-        return fail(error, "there is already an anchor named \"%s\"", name);
+        return rig_fail(error, "there is already an anchor named \"%s\"", name);
     }
     if (skeleton->anchors.count == RIG_ANCHORS_MAX) {
-        return fail(error, "a skeleton can have at most %d anchors", RIG_ANCHORS_MAX);
+        return rig_fail(error, "a skeleton can have at most %d anchors", RIG_ANCHORS_MAX);
     }
     for (int32_t i = 0; i < count; i++) {
         if (!floats_within((const float *)&bones[i].offset, 16, FLT_MAX)) {
-            return fail(error, "anchor \"%s\": its matrix is not finite", name);
+            return rig_fail(error, "anchor \"%s\": its matrix is not finite", name);
         }
     }
     memcpy(anchor.bones, bones, count * sizeof *bones);
     if (!ARRAY_TRY_RESERVE(&skeleton->anchors, skeleton->anchors.count + 1)) {
-        return fail_memory(error);
+        return rig_fail_memory(error);
     }
     skeleton->anchors.items[skeleton->anchors.count++] = anchor;
     return true;
@@ -44,7 +44,7 @@ static bool add_anchor(GatherRigSkeleton *skeleton, const char *name, const Anch
 
 static bool check_bone(const GatherRigSkeleton *skeleton, int32_t bone, GatherRigError *error) {
     return (bone >= 0 && bone < skeleton->count) ||
-           fail(error, "the skeleton has no bone %d to hang an anchor from", bone);
+           rig_fail(error, "the skeleton has no bone %d to hang an anchor from", bone);
 }
 
 bool gatherrig_anchor_define(GatherRigSkeleton *skeleton, const char *name, int32_t bone,
@@ -57,13 +57,13 @@ bool gatherrig_anchor_define_weighted(GatherRigSkeleton *skeleton, const char *n
                                       const GatherRigWeight *weights, int32_t count,
                                       const float rest[16], GatherRigError *error) {
     if (count < 1 || count > GATHERRIG_ANCHOR_BONES_MAX) {
-        return fail(error, "an anchor needs from 1 to %d bones", GATHERRIG_ANCHOR_BONES_MAX);
+        return rig_fail(error, "an anchor needs from 1 to %d bones", GATHERRIG_ANCHOR_BONES_MAX);
     }
     float total = 0;
     for (int32_t i = 0; i < count; i++) {
         total += weights[i].weight;
         if (!(weights[i].weight > 0 && isfinite(total))) {
-            return fail(error, "an anchor's weights must be finite and above 0");
+            return rig_fail(error, "an anchor's weights must be finite and above 0");
         }
     }
     AnchorBone bones[GATHERRIG_ANCHOR_BONES_MAX];

@@ -25,11 +25,11 @@ static void take_off(GatherRigAvatar *avatar, Part *part) {
 bool gatherrig_part_wear(GatherRigAvatar *avatar, const GatherRigPartDef *def,
                          GatherRigError *error) {
     if (avatar->parts.count == RIG_PARTS_MAX && !find_part(avatar, def->id)) {
-        return fail(error, "an avatar can wear at most %d parts", RIG_PARTS_MAX);
+        return rig_fail(error, "an avatar can wear at most %d parts", RIG_PARTS_MAX);
     }
     Part part;
     if (!part_make(&part, def, avatar->body.skeleton, error) ||
-        !(ARRAY_TRY_RESERVE(&avatar->parts, avatar->parts.count + 1) || fail_memory(error))) {
+        !(ARRAY_TRY_RESERVE(&avatar->parts, avatar->parts.count + 1) || rig_fail_memory(error))) {
         part_free(&part);
         return false;
     }

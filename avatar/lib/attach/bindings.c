@@ -31,20 +31,20 @@ static void remove_unbound(GatherRigAvatar *avatar) {
 bool gatherrig_anchor_bind(GatherRigAvatar *avatar, const char *name,
                            GatherRigAnchorCallback *callback, void *user, GatherRigError *error) {
     Binding binding = {.callback = callback, .user = user};
-    if (!copy_name_or_fail(binding.name, name, "the anchor's name", error)) {
+    if (!rig_copy_name(binding.name, name, "the anchor's name", error)) {
         return false;
     }
     if (!callback) {
-        return fail(error, "the callback is NULL");
+        return rig_fail(error, "the callback is NULL");
     }
     if (find_binding(avatar, name, callback, user)) {
         return true;
     }
     if (avatar->bindings.count == RIG_BINDINGS_MAX) {
-        return fail(error, "an avatar can have at most %d bindings", RIG_BINDINGS_MAX);
+        return rig_fail(error, "an avatar can have at most %d bindings", RIG_BINDINGS_MAX);
     }
     if (!ARRAY_TRY_RESERVE(&avatar->bindings, avatar->bindings.count + 1)) {
-        return fail_memory(error);
+        return rig_fail_memory(error);
     }
     avatar->bindings.items[avatar->bindings.count++] = binding;
     return true;

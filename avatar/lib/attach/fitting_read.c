@@ -6,12 +6,12 @@
 #define LEGACY_SCALE 1.75f
 
 cJSON *fitting_metadata(const cJSON *owner) {
-    cJSON *extras = json_get(owner, "extras");
-    cJSON *nested = json_get(extras, FITTING_KEY);
+    cJSON *extras = gltf_get(owner, "extras");
+    cJSON *nested = gltf_get(extras, FITTING_KEY);
     if (cJSON_IsObject(nested)) {
         return nested;
     }
-    return json_get(extras, "vrmBoneName") || json_get(extras, "relativeMatrix") ? extras : NULL;
+    return gltf_get(extras, "vrmBoneName") || gltf_get(extras, "relativeMatrix") ? extras : NULL;
 }
 
 static const cJSON *find_metadata(const Gltf *gltf) {
@@ -20,7 +20,7 @@ static const cJSON *find_metadata(const Gltf *gltf) {
         found = fitting_metadata(gltf->node_list.items[i]);
     }
     found = found ? found : fitting_metadata(gltf->json);
-    return found ? found : fitting_metadata(json_get(gltf->json, "asset"));
+    return found ? found : fitting_metadata(gltf_get(gltf->json, "asset"));
 }
 
 static bool has_wrapper(const Gltf *gltf) {
@@ -33,12 +33,12 @@ static bool has_wrapper(const Gltf *gltf) {
 }
 
 static void read_name(const cJSON *metadata, const char *key, char out[GATHERRIG_NAME_SIZE]) {
-    const char *text = cJSON_GetStringValue(json_get(metadata, key));
+    const char *text = cJSON_GetStringValue(gltf_get(metadata, key));
     text_copy(out, GATHERRIG_NAME_SIZE, text && text_is_valid(text, strlen(text)) ? text : "");
 }
 
 static bool read_matrix(const cJSON *metadata, const char *key, mat4s *matrix) {
-    return json_floats(json_get(metadata, key), (float *)matrix, 16) && mat4_is_invertible(*matrix);
+    return gltf_floats(gltf_get(metadata, key), (float *)matrix, 16) && mat4_is_invertible(*matrix);
 }
 
 static void read_fitting(const Gltf *gltf, GatherRigFitting *fitting) {
@@ -53,13 +53,13 @@ static void read_fitting(const Gltf *gltf, GatherRigFitting *fitting) {
     if (fitting->bone == GATHER_BONE_NONE) {
         fitting->bone = gatherrig_slot_bone(fitting->slot);
     }
-    double height_m = cJSON_GetNumberValue(json_get(metadata, "avatarHeight"));
+    double height_m = cJSON_GetNumberValue(gltf_get(metadata, "avatarHeight"));
     fitting->avatar_height_m = height_m > 0 && height_m < FLT_MAX ? (float)height_m : 0;
 
     mat4s relative;
     mat4s scene = mat4_from_scale(LEGACY_SCALE);
     mat4s anchor = glms_mat4_identity();
-    if (json_size(json_get(metadata, "version"), 1) == 2 &&
+    if (gltf_size(gltf_get(metadata, "version"), 1) == 2 &&
         read_matrix(metadata, "relativeMatrix", &relative)) {
         fitting->version = 2;
         scene = has_wrapper(gltf) ? glms_mat4_identity() : relative;

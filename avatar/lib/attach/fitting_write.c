@@ -12,14 +12,14 @@
 
 static bool check_def(const GatherRigFitDef *def, GatherRigError *error) {
     if (!floats_within(def->position_m, 3, RIG_REACH_MAX_M)) {
-        return fail(error, "the position must be within %g m", RIG_REACH_MAX_M);
+        return rig_fail(error, "the position must be within %g m", RIG_REACH_MAX_M);
     }
     if (!floats_within(def->rotation, 3, FLT_MAX)) {
-        return fail(error, "the rotation is not finite");
+        return rig_fail(error, "the rotation is not finite");
     }
     return def->scale == 0 ||
            (def->scale >= (float)RIG_FIT_SCALE_MIN && def->scale <= RIG_FIT_SCALE_MAX) ||
-           fail(error, "the scale must be from %g to %g", RIG_FIT_SCALE_MIN, RIG_FIT_SCALE_MAX);
+           rig_fail(error, "the scale must be from %g to %g", RIG_FIT_SCALE_MIN, RIG_FIT_SCALE_MAX);
 }
 
 bool gatherrig_fitting_make(const GatherRigSkeleton *avatar, const GatherRigFitDef *def,
@@ -31,7 +31,7 @@ bool gatherrig_fitting_make(const GatherRigSkeleton *avatar, const GatherRigFitD
                                   .version = 2,
                                   .avatar_height_m = HUMANOID_HEIGHT_M,
                                   .portable = true};
-    if (!copy_name_or_fail(fitting->slot, def->slot, "the slot", error) || !check_def(def, error)) {
+    if (!rig_copy_name(fitting->slot, def->slot, "the slot", error) || !check_def(def, error)) {
         return false;
     }
     text_copy(fitting->avatar_id, sizeof fitting->avatar_id, def->avatar_id ? def->avatar_id : "");
@@ -88,10 +88,10 @@ static bool put_floats(cJSON *object, const char *key, const float *values, int 
 
 // The object under `key`, which is made if need be.
 static cJSON *member(cJSON *object, const char *key) {
-    if (!cJSON_IsObject(json_get(object, key))) {
+    if (!cJSON_IsObject(gltf_get(object, key))) {
         put(object, key, cJSON_CreateObject());
     }
-    return json_get(object, key);
+    return gltf_get(object, key);
 }
 
 static bool describe(cJSON *to, const GatherRigFitting *fitting, const char *exported_at) {
@@ -112,7 +112,7 @@ static bool describe(cJSON *to, const GatherRigFitting *fitting, const char *exp
 }
 
 static void forget_fitting(cJSON *owner) {
-    cJSON *extras = json_get(owner, "extras");
+    cJSON *extras = gltf_get(owner, "extras");
     cJSON *metadata = fitting_metadata(owner);
     if (metadata) {
         cJSON_Delete(cJSON_DetachItemViaPointer(metadata == extras ? owner : extras, metadata));
@@ -131,12 +131,12 @@ static void forget_fittings(Gltf *gltf) {
         }
     }
     forget_fitting(gltf->json);
-    forget_fitting(json_get(gltf->json, "asset"));
+    forget_fitting(gltf_get(gltf->json, "asset"));
 }
 
 // The indices of the nodes that the file shows.
 static cJSON *list_roots(const Gltf *gltf) {
-    const cJSON *shown = json_get(gltf_scene(gltf), "nodes");
+    const cJSON *shown = gltf_get(gltf_scene(gltf), "nodes");
     if (cJSON_IsArray(shown) && shown->child) {
         return cJSON_Duplicate(shown, true);
     }
@@ -161,7 +161,7 @@ static cJSON *append_object(cJSON *array) {
 static bool wrap(Gltf *gltf, const GatherRigFitting *fitting, const char *exported_at) {
     forget_fittings(gltf);
     GatherRigLocal local = mat4_to_local(mat4_load(fitting->relative_matrix));
-    cJSON *wrapper = append_object(json_get(gltf->json, "nodes"));
+    cJSON *wrapper = append_object(gltf_get(gltf->json, "nodes"));
     if (!put_text(wrapper, "name", FITTING_WRAPPER) ||
         !put(wrapper, "children", list_roots(gltf)) ||
         !put_floats(wrapper, "translation", local.position, 3) ||
@@ -174,7 +174,7 @@ static bool wrap(Gltf *gltf, const GatherRigFitting *fitting, const char *export
     cJSON *scene =
         gltf_scene(gltf) ? cJSON_Duplicate(gltf_scene(gltf), true) : cJSON_CreateObject();
     if (!put(gltf->json, "scenes", cJSON_CreateArray()) ||
-        !cJSON_AddItemToArray(json_get(gltf->json, "scenes"), scene)) {
+        !cJSON_AddItemToArray(gltf_get(gltf->json, "scenes"), scene)) {
         cJSON_Delete(scene);
         return false;
     }
@@ -193,8 +193,8 @@ void *gatherrig_fitting_write(const void *item, size_t item_size, const GatherRi
     Gltf gltf;
     void *file = NULL;
     if (gltf_open(&gltf, item, item_size, NULL, NULL, error) &&
-        (gltf.node_list.count > 0 || fail(error, "the item has no nodes")) &&
-        (wrap(&gltf, &fitting, def->exported_at) || fail_memory(error))) {
+        (gltf.node_list.count > 0 || rig_fail(error, "the item has no nodes")) &&
+        (wrap(&gltf, &fitting, def->exported_at) || rig_fail_memory(error))) {
         file = glb_write(&gltf, size, error);
     }
     gltf_close(&gltf);

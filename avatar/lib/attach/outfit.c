@@ -39,7 +39,7 @@ typedef struct {
 } Hold;
 
 GatherRigOutfit *gatherrig_outfit_create(GatherRigError *error) {
-    GatherRigOutfit *outfit = allocate_or_fail(1, sizeof *outfit, error);
+    GatherRigOutfit *outfit = rig_allocate(1, sizeof *outfit, error);
     if (outfit) {
         outfit->dominant = GATHER_HAND_RIGHT;
     }
@@ -64,8 +64,8 @@ static bool names_a_bow(const char *text) {
 
 static bool take_item(Item *item, const GatherRigItem *given, const char *slot,
                       GatherRigError *error) {
-    if (!copy_name_or_fail(item->id, given->id, "the item's id", error) ||
-        !copy_name_or_fail(item->slot, slot, "the item's slot", error)) {
+    if (!rig_copy_name(item->id, given->id, "the item's id", error) ||
+        !rig_copy_name(item->slot, slot, "the item's slot", error)) {
         return false;
     }
     bool both_slots = text_equal_nocase(slot, "2h");
@@ -81,7 +81,7 @@ static bool take_item(Item *item, const GatherRigItem *given, const char *slot,
 bool gatherrig_outfit_set_equipment(GatherRigOutfit *outfit, const GatherRigItem *items,
                                     int32_t count, GatherRigError *error) {
     if (count < 0 || count > GATHERRIG_EQUIPMENT_MAX) {
-        return fail(error, "an outfit holds from 0 to %d items", GATHERRIG_EQUIPMENT_MAX);
+        return rig_fail(error, "an outfit holds from 0 to %d items", GATHERRIG_EQUIPMENT_MAX);
     }
     Item taken[GATHERRIG_EQUIPMENT_MAX];
     for (int32_t i = 0; i < count; i++) {
@@ -91,7 +91,7 @@ bool gatherrig_outfit_set_equipment(GatherRigOutfit *outfit, const GatherRigItem
         for (int32_t other = 0; other < i; other++) {
             if (text_equal_nocase(taken[i].slot, taken[other].slot) ||
                 (taken[i].weapon && taken[other].weapon)) {
-                return fail(error, "two items are in the slot \"%s\"", taken[i].slot);
+                return rig_fail(error, "two items are in the slot \"%s\"", taken[i].slot);
             }
         }
     }

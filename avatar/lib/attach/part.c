@@ -80,7 +80,7 @@ static bool match_to(const Part *part, const GatherRigSkeleton *body, PartBone *
                      GatherRigError *error) {
     const GatherRigSkeleton *own = part->skeleton;
     GatherRigMatchDef def = {sizeof def, part->mismatch, part->custom, part->custom_count};
-    GatherRigMatch *matches = allocate_or_fail(own->count, sizeof *matches, error);
+    GatherRigMatch *matches = rig_allocate(own->count, sizeof *matches, error);
     bool matched = matches && match_skeletons(own, body, &def, matches, error);
     for (int32_t i = 0; i < own->count && matched; i++) {
         int32_t bone = own->order[i];
@@ -98,7 +98,7 @@ static bool match_to(const Part *part, const GatherRigSkeleton *body, PartBone *
 }
 
 PartBone *part_fit(const Part *part, const GatherRigSkeleton *body, GatherRigError *error) {
-    PartBone *bones = allocate_or_fail(part->skeleton->count, sizeof *bones, error);
+    PartBone *bones = rig_allocate(part->skeleton->count, sizeof *bones, error);
     if (bones && part->parent_to_bone) {
         hang_whole(part, body, bones);
     } else if (bones && !match_to(part, body, bones, error)) {
@@ -120,7 +120,7 @@ static bool keep_match_def(Part *part, const GatherRigMatchDef *def, GatherRigEr
         const GatherRigMapping *row = &def->custom[i];
         size += strlen(row->bone) + strlen(row->target ? row->target : "") + 2;
     }
-    part->custom = allocate_or_fail(size, 1, error);
+    part->custom = rig_allocate(size, 1, error);
     if (!part->custom) {
         return false;
     }
@@ -140,15 +140,15 @@ bool part_make(Part *part, const GatherRigPartDef *def, const GatherRigSkeleton 
     *part = (Part){.skeleton = def->skeleton,
                    .parent_to_bone = def->parent_to_bone,
                    .offset = def->offset ? *def->offset : LOCAL_IDENTITY};
-    if (!copy_name_or_fail(part->id, def->id, "the part's id", error) ||
-        !copy_name_or_fail(part->slot, def->slot, "the part's slot", error)) {
+    if (!rig_copy_name(part->id, def->id, "the part's id", error) ||
+        !rig_copy_name(part->slot, def->slot, "the part's slot", error)) {
         return false;
     }
     if (strchr(part->id, '/')) {
-        return fail(error, "the part's id, \"%s\", has a slash in it", part->id);
+        return rig_fail(error, "the part's id, \"%s\", has a slash in it", part->id);
     }
     if (!def->skeleton) {
-        return fail(error, "part \"%s\" has no skeleton", part->id);
+        return rig_fail(error, "part \"%s\" has no skeleton", part->id);
     }
     if (def->match && !(match_check_def(def->skeleton, body, def->match, error) &&
                         keep_match_def(part, def->match, error))) {

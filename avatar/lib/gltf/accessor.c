@@ -23,29 +23,29 @@ bool accessor_open(const Gltf *gltf, const cJSON *index, int width, Accessor *ac
     if (!index) {
         return true;
     }
-    int32_t at = json_index(index, gltf->accessors.count);
+    int32_t at = gltf_index(index, gltf->accessors.count);
     if (at == GLTF_NONE) {
-        return fail(error, "a mesh or skin names an accessor that is out of range");
+        return rig_fail(error, "a mesh or skin names an accessor that is out of range");
     }
     const cJSON *json = accessor->json = gltf->accessors.items[at];
-    if (!json_get(json, "bufferView")) {
+    if (!gltf_get(json, "bufferView")) {
         return true;
     }
-    int32_t view_at = json_index(json_get(json, "bufferView"), gltf->views.count);
+    int32_t view_at = gltf_index(gltf_get(json, "bufferView"), gltf->views.count);
     const cJSON *view = view_at == GLTF_NONE ? NULL : gltf->views.items[view_at];
-    accessor->type = (int)json_size(json_get(json, "componentType"), 0);
-    accessor->normalized = cJSON_IsTrue(json_get(json, "normalized"));
+    accessor->type = (int)gltf_size(gltf_get(json, "componentType"), 0);
+    accessor->normalized = cJSON_IsTrue(gltf_get(json, "normalized"));
     int64_t size = size_of(accessor->type) * width;
-    int64_t stride = json_size(json_get(view, "byteStride"), size);
-    int64_t offset = json_size(json_get(json, "byteOffset"), 0);
-    int64_t count = json_size(json_get(json, "count"), -1);
+    int64_t stride = gltf_size(gltf_get(view, "byteStride"), size);
+    int64_t offset = gltf_size(gltf_get(json, "byteOffset"), 0);
+    int64_t count = gltf_size(gltf_get(json, "count"), -1);
     if (size == 0 || stride < size || offset < 0 || count < 0 ||
-        offset + (count - 1) * stride + size > json_size(json_get(view, "byteLength"), -1)) {
-        return fail(error, "accessor %d is out of range of its bufferView, or of an unusable type",
-                    at);
+        offset + (count - 1) * stride + size > gltf_size(gltf_get(view, "byteLength"), -1)) {
+        return rig_fail(
+            error, "accessor %d is out of range of its bufferView, or of an unusable type", at);
     }
-    const uint8_t *data = gltf->buffers[json_size(json_get(view, "buffer"), 0)].data;
-    accessor->data = data ? data + json_size(json_get(view, "byteOffset"), 0) + offset : NULL;
+    const uint8_t *data = gltf->buffers[gltf_size(gltf_get(view, "buffer"), 0)].data;
+    accessor->data = data ? data + gltf_size(gltf_get(view, "byteOffset"), 0) + offset : NULL;
     accessor->count = (size_t)count;
     accessor->stride = (size_t)stride;
     return true;

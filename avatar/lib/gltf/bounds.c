@@ -25,8 +25,8 @@ static void include(Bounds *bounds, vec3s point) {
 
 static void include_declared_box(Bounds *bounds, const cJSON *accessor, mat4s matrix) {
     float ends[2][3];
-    if (json_floats(json_get(accessor, "min"), ends[0], 3) &&
-        json_floats(json_get(accessor, "max"), ends[1], 3)) {
+    if (gltf_floats(gltf_get(accessor, "min"), ends[0], 3) &&
+        gltf_floats(gltf_get(accessor, "max"), ends[1], 3)) {
         for (int corner = 0; corner < 8; corner++) {
             vec3s point =
                 vec3_of(ends[corner & 1][0], ends[corner >> 1 & 1][1], ends[corner >> 2][2]);
@@ -42,17 +42,17 @@ static bool load_palette(Measurer *self, int32_t skin, GatherRigError *error) {
     const Gltf *gltf = self->gltf;
     const cJSON *json = gltf->skins.items[skin];
     Accessor binds;
-    if (!accessor_open(gltf, json_get(json, "inverseBindMatrices"), 16, &binds, error)) {
+    if (!accessor_open(gltf, gltf_get(json, "inverseBindMatrices"), 16, &binds, error)) {
         return false;
     }
     self->skin = skin;
     self->joint_count = 0;
-    const cJSON *joints = binds.json && !binds.data ? NULL : json_get(json, "joints");
+    const cJSON *joints = binds.json && !binds.data ? NULL : gltf_get(json, "joints");
     const cJSON *joint;
     cJSON_ArrayForEach(joint, joints) {
         mat4s bind = glms_mat4_identity();
         if (binds.data && (size_t)self->joint_count >= binds.count) {
-            return fail(error, "skin %d has fewer inverse bind matrices than joints", skin);
+            return rig_fail(error, "skin %d has fewer inverse bind matrices than joints", skin);
         }
         if (binds.data) {
             accessor_read(&binds, self->joint_count, (float *)&bind);
@@ -80,9 +80,9 @@ static vec3s skin_vertex(const Measurer *self, vec3s position, const float joint
 static bool measure_primitive(Measurer *self, const GltfNode *node, const cJSON *attributes,
                               GatherRigError *error) {
     Accessor positions, joints, weights;
-    if (!accessor_open(self->gltf, json_get(attributes, "POSITION"), 3, &positions, error) ||
-        !accessor_open(self->gltf, json_get(attributes, "JOINTS_0"), 4, &joints, error) ||
-        !accessor_open(self->gltf, json_get(attributes, "WEIGHTS_0"), 4, &weights, error)) {
+    if (!accessor_open(self->gltf, gltf_get(attributes, "POSITION"), 3, &positions, error) ||
+        !accessor_open(self->gltf, gltf_get(attributes, "JOINTS_0"), 4, &joints, error) ||
+        !accessor_open(self->gltf, gltf_get(attributes, "WEIGHTS_0"), 4, &weights, error)) {
         return false;
     }
     bool skinned = node->skin != GLTF_NONE;
@@ -116,13 +116,13 @@ static bool measure_node(Measurer *self, const GltfNode *node, GatherRigError *e
     if (node->skin != GLTF_NONE && !load_palette(self, node->skin, error)) {
         return false;
     }
-    const cJSON *primitives = json_get(self->gltf->meshes.items[node->mesh], "primitives");
+    const cJSON *primitives = gltf_get(self->gltf->meshes.items[node->mesh], "primitives");
     const cJSON *primitive;
     cJSON_ArrayForEach(primitive, primitives) {
         if (self->primitives_left-- == 0) {
-            return fail(error, "the model draws more than %d primitives", RIG_PRIMITIVES_MAX);
+            return rig_fail(error, "the model draws more than %d primitives", RIG_PRIMITIVES_MAX);
         }
-        if (!measure_primitive(self, node, json_get(primitive, "attributes"), error)) {
+        if (!measure_primitive(self, node, gltf_get(primitive, "attributes"), error)) {
             return false;
         }
     }
@@ -139,7 +139,7 @@ bool bounds_of_gltf(const Gltf *gltf, Bounds *bounds, GatherRigError *error) {
                      .vertices_left = RIG_MEASURED_VERTICES_MAX,
                      .primitives_left = RIG_PRIMITIVES_MAX,
                      .skin = GLTF_NONE,
-                     .palette = allocate_or_fail(RIG_BONES_MAX, sizeof(mat4s), error)};
+                     .palette = rig_allocate(RIG_BONES_MAX, sizeof(mat4s), error)};
     bool measured = self.palette != NULL;
     for (const GltfNode *node = gltf->nodes; node < end && measured; node++) {
         if (node->mesh != GLTF_NONE && (node->skin != GLTF_NONE) == any_skinned) {

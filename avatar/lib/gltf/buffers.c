@@ -13,15 +13,15 @@ static bool decode_data_uri(const char *uri, int32_t index, GltfBuffer *buffer,
     static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const char *at = strstr(uri, BASE64_MARK);
     if (!at) {
-        return fail(error, "buffer %d: its data URI is not base64", index);
+        return rig_fail(error, "buffer %d: its data URI is not base64", index);
     }
-    buffer->data = buffer->decoded = allocate_or_fail(strlen(at), 1, error);
+    buffer->data = buffer->decoded = rig_allocate(strlen(at), 1, error);
     uint32_t bits = 0;
     int bit_count = 0;
     for (at += strlen(BASE64_MARK); buffer->decoded && *at && *at != '='; at++) {
         const char *digit = strchr(DIGITS, *at);
         if (!digit) {
-            return fail(error, "buffer %d: its data URI is not base64", index);
+            return rig_fail(error, "buffer %d: its data URI is not base64", index);
         }
         bits = bits << 6 | (uint32_t)(digit - DIGITS);
         bit_count += 6;
@@ -37,7 +37,7 @@ static bool read_buffer(Gltf *gltf, int32_t index, GatherRigResolver *resolver, 
                         GatherRigError *error) {
     const cJSON *json = gltf->buffer_list.items[index];
     GltfBuffer *buffer = &gltf->buffers[index];
-    const char *uri = cJSON_GetStringValue(json_get(json, "uri"));
+    const char *uri = cJSON_GetStringValue(gltf_get(json, "uri"));
     if (uri && gltf_is_data_uri(uri)) {
         if (!decode_data_uri(uri, index, buffer, error)) {
             return false;
@@ -47,16 +47,16 @@ static bool read_buffer(Gltf *gltf, int32_t index, GatherRigResolver *resolver, 
     } else if (!uri && index == 0) {
         *buffer = gltf->binary;
         if (!buffer->data) {
-            return fail(error, "buffer 0 has no URI, and the file has no binary chunk");
+            return rig_fail(error, "buffer 0 has no URI, and the file has no binary chunk");
         }
     }
-    int64_t length = json_size(json_get(json, "byteLength"), -1);
+    int64_t length = gltf_size(gltf_get(json, "byteLength"), -1);
     if (length < 0) {
-        return fail(error, "buffer %d has no valid byteLength", index);
+        return rig_fail(error, "buffer %d has no valid byteLength", index);
     }
     if (buffer->data && buffer->size < (size_t)length) {
-        return fail(error, "buffer %d is truncated: it has %zu of its %zu bytes", index,
-                    buffer->size, (size_t)length);
+        return rig_fail(error, "buffer %d is truncated: it has %zu of its %zu bytes", index,
+                        buffer->size, (size_t)length);
     }
     buffer->size = (size_t)length;
     return true;
@@ -64,16 +64,16 @@ static bool read_buffer(Gltf *gltf, int32_t index, GatherRigResolver *resolver, 
 
 static bool check_view(const Gltf *gltf, int32_t index, GatherRigError *error) {
     const cJSON *view = gltf->views.items[index];
-    int32_t buffer = json_index(json_get(view, "buffer"), gltf->buffer_list.count);
-    int64_t offset = json_size(json_get(view, "byteOffset"), 0);
-    int64_t length = json_size(json_get(view, "byteLength"), -1);
+    int32_t buffer = gltf_index(gltf_get(view, "buffer"), gltf->buffer_list.count);
+    int64_t offset = gltf_size(gltf_get(view, "byteOffset"), 0);
+    int64_t length = gltf_size(gltf_get(view, "byteLength"), -1);
     return (buffer != GLTF_NONE && offset >= 0 && length >= 0 &&
             offset + length <= (int64_t)gltf->buffers[buffer].size) ||
-           fail(error, "bufferView %d is out of range of its buffer", index);
+           rig_fail(error, "bufferView %d is out of range of its buffer", index);
 }
 
 bool gltf_read_buffers(Gltf *gltf, GatherRigResolver *resolver, void *user, GatherRigError *error) {
-    gltf->buffers = allocate_or_fail(gltf->buffer_list.count, sizeof *gltf->buffers, error);
+    gltf->buffers = rig_allocate(gltf->buffer_list.count, sizeof *gltf->buffers, error);
     bool read = gltf->buffers != NULL;
     for (int32_t i = 0; i < gltf->buffer_list.count && read; i++) {
         read = read_buffer(gltf, i, resolver, user, error);

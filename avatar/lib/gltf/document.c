@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-cJSON *json_get(const cJSON *object, const char *key) {
+cJSON *gltf_get(const cJSON *object, const char *key) {
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
 }
 
-int64_t json_size(const cJSON *value, int64_t absent) {
+int64_t gltf_size(const cJSON *value, int64_t absent) {
     if (!value) {
         return absent;
     }
@@ -17,12 +17,12 @@ int64_t json_size(const cJSON *value, int64_t absent) {
     return number >= 0 && number <= INT32_MAX && number == floor(number) ? (int64_t)number : -1;
 }
 
-int32_t json_index(const cJSON *value, int32_t count) {
-    int64_t index = json_size(value, GLTF_NONE);
+int32_t gltf_index(const cJSON *value, int32_t count) {
+    int64_t index = gltf_size(value, GLTF_NONE);
     return index < count ? (int32_t)index : GLTF_NONE;
 }
 
-bool json_floats(const cJSON *array, float *values, int count) {
+bool gltf_floats(const cJSON *array, float *values, int count) {
     if (!cJSON_IsArray(array) || cJSON_GetArraySize(array) != count) {
         return false;
     }
@@ -47,15 +47,15 @@ bool gltf_is_binary(const void *bytes, size_t size) {
 static bool split_chunks(const uint8_t *bytes, size_t size, GltfBuffer *text, GltfBuffer *binary,
                          GatherRigError *error) {
     if (size < GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE) {
-        return fail(error, "the GLB is truncated: %zu bytes are too few for its header", size);
+        return rig_fail(error, "the GLB is truncated: %zu bytes are too few for its header", size);
     }
     if (read_u32(bytes + 4) != 2) {
-        return fail(error, "the GLB has version %u; only 2 is supported", read_u32(bytes + 4));
+        return rig_fail(error, "the GLB has version %u; only 2 is supported", read_u32(bytes + 4));
     }
     size_t length = read_u32(bytes + 8);
     if (length > size) {
-        return fail(error, "the GLB is truncated: its header says %zu bytes, but there are %zu",
-                    length, size);
+        return rig_fail(error, "the GLB is truncated: its header says %zu bytes, but there are %zu",
+                        length, size);
     }
     *text = (GltfBuffer){0};
     for (size_t at = GLB_HEADER_SIZE; at + GLB_CHUNK_HEADER_SIZE <= length;) {
@@ -63,8 +63,8 @@ static bool split_chunks(const uint8_t *bytes, size_t size, GltfBuffer *text, Gl
                             .size = read_u32(bytes + at)};
         uint32_t type = read_u32(bytes + at + 4);
         if (chunk.size > length - at - GLB_CHUNK_HEADER_SIZE) {
-            return fail(error, "the GLB's chunk at byte %zu has a length of %zu, past the end", at,
-                        chunk.size);
+            return rig_fail(error, "the GLB's chunk at byte %zu has a length of %zu, past the end",
+                            at, chunk.size);
         }
         if (type == GLB_CHUNK_JSON && at == GLB_HEADER_SIZE) {
             *text = chunk;
@@ -73,39 +73,41 @@ static bool split_chunks(const uint8_t *bytes, size_t size, GltfBuffer *text, Gl
         }
         at += GLB_CHUNK_HEADER_SIZE + chunk.size;
     }
-    return text->data || fail(error, "the GLB does not start with a JSON chunk");
+    return text->data || rig_fail(error, "the GLB does not start with a JSON chunk");
 }
 
 static bool parse(Gltf *gltf, GltfBuffer text, GatherRigError *error) {
     if (text.size > RIG_JSON_SIZE_MAX) {
-        return fail(error, "the JSON is larger than %u MiB", RIG_JSON_SIZE_MAX >> 20);
+        return rig_fail(error, "the JSON is larger than %u MiB", RIG_JSON_SIZE_MAX >> 20);
     }
     const char *start = (const char *)text.data;
     const char *end = start;
     gltf->json = cJSON_ParseWithLengthOpts(start, text.size, &end, false);
     if (!gltf->json) {
-        return fail(error, "the JSON is malformed, cut short or nested over %d deep, at byte %zu",
-                    CJSON_NESTING_LIMIT, (size_t)(end - start));
+        return rig_fail(error,
+                        "the JSON is malformed, cut short or nested over %d deep, at byte %zu",
+                        CJSON_NESTING_LIMIT, (size_t)(end - start));
     }
-    const char *version = cJSON_GetStringValue(json_get(json_get(gltf->json, "asset"), "version"));
+    const char *version = cJSON_GetStringValue(gltf_get(gltf_get(gltf->json, "asset"), "version"));
     if (!version) {
-        return fail(error, "the JSON is not glTF: it has no asset.version");
+        return rig_fail(error, "the JSON is not glTF: it has no asset.version");
     }
-    return version[0] == '2' || fail(error, "glTF version %s is not supported; only 2 is", version);
+    return version[0] == '2' ||
+           rig_fail(error, "glTF version %s is not supported; only 2 is", version);
 }
 
 static bool list(Gltf *gltf, const char *key, GltfList *out, GatherRigError *error) {
-    const cJSON *array = json_get(gltf->json, key);
+    const cJSON *array = gltf_get(gltf->json, key);
     if (array && !cJSON_IsArray(array)) {
-        return fail(error, "\"%s\" is not an array", key);
+        return rig_fail(error, "\"%s\" is not an array", key);
     }
-    out->items = allocate_or_fail(cJSON_GetArraySize(array), sizeof(cJSON *), error);
+    out->items = rig_allocate(cJSON_GetArraySize(array), sizeof(cJSON *), error);
     if (!out->items) {
         return false;
     }
     for (cJSON *item = array ? array->child : NULL; item; item = item->next) {
         if (!cJSON_IsObject(item)) {
-            return fail(error, "%s[%d] is not an object", key, out->count);
+            return rig_fail(error, "%s[%d] is not an object", key, out->count);
         }
         out->items[out->count++] = item;
     }
@@ -116,10 +118,10 @@ bool gltf_open(Gltf *gltf, const void *bytes, size_t size, GatherRigResolver *re
                GatherRigError *error) {
     *gltf = (Gltf){0};
     if (size == 0) {
-        return fail(error, "the file is empty");
+        return rig_fail(error, "the file is empty");
     }
     if (size > RIG_FILE_SIZE_MAX) {
-        return fail(error, "the file is larger than %u MiB", RIG_FILE_SIZE_MAX >> 20);
+        return rig_fail(error, "the file is larger than %u MiB", RIG_FILE_SIZE_MAX >> 20);
     }
     GltfBuffer text = {.data = bytes, .size = size};
     if (gltf_is_binary(bytes, size) && !split_chunks(bytes, size, &text, &gltf->binary, error)) {
@@ -149,8 +151,8 @@ void gltf_close(Gltf *gltf) {
 }
 
 cJSON *gltf_scene(const Gltf *gltf) {
-    const cJSON *scenes = json_get(gltf->json, "scenes");
-    int64_t index = json_size(json_get(gltf->json, "scene"), 0);
+    const cJSON *scenes = gltf_get(gltf->json, "scenes");
+    int64_t index = gltf_size(gltf_get(gltf->json, "scene"), 0);
     cJSON *scene = cJSON_IsArray(scenes) ? cJSON_GetArrayItem(scenes, (int)index) : NULL;
     return cJSON_IsObject(scene) ? scene : NULL;
 }

@@ -59,13 +59,13 @@ bool gltf_is_data_uri(const char *uri);
 cJSON *gltf_scene(const Gltf *gltf);
 
 // A member, or NULL; the object may be NULL too.
-cJSON *json_get(const cJSON *object, const char *key);
+cJSON *gltf_get(const cJSON *object, const char *key);
 
 // The value as an index below `count`, or GLTF_NONE.
-int32_t json_index(const cJSON *value, int32_t count);
+int32_t gltf_index(const cJSON *value, int32_t count);
 
 // The value as a count of bytes or elements: `absent` if it is NULL, and -1 if it is no such count.
-int64_t json_size(const cJSON *value, int64_t absent);
+int64_t gltf_size(const cJSON *value, int64_t absent);
 
 // Whether it is an array of exactly `count` numbers within RIG_NUMBER_MAX.
-bool json_floats(const cJSON *array, float *values, int count);
+bool gltf_floats(const cJSON *array, float *values, int count);

@@ -3,13 +3,14 @@
 #include "avatar/lib/fail.h"
 
 static bool check_self_contained(const Gltf *gltf, const char *key, GatherRigError *error) {
-    const cJSON *items = json_get(gltf->json, key);
+    const cJSON *items = gltf_get(gltf->json, key);
     const cJSON *item;
     cJSON_ArrayForEach(item, items) {
-        const char *uri = cJSON_GetStringValue(json_get(item, "uri"));
+        const char *uri = cJSON_GetStringValue(gltf_get(item, "uri"));
         if (uri && !gltf_is_data_uri(uri)) {
-            return fail(error, "it needs the file \"%s\"; export it as a GLB with its %s embedded",
-                        uri, key);
+            return rig_fail(error,
+                            "it needs the file \"%s\"; export it as a GLB with its %s embedded",
+                            uri, key);
         }
     }
     return true;
@@ -41,13 +42,13 @@ void *glb_write(const Gltf *gltf, size_t *size, GatherRigError *error) {
     }
     char *text = cJSON_PrintUnformatted(gltf->json);
     if (!text) {
-        fail_memory(error);
+        rig_fail_memory(error);
         return NULL;
     }
     const GltfBuffer *binary = &gltf->binary;
     *size = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE + padded(strlen(text)) +
             (binary->size > 0 ? GLB_CHUNK_HEADER_SIZE + padded(binary->size) : 0);
-    uint8_t *file = allocate_or_fail(*size, 1, error);
+    uint8_t *file = rig_allocate(*size, 1, error);
     if (file) {
         uint8_t *at = write_u32(write_u32(write_u32(file, GLB_MAGIC), 2), *size);
         at = write_chunk(at, GLB_CHUNK_JSON, text, strlen(text), ' ');

@@ -5,10 +5,10 @@
 
 static bool read_floats(const Gltf *gltf, int32_t node, const char *key, float *values, int count,
                         GatherRigError *error) {
-    const cJSON *array = json_get(gltf->node_list.items[node], key);
-    return !array || json_floats(array, values, count) ||
-           fail(error, "node %d (\"%s\"): its %s must be %d finite numbers", node,
-                gltf->nodes[node].name, key, count);
+    const cJSON *array = gltf_get(gltf->node_list.items[node], key);
+    return !array || gltf_floats(array, values, count) ||
+           rig_fail(error, "node %d (\"%s\"): its %s must be %d finite numbers", node,
+                    gltf->nodes[node].name, key, count);
 }
 
 static bool read_transform(Gltf *gltf, int32_t node, GatherRigError *error) {
@@ -22,7 +22,7 @@ static bool read_transform(Gltf *gltf, int32_t node, GatherRigError *error) {
         return false;
     }
     quat_store(glms_quat_normalize(quat_load(local->rotation)), local->rotation);
-    if (json_get(gltf->node_list.items[node], "matrix")) {
+    if (gltf_get(gltf->node_list.items[node], "matrix")) {
         *local = mat4_to_local(mat4_load(matrix));
     }
     return true;
@@ -30,29 +30,29 @@ static bool read_transform(Gltf *gltf, int32_t node, GatherRigError *error) {
 
 static bool read_reference(const Gltf *gltf, int32_t node, const char *key, int32_t count,
                            int32_t *index, GatherRigError *error) {
-    const cJSON *value = json_get(gltf->node_list.items[node], key);
-    *index = json_index(value, count);
+    const cJSON *value = gltf_get(gltf->node_list.items[node], key);
+    *index = gltf_index(value, count);
     return !value || *index != GLTF_NONE ||
-           fail(error, "node %d (\"%s\"): its %s is out of range", node, gltf->nodes[node].name,
-                key);
+           rig_fail(error, "node %d (\"%s\"): its %s is out of range", node, gltf->nodes[node].name,
+                    key);
 }
 
 static bool adopt_children(Gltf *gltf, int32_t node, GatherRigError *error) {
-    const cJSON *children = json_get(gltf->node_list.items[node], "children");
+    const cJSON *children = gltf_get(gltf->node_list.items[node], "children");
     const char *name = gltf->nodes[node].name;
     if (children && !cJSON_IsArray(children)) {
-        return fail(error, "node %d (\"%s\"): its children are not an array", node, name);
+        return rig_fail(error, "node %d (\"%s\"): its children are not an array", node, name);
     }
     const cJSON *item;
     cJSON_ArrayForEach(item, children) {
-        int32_t child = json_index(item, gltf->node_list.count);
+        int32_t child = gltf_index(item, gltf->node_list.count);
         if (child == GLTF_NONE) {
-            return fail(error, "node %d (\"%s\"): a child is out of range; there are %d nodes",
-                        node, name, gltf->node_list.count);
+            return rig_fail(error, "node %d (\"%s\"): a child is out of range; there are %d nodes",
+                            node, name, gltf->node_list.count);
         }
         if (gltf->nodes[child].parent != GLTF_NONE) {
-            return fail(error, "node %d has two parents, %d and %d: a cycle or a shared child",
-                        child, gltf->nodes[child].parent, node);
+            return rig_fail(error, "node %d has two parents, %d and %d: a cycle or a shared child",
+                            child, gltf->nodes[child].parent, node);
         }
         gltf->nodes[child].parent = node;
     }
@@ -65,10 +65,10 @@ static bool fail_ancestry(const Gltf *gltf, int32_t node, GatherRigError *error)
         at = gltf->nodes[at].parent;
     }
     if (at == GLTF_NONE) {
-        return fail(error, "node %d is nested more than %d deep", node, RIG_DEPTH_MAX);
+        return rig_fail(error, "node %d is nested more than %d deep", node, RIG_DEPTH_MAX);
     }
-    return fail(error, "node %d (\"%s\") is its own ancestor: the children form a cycle", at,
-                gltf->nodes[at].name);
+    return rig_fail(error, "node %d (\"%s\") is its own ancestor: the children form a cycle", at,
+                    gltf->nodes[at].name);
 }
 
 static bool place_node(Gltf *gltf, int32_t node, GatherRigError *error) {
@@ -87,13 +87,14 @@ static bool place_node(Gltf *gltf, int32_t node, GatherRigError *error) {
 bool gltf_read_nodes(Gltf *gltf, GatherRigError *error) {
     int32_t count = gltf->node_list.count;
     if (count > RIG_NODES_MAX) {
-        return fail(error, "there are %d nodes, more than the limit of %d", count, RIG_NODES_MAX);
+        return rig_fail(error, "there are %d nodes, more than the limit of %d", count,
+                        RIG_NODES_MAX);
     }
-    gltf->nodes = allocate_or_fail(count, sizeof *gltf->nodes, error);
+    gltf->nodes = rig_allocate(count, sizeof *gltf->nodes, error);
     bool read = gltf->nodes != NULL;
     for (int32_t i = 0; i < count && read; i++) {
         GltfNode *node = &gltf->nodes[i];
-        const char *name = cJSON_GetStringValue(json_get(gltf->node_list.items[i], "name"));
+        const char *name = cJSON_GetStringValue(gltf_get(gltf->node_list.items[i], "name"));
         *node = (GltfNode){.name = name ? name : "", .parent = GLTF_NONE};
         read = read_transform(gltf, i, error) &&
                read_reference(gltf, i, "mesh", gltf->meshes.count, &node->mesh, error) &&

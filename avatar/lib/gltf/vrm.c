@@ -24,8 +24,8 @@ static GatherBone find_old_part(const char *name) {
 
 static bool read_entry(const Gltf *gltf, const cJSON *entry, bool old,
                        int32_t nodes[GATHER_BONE_COUNT], GatherRigError *error) {
-    const char *name = old ? cJSON_GetStringValue(json_get(entry, "bone")) : entry->string;
-    const cJSON *index = json_get(entry, "node");
+    const char *name = old ? cJSON_GetStringValue(gltf_get(entry, "bone")) : entry->string;
+    const cJSON *index = gltf_get(entry, "node");
     // Old exporters list the bones that a model lacks too, with a node of -1.
     if (!name || (old && (!index || cJSON_GetNumberValue(index) == -1))) {
         return true;
@@ -34,14 +34,14 @@ static bool read_entry(const Gltf *gltf, const cJSON *entry, bool old,
     if (part == GATHER_BONE_NONE || nodes[part] != GLTF_NONE) {
         return true;
     }
-    int32_t node = json_index(index, gltf->node_list.count);
+    int32_t node = gltf_index(index, gltf->node_list.count);
     if (node == GLTF_NONE) {
-        return fail(error, "the VRM humanoid bone %s names a node that is out of range", name);
+        return rig_fail(error, "the VRM humanoid bone %s names a node that is out of range", name);
     }
     for (GatherBone other = 0; other < GATHER_BONE_COUNT; other++) {
         if (nodes[other] == node) {
-            return fail(error, "the VRM humanoid uses node %d for both %s and %s", node,
-                        humanoid_bone(other)->name, name);
+            return rig_fail(error, "the VRM humanoid uses node %d for both %s and %s", node,
+                            humanoid_bone(other)->name, name);
         }
     }
     nodes[part] = node;
@@ -53,15 +53,15 @@ bool vrm_read_humanoid(const Gltf *gltf, GatherRigFormat *format, int32_t nodes[
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
         nodes[part] = GLTF_NONE;
     }
-    const cJSON *extensions = json_get(gltf->json, "extensions");
-    const cJSON *current = json_get(extensions, "VRMC_vrm");
-    const cJSON *vrm = current ? current : json_get(extensions, "VRM");
+    const cJSON *extensions = gltf_get(gltf->json, "extensions");
+    const cJSON *current = gltf_get(extensions, "VRMC_vrm");
+    const cJSON *vrm = current ? current : gltf_get(extensions, "VRM");
     if (!vrm) {
         *format = GATHERRIG_FORMAT_GLTF;
         return true;
     }
     *format = current ? GATHERRIG_FORMAT_VRM1 : GATHERRIG_FORMAT_VRM0;
-    const cJSON *entries = json_get(json_get(vrm, "humanoid"), "humanBones");
+    const cJSON *entries = gltf_get(gltf_get(vrm, "humanoid"), "humanBones");
     const cJSON *entry;
     cJSON_ArrayForEach(entry, entries) {
         if (!read_entry(gltf, entry, !current, nodes, error)) {
@@ -70,8 +70,8 @@ bool vrm_read_humanoid(const Gltf *gltf, GatherRigFormat *format, int32_t nodes[
     }
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
         if (humanoid_bone(part)->required && nodes[part] == GLTF_NONE) {
-            return fail(error, "the VRM humanoid lacks the required bone %s",
-                        humanoid_bone(part)->name);
+            return rig_fail(error, "the VRM humanoid lacks the required bone %s",
+                            humanoid_bone(part)->name);
         }
     }
     return true;

@@ -192,7 +192,7 @@ static void find_limb(Survey *survey, const Limb *limb, GatherHand side, Chains 
 }
 
 bool survey_limbs(Survey *survey, GatherRigError *error) {
-    Chains *table = allocate_or_fail(survey->count, sizeof *table, error);
+    Chains *table = rig_allocate(survey->count, sizeof *table, error);
     if (!table) {
         return false;
     }

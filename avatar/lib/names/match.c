@@ -59,19 +59,19 @@ static bool fail_unknown(const GatherRigSkeleton *skeleton, const char *which, c
         nearest_offer(&nearest, skeleton->bones[i].name);
     }
     if (nearest.best) {
-        return fail(error, "custom mapping: the %s has no bone \"%s\"; did you mean \"%s\"?", which,
-                    name, nearest.best);
+        return rig_fail(error, "custom mapping: the %s has no bone \"%s\"; did you mean \"%s\"?",
+                        which, name, nearest.best);
     }
-    return fail(error, "custom mapping: the %s has no bone \"%s\"", which, name);
+    return rig_fail(error, "custom mapping: the %s has no bone \"%s\"", which, name);
 }
 
 bool match_check_def(const GatherRigSkeleton *source, const GatherRigSkeleton *target,
                      const GatherRigMatchDef *def, GatherRigError *error) {
     if ((unsigned)def->mismatch > GATHERRIG_MISMATCH_FAKE_BONE) {
-        return fail(error, "%d is no mismatch strategy", (int)def->mismatch);
+        return rig_fail(error, "%d is no mismatch strategy", (int)def->mismatch);
     }
     if (def->custom_count < 0 || def->custom_count > RIG_BONES_MAX) {
-        return fail(error, "a custom map must have from 0 to %d rows", RIG_BONES_MAX);
+        return rig_fail(error, "a custom map must have from 0 to %d rows", RIG_BONES_MAX);
     }
     for (int32_t i = 0; i < def->custom_count; i++) {
         const GatherRigMapping *row = &def->custom[i];
@@ -136,7 +136,7 @@ bool gatherrig_match(const GatherRigSkeleton *source, const GatherRigSkeleton *t
 
 bool gatherrig_match_populate(const GatherRigSkeleton *source, const GatherRigSkeleton *target,
                               GatherRigMapping *mappings, GatherRigError *error) {
-    GatherRigMatch *matches = allocate_or_fail(source->count, sizeof *matches, error);
+    GatherRigMatch *matches = rig_allocate(source->count, sizeof *matches, error);
     bool matched = matches && gatherrig_match(source, target, NULL, matches, error);
     for (int32_t i = 0; i < source->count && matched; i++) {
         mappings[i].bone = source->bones[i].name;

@@ -50,7 +50,7 @@ static void discount_shared_words(BoneName *names, int32_t count) {
 }
 
 BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
-    BoneName *names = allocate_or_fail(skeleton->count, sizeof *names, error);
+    BoneName *names = rig_allocate(skeleton->count, sizeof *names, error);
     if (!names) {
         return NULL;
     }

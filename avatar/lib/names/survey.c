@@ -127,8 +127,8 @@ static bool run(Survey *survey, GatherRigError *error) {
 
 bool survey_humanoid(GatherRigSkeleton *skeleton, GatherRigError *error) {
     Survey survey = {.skeleton = skeleton,
-                     .leads = allocate_or_fail(skeleton->count, sizeof(Lead), error),
-                     .order = allocate_or_fail(skeleton->count, sizeof(int32_t), error),
+                     .leads = rig_allocate(skeleton->count, sizeof(Lead), error),
+                     .order = rig_allocate(skeleton->count, sizeof(int32_t), error),
                      .count = skeleton->count};
     bool done = survey.leads && survey.order && run(&survey, error);
     free(survey.leads);

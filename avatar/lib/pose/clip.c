@@ -58,14 +58,14 @@ static bool read_frames(GatherRigClip *clip, Bvh *bvh, GatherRigError *error) {
         return skeleton_fail_unposable(skeleton, error);
     }
     if (bvh->frame_count == 0 || bvh->channels.count == 0) {
-        return fail(error, "the file has no frames of motion");
+        return rig_fail(error, "the file has no frames of motion");
     }
     clip->frame_s = bvh->frame_count > 1 ? bvh->frame_s : 1;
-    mat4s *matrices = allocate_or_fail(skeleton->count, sizeof *matrices, error);
+    mat4s *matrices = rig_allocate(skeleton->count, sizeof *matrices, error);
     bool read = matrices != NULL;
     while (read && bvh->frames_read < bvh->frame_count) {
         read = bvh_next_frame(bvh, error) &&
-               (ARRAY_TRY_RESERVE(&clip->frames, clip->frames.count + 1) || fail_memory(error));
+               (ARRAY_TRY_RESERVE(&clip->frames, clip->frames.count + 1) || rig_fail_memory(error));
         if (read) {
             skeleton_evaluate(skeleton, bvh->locals, skeleton->file_to_model, matrices);
             take_frame(clip, matrices, &clip->frames.items[clip->frames.count++]);
@@ -120,7 +120,7 @@ static int compare_floats(const void *a, const void *b) {
 
 static bool find_floor(const GatherRigClip *clip, float *floor_m, GatherRigError *error) {
     size_t count = clip->frames.count;
-    float *soles = allocate_or_fail(count, sizeof *soles, error);
+    float *soles = rig_allocate(count, sizeof *soles, error);
     if (!soles) {
         return false;
     }
@@ -188,7 +188,7 @@ static uint32_t parts_of(const GatherRigSkeleton *skeleton) {
 
 static bool read_clip(GatherRigClip *clip, const char *text, GatherRigError *error) {
     if (!bvh_is_one(text)) {
-        return fail(error, "the file is not BVH: it does not start with HIERARCHY");
+        return rig_fail(error, "the file is not BVH: it does not start with HIERARCHY");
     }
     Bvh bvh;
     bool read = bvh_open(&bvh, text, clip->skeleton, error) && read_frames(clip, &bvh, error);
@@ -210,14 +210,14 @@ static bool read_clip(GatherRigClip *clip, const char *text, GatherRigError *err
 GatherRigClip *gatherrig_clip_read(const void *bytes, size_t size, float height_m,
                                    GatherRigError *error) {
     GatherRigClip *clip =
-        check_height_or_fail(height_m, error) ? allocate_or_fail(1, sizeof *clip, error) : NULL;
+        rig_check_height(height_m, error) ? rig_allocate(1, sizeof *clip, error) : NULL;
     if (!clip) {
         return NULL;
     }
     clip->scale = height_m > 0 ? height_m / HUMANOID_HEIGHT_M : 1;
     clip->skeleton = skeleton_create(error);
     Buffer text = {0};
-    if (!clip->skeleton || !read_text(bytes, size, &text, error) ||
+    if (!clip->skeleton || !reader_decode_text(bytes, size, &text, error) ||
         !read_clip(clip, buffer_text(&text), error)) {
         gatherrig_clip_destroy(clip);
         clip = NULL;

@@ -112,7 +112,7 @@ static Drive make_drive(const GatherRigSkeleton *skeleton, const int32_t *bones,
 }
 
 bool figure_build(GatherRigSkeleton *skeleton, GatherRigError *error) {
-    Figure *figure = allocate_or_fail(1, sizeof *figure, error);
+    Figure *figure = rig_allocate(1, sizeof *figure, error);
     if (!figure) {
         return false;
     }

@@ -16,10 +16,11 @@ static const char *const CHANNELS[] = {"Xposition", "Yposition", "Zposition",
 static bool fail_expecting(Bvh *bvh, const char *what, GatherRigError *error) {
     size_t length = scanner_peek(&bvh->scanner);
     if (length == 0) {
-        return fail(error, "line %d: the file is truncated: expected %s", bvh->scanner.line, what);
+        return rig_fail(error, "line %d: the file is truncated: expected %s", bvh->scanner.line,
+                        what);
     }
-    return fail(error, "line %d: expected %s, but found \"%.*s\"", bvh->scanner.line, what,
-                (int)MIN_OF(length, QUOTED_MAX), bvh->scanner.at);
+    return rig_fail(error, "line %d: expected %s, but found \"%.*s\"", bvh->scanner.line, what,
+                    (int)MIN_OF(length, QUOTED_MAX), bvh->scanner.at);
 }
 
 static bool expect(Bvh *bvh, const char *word, GatherRigError *error) {
@@ -34,8 +35,8 @@ static bool read_count(Bvh *bvh, const char *what, int32_t max, int32_t *count,
     }
     *count = (int32_t)value;
     return (*count == value && value >= 0 && value <= max) ||
-           fail(error, "line %d: %s must be a whole number from 0 to %d", bvh->scanner.line, what,
-                max);
+           rig_fail(error, "line %d: %s must be a whole number from 0 to %d", bvh->scanner.line,
+                    what, max);
 }
 
 static bool read_offset(Bvh *bvh, float offset[3], GatherRigError *error) {
@@ -59,7 +60,7 @@ static bool read_channels(Bvh *bvh, int32_t bone, GatherRigError *error) {
         return false;
     }
     if (!ARRAY_TRY_RESERVE(&bvh->channels, bvh->channels.count + count)) {
-        return fail_memory(error);
+        return rig_fail_memory(error);
     }
     for (int32_t i = 0; i < count; i++) {
         uint8_t kind = 0;
@@ -133,8 +134,8 @@ static bool read_motion_header(Bvh *bvh, GatherRigError *error) {
         return fail_expecting(bvh, "the Frame Time", error);
     }
     return bvh->frame_count < 2 || (bvh->frame_s >= FRAME_MIN_S && bvh->frame_s <= FRAME_MAX_S) ||
-           fail(error, "line %d: the Frame Time must be from %g to %g seconds", bvh->scanner.line,
-                FRAME_MIN_S, FRAME_MAX_S);
+           rig_fail(error, "line %d: the Frame Time must be from %g to %g seconds",
+                    bvh->scanner.line, FRAME_MIN_S, FRAME_MAX_S);
 }
 
 static bool read_value(Bvh *bvh, double *value, GatherRigError *error) {
@@ -142,8 +143,8 @@ static bool read_value(Bvh *bvh, double *value, GatherRigError *error) {
         return true;
     }
     if (scanner_peek(&bvh->scanner) == 0) {
-        return fail(error, "the file is truncated: it ends in frame %d of %d", bvh->frames_read + 1,
-                    bvh->frame_count);
+        return rig_fail(error, "the file is truncated: it ends in frame %d of %d",
+                        bvh->frames_read + 1, bvh->frame_count);
     }
     return fail_expecting(bvh, "a finite number", error);
 }
@@ -211,7 +212,7 @@ bool bvh_open(Bvh *bvh, const char *text, GatherRigSkeleton *skeleton, GatherRig
         !skeleton_link(skeleton, error) || !survey_humanoid(skeleton, error)) {
         return false;
     }
-    bvh->locals = allocate_or_fail(skeleton->count, sizeof *bvh->locals, error);
+    bvh->locals = rig_allocate(skeleton->count, sizeof *bvh->locals, error);
     if (!bvh->locals) {
         return false;
     }

@@ -28,14 +28,15 @@ static bool pick(Picker *self, int32_t node, GatherRigError *error) {
 }
 
 static bool pick_joints(Picker *self, int32_t skin, GatherRigError *error) {
-    const cJSON *joints = json_get(self->gltf->skins.items[skin], "joints");
+    const cJSON *joints = gltf_get(self->gltf->skins.items[skin], "joints");
     if (!cJSON_IsArray(joints) || cJSON_GetArraySize(joints) > RIG_BONES_MAX) {
-        return fail(error, "skin %d must have an array of at most %d joints", skin, RIG_BONES_MAX);
+        return rig_fail(error, "skin %d must have an array of at most %d joints", skin,
+                        RIG_BONES_MAX);
     }
     for (const cJSON *joint = joints->child; joint; joint = joint->next) {
-        int32_t node = json_index(joint, self->gltf->node_list.count);
+        int32_t node = gltf_index(joint, self->gltf->node_list.count);
         if (node == GLTF_NONE) {
-            return fail(error, "skin %d names a joint that is out of range", skin);
+            return rig_fail(error, "skin %d names a joint that is out of range", skin);
         }
         if (!pick(self, node, error)) {
             return false;
@@ -57,7 +58,7 @@ static bool pick_the_rest(Picker *self, GatherRigError *error) {
     const Gltf *gltf = self->gltf;
     bool all = self->skeleton->count == 0;
     for (int32_t node = 0; node < gltf->node_list.count; node++) {
-        bool leaf = cJSON_GetArraySize(json_get(gltf->node_list.items[node], "children")) == 0;
+        bool leaf = cJSON_GetArraySize(gltf_get(gltf->node_list.items[node], "children")) == 0;
         bool mesh = leaf && gltf->nodes[node].mesh != GLTF_NONE;
         if ((all || (!mesh && is_below_bone(self, node))) && !pick(self, node, error)) {
             return false;
@@ -106,7 +107,7 @@ bool gltf_read_skeleton(const void *bytes, size_t size, GatherRigResolver *resol
     Gltf gltf;
     Picker picker = {.gltf = &gltf, .skeleton = skeleton};
     if (gltf_open(&gltf, bytes, size, resolver, user, error)) {
-        picker.bones = allocate_or_fail(gltf.node_list.count, sizeof(int32_t), error);
+        picker.bones = rig_allocate(gltf.node_list.count, sizeof(int32_t), error);
     }
     Bounds bounds;
     bool read = picker.bones && pick_all(&picker, error) && bounds_of_gltf(&gltf, &bounds, error) &&

@@ -96,10 +96,10 @@ static bool check_bones(const GatherRigSkeleton *skeleton, GatherRigError *error
     for (int32_t i = 0; i < skeleton->count; i++) {
         const Bone *bone = &skeleton->bones[skeleton->order[i]];
         if (!floats_within((const float *)&bone->rest_model, 16, RIG_NUMBER_MAX)) {
-            return fail(error, "bone \"%s\" is too large or too far away", bone->name);
+            return rig_fail(error, "bone \"%s\" is too large or too far away", bone->name);
         }
         if (bone->humanoid != GATHER_BONE_NONE && !mat4_is_invertible(bone->rest_model)) {
-            return fail(error, "bone \"%s\" has a scale of zero", bone->name);
+            return rig_fail(error, "bone \"%s\" has a scale of zero", bone->name);
         }
     }
     return true;

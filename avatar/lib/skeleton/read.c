@@ -7,16 +7,16 @@
 #include "base/encoding.h"
 #include "base/humanoid.h"
 
-bool read_text(const void *bytes, size_t size, Buffer *text, GatherRigError *error) {
+bool reader_decode_text(const void *bytes, size_t size, Buffer *text, GatherRigError *error) {
     if (size > RIG_FILE_SIZE_MAX) {
-        return fail(error, "the file is larger than %u MiB", RIG_FILE_SIZE_MAX >> 20);
+        return rig_fail(error, "the file is larger than %u MiB", RIG_FILE_SIZE_MAX >> 20);
     }
     Error cause;
     if (size > 0 && !encoding_to_utf8(bytes, size, text, &cause)) {
-        return fail(error, "the file has no GLB header, and is not readable as text: %s",
-                    cause.message);
+        return rig_fail(error, "the file has no GLB header, and is not readable as text: %s",
+                        cause.message);
     }
-    return text->size > 0 || fail(error, "the file is empty");
+    return text->size > 0 || rig_fail(error, "the file is empty");
 }
 
 static bool read_any(const void *bytes, size_t size, GatherRigResolver *resolver, void *user,
@@ -25,7 +25,7 @@ static bool read_any(const void *bytes, size_t size, GatherRigResolver *resolver
         return gltf_read_skeleton(bytes, size, resolver, user, skeleton, error);
     }
     Buffer buffer = {0};
-    bool read = read_text(bytes, size, &buffer, error);
+    bool read = reader_decode_text(bytes, size, &buffer, error);
     if (read) {
         char *text = (char *)buffer.data;
         if (text[strspn(text, " \t\n")] == '{') {

@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 
 // Appends a text file to `text` as UTF-8. The caller frees `text` either way.
-bool read_text(const void *bytes, size_t size, Buffer *text, GatherRigError *error);
+bool reader_decode_text(const void *bytes, size_t size, Buffer *text, GatherRigError *error);
 
 // It cuts `text` up.
 bool tsv_read(char *text, GatherRigSkeleton *skeleton, GatherRigError *error);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 GatherRigSkeleton *skeleton_create(GatherRigError *error) {
-    GatherRigSkeleton *skeleton = allocate_or_fail(1, sizeof *skeleton, error);
+    GatherRigSkeleton *skeleton = rig_allocate(1, sizeof *skeleton, error);
     if (!skeleton) {
         return NULL;
     }
@@ -36,14 +36,14 @@ void gatherrig_skeleton_destroy(GatherRigSkeleton *skeleton) {
 static bool check_new_bone(const GatherRigSkeleton *skeleton, const char *name, size_t name_size,
                            GatherRigError *error) {
     if (skeleton->count == RIG_BONES_MAX) {
-        return fail(error, "there are more than %d bones", RIG_BONES_MAX);
+        return rig_fail(error, "there are more than %d bones", RIG_BONES_MAX);
     }
     if (name_size > RIG_BONE_NAME_MAX) {
-        return fail(error, "the name of bone %d is longer than %d bytes", skeleton->count,
-                    RIG_BONE_NAME_MAX);
+        return rig_fail(error, "the name of bone %d is longer than %d bytes", skeleton->count,
+                        RIG_BONE_NAME_MAX);
     }
     return text_is_valid(name, name_size) ||
-           fail(error, "the name of bone %d is not UTF-8", skeleton->count);
+           rig_fail(error, "the name of bone %d is not UTF-8", skeleton->count);
 }
 
 Bone *skeleton_add(GatherRigSkeleton *skeleton, const char *name, size_t name_size,
@@ -55,7 +55,7 @@ Bone *skeleton_add(GatherRigSkeleton *skeleton, const char *name, size_t name_si
     if (!copy || !memory_try_reserve(&skeleton->bones, &skeleton->capacity, skeleton->count + 1,
                                      sizeof(Bone))) {
         free(copy);
-        fail_memory(error);
+        rig_fail_memory(error);
         return NULL;
     }
     Bone *bone = &skeleton->bones[skeleton->count++];
@@ -72,19 +72,19 @@ static bool check_ancestry(const GatherRigSkeleton *skeleton, int32_t bone, Gath
     int32_t depth = 0;
     for (int32_t at = bone; at != NO_BONE; at = skeleton->bones[at].parent) {
         if (++depth > skeleton->count) {
-            return fail(error, "bone \"%s\" is its own ancestor: the parents form a cycle",
-                        skeleton->bones[at].name);
+            return rig_fail(error, "bone \"%s\" is its own ancestor: the parents form a cycle",
+                            skeleton->bones[at].name);
         }
     }
-    return depth <= RIG_DEPTH_MAX || fail(error, "bone \"%s\" is nested more than %d deep",
-                                          skeleton->bones[bone].name, RIG_DEPTH_MAX);
+    return depth <= RIG_DEPTH_MAX || rig_fail(error, "bone \"%s\" is nested more than %d deep",
+                                              skeleton->bones[bone].name, RIG_DEPTH_MAX);
 }
 
 bool skeleton_link(GatherRigSkeleton *skeleton, GatherRigError *error) {
     if (skeleton->count == 0) {
-        return fail(error, "there are no bones");
+        return rig_fail(error, "there are no bones");
     }
-    skeleton->order = allocate_or_fail(skeleton->count, sizeof(int32_t), error);
+    skeleton->order = rig_allocate(skeleton->count, sizeof(int32_t), error);
     if (!skeleton->order) {
         return false;
     }
@@ -128,10 +128,10 @@ GatherBone skeleton_missing(const GatherRigSkeleton *skeleton) {
 
 bool skeleton_fail_unposable(const GatherRigSkeleton *skeleton, GatherRigError *error) {
     if (skeleton->format == GATHERRIG_FORMAT_TSV) {
-        return fail(error, "the skeleton is a table of names, and has no rest pose");
+        return rig_fail(error, "the skeleton is a table of names, and has no rest pose");
     }
-    return fail(error, "the skeleton is not a humanoid: it has no %s",
-                gatherrig_humanoid_name(skeleton_missing(skeleton)));
+    return rig_fail(error, "the skeleton is not a humanoid: it has no %s",
+                    gatherrig_humanoid_name(skeleton_missing(skeleton)));
 }
 
 GatherBone skeleton_part_above(const GatherRigSkeleton *skeleton, GatherBone part) {

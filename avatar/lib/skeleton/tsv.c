@@ -3,7 +3,7 @@
 #include "avatar/lib/names/survey.h"
 #include "avatar/lib/skeleton/measure.h"
 #include "avatar/lib/skeleton/readers.h"
-#include "avatar/lib/skeleton/table.h"
+#include "avatar/lib/skeleton/sheet.h"
 
 #include <stdlib.h>
 
@@ -12,28 +12,29 @@ typedef struct {
     int line;
 } Row;
 
-static bool read_header(Table *table, char *text, GatherRigError *error) {
-    if (table_open(table, text, "bone", "parent")) {
+static bool read_header(Sheet *sheet, char *text, GatherRigError *error) {
+    if (sheet_open(sheet, text, "bone", "parent")) {
         return true;
     }
-    if (table->columns[0] < 0 && table->columns[1] < 0) {
-        return fail(error, "the format is unknown: it has no GLB header, and is not glTF, BVH or a "
-                           "table with the columns \"bone\" and \"parent\"");
+    if (sheet->columns[0] < 0 && sheet->columns[1] < 0) {
+        return rig_fail(error,
+                        "the format is unknown: it has no GLB header, and is not glTF, BVH or a "
+                        "table with the columns \"bone\" and \"parent\"");
     }
-    return fail(error, "line %d: the table has no \"%s\" column", table->line,
-                table->columns[0] < 0 ? "bone" : "parent");
+    return rig_fail(error, "line %d: the table has no \"%s\" column", sheet->line,
+                    sheet->columns[0] < 0 ? "bone" : "parent");
 }
 
-static bool read_rows(Table *table, GatherRigSkeleton *skeleton, Row *rows, GatherRigError *error) {
+static bool read_rows(Sheet *sheet, GatherRigSkeleton *skeleton, Row *rows, GatherRigError *error) {
     const char *cells[2];
-    while (table_next(table, cells)) {
+    while (sheet_next(sheet, cells)) {
         if (!cells[0][0]) {
-            return fail(error, "line %d: the bone has no name", table->line);
+            return rig_fail(error, "line %d: the bone has no name", sheet->line);
         }
         if (!skeleton_add(skeleton, cells[0], strlen(cells[0]), error)) {
             return false;
         }
-        rows[skeleton->count - 1] = (Row){cells[1], table->line};
+        rows[skeleton->count - 1] = (Row){cells[1], sheet->line};
     }
     return true;
 }
@@ -53,8 +54,9 @@ static bool set_parents(GatherRigSkeleton *skeleton, const Row *rows, GatherRigE
         Bone *bone = &skeleton->bones[i];
         bone->parent = find_parent(skeleton, i, rows[i].parent);
         if (bone->parent == NO_BONE && rows[i].parent[0]) {
-            return fail(error, "line %d: the parent of \"%s\" is \"%s\", which is not in the table",
-                        rows[i].line, bone->name, rows[i].parent);
+            return rig_fail(error,
+                            "line %d: the parent of \"%s\" is \"%s\", which is not in the table",
+                            rows[i].line, bone->name, rows[i].parent);
         }
     }
     return true;
@@ -62,10 +64,10 @@ static bool set_parents(GatherRigSkeleton *skeleton, const Row *rows, GatherRigE
 
 bool tsv_read(char *text, GatherRigSkeleton *skeleton, GatherRigError *error) {
     skeleton->format = GATHERRIG_FORMAT_TSV;
-    Table table;
-    Row *rows = allocate_or_fail(RIG_BONES_MAX, sizeof *rows, error);
-    bool read = rows && read_header(&table, text, error) &&
-                read_rows(&table, skeleton, rows, error) && set_parents(skeleton, rows, error);
+    Sheet sheet;
+    Row *rows = rig_allocate(RIG_BONES_MAX, sizeof *rows, error);
+    bool read = rows && read_header(&sheet, text, error) &&
+                read_rows(&sheet, skeleton, rows, error) && set_parents(skeleton, rows, error);
     free(rows);
     return read && skeleton_link(skeleton, error) && survey_humanoid(skeleton, error) &&
            measure_skeleton(skeleton, (Bounds){.known = false}, error);

@@ -1,18 +1,18 @@
-#include "avatar/lib/skeleton/table.h"
+#include "avatar/lib/skeleton/sheet.h"
 
 #include "base/text.h"
 
 #include <string.h>
 
 // The next line that is neither blank nor a comment, or NULL.
-static char *next_line(Table *table) {
-    while (*table->rest) {
-        char *line = table->rest;
-        table->rest += strcspn(line, "\n");
-        if (*table->rest) {
-            *table->rest++ = '\0';
+static char *next_line(Sheet *sheet) {
+    while (*sheet->rest) {
+        char *line = sheet->rest;
+        sheet->rest += strcspn(line, "\n");
+        if (*sheet->rest) {
+            *sheet->rest++ = '\0';
         }
-        table->line++;
+        sheet->line++;
         if (line[strspn(line, " \t,;")] != '\0' && strncmp(line, "# ", 2) != 0) {
             return line;
         }
@@ -42,30 +42,30 @@ static char *next_cell(char **line, char separator) {
     return cell;
 }
 
-bool table_open(Table *table, char *text, const char *first, const char *second) {
-    *table = (Table){.rest = text, .columns = {-1, -1}};
-    char *line = next_line(table);
+bool sheet_open(Sheet *sheet, char *text, const char *first, const char *second) {
+    *sheet = (Sheet){.rest = text, .columns = {-1, -1}};
+    char *line = next_line(sheet);
     if (line) {
-        table->separator = strchr(line, '\t') ? '\t' : line[strcspn(line, ",;")];
+        sheet->separator = strchr(line, '\t') ? '\t' : line[strcspn(line, ",;")];
     }
     for (int column = 0; line; column++) {
-        const char *cell = next_cell(&line, table->separator);
-        table->columns[0] = text_equal_nocase(cell, first) ? column : table->columns[0];
-        table->columns[1] = text_equal_nocase(cell, second) ? column : table->columns[1];
+        const char *cell = next_cell(&line, sheet->separator);
+        sheet->columns[0] = text_equal_nocase(cell, first) ? column : sheet->columns[0];
+        sheet->columns[1] = text_equal_nocase(cell, second) ? column : sheet->columns[1];
     }
-    return table->columns[0] >= 0 && table->columns[1] >= 0;
+    return sheet->columns[0] >= 0 && sheet->columns[1] >= 0;
 }
 
-bool table_next(Table *table, const char *cells[2]) {
-    char *line = next_line(table);
+bool sheet_next(Sheet *sheet, const char *cells[2]) {
+    char *line = next_line(sheet);
     if (!line) {
         return false;
     }
     cells[0] = cells[1] = "";
     for (int column = 0; line; column++) {
-        const char *cell = next_cell(&line, table->separator);
-        cells[0] = column == table->columns[0] ? cell : cells[0];
-        cells[1] = column == table->columns[1] ? cell : cells[1];
+        const char *cell = next_cell(&line, sheet->separator);
+        cells[0] = column == sheet->columns[0] ? cell : cells[0];
+        cells[1] = column == sheet->columns[1] ? cell : cells[1];
     }
     return true;
 }

@@ -9,10 +9,10 @@ typedef struct {
     int line; // the number of the one last read
     char separator;
     int columns[2]; // or -1
-} Table;
+} Sheet;
 
 // Reads the header, and returns whether it has both columns. The table cuts `text` up.
-bool table_open(Table *table, char *text, const char *first, const char *second);
+bool sheet_open(Sheet *sheet, char *text, const char *first, const char *second);
 
 // Reads the next row, or returns false at the end. A missing cell is empty.
-bool table_next(Table *table, const char *cells[2]);
+bool sheet_next(Sheet *sheet, const char *cells[2]);
