@@ -142,10 +142,16 @@ static bool refuse_partial_skin(const GatherRigAvatar *avatar, GatherRigError *e
 }
 
 static bool is_sound(const GatherBodyPose *pose) {
-    return floats_within(pose->hips, 3, RIG_REACH_MAX_M) &&
+    // Anything that is not finite spoils the sum.
+    vec4 squares = {0};
+    for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
+        versors rotation = quat_load(pose->rotations[part]);
+        glm_vec4_muladd(rotation.raw, rotation.raw, squares);
+    }
+    return floats_within(squares, 4, RIG_NUMBER_MAX) &&
+           floats_within(pose->hips, 3, RIG_REACH_MAX_M) &&
            floats_within(pose->head, 3, RIG_REACH_MAX_M) &&
-           floats_within((const float *)pose->hands, GATHER_HAND_COUNT * 3, RIG_REACH_MAX_M) &&
-           floats_within((const float *)pose->rotations, GATHER_BONE_COUNT * 4, RIG_NUMBER_MAX);
+           floats_within((const float *)pose->hands, GATHER_HAND_COUNT * 3, RIG_REACH_MAX_M);
 }
 
 bool gatherrig_avatar_pose(GatherRigAvatar *avatar, const GatherBodyPose *pose,

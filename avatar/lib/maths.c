@@ -11,7 +11,8 @@ versors quat_between(vec3s from, vec3s to) {
         return glms_quatv(GLM_PIf, glms_vec3_ortho(from));
     }
     vec3s axis = glms_vec3_cross(from, to);
-    return glms_quat_normalize(glms_quat_init(axis.x, axis.y, axis.z, real));
+    float scale = 1 / sqrtf(glms_vec3_norm2(axis) + real * real);
+    return glms_quat_init(axis.x * scale, axis.y * scale, axis.z * scale, real * scale);
 }
 
 versors quat_about_y(float angle) {

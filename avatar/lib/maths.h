@@ -46,9 +46,23 @@ static inline vec3s mat4_position(mat4s matrix) {
     return glms_vec3(matrix.col[3]);
 }
 
+// The next two take unit quaternions. cglm's own write single components, or normalise first, and
+// either costs more than all the rest of retargeting a bone.
+static inline versors quat_inverse(versors rotation) {
+    glm_vec4_mul(rotation.raw, (vec4){-1, -1, -1, 1}, rotation.raw);
+    return rotation;
+}
+
+static inline vec3s quat_rotate(versors rotation, vec3s vector) {
+    vec3s axis = vec3_of(rotation.x, rotation.y, rotation.z);
+    vec3s twice = glms_vec3_scale(glms_vec3_cross(axis, vector), 2);
+    return glms_vec3_add(glms_vec3_muladds(twice, rotation.w, vector),
+                         glms_vec3_cross(axis, twice));
+}
+
 // `child` as `parent` sees it.
 static inline versors quat_relative(versors parent, versors child) {
-    return glms_quat_mul(glms_quat_conjugate(parent), child);
+    return glms_quat_mul(quat_inverse(parent), child);
 }
 
 // The shortest turn from one direction to another, of any lengths. None, if either is zero.

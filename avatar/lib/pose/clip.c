@@ -33,20 +33,18 @@ struct GatherRigClip {
 };
 
 static void take_frame(const GatherRigClip *clip, const mat4s *matrices, Frame *frame) {
-    const Figure *figure = clip->skeleton->figure;
     versors turns[GATHER_BONE_COUNT];
-    const Drive *drive = figure->drives;
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
-        GatherBone parent = figure->parents[part];
+        GatherBone parent = humanoid_bone(part)->parent;
         versors above = parent == GATHER_BONE_NONE ? glms_quat_identity() : turns[parent];
-        if (clip->skeleton->humanoid[part] == NO_BONE) {
+        int32_t bone = clip->skeleton->humanoid[part];
+        if (bone == NO_BONE) {
             turns[part] = above;
             frame->joints[part] = frame->joints[parent];
         } else {
-            mat4s matrix = matrices[drive->bone];
-            turns[part] = glms_quat_mul(mat4_rotation(matrix), glms_quat_conjugate(drive->after));
-            frame->joints[part] = glms_vec3_scale(mat4_position(matrix), clip->scale);
-            drive++;
+            versors tpose = mat4_rotation(clip->skeleton->bones[bone].tpose);
+            turns[part] = glms_quat_mul(mat4_rotation(matrices[bone]), quat_inverse(tpose));
+            frame->joints[part] = glms_vec3_scale(mat4_position(matrices[bone]), clip->scale);
         }
         frame->rotations[part] = glms_quat_normalize(quat_relative(above, turns[part]));
     }
@@ -168,10 +166,9 @@ static void split_off_root(GatherRigClip *clip) {
             glms_quat_mul(back, frame->rotations[GATHER_BONE_HIPS]);
         for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
             frame->joints[part] =
-                glms_quat_rotatev(back, glms_vec3_sub(frame->joints[part], frame->root));
+                quat_rotate(back, glms_vec3_sub(frame->joints[part], frame->root));
         }
-        frame->root =
-            glms_quat_rotatev(quat_about_y(-start_yaw), glms_vec3_sub(frame->root, start));
+        frame->root = quat_rotate(quat_about_y(-start_yaw), glms_vec3_sub(frame->root, start));
         frame->yaw -= start_yaw;
     }
 }
@@ -179,9 +176,7 @@ static void split_off_root(GatherRigClip *clip) {
 static uint32_t parts_of(const GatherRigSkeleton *skeleton) {
     uint32_t parts = 0;
     for (GatherBone part = GATHER_BONE_LEFT_TOES; part < GATHER_BONE_COUNT; part++) {
-        uint32_t group = part < GATHER_BONE_LEFT_EYE ? GATHER_POSE_FINGERS : GATHER_POSE_FACE;
-        group = part < BODY_JOINTS ? GATHER_POSE_TOES : group;
-        parts |= skeleton->humanoid[part] != NO_BONE ? group : 0;
+        parts |= skeleton->humanoid[part] != NO_BONE ? figure_group(part) : 0;
     }
     return parts;
 }

@@ -91,6 +91,16 @@ static int carrier_of(const GatherRigSkeleton *skeleton, int32_t bone, const int
     return NO_JOINT;
 }
 
+// A product of quaternions is linear in the middle one.
+static mat4s sandwich(versors before, versors after) {
+    mat4s matrix = glms_mat4_identity();
+    for (int column = 0; column < 4; column++) {
+        versors unit = quat_load(matrix.raw[column]);
+        quat_store(glms_quat_mul(before, glms_quat_mul(unit, after)), matrix.raw[column]);
+    }
+    return matrix;
+}
+
 static Drive make_drive(const GatherRigSkeleton *skeleton, const int32_t *bones, int joint,
                         int joint_count) {
     const Bone *bone = &skeleton->bones[bones[joint]];
@@ -102,13 +112,14 @@ static Drive make_drive(const GatherRigSkeleton *skeleton, const int32_t *bones,
     // Without its own scale, a mirrored bone has the same handedness as its parent.
     mat4s unscaled =
         glms_scale(bone->tpose, glms_vec3_div(glms_vec3_one(), vec3_load(bone->rest.scale)));
-    return (Drive){.before = glms_quat_conjugate(mat4_rotation(parent)),
-                   .after = mat4_rotation(unscaled),
-                   .to_parent = glms_translate(glms_mat4_inv(parent), origin),
+    return (Drive){.to_rotation =
+                       sandwich(quat_inverse(mat4_rotation(parent)), mat4_rotation(unscaled)),
+                   .to_position = glms_translate(glms_mat4_inv(parent), origin),
                    .bone = bones[joint],
                    .joint = (int16_t)joint,
                    .carrier = (int16_t)carrier,
-                   .moves = joint < BODY_JOINTS || joint >= GATHER_BONE_COUNT};
+                   .regular = joint > GATHER_BONE_HIPS && joint < GATHER_BONE_COUNT &&
+                              carrier == skeleton_part_above(skeleton, joint)};
 }
 
 bool figure_build(GatherRigSkeleton *skeleton, GatherRigError *error) {

@@ -14,13 +14,12 @@
 // A bone that a joint drives. Its "carrier" is the closest driven bone above it in the skeleton,
 // which need not be its parent in the humanoid. Any bones between the two are rigid.
 typedef struct {
-    versors before;  // from the carrier's T-pose axes to the parent bone's own
-    versors after;   // from the bone's own axes to the T-pose's
-    mat4s to_parent; // from the carrier's T-pose axes to the parent bone's space
+    mat4s to_rotation; // from its turn relative to the carrier, as four numbers, to the bone's own
+    mat4s to_position; // from the carrier's T-pose axes to the parent bone's space
     int32_t bone;
     int16_t joint;
     int16_t carrier; // or NO_JOINT
-    bool moves;      // its position is solved too
+    bool regular;    // the carrier is the joint that it hangs from in the humanoid
 } Drive;
 
 typedef struct {
@@ -41,6 +40,14 @@ struct Figure {
     Drive drives[JOINTS_MAX];
     int drive_count;
 };
+
+// The GATHER_POSE_* flag that a pose needs in order to move this part, or 0.
+static inline uint32_t figure_group(GatherBone part) {
+    if (part < BODY_JOINTS) {
+        return part < GATHER_BONE_LEFT_TOES ? 0 : GATHER_POSE_TOES;
+    }
+    return part < GATHER_BONE_LEFT_EYE ? GATHER_POSE_FINGERS : GATHER_POSE_FACE;
+}
 
 // Gives a whole humanoid its figure. It fails only for want of memory.
 bool figure_build(GatherRigSkeleton *skeleton, GatherRigError *error);

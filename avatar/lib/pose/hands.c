@@ -26,7 +26,7 @@ static void evaluate(Torso *torso, const GatherBodyPose *body) {
         const HumanoidBone *bone = humanoid_bone(part);
         versors above = torso->turns[bone->parent];
         torso->turns[part] = glms_quat_mul(above, quat_load(body->rotations[part]));
-        torso->places[part] = glms_vec3_muladds(glms_quat_rotatev(above, vec3_load(bone->offset_m)),
+        torso->places[part] = glms_vec3_muladds(quat_rotate(above, vec3_load(bone->offset_m)),
                                                 torso->scale, torso->places[bone->parent]);
     }
 }
@@ -62,7 +62,7 @@ static void reach_palm(Torso *torso, const GatherTransform *palm, GatherHand sid
     GatherBone arm = sided(GATHER_BONE_LEFT_UPPER_ARM, side);
     versors turn = quat_load(palm->rotation);
     vec3s wrist =
-        glms_vec3_sub(vec3_load(palm->position), glms_quat_rotatev(turn, figure_palm_offset(side)));
+        glms_vec3_sub(vec3_load(palm->position), quat_rotate(turn, figure_palm_offset(side)));
     reach_for(wrist, vec3_of(0, 0, -1), 1, &torso->turns[arm], &torso->places[arm]);
     torso->turns[arm + 2] = turn;
     store_limb(torso, arm, body);

@@ -13,49 +13,54 @@
 typedef struct {
     const Figure *figure;
     const Sizing *sizing;
+    const GatherBodyPose *pose;
+    // Those of the fingers and the face are not worked out: no IK touches them.
     versors turns[JOINTS_MAX];
     vec3s places[JOINTS_MAX];
+    vec3s offsets[BODY_JOINTS]; // the figure's, stretched
 } Solver;
 
 static vec3s in_model(const Solver *self, const float position_m[3]) {
     return glms_vec3_scale(vec3_load(position_m), 1 / self->sizing->scale);
 }
 
-static void turn_range(Solver *self, const GatherBodyPose *pose, GatherBone first, GatherBone end,
-                       bool posed) {
-    for (GatherBone part = first; part < end; part++) {
-        versors above = self->turns[self->figure->parents[part]];
-        self->turns[part] =
-            posed ? glms_quat_mul(above, glms_quat_normalize(quat_load(pose->rotations[part])))
-                  : above;
-    }
+// Relative to its parent in the humanoid.
+static inline versors posed_turn(const Solver *self, GatherBone part) {
+    uint32_t group = figure_group(part);
+    return (self->pose->parts & group) == group
+               ? glms_quat_normalize(quat_load(self->pose->rotations[part]))
+               : glms_quat_identity();
 }
 
-static void turn_joints(Solver *self, const GatherBodyPose *pose) {
-    self->turns[GATHER_BONE_HIPS] =
-        glms_quat_normalize(quat_load(pose->rotations[GATHER_BONE_HIPS]));
-    turn_range(self, pose, GATHER_BONE_SPINE, GATHER_BONE_LEFT_TOES, true);
-    turn_range(self, pose, GATHER_BONE_LEFT_TOES, BODY_JOINTS, pose->parts & GATHER_POSE_TOES);
-    turn_range(self, pose, BODY_JOINTS, GATHER_BONE_LEFT_EYE, pose->parts & GATHER_POSE_FINGERS);
-    turn_range(self, pose, GATHER_BONE_LEFT_EYE, GATHER_BONE_COUNT, pose->parts & GATHER_POSE_FACE);
+static void turn_joints(Solver *self) {
+    self->turns[GATHER_BONE_HIPS] = posed_turn(self, GATHER_BONE_HIPS);
+    for (GatherBone part = GATHER_BONE_SPINE; part < BODY_JOINTS; part++) {
+        self->turns[part] =
+            glms_quat_mul(self->turns[self->figure->parents[part]], posed_turn(self, part));
+    }
     // A shorter spine must still bring the shoulders all the way round.
     self->turns[self->figure->top_of_spine] = self->turns[GATHER_BONE_UPPER_CHEST];
 }
 
 // With the hips at the origin.
-static void place_joints(Solver *self, float stretch) {
-    const Figure *figure = self->figure;
+static void place_joints(Solver *self) {
+    self->places[GATHER_BONE_HIPS] = glms_vec3_zero();
     for (GatherBone part = GATHER_BONE_SPINE; part < BODY_JOINTS; part++) {
-        GatherBone above = figure->above[part];
-        bool arm = above >= GATHER_BONE_LEFT_SHOULDER && above <= GATHER_BONE_RIGHT_HAND;
-        vec3s offset = glms_quat_rotatev(self->turns[above], figure->offsets[part]);
-        if (stretch > 1 && !arm && part < GATHER_BONE_LEFT_TOES) {
-            float rise = (stretch - 1) * figure->offsets[part].y;
-            offset =
-                glms_vec3_add(offset, glms_quat_rotatev(self->turns[above], vec3_of(0, rise, 0)));
-        }
-        self->places[part] = glms_vec3_add(self->places[above], offset);
+        GatherBone above = self->figure->above[part];
+        self->places[part] = glms_vec3_add(self->places[above],
+                                           quat_rotate(self->turns[above], self->offsets[part]));
     }
+}
+
+// Lengthens the spine and the legs.
+static void grow(Solver *self, float stretch) {
+    for (GatherBone part = GATHER_BONE_SPINE; part < GATHER_BONE_LEFT_TOES; part++) {
+        GatherBone above = self->figure->above[part];
+        if (above < GATHER_BONE_LEFT_SHOULDER || above > GATHER_BONE_RIGHT_HAND) {
+            self->offsets[part].y *= stretch;
+        }
+    }
+    place_joints(self);
 }
 
 static void move_body(Solver *self, vec3s by) {
@@ -70,11 +75,12 @@ static float leg_drop(const Solver *self) {
 }
 
 // How far off the floor the player is: their hips' height, less what their own legs would span.
-static float player_lift(const Solver *self, const GatherBodyPose *pose) {
+static float player_lift(const Solver *self) {
     const Sizing *sizing = self->sizing;
     float player_legs_m = figure_standard_height(GATHER_BONE_HIPS) * sizing->player_scale;
     float own_legs = glm_max(self->figure->positions[GATHER_BONE_HIPS].y, RIG_HEIGHT_MIN_M);
-    return glm_max(pose->hips[1] - leg_drop(self) / own_legs * player_legs_m, 0) / sizing->scale;
+    return glm_max(self->pose->hips[1] - leg_drop(self) / own_legs * player_legs_m, 0) /
+           sizing->scale;
 }
 
 // A taller avatar bends its knees, rather than sink into the floor.
@@ -91,16 +97,16 @@ static void lift_feet(Solver *self, float by) {
 }
 
 // Hangs the body from the true head. A shorter avatar grows down to the floor.
-static void reach_head(Solver *self, const GatherBodyPose *pose) {
-    vec3s head = in_model(self, pose->head);
+static void reach_head(Solver *self) {
+    vec3s head = in_model(self, self->pose->head);
     float tolerance = FLOOR_TOLERANCE_M / self->sizing->scale;
     float height = self->places[GATHER_BONE_HEAD].y + leg_drop(self);
-    float hovering = head.y - height - player_lift(self, pose) - tolerance;
+    float hovering = head.y - height - player_lift(self) - tolerance;
     if (hovering > 0) {
         float span = height - self->figure->positions[GATHER_BONE_LEFT_FOOT].y;
         float span_min = self->figure->positions[GATHER_BONE_HEAD].y / 2;
-        place_joints(self, glm_min(1 + hovering / fmaxf(fmaxf(span, span_min), RIG_HEIGHT_MIN_M),
-                                   self->sizing->stretch_max));
+        grow(self, glm_min(1 + hovering / fmaxf(fmaxf(span, span_min), RIG_HEIGHT_MIN_M),
+                           self->sizing->stretch_max));
     }
     move_body(self, glms_vec3_sub(head, self->places[GATHER_BONE_HEAD]));
     float sunk = leg_drop(self) - tolerance;
@@ -122,19 +128,21 @@ static void shrug(Solver *self, GatherBone shoulder, vec3s target) {
     float share = glm_min(short_by / (glms_vec3_norm(collarbone) + FLT_EPSILON), SHRUG_MAX);
     versors swing = glms_quat_nlerp(
         glms_quat_identity(), quat_between(collarbone, glms_vec3_sub(target, places[0])), share);
-    vec3s moved = glms_vec3_sub(glms_quat_rotatev(swing, collarbone), collarbone);
+    vec3s moved = glms_vec3_sub(quat_rotate(swing, collarbone), collarbone);
     self->turns[shoulder] = glms_quat_mul(swing, self->turns[shoulder]);
     for (int joint = 1; joint <= 3; joint++) {
         places[joint] = glms_vec3_add(places[joint], moved);
     }
 }
 
-static void reach_hand(Solver *self, const GatherBodyPose *pose, GatherHand side) {
+static void reach_hand(Solver *self, GatherHand side) {
     GatherBone arm = sided(GATHER_BONE_LEFT_UPPER_ARM, side);
-    vec3s target = in_model(self, pose->hands[side]);
+    vec3s target = in_model(self, self->pose->hands[side]);
     shrug(self, arm - 1, target);
-    reach_for(target, vec3_of(0, 0, -1), self->sizing->stretch_max, &self->turns[arm],
-              &self->places[arm]);
+    float stretch = reach_for(target, vec3_of(0, 0, -1), self->sizing->stretch_max,
+                              &self->turns[arm], &self->places[arm]);
+    self->offsets[arm + 1] = glms_vec3_scale(self->offsets[arm + 1], stretch);
+    self->offsets[arm + 2] = glms_vec3_scale(self->offsets[arm + 2], stretch);
 }
 
 static void turn_twists(Solver *self) {
@@ -145,40 +153,83 @@ static void turn_twists(Solver *self) {
         float angle = 2 * atan2f(wrist.w < 0 ? -wrist.x : wrist.x, fabsf(wrist.w));
         self->turns[GATHER_BONE_COUNT + i] =
             glms_quat_mul(self->turns[forearm], glms_quatv(angle * twist->share, vec3_of(1, 0, 0)));
-        self->places[GATHER_BONE_COUNT + i] = glms_vec3_add(
-            self->places[forearm], glms_quat_rotatev(self->turns[forearm], twist->offset));
+        self->places[GATHER_BONE_COUNT + i] =
+            glms_vec3_add(self->places[forearm], quat_rotate(self->turns[forearm], twist->offset));
+    }
+}
+
+static bool is_small(int joint) {
+    return joint >= BODY_JOINTS && joint < GATHER_BONE_COUNT;
+}
+
+// Any joint's turn in model space.
+static versors turn_of(const Solver *self, int joint) {
+    versors below = glms_quat_identity();
+    for (; is_small(joint); joint = self->figure->parents[joint]) {
+        below = glms_quat_mul(posed_turn(self, joint), below);
+    }
+    return joint == NO_JOINT ? below : glms_quat_mul(self->turns[joint], below);
+}
+
+static inline void set_rotation(const Drive *drive, versors relative, GatherRigLocal *local) {
+    vec4s rotation;
+    glm_mat4_mulv((vec4 *)drive->to_rotation.raw, relative.raw, rotation.raw);
+    memcpy(local->rotation, rotation.raw, sizeof local->rotation);
+}
+
+static inline void set_position(const Drive *drive, vec3s offset, GatherRigLocal *local) {
+    const vec4s *axes = drive->to_position.col;
+    vec4s position = glms_vec4_muladds(axes[0], offset.x, axes[3]);
+    position = glms_vec4_muladds(axes[1], offset.y, position);
+    position = glms_vec4_muladds(axes[2], offset.z, position);
+    memcpy(local->position, position.raw, sizeof local->position);
+}
+
+// For a bone that may hang from anything: the hips, a twist bone, a foot that hangs from the root.
+static void drive_any(const Solver *self, const Drive *drive, GatherRigLocal *local) {
+    versors back = quat_inverse(turn_of(self, drive->carrier));
+    set_rotation(drive, glms_quat_mul(back, turn_of(self, drive->joint)), local);
+    if (!is_small(drive->joint) && !is_small(drive->carrier)) {
+        vec3s from = drive->carrier == NO_JOINT ? glms_vec3_zero() : self->places[drive->carrier];
+        set_position(drive, quat_rotate(back, glms_vec3_sub(self->places[drive->joint], from)),
+                     local);
     }
 }
 
 static void drive_bones(const Solver *self, GatherRigLocal *locals) {
-    for (int i = 0; i < self->figure->drive_count; i++) {
-        const Drive *drive = &self->figure->drives[i];
-        bool carried = drive->carrier != NO_JOINT;
-        versors back =
-            carried ? glms_quat_conjugate(self->turns[drive->carrier]) : glms_quat_identity();
-        versors turn = glms_quat_mul(glms_quat_mul(drive->before, back),
-                                     glms_quat_mul(self->turns[drive->joint], drive->after));
-        quat_store(turn, locals[drive->bone].rotation);
-        if (drive->moves) {
-            vec3s from = carried ? self->places[drive->carrier] : glms_vec3_zero();
-            vec3s offset = glms_quat_rotatev(back, glms_vec3_sub(self->places[drive->joint], from));
-            vec3_store(glms_mat4_mulv3(drive->to_parent, offset, 1), locals[drive->bone].position);
+    const Figure *figure = self->figure;
+    for (const Drive *drive = figure->drives; drive < figure->drives + figure->drive_count;
+         drive++) {
+        GatherRigLocal *local = &locals[drive->bone];
+        if (drive->regular && drive->joint < BODY_JOINTS) {
+            set_rotation(drive,
+                         quat_relative(self->turns[drive->carrier], self->turns[drive->joint]),
+                         local);
+            set_position(drive, self->offsets[drive->joint], local);
+        } else if (drive->regular && drive->carrier == figure->parents[drive->joint]) {
+            set_rotation(drive, posed_turn(self, drive->joint), local);
+        } else {
+            drive_any(self, drive, local);
         }
     }
 }
 
 void retarget(const Figure *figure, const Sizing *sizing, const GatherBodyPose *pose,
               GatherRigLocal *locals) {
-    Solver self = {.figure = figure, .sizing = sizing};
-    turn_joints(&self, pose);
-    place_joints(&self, 1);
+    Solver self;
+    self.figure = figure;
+    self.sizing = sizing;
+    self.pose = pose;
+    memcpy(self.offsets, figure->offsets, sizeof self.offsets);
+    turn_joints(&self);
+    place_joints(&self);
     if (sizing->with_ik) {
-        reach_head(&self, pose);
-        reach_hand(&self, pose, GATHER_HAND_LEFT);
-        reach_hand(&self, pose, GATHER_HAND_RIGHT);
+        reach_head(&self);
+        reach_hand(&self, GATHER_HAND_LEFT);
+        reach_hand(&self, GATHER_HAND_RIGHT);
     } else {
         vec3s hips = in_model(&self, pose->hips);
-        hips.y = leg_drop(&self) + player_lift(&self, pose);
+        hips.y = leg_drop(&self) + player_lift(&self);
         move_body(&self, hips);
     }
     turn_twists(&self);

@@ -21,8 +21,7 @@ static vec3s rest_of(const Straightener *self, GatherBone part) {
 // From one joint to another, after the turn that `part` has so far.
 static vec3s turned_span(const Straightener *self, GatherBone part, GatherBone from,
                          GatherBone to) {
-    return glms_quat_rotatev(self->turns[part],
-                             glms_vec3_sub(rest_of(self, to), rest_of(self, from)));
+    return quat_rotate(self->turns[part], glms_vec3_sub(rest_of(self, to), rest_of(self, from)));
 }
 
 static void add_turn(Straightener *self, GatherBone part, vec3s from, vec3s to) {
