@@ -39,7 +39,7 @@ Game *game_create(const GameDef *def) {
 
 static void destroy_player(Player *player) {
     free(player->outlook.watched.items);
-    free(player->swinging.track);
+    free(player->swinging);
     free(player);
 }
 
@@ -213,7 +213,7 @@ bool game_set_appearance(Game *game, uint16_t slot, const Appearance *appearance
 }
 
 bool game_wants_reach(const Game *game, uint16_t slot) {
-    return swinging_wants_reach(game, player_at(game, slot));
+    return swinging_wants_reach(game, slot);
 }
 
 void game_reach(Game *game, uint16_t slot, const Reach *reach) {

@@ -32,5 +32,6 @@ enum {
     SWING_SESSION_MS = 3000, // how long one swing keeps a session going
     SWING_STILL_MS = 150,    // how long the root must have stood still
     SWING_TARGETS_MAX = 8,
-    SWING_TARGETS_REFRESH_MS = 500
+    SWING_AIM_INTERVAL_MS = 500, // between searches for targets
+    SWING_LUNGE_MM = 500         // how much nearer a target the head may come in that time
 };

@@ -24,7 +24,7 @@ struct Player {
     Movement movement;
     Outlook outlook;
     Session session;
-    Swinging swinging;
+    Swinging *swinging;           // NULL until there has been something to swing at
     CosmeticList shown_cosmetics; // as last announced
 };
 
@@ -52,5 +52,7 @@ struct Game {
     uint64_t sessions_due_tick;  // no session has work before it
     uint64_t places_due_us;      // when those who have moved are next stored
     bool content_accepts_swings; // at any kind
+    // By slot, and not in each Player, since it is read for every pose of a crowd.
+    uint64_t reach_wanted_us[PEERS_MAX];
     GameCounters counters;
 };

@@ -25,7 +25,7 @@ static void send_placed(Game *game, Player *player, const char *cause, CommitNum
 static void arrive(Game *game, Player *player, const char *cause) {
     player->movement.allowance_m = allowance_max_m(game);
     player->movement.allowance_us = game->now_us;
-    player->movement.arrived_us = game->now_us;
+    swinging_unsettle(game, player);
     send_placed(game, player, cause, player->character->last_change);
     scenery_follow(game, player);
 }
@@ -64,7 +64,7 @@ static void step_to(Game *game, Player *player, Root root) {
         game->places_due_us = game->now_us + PLACE_STORE_INTERVAL_MS * US_PER_MS;
     }
     if (displaced) {
-        player->movement.arrived_us = game->now_us;
+        swinging_unsettle(game, player);
         session_end(game, player, STOP_MOVED);
         scenery_follow(game, player);
     }

@@ -14,7 +14,6 @@ typedef struct {
     bool has_sequence;
     double allowance_m;
     uint64_t allowance_us; // when that was reckoned
-    uint64_t arrived_us;   // when the position last changed
 } Movement;
 
 // Tells a player who has joined where they are.

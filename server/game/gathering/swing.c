@@ -105,11 +105,20 @@ static float scale_of(const SwingTool *tool) {
     return tool->body_height_m / HUMANOID_HEIGHT_M;
 }
 
+// A short avatar may be worn by a player of any size, so reach only grows with height.
+static float arm_reach_m(const SwingTool *tool) {
+    return ARM_REACH_M * MAX_OF(scale_of(tool), 1.0f);
+}
+
+float swing_shortfall_m(const Reach *reach, const SwingTool *tool, const SwingTarget *target) {
+    float distance_m = hypotf(reach->head[0] - target->base[0], reach->head[2] - target->base[2]);
+    return distance_m - target->shape.radius_m - tool->length_m - arm_reach_m(tool);
+}
+
 // Whether an arm could have gone from one to the other.
 static bool is_human(const SwingTool *tool, Sample *from, Sample *to) {
     float seconds = (float)(to->time_ms - from->time_ms) / 1000.0f;
-    // A short avatar may be worn by a player of any size, so reach only grows with height.
-    float reach_m = ARM_REACH_M * MAX_OF(scale_of(tool), 1.0f);
+    float reach_m = arm_reach_m(tool);
     return glm_vec3_norm(from->arm) <= reach_m && glm_vec3_norm(to->arm) <= reach_m &&
            glm_vec3_distance(from->grip, to->grip) <= HAND_SPEED_MAX_M_PER_S * seconds;
 }

@@ -39,5 +39,9 @@ bool swing_lands(const SwingTrack *track, const SwingTool *tool, const SwingTarg
 // Forgets the stroke that landed, so that the next swing needs a wind-up of its own.
 void swing_restart(SwingTrack *track);
 
+// By how much the tool, at the end of an outstretched arm, would miss the target sideways. It is
+// negative where the target is within reach.
+float swing_shortfall_m(const Reach *reach, const SwingTool *tool, const SwingTarget *target);
+
 // Where the hand holds the tool, and where its head is.
 void swing_place_tool(const Reach *reach, const SwingTool *tool, float grip[3], float head[3]);

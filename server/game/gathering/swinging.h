@@ -6,14 +6,26 @@
 #include "server/game/limits.h"
 #include "server/game/types.h"
 
+// A resource that a swing could land on, with all that it takes to judge one.
 typedef struct {
-    uint32_t targets[SWING_TARGETS_MAX]; // the nearest resources that accept swings
-    uint32_t target_count;
-    uint64_t searched_us;
-    SwingTrack *track; // NULL until there has been a target; the player owns it
+    uint32_t resource_id;
+    float shortfall_m;
+    SwingTool tool;
+    SwingTarget target;
+} Aim;
+
+typedef struct {
+    Aim aims[SWING_TARGETS_MAX]; // the nearest first
+    uint32_t aim_count;
+    uint16_t aimed_yaw;
+    uint64_t aim_again_us;
+    SwingTrack track;
 } Swinging;
 
 bool swinging_is_accepted(const Game *game, const ContentKind *kind);
 
-bool swinging_wants_reach(const Game *game, const Player *player);
+// Call it when the player's position has changed.
+void swinging_unsettle(Game *game, const Player *player);
+
+bool swinging_wants_reach(const Game *game, uint16_t slot);
 void swinging_take_reach(Game *game, Player *player, const Reach *reach);
