@@ -134,6 +134,27 @@ static void forget_fittings(Gltf *gltf) {
     forget_fitting(gltf_get(gltf->json, "asset"));
 }
 
+// The scene's nodes become the wrapper's children, and no node may have two parents.
+static bool check_scene(const Gltf *gltf, GatherRigError *error) {
+    if (gltf->node_list.count == 0) {
+        return rig_fail(error, "the item has no nodes");
+    }
+    const cJSON *shown = gltf_get(gltf_scene(gltf), "nodes");
+    bool *listed = rig_allocate(gltf->node_list.count, sizeof *listed, error);
+    bool valid = listed != NULL;
+    for (const cJSON *item = cJSON_IsArray(shown) ? shown->child : NULL; item && valid;
+         item = item->next) {
+        int32_t node = gltf_index(item, gltf->node_list.count);
+        valid = (node != GLTF_NONE && gltf->nodes[node].parent == GLTF_NONE && !listed[node]) ||
+                rig_fail(error, "the scene lists a node that is missing, repeated or not a root");
+        if (valid) {
+            listed[node] = true;
+        }
+    }
+    free(listed);
+    return valid;
+}
+
 // The indices of the nodes that the file shows.
 static cJSON *list_roots(const Gltf *gltf) {
     const cJSON *shown = gltf_get(gltf_scene(gltf), "nodes");
@@ -192,8 +213,7 @@ void *gatherrig_fitting_write(const void *item, size_t item_size, const GatherRi
     }
     Gltf gltf;
     void *file = NULL;
-    if (gltf_open(&gltf, item, item_size, NULL, NULL, error) &&
-        (gltf.node_list.count > 0 || rig_fail(error, "the item has no nodes")) &&
+    if (gltf_open(&gltf, item, item_size, NULL, NULL, error) && check_scene(&gltf, error) &&
         (wrap(&gltf, &fitting, def->exported_at) || rig_fail_memory(error))) {
         file = glb_write(&gltf, size, error);
     }

@@ -81,6 +81,9 @@ static int fit_of(const Survey *survey, const Limb *limb, GatherHand side, int32
         return fit + (limb == &ARM && lead->fingers > 0);
     }
     fit += limb == &ARM && lead->fingers > 0 ? BONUS_FINGERS : 0;
+    // Of two bones called hip, the first only leads from the pelvis to the leg.
+    fit += name->part == WORD_HIPS && lead->parent != NO_BONE &&
+           survey->leads[lead->parent].side == side;
     fit += name->deform ? BONUS_DEFORM : 0;
     fit -= name->misspelt ? PENALTY_MISSPELT : 0;
     return MAX_OF(fit - PENALTY_STRANGE * name->strangeness, 1);

@@ -13,7 +13,7 @@
 
 #define LEAD_IN_MAX_S 0.25
 #define BRISK_SPEED_M_S 1.0f
-#define ROOT_LAG_S 0.3
+#define ROOT_LAG_S 0.15
 #define GROUNDED_SHARE 0.25 // a foot is on the floor in at least this many of the frames
 
 typedef struct {
@@ -132,9 +132,18 @@ static bool find_floor(const GatherRigClip *clip, float *floor_m, GatherRigError
     return true;
 }
 
-static void follow(Frame *frame, const Frame *neighbour, float keep) {
-    frame->root = glms_vec3_lerp(frame->root, neighbour->root, keep);
-    frame->yaw = glm_lerp(frame->yaw, neighbour->yaw, keep);
+// A running mean of the root, in one direction. It spans fewer frames towards the ends of the clip,
+// so that the root starts and ends under the hips.
+static void smooth_root(GatherRigClip *clip, bool backwards) {
+    size_t count = clip->frames.count;
+    for (size_t step = 1; step < count; step++) {
+        Frame *frame = &clip->frames.items[backwards ? count - 1 - step : step];
+        const Frame *before = backwards ? frame + 1 : frame - 1;
+        float span =
+            (float)fmin(ROOT_LAG_S / clip->frame_s, (double)MIN_OF(step, count - 1 - step) / 4);
+        frame->root = glms_vec3_lerp(frame->root, before->root, span / (span + 1));
+        frame->yaw = glm_lerp(frame->yaw, before->yaw, span / (span + 1));
+    }
 }
 
 // The root is the hips' track on the floor, smoothed both ways so that it neither lags nor sways.
@@ -147,13 +156,8 @@ static void trace_root(GatherRigClip *clip, float floor_m) {
         frames[i].root = vec3_of(hips.x, floor_m, hips.z);
         frames[i].yaw = yaw;
     }
-    float keep = (float)exp(-2 * clip->frame_s / ROOT_LAG_S);
-    for (size_t i = 1; i < clip->frames.count; i++) {
-        follow(&frames[i], &frames[i - 1], keep);
-    }
-    for (size_t i = clip->frames.count - 1; i > 0; i--) {
-        follow(&frames[i - 1], &frames[i], keep);
-    }
+    smooth_root(clip, false);
+    smooth_root(clip, true);
 }
 
 static void split_off_root(GatherRigClip *clip) {
