@@ -36,10 +36,8 @@ struct Udp {
 
     struct mmsghdr sends[SEND_BATCH];
     Envelope send_envelopes[SEND_BATCH];
-    Route send_routes[SEND_BATCH];
     size_t send_count;
-    size_t send_size;
-    uint8_t send_data[SEND_BATCH_SIZE];
+    uint8_t send_data[SEND_BATCH][DATAGRAM_SIZE_MAX];
 };
 
 static bool set_option(int socket, int level, int name, int value) {
@@ -151,43 +149,41 @@ static struct msghdr address_message(Envelope *envelope, Route route, uint8_t *d
     return header;
 }
 
-void udp_send(Udp *udp, Route route, const uint8_t *data, size_t size) {
-    for (size_t done = 0, part; done < size; done += part) {
-        part = MIN_OF(size - done, (size_t)(udp->offload ? SEGMENTS_MAX : 1) * DATAGRAM_SIZE_MAX);
-        if (udp->send_count == SEND_BATCH || udp->send_size + part > SEND_BATCH_SIZE) {
-            udp_flush(udp);
-        }
-        size_t index = udp->send_count++;
-        uint8_t *copy = memcpy(udp->send_data + udp->send_size, data + done, part);
-        udp->send_size += part;
-        udp->send_routes[index] = route;
-        udp->sends[index].msg_hdr = address_message(&udp->send_envelopes[index], route, copy, part);
+static void queue(Udp *udp, Route route, const uint8_t *data, size_t size) {
+    if (udp->send_count == SEND_BATCH) {
+        udp_flush(udp);
     }
+    size_t index = udp->send_count++;
+    uint8_t *copy = memcpy(udp->send_data[index], data, size);
+    udp->sends[index].msg_hdr = address_message(&udp->send_envelopes[index], route, copy, size);
 }
 
-static void send_without_offload(const Udp *udp, Route route, struct iovec run) {
-    struct mmsghdr messages[SEGMENTS_MAX];
-    Envelope envelopes[SEGMENTS_MAX];
-    unsigned count = 0;
-    for (size_t done = 0; done < run.iov_len; done += DATAGRAM_SIZE_MAX, count++) {
-        size_t size = MIN_OF(run.iov_len - done, (size_t)DATAGRAM_SIZE_MAX);
-        messages[count].msg_hdr =
-            address_message(&envelopes[count], route, (uint8_t *)run.iov_base + done, size);
+// A run is worth a call of its own, which costs less than copying it. Offload fails by route, on a
+// device without checksums or a narrow path, so it stays on for the others.
+static bool offload(const Udp *udp, Route route, const uint8_t *data, size_t size) {
+    Envelope envelope;
+    struct msghdr header = address_message(&envelope, route, (uint8_t *)data, size);
+    return sendmsg(udp->socket, &header, 0) >= 0 || errno == EAGAIN;
+}
+
+void udp_send(Udp *udp, Route route, const uint8_t *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        size_t end = MIN_OF(size, done + (size_t)SEGMENTS_MAX * DATAGRAM_SIZE_MAX);
+        if (udp->offload && end - done > DATAGRAM_SIZE_MAX &&
+            offload(udp, route, data + done, end - done)) {
+            done = end;
+        }
+        for (size_t one; done < end; done += one) {
+            one = MIN_OF(end - done, (size_t)DATAGRAM_SIZE_MAX);
+            queue(udp, route, data + done, one);
+        }
     }
-    sendmmsg(udp->socket, messages, count, 0);
 }
 
 void udp_flush(Udp *udp) {
     for (size_t next = 0; next < udp->send_count;) {
         int sent = sendmmsg(udp->socket, udp->sends + next, (unsigned)(udp->send_count - next), 0);
-        // Offload fails by route, on a device without checksums or a narrow path, so it stays on
-        // for the others.
-        struct iovec payload = udp->send_envelopes[next].payload;
-        if (sent < 0 && errno != EAGAIN && payload.iov_len > DATAGRAM_SIZE_MAX) {
-            send_without_offload(udp, udp->send_routes[next], payload);
-        }
         next += (size_t)MAX_OF(sent, 1);
     }
     udp->send_count = 0;
-    udp->send_size = 0;
 }

@@ -32,7 +32,8 @@ size_t udp_receive_buffer_size(const Udp *udp);
 // Reads up to READ_BATCH datagrams, which are valid until the next call.
 size_t udp_read(Udp *udp, Datagram **datagrams);
 
-// Queues a copy of datagrams that lie end to end, all but the last DATAGRAM_SIZE_MAX long.
+// Sends datagrams that lie end to end, all but the last DATAGRAM_SIZE_MAX long, or queues a copy.
+// So a run may overtake what is queued.
 void udp_send(Udp *udp, Route route, const uint8_t *data, size_t size);
 
 // Sends what is queued. What the kernel refuses is lost, as it might be on the way.
