@@ -7,9 +7,9 @@
 #define CACHE_LINE_SIZE 64
 
 static inline void prefetch_bytes(const void *start, size_t size) {
-    const char *bytes = start;
-    for (size_t at = 0; at < size; at += CACHE_LINE_SIZE) {
-        __builtin_prefetch(bytes + at);
+    size_t lead = (uintptr_t)start % CACHE_LINE_SIZE;
+    __builtin_prefetch(start);
+    for (size_t at = CACHE_LINE_SIZE - lead; at < size; at += CACHE_LINE_SIZE) {
+        __builtin_prefetch((const char *)start + at);
     }
-    __builtin_prefetch(bytes + size - 1);
 }

@@ -1,6 +1,11 @@
 #include "protocol/cipher.h"
 
+#include "base/prefetch.h"
+
 #include <string.h>
+
+// The round keys and the hash key. The rest of an AES state is spare.
+#define KEY_SIZE_IN_USE 272
 
 typedef struct {
     uint8_t bytes[12];
@@ -26,6 +31,10 @@ void cipher_init(Cipher *cipher, CipherKind kind, const uint8_t key[CIPHER_KEY_S
     } else {
         memcpy(cipher->key, key, CIPHER_KEY_SIZE);
     }
+}
+
+void cipher_prefetch(const Cipher *cipher) {
+    prefetch_bytes(cipher, offsetof(Cipher, aes) + KEY_SIZE_IN_USE);
 }
 
 void cipher_seal(const Cipher *cipher, uint64_t counter, const uint8_t *associated,

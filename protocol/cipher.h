@@ -28,6 +28,9 @@ bool cipher_has_aes(void);
 
 void cipher_init(Cipher *cipher, CipherKind kind, const uint8_t key[CIPHER_KEY_SIZE]);
 
+// The key will soon be used.
+void cipher_prefetch(const Cipher *cipher);
+
 // Encrypts `size` bytes in place, and writes the tag after them. Never use a counter twice.
 void cipher_seal(const Cipher *cipher, uint64_t counter, const uint8_t *associated,
                  size_t associated_size, uint8_t *data, size_t size);

@@ -29,13 +29,13 @@ typedef struct {
 
 // One end of one path.
 typedef struct {
-    Cipher sending;
-    Cipher receiving;
     uint16_t slot;
     uint64_t sent;     // datagrams sealed, and so the next counter
     uint64_t expected; // one more than the highest counter opened
     uint64_t opened;   // datagrams accepted; what it lacks of `expected` was lost
     uint64_t window;   // bit n: counter `expected` - 1 - n was opened
+    Cipher sending;
+    Cipher receiving;
 } Seal;
 
 void seal_init(Seal *seal, CipherKind kind, uint16_t slot,

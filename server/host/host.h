@@ -54,6 +54,9 @@ void host_dropped(Host *host, uint16_t slot, DisconnectReason reason);
 // PEERS_MAX.
 uint16_t host_lane_received(Host *host, Address from, uint8_t *data, size_t size);
 
+// A hint: this datagram will soon be handed in. It may be of any kind.
+void host_prefetch(const Host *host, const uint8_t *data, size_t size);
+
 // A datagram whose first byte is PING_MARK. Returns the size of the answer to send back, or 0.
 size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t answer[PING_SIZE]);
 

@@ -2,6 +2,7 @@
 #include "gather/api.h"
 #include "server/host/connection/dispatch.h"
 #include "server/host/connection/limits.h"
+#include "server/host/connection/unreliable.h"
 
 void host_connected(Host *host, uint16_t slot, Address from) {
     connection_open(host, slot, from);
@@ -34,6 +35,14 @@ uint16_t host_lane_received(Host *host, Address from, uint8_t *data, size_t size
     }
     host->counters.packets_ignored++;
     return PEERS_MAX;
+}
+
+void host_prefetch(const Host *host, const uint8_t *data, size_t size) {
+    uint16_t slot = PEERS_MAX;
+    if (seal_peek_slot(data, size, &slot) && slot < PEERS_MAX && host->connections[slot]) {
+        unreliable_prefetch(host->connections[slot], false);
+        relay_prefetch(host->relay, slot);
+    }
 }
 
 size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t answer[PING_SIZE]) {

@@ -9,7 +9,6 @@ enum {
     READ_BATCH = 64,                       // datagrams to a system call
     READ_BATCHES_PER_TURN = 8,             // so that a flood cannot keep the loop from its timers
     SEND_BATCH = 32,
-    SEND_BATCH_SIZE = 128 * 1024,
     SEGMENTS_MAX = 48, // datagrams in one offloaded send, which must stay under 64 KiB
     // Past this rate the loop stops waking for each datagram, and reads every millisecond.
     BUSY_DATAGRAMS_PER_S = 3000,
@@ -23,7 +22,7 @@ enum {
     PEER_OPENING_MS = 5000,
     PEER_CLOSING_MS = 3000,
     PEER_SILENCE_MS = 10000, // without an acknowledgement
-    PEER_PING_MS = 1000,
+    PEER_PING_MS = 2500,
     PEER_RESEND_MIN_MS = 48,
     PEER_SWEEP_MS = 25,
     STALL_MS = 250, // of a longer pause of ours, only this much counts against a peer

@@ -60,15 +60,7 @@ static void send_what_is_due(Relay *relay) {
     for (size_t done = 0; done < SLICE_NEWS && schedule_take(&relay->news, relay->now_us, &due);) {
         done += 1 + sight_send_news(relay, relay->players[due.slot]);
     }
-    for (int i = 0; i < SLICE_BATCHES && load_ready_us(&relay->load) <= relay->now_us &&
-                    schedule_take(&relay->batches, relay->now_us, &due);
-         i++) {
-        load_count_batch(&relay->load, relay->now_us - due.due_us);
-        if (relay->batches.count > 0) {
-            delivery_prefetch(relay->players[schedule_next_slot(&relay->batches)]);
-        }
-        delivery_send(relay, relay->players[due.slot]);
-    }
+    delivery_send_due(relay);
 }
 
 uint64_t relay_update(Relay *relay) {
@@ -165,9 +157,15 @@ static void take_preference(Relay *relay, Player *player, const PoseRequest *req
     }
 }
 
+void relay_prefetch(const Relay *relay, uint16_t slot) {
+    if (relay->players[slot]) {
+        prefetch_bytes(relay->players[slot], offsetof(Player, counters.poses_delivered));
+        prefetch_bytes(feed_entry(relay, slot, POSE_DETAIL_FINE), 2 * CACHE_LINE_SIZE);
+    }
+}
+
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record) {
     Player *player = relay->players[slot];
-    prefetch_bytes(player, offsetof(Player, budget));
     PoseRequest request;
     bool is_whole = pose_request_read(record, &request);
     if (record->type > POSE_RECORD_HANDS) {

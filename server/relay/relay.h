@@ -24,7 +24,8 @@ typedef enum {
 // How poses can reach one receiver just now.
 typedef struct {
     size_t datagram_size_max; // sealed; it differs between the lane and ENet
-    size_t reliable_backlog;  // bytes waiting or unacknowledged, for which poses make room
+    size_t reliable_backlog;  // bytes on their way, for which poses make room
+    bool has_reliable_unsent; // those, or any that wait for the disk
     uint64_t datagrams_sent;  // on both paths
     uint32_t round_trip_ms;
 } RelayLink;
@@ -40,6 +41,8 @@ typedef struct {
     void (*left)(void *context, uint16_t viewer, uint16_t subject);
     // Whole records, in order with the announcements.
     void (*send_reliable)(void *context, uint16_t slot, const uint8_t *records, size_t size);
+    // A hint: datagrams will soon be sent to this slot.
+    void (*prefetch)(void *context, uint16_t slot);
     RelayLink (*link)(void *context, uint16_t slot);
     // Seals in place and sends `size` bytes of datagrams that lie end to end. Each has room for
     // its header and tag (seal.h), and all but the last are `datagram_size_max` long.
@@ -103,6 +106,9 @@ bool relay_is_synced(const Relay *relay, uint16_t slot);
 // Writes the slots of those to whom the player is announced, fewer than PEERS_MAX, and returns how
 // many.
 size_t relay_viewers(const Relay *relay, uint16_t slot, uint16_t *viewers);
+
+// A hint: a record will soon come from this slot, which need not have joined.
+void relay_prefetch(const Relay *relay, uint16_t slot);
 
 // Takes a record in the pose range. Returns whether it was a new pose that passed every check.
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record);

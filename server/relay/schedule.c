@@ -42,10 +42,6 @@ uint64_t schedule_next_us(const Schedule *schedule) {
     return schedule->count > 0 ? schedule->heap[1].due_us : NEVER_US;
 }
 
-uint16_t schedule_next_slot(const Schedule *schedule) {
-    return schedule->heap[1].slot;
-}
-
 bool schedule_take(Schedule *schedule, uint64_t now_us, Appointment *taken) {
     if (schedule_next_us(schedule) > now_us) {
         return false;

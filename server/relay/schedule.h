@@ -21,8 +21,5 @@ void schedule_cancel(Schedule *schedule, uint16_t slot);
 // NEVER_US if there is nothing.
 uint64_t schedule_next_us(const Schedule *schedule);
 
-// There must be something.
-uint16_t schedule_next_slot(const Schedule *schedule);
-
 // Removes the earliest appointment, if it is due.
 bool schedule_take(Schedule *schedule, uint64_t now_us, Appointment *taken);

@@ -149,7 +149,7 @@ static size_t send_states(Relay *relay, Player *viewer) {
 static void resend(Relay *relay, Player *viewer) {
     viewer->sight.resend_us = NEVER_US;
     delivery_owe_all(relay, viewer);
-    if (relay->sink.link(relay->sink.context, viewer->slot).reliable_backlog > 0) {
+    if (relay->sink.link(relay->sink.context, viewer->slot).has_reliable_unsent) {
         sight_owe_resend(relay, viewer, RESEND_LONG_WAIT_US);
     }
 }

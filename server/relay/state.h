@@ -1,7 +1,8 @@
 // What the relay's modules share. Nothing outside this folder includes it.
 //
 // A pose goes through them in this order: intake checks it, feed makes it the sender's entry, and
-// delivery puts it in the batches of those who sight says can see it, as their plans direct.
+// selection puts it in the batches of those whom sight lets see it, as their plans direct. Delivery
+// sends those batches, within each receiver's budget.
 #pragma once
 
 #include "base/map.h"

@@ -20,9 +20,9 @@ typedef struct {
 } LaneToken;
 
 typedef struct {
-    LaneToken tokens[2]; // the newest first
     Address address;
     uint64_t proven_until_us;
+    LaneToken tokens[2]; // the newest first
 } Lane;
 
 // What a new viewer is sent about a player, encoded once for all of them.
@@ -39,33 +39,36 @@ typedef struct {
 } LastRefusal;
 
 struct Connection {
+    // Every datagram reads these, so they lie together.
     uint16_t slot;
     Stage stage;
     Address address;
-    uint64_t deadline_us; // while the slot is in the host's `timed`
     Rate records;
+    uint32_t features;
+    uint16_t last_move_sequence;
+    uint64_t last_move_us;
+    uint64_t datagrams_sent; // on both paths
+    Lane lane;
+    Outbox outbox;
+
+    uint64_t deadline_us;    // while the slot is in the host's `timed`
     DisconnectReason ending; // why it is closing, or must be once the current call has returned
 
     NoiseHandshake *handshake; // during that stage alone
     uint16_t version;
     uint8_t key[NOISE_KEY_SIZE];
     NoiseChannel channel;
-    Outbox outbox;
     size_t catalog_size; // it is sent whole, however large, so it adds to the queue's limit
     Buffer farewell;     // the `disconnected` record, while closing
 
     // From the login on.
     uint32_t player_id;
-    uint32_t features;
     uint64_t joined_us;
     CommitNumber account_commit; // of the newest change to the name
     bool in_relay;
     Seal seals[PATH_COUNT];
-    Lane lane;
     Introduction introduction;
     LastRefusal last_refusal;
-    uint16_t last_move_sequence;
-    uint64_t last_move_us;
 };
 
 void connection_open(Host *host, uint16_t slot, Address from);

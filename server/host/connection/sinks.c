@@ -68,6 +68,11 @@ static void send_reliable(void *context, uint16_t slot, const uint8_t *records, 
     reliable_send_records(host, host->connections[slot], records, size, 0);
 }
 
+static void prefetch(void *context, uint16_t slot) {
+    const Host *host = context;
+    unreliable_prefetch(host->connections[slot], true);
+}
+
 static RelayLink link_of(void *context, uint16_t slot) {
     const Host *host = context;
     const Connection *connection = host->connections[slot];
@@ -76,18 +81,18 @@ static RelayLink link_of(void *context, uint16_t slot) {
         .datagram_size_max = unreliable_datagram_size_max(unreliable_path(host, connection)),
         // What waits for the disk takes no bandwidth, so poses need not make room for it.
         .reliable_backlog = link.reliable_backlog,
-        .datagrams_sent = connection->seals[PATH_ENET].sent + connection->seals[PATH_LANE].sent,
+        .has_reliable_unsent = link.reliable_backlog + connection->outbox.records.size > 0,
+        .datagrams_sent = connection->datagrams_sent,
         .round_trip_ms = link.round_trip_ms,
     };
 }
 
 static void send_datagrams(void *context, uint16_t slot, uint8_t *datagrams, size_t size) {
     Host *host = context;
-    // An entry that overtakes its announcement is dropped, so give that a head start.
-    reliable_flush(host, host->connections[slot]);
     unreliable_send_datagrams(host, host->connections[slot], datagrams, size);
 }
 
 RelaySink sinks_for_relay(Host *host) {
-    return (RelaySink){host, entered, jumped, left, send_reliable, link_of, send_datagrams};
+    return (RelaySink){host,          entered,  jumped,  left,
+                       send_reliable, prefetch, link_of, send_datagrams};
 }

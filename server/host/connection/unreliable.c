@@ -1,5 +1,6 @@
 #include "server/host/connection/unreliable.h"
 
+#include "base/prefetch.h"
 #include "server/host/connection/limits.h"
 
 static uint32_t offered_features(const Settings *settings) {
@@ -25,6 +26,13 @@ Path unreliable_path(const Host *host, const Connection *connection) {
     return host->now_us < connection->lane.proven_until_us ? PATH_LANE : PATH_ENET;
 }
 
+void unreliable_prefetch(const Connection *connection, bool is_sending) {
+    const Seal *seal = &connection->seals[PATH_LANE];
+    prefetch_bytes(connection, offsetof(Connection, deadline_us));
+    prefetch_bytes(seal, offsetof(Seal, sending));
+    cipher_prefetch(is_sending ? &seal->sending : &seal->receiving);
+}
+
 size_t unreliable_datagram_size_max(Path path) {
     return path == PATH_LANE ? DATAGRAM_SIZE_MAX : UNRELIABLE_SIZE_MAX;
 }
@@ -37,6 +45,7 @@ void unreliable_send_datagrams(Host *host, Connection *connection, uint8_t *data
     for (size_t at = 0; at < size; at += full_size) {
         size_t one = MIN_OF(full_size, size - at);
         seal_close(&connection->seals[path], datagrams + at, one);
+        connection->datagrams_sent++;
         if (path == PATH_ENET) {
             transport->send(transport->context, connection->slot, CHANNEL_UNRELIABLE,
                             datagrams + at, one);
@@ -84,6 +93,7 @@ void unreliable_probed(Host *host, Connection *connection, Address from, uint64_
     uint8_t datagram[UNRELIABLE_SIZE_MAX];
     size_t size = lay_out(&(Message){MESSAGE_LANE_ECHO, .lane_echo = {newest->value}}, datagram);
     seal_close(&connection->seals[PATH_LANE], datagram, size);
+    connection->datagrams_sent++;
     host->transport.send_lane(host->transport.context, connection->slot, from, datagram, size);
     host->counters.bytes_sent += size;
 }

@@ -10,6 +10,9 @@ void unreliable_open(Host *host, Connection *connection, uint32_t client_feature
 Path unreliable_path(const Host *host, const Connection *connection);
 size_t unreliable_datagram_size_max(Path path);
 
+// A lane datagram is about to be sealed, or opened.
+void unreliable_prefetch(const Connection *connection, bool is_sending);
+
 // Seals in place and sends datagrams that lie end to end, all but the last of the path's full size.
 void unreliable_send_datagrams(Host *host, Connection *connection, uint8_t *datagrams, size_t size);
 

@@ -110,6 +110,9 @@ static void read_socket(Network *network, Host *host) {
         Datagram *datagrams;
         count = udp_read(network->udp, &datagrams);
         for (size_t i = 0; i < count; i++) {
+            if (i + 1 < count) {
+                host_prefetch(host, datagrams[i + 1].data, datagrams[i + 1].size);
+            }
             deliver(network, host, &datagrams[i]);
         }
         network->window_datagrams += count;

@@ -67,6 +67,7 @@ static void run_peer(Peers *peers, Host *host, uint16_t slot) {
             enet_packet_destroy(event.packet);
         }
     }
+    peers->slots[slot].link.round_trip_ms = engine_peer(peers->engine, slot)->roundTripTime;
     // Not every end has an event.
     if (engine_peer(peers->engine, slot)->state == ENET_PEER_STATE_DISCONNECTED) {
         free_peer(peers, host, slot, DISCONNECT_NONE);

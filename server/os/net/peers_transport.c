@@ -13,7 +13,7 @@ static void note_output(Peers *peers, uint16_t slot) {
 
 static void release_backlog(ENetPacket *packet) {
     Peer *peer = packet->userData;
-    peer->backlog -= packet->dataLength;
+    peer->link.reliable_backlog -= packet->dataLength;
 }
 
 static void send_packet(void *context, uint16_t slot, Channel channel, const uint8_t *data,
@@ -28,7 +28,7 @@ static void send_packet(void *context, uint16_t slot, Channel channel, const uin
     if (reliable) {
         packet->userData = &peers->slots[slot];
         packet->freeCallback = release_backlog;
-        peers->slots[slot].backlog += size;
+        peers->slots[slot].link.reliable_backlog += size;
     }
     if (enet_peer_send(engine_peer(peers->engine, slot), (uint8_t)channel, packet) != 0) {
         enet_packet_destroy(packet);
@@ -58,8 +58,7 @@ static void close_peer(void *context, uint16_t slot, DisconnectReason reason) {
 
 static TransportLink link_of(void *context, uint16_t slot) {
     const Peers *peers = context;
-    return (TransportLink){peers->slots[slot].backlog,
-                           engine_peer(peers->engine, slot)->roundTripTime};
+    return peers->slots[slot].link;
 }
 
 Transport peers_transport(Peers *peers) {

@@ -62,9 +62,13 @@ static void send_reliable(void *context, uint16_t slot, const uint8_t *records, 
     }
 }
 
+static void prefetch(void *context, uint16_t slot) {
+    REQUIRE(((Stage *)context)->players[slot].has_joined);
+}
+
 static RelayLink link_of(void *context, uint16_t slot) {
     const StageLink *link = &((Stage *)context)->players[slot].link;
-    return (RelayLink){DATAGRAM_SIZE_MAX, link->is_held ? 100 : 0, link->datagrams, 1};
+    return (RelayLink){DATAGRAM_SIZE_MAX, 0, link->is_held, link->datagrams, 1};
 }
 
 static void take_entry(Stage *stage, uint16_t slot, const Record *record) {
@@ -127,7 +131,8 @@ Stage *stage_create(void) {
     Stage *stage = memory_alloc(1, sizeof *stage);
     stage->rules = (RelayRules){.view_range_m = 100, .client_budget_kbit_per_s = 2000};
     stage->relay = relay_create(&(RelayDef){
-        stage->rules, {stage, entered, jumped, left, send_reliable, link_of, send_datagrams}});
+        stage->rules,
+        {stage, entered, jumped, left, send_reliable, prefetch, link_of, send_datagrams}});
     stage->now_us = (UINT32_MAX - UINT64_C(1500)) * US_PER_MS; // the pose clock is about to wrap
     relay_set_time(stage->relay, stage->now_us);
 

@@ -1,0 +1,138 @@
+#include "server/relay/selection.h"
+
+#include "base/prefetch.h"
+#include "server/relay/feed.h"
+
+#define SWEEP_PREFETCH_SLOTS 96 // about one batch's worth
+
+void selection_prefetch(const Relay *relay, const Player *receiver) {
+    const Plan *plan = &receiver->plan;
+    uint16_t cursor = MIN_OF(receiver->delivery.sweep_cursor, SLOT_SET_SIZE - SWEEP_PREFETCH_SLOTS);
+    prefetch_bytes(&receiver->sight.sees.words[cursor / 64], 2 * sizeof(uint64_t));
+    prefetch_bytes(&plan->is_ranked.words[cursor / 64], 2 * sizeof(uint64_t));
+    prefetch_bytes(&receiver->sent[cursor], SWEEP_PREFETCH_SLOTS * sizeof(Version));
+    for (uint32_t i = 0; i < plan->near_count; i++) {
+        prefetch_bytes(feed_entry(relay, plan->ranked[i].slot, POSE_DETAIL_FINE),
+                       2 * CACHE_LINE_SIZE);
+    }
+}
+
+// Adds the sender's entry, if it is owed. Returns false if there was no room for it.
+static inline bool offer(Selection *selection, uint16_t slot, Version *sent, PoseDetail detail) {
+    Relay *relay = selection->relay;
+    Version version = relay->versions[slot];
+    Version difference = *sent ^ version;
+    if (difference == 0) {
+        return true;
+    }
+    size_t size = relay->entry_sizes[detail][slot];
+    if (size == 0) {
+        size = feed_encode(relay, slot, detail);
+    }
+    if (!batch_add(&selection->batch, feed_entry(relay, slot, detail), size)) {
+        return false;
+    }
+    *sent = version;
+    selection->poses += difference > UINT8_MAX;
+    return true;
+}
+
+// Offers up to `turns` of a ring from its cursor, until the batch is `size_max` long. It works on a
+// copy, which stays in registers while bytes are stored; so does sweep.
+static void offer_ring(Selection *shared, Ranked *ring, uint32_t count, uint32_t *cursor,
+                       uint32_t turns, size_t size_max) {
+    Selection selection = *shared;
+    uint32_t at = *cursor;
+    for (; turns > 0 && batch_size(&selection.batch) < size_max; turns--, at++) {
+        at = at < count ? at : 0;
+        if (!offer(&selection, ring[at].slot, &ring[at].sent, POSE_DETAIL_FINE)) {
+            break;
+        }
+    }
+    *cursor = at;
+    *shared = selection;
+}
+
+// Offers the unranked from the cursor up to slot `end`. Returns false if the batch filled up first.
+static bool sweep_to(Selection *shared, uint16_t end, PoseDetail detail) {
+    Selection selection = *shared;
+    Player *receiver = selection.receiver;
+    const SlotSet *sees = &receiver->sight.sees;
+    uint16_t slot = receiver->delivery.sweep_cursor;
+    uint64_t bits = 0;
+    while (bits == 0 && slot_set_next(sees, &slot) && slot < end) {
+        unsigned word = slot / 64;
+        bits = sees->words[word] & ~receiver->plan.is_ranked.words[word] & UINT64_MAX << slot % 64;
+        bits &= end / 64 == word ? ~(UINT64_MAX << end % 64) : UINT64_MAX;
+        for (; bits; bits &= bits - 1) {
+            slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
+            if (!offer(&selection, slot, &receiver->sent[slot], detail)) {
+                break;
+            }
+        }
+        slot = bits ? slot : (uint16_t)MIN_OF((word + 1) * 64, end);
+    }
+    receiver->delivery.sweep_cursor = bits ? slot : end;
+    *shared = selection;
+    return bits == 0;
+}
+
+// The same, round the end of the slots if need be. From `end` to `end` is a whole lap.
+static bool sweep(Selection *selection, uint16_t end, PoseDetail detail) {
+    uint16_t *cursor = &selection->receiver->delivery.sweep_cursor;
+    if (end <= *cursor) {
+        if (!sweep_to(selection, PEERS_MAX, detail)) {
+            return false;
+        }
+        *cursor = 0;
+    }
+    return sweep_to(selection, end, detail);
+}
+
+// The sweep follows the clock, so a crowd's receivers want the same few coarse entries at the same
+// time. These are then in the cache, and most poses never need to be made coarse at all.
+static void sweep_far(Selection *selection, uint64_t elapsed_us) {
+    const Relay *relay = selection->relay;
+    uint32_t lap_us = selection->receiver->plan.lap_us;
+    uint16_t cursor = selection->receiver->delivery.sweep_cursor;
+    uint16_t end = (uint16_t)(relay->now_us % lap_us * relay->slot_span / lap_us);
+    if (elapsed_us >= lap_us) {
+        sweep(selection, cursor, POSE_DETAIL_COARSE);
+    } else if (end != cursor) {
+        sweep(selection, end, POSE_DETAIL_COARSE);
+    }
+}
+
+static void fill_by_plan(Selection *selection, uint64_t elapsed_us) {
+    Plan *plan = &selection->receiver->plan;
+    Delivery *delivery = &selection->receiver->delivery;
+    size_t room = (selection->batch.datagrams_left + 1) * selection->batch.datagram_size;
+    // Each part leaves the next room for an entry, or someone could starve.
+    size_t reserve = MIN_OF(room / 5, POSE_FINGERS_SIZE_MAX);
+    offer_ring(selection, plan->ranked, plan->near_count, &delivery->near_cursor, plan->near_count,
+               room - 2 * reserve);
+
+    Ranked *middle = plan->ranked + plan->near_count;
+    float count = (float)plan->middle_count;
+    float owed = delivery->middle_turns + count * plan->middle_hz * (float)elapsed_us / US_PER_S;
+    uint32_t turns = (uint32_t)MIN_OF(owed, count);
+    delivery->middle_turns = MIN_OF(owed, count) - (float)turns;
+    offer_ring(selection, middle, plan->middle_count, &delivery->middle_cursor, turns,
+               room - reserve);
+    sweep_far(selection, elapsed_us);
+
+    // What is left goes to the nearest who can use it.
+    offer_ring(selection, plan->ranked, plan->near_count, &delivery->near_cursor, plan->near_count,
+               room);
+    offer_ring(selection, middle, plan->middle_count, &delivery->middle_cursor,
+               plan->middle_count - turns, room);
+}
+
+bool selection_fill(Selection *selection, uint64_t elapsed_us) {
+    const Player *receiver = selection->receiver;
+    if (receiver->plan.lap_us == 0) {
+        return sweep(selection, receiver->delivery.sweep_cursor, POSE_DETAIL_FINE);
+    }
+    fill_by_plan(selection, elapsed_us);
+    return false;
+}
