@@ -23,4 +23,4 @@ $(call relay_bench,proxy)
 -include $(filter-out bench/build.mk,$(wildcard bench/*.mk))
 
 .PHONY: bench
-bench: all $(BENCHES) ## Build the benchmarks; scripts/bench runs the relay's
+bench: $(addprefix $(OUT)/bin/,gatherd gatherbot gatherctl) $(BENCHES) ## Build the benchmarks; scripts/bench runs the relay's

@@ -3,18 +3,16 @@
 import time
 from statistics import mean
 
+import camps
 import chart
 from report import median_of
-from runs import Link, Variant, cpu_seconds, resident_bytes
+from runs import BENCH, Link, Variant, cpu_seconds, resident_bytes
 
 CROWD = 1000
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
 BASELINE_CURVE = (16, 40, 50, 60, 70, 80, 90, 100, 120)
 STEAL_MAX = 0.1  # of a core; a run that lost more is made again
 ATTEMPTS = 3
-
-# Groups walk to their places, which is soon done if they are close and may hurry.
-GROUP_SETTINGS = ["Gameplay:fViewRange=20", "Gameplay:fMaxSpeed=100"]
 
 VARIANTS = (
     Variant("AES, no receive offload", receive_offload=False),
@@ -139,7 +137,7 @@ class Rows:
     def spread(self):
         """250 and 2,500 players in groups of 20"""
         rounds = [
-            [self._load(count, "spread", settings=GROUP_SETTINGS) for count in (250, 2500)]
+            [self._load(count, "spread", settings=camps.SETTINGS) for count in (250, 2500)]
             for _ in range(self.rounds)
         ]
         few, many = map(median_of, zip(*rounds))
@@ -157,7 +155,8 @@ class Rows:
             2000,
             "gather",
             flags=["--groups"],
-            settings=GROUP_SETTINGS,
+            content=camps.write(BENCH / "camps"),
+            settings=camps.SETTINGS,
             seconds=3 * self.runner.seconds,
         )
         self.report.results("Gathering", [("gatherd", ours)])

@@ -177,7 +177,7 @@ class Runner:
         return result
 
     @contextmanager
-    def gatherd(self, settings=()):
+    def gatherd(self, settings=(), content=None):
         settings = [
             "GameServer:uPort=0",
             "Metrics:uPort=0",
@@ -188,6 +188,7 @@ class Runner:
         with tempfile.TemporaryDirectory(dir=BENCH) as name, ExitStack() as stack:
             folder = Path(name)
             command = [BIN / "gatherd", "--data-dir", folder / "data"]
+            command += ["--content", content] if content else []
             command += [word for setting in settings for word in ("--set", setting)]
             log = stack.enter_context(open(folder / "log", "w", encoding="utf-8"))
             process = stack.enter_context(
@@ -204,12 +205,15 @@ class Runner:
         link=None,
         flags=(),
         settings=(),
+        content=None,
         seconds=None,
         watch=None,
     ):
         """gatherd under `gatherbot load`. `watch` is called with the server each second."""
         seconds = seconds or self.seconds
-        with self.gatherd([*variant.server_settings(), *settings]) as server, ExitStack() as stack:
+        with self.gatherd(
+            [*variant.server_settings(), *settings], content
+        ) as server, ExitStack() as stack:
             port = server.port
             if link:
                 command = [
