@@ -44,8 +44,7 @@ static bool was_refused(void) {
 }
 
 bool lane_socket_send(ENetSocket socket, const uint8_t *datagram, size_t size) {
-    ENetBuffer buffer = {.data = (void *)datagram, .dataLength = size};
-    return enet_socket_send(socket, NULL, &buffer, 1) >= 0 || !was_refused();
+    return send(socket, (const char *)datagram, (uint16_t)size, 0) >= 0 || !was_refused();
 }
 
 #ifdef UDP_GRO

@@ -13,6 +13,7 @@ enum {
     RESEND_CHECK_US = 25000,
     WAITING_SIZE_MAX = 4 << 20, // of packets that wait for an earlier one
     PEER_TIMEOUT_MS = 60000,    // the core gives up first, by a clock that cannot step
+    PING_INTERVAL_MS = 2000,    // a quarter of ENet's rate, since a server answers thousands
     CLOCK_STEP_MS = 250,
     REFUSAL_TRUSTED_US = 1000000 // of silence; while the server is heard, a refusal is a forgery
 };
@@ -118,6 +119,7 @@ static void connect_to(UdpLink *link, Address server) {
     link->out_of_memory = !link->peer;
     if (link->peer) {
         enet_peer_timeout(link->peer, 0, PEER_TIMEOUT_MS, PEER_TIMEOUT_MS);
+        enet_peer_ping_interval(link->peer, PING_INTERVAL_MS);
     }
     if (link->lane != ENET_SOCKET_NULL) {
         lane_socket_aim(link->lane, &address);
