@@ -32,7 +32,9 @@ typedef enum GatherResult {
 typedef enum GatherPoseMode {
     GATHER_POSES_KEEP,     // keeps them, still packed, for gather_present
     GATHER_POSES_ANNOUNCE, // also decodes each one into an event
-    GATHER_POSES_COUNT     // only counts them, and keeps no record of others; for load tests
+    // These two are for load tests. They keep no record of other players.
+    GATHER_POSES_COUNT,   // only counts them
+    GATHER_POSES_ESTIMATE // opens one batch in eight at random, and counts its poses eight times
 } GatherPoseMode;
 
 // Each of these turns off something that is on by default.

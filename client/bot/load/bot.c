@@ -15,6 +15,11 @@
 #define ABSENCE_MIN_S 0.1
 #define ABSENCE_MAX_S 1.0
 
+enum {
+    CACHE_LINE_SIZE = 64,
+    CLIENT_PREFETCH_SIZE = 3072 // a hint, which does no harm if a client is smaller
+};
+
 static uint64_t draw_time_us(const Swarm *swarm, Bot *bot, double min_s, double max_s) {
     return swarm->now_us +
            (uint64_t)((min_s + (max_s - min_s) * random_unit(&bot->random)) * US_PER_S);
@@ -24,6 +29,7 @@ void bot_init(Swarm *swarm, Bot *bot, uint32_t index) {
     const Plan *plan = swarm->plan;
     bot->index = index;
     bot->random.state = index;
+    bot->sent = memory_alloc(SENT_POSES_KEPT, sizeof *bot->sent);
     bot->turns = bot->clip = index;
     bot->height_m = 1.5f + 0.05f * (float)random_below(&bot->random, 7);
     // The sample is spread evenly, and so over the whole formation.
@@ -36,6 +42,7 @@ void bot_init(Swarm *swarm, Bot *bot, uint32_t index) {
 void bot_free(Bot *bot) {
     gather_destroy(bot->client);
     free(bot->observer);
+    free(bot->sent);
     free(bot->tally.holdings.items);
 }
 
@@ -56,6 +63,13 @@ static void watch_sockets(const Swarm *swarm, Bot *bot) {
     }
 }
 
+static GatherPoseMode choose_pose_mode(const Plan *plan, const Bot *bot) {
+    if (bot->observer) {
+        return GATHER_POSES_ANNOUNCE;
+    }
+    return plan->bot_count > SMALL_SWARM_MAX ? GATHER_POSES_ESTIMATE : GATHER_POSES_COUNT;
+}
+
 void bot_join(Swarm *swarm, Bot *bot) {
     uint8_t secret_key[GATHER_KEY_SIZE];
     team_member(swarm->team, bot->index, bot->name, secret_key);
@@ -65,7 +79,7 @@ void bot_join(Swarm *swarm, Bot *bot) {
     def.pins = swarm->team->keys.pin;
     def.pin_count = swarm->team->keys.has_pin;
     def.height_m = bot->height_m;
-    def.pose_mode = bot->observer ? GATHER_POSES_ANNOUNCE : GATHER_POSES_COUNT;
+    def.pose_mode = choose_pose_mode(swarm->plan, bot);
     GatherResult result = gather_create(&def, &bot->client);
     if (result != GATHER_OK) {
         bot->state = BOT_DROPPED;
@@ -76,7 +90,7 @@ void bot_join(Swarm *swarm, Bot *bot) {
     bot->visit_due_us = swarm->now_us + SYNC_TIMEOUT_US;
     bot->counted = (GatherStats){0};
     bot->drawn = false;
-    memset(bot->sent, 0, sizeof bot->sent);
+    memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
     gather_set_budget(bot->client, swarm->plan->budget_kbit_per_s);
     watch_sockets(swarm, bot);
     bot_poll(swarm, bot);
@@ -208,6 +222,17 @@ static void come_and_go(Swarm *swarm, Bot *bot) {
     } else if (churns && bot->state == BOT_AWAY) {
         bot_join(swarm, bot);
     }
+}
+
+static void prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; memory && at < size; at += CACHE_LINE_SIZE) {
+        __builtin_prefetch((const char *)memory + at);
+    }
+}
+
+void bot_prepare_turn(const Bot *bot) {
+    prefetch(bot->client, CLIENT_PREFETCH_SIZE);
+    prefetch(bot->motion.shown ? bot->motion.shown + 1 : NULL, sizeof(GatherBodyPose));
 }
 
 void bot_take_turn(Swarm *swarm, Bot *bot) {

@@ -12,6 +12,9 @@ void bot_leave(Swarm *swarm, Bot *bot);
 // Polls its client, if it has one, and takes the events.
 void bot_poll(Swarm *swarm, Bot *bot);
 
+// Asks the processor for the memory that its turn will need. Thousands of bots fit in no cache.
+void bot_prepare_turn(const Bot *bot);
+
 // Decides, moves and sends a pose.
 void bot_take_turn(Swarm *swarm, Bot *bot);
 

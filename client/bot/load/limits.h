@@ -12,9 +12,9 @@ enum {
     // Up to this many bots, all decode. With more, a sample of the second size does.
     ALL_DECODE_MAX = 64,
     SAMPLE_DEFAULT = 20,
-    // With more bots than this, those that only count are polled less often, and none dresses up.
+    // With more bots than this, the rest only estimate and are polled less, and none dresses up.
     SMALL_SWARM_MAX = 250,
-    TURNS_PER_LAZY_POLL = 3,
+    TURNS_PER_LAZY_POLL = 5,
 
     GROUP_SIZE = 20,
     SETTING_OUT_MAX = 300, // bots that join and leave the spawn point at once, for their groups

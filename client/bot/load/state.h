@@ -65,7 +65,7 @@ struct Bot {
 
     GatherStats counted; // of its client, as far as they are in the totals
     uint64_t poses_sent; // while measuring
-    SentPose sent[SENT_POSES_KEPT];
+    SentPose *sent;      // the last SENT_POSES_KEPT; kept apart, so that the bots lie close
     char name[BOT_NAME_SIZE];
 };
 

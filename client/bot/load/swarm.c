@@ -16,7 +16,7 @@
 enum {
     SPARE_DESCRIPTORS = 16,
     BATCH_MAX = 32, // of turns or of polls, so that neither keeps the other waiting
-    STAGE_CHECK_US = 20000
+    STAGE_CHECK_US = 50000
 };
 
 static bool allow_descriptors(uint32_t bot_count, Error *error) {
@@ -72,6 +72,7 @@ static void take_turns(Swarm *swarm) {
         swarm->totals.late_turns += swarm->stage == STAGE_MEASURING ? bot_count : 0;
     }
     for (int taken = 0; taken < BATCH_MAX && swarm->now_us >= next_turn_us(swarm); taken++) {
+        bot_prepare_turn(&swarm->bots[(swarm->turns + 1) % bot_count]);
         bot_take_turn(swarm, &swarm->bots[swarm->turns++ % bot_count]);
     }
 }

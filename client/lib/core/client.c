@@ -39,7 +39,7 @@ void gather_public_key(const uint8_t secret_key[GATHER_KEY_SIZE],
 GatherResult client_create(const GatherClientDef *def, const ClientLink *link,
                            const uint8_t seed[ENTROPY_SEED_SIZE], GatherClient **client) {
     *client = NULL;
-    if (def->size < sizeof *def || (unsigned)def->pose_mode > GATHER_POSES_COUNT) {
+    if (def->size < sizeof *def || (unsigned)def->pose_mode > GATHER_POSES_ESTIMATE) {
         return GATHER_ERROR_INVALID;
     }
     GatherClient *made = calloc(1, sizeof *made);

@@ -39,6 +39,7 @@ GatherResult connection_init(Connection *connection, const GatherClientDef *def,
     connection->reconnects = !(def->flags & GATHER_NO_RECONNECT);
     connection->retry_us = RETRY_FIRST_US;
     memcpy(connection->entropy.seed, seed, ENTROPY_SEED_SIZE);
+    entropy_draw(&connection->entropy, &connection->sampling, sizeof connection->sampling);
     connection->login = copy_login((LoginMessage){.name = def->name,
                                                   .password = def->password ? def->password : "",
                                                   .invite = def->invite ? def->invite : "",
@@ -269,6 +270,7 @@ static void end(GatherClient *client) {
     for (Path path = 0; path < PATH_COUNT; path++) {
         const Seal *seal = &connection->seals[path];
         client->stats.datagrams_lost += seal->expected - seal->opened;
+        connection->passed_over[path] = 0;
     }
     sodium_memzero(connection->seals, sizeof connection->seals);
     sodium_memzero(&connection->channel, sizeof connection->channel);

@@ -1,6 +1,7 @@
 // The life of a connection: linking, the handshake, logging in, ending, and trying again.
 #pragma once
 
+#include "base/random.h"
 #include "client/lib/core/handshake.h"
 #include "gather/client.h"
 #include "protocol/entropy.h"
@@ -17,18 +18,21 @@ typedef enum {
 
 typedef struct {
     ConnectionPhase phase;
-    uint64_t deadline_us; // of the phase
-    bool reconnects;
-    bool has_joined; // ever
+    bool failed; // it ends with this poll, or with the next
     bool leaving;
+    uint64_t deadline_us; // of the phase
+    Random sampling;      // these two are for GATHER_POSES_ESTIMATE
+    uint32_t passed_over[PATH_COUNT];
+    Seal seals[PATH_COUNT];
+    NoiseChannel channel;
+
+    bool reconnects;
+    bool has_joined;   // ever
     uint64_t retry_us; // the next back-off
     Entropy entropy;
     Identity identity;
     LoginMessage *login;
     Handshake handshake;
-    NoiseChannel channel;
-    Seal seals[PATH_COUNT];
-    bool failed; // it ends with this poll, or with the next
     ConnectionFailure failure;
 } Connection;
 

@@ -133,17 +133,33 @@ static void receive_reliable(GatherClient *client, uint8_t *packet, size_t size)
     }
 }
 
-void client_link_received(GatherClient *client, ClientRoute route, uint8_t *packet, size_t size) {
+static void receive_datagram(GatherClient *client, Path path, uint8_t *datagram, size_t size) {
     Connection *connection = &client->connection;
-    if (connection->failed) {
+    bool is_sampled = client->pose_mode == GATHER_POSES_ESTIMATE && size >= BATCH_SIZE_MIN;
+    if (is_sampled && random_below(&connection->sampling, ESTIMATE_ONE_IN) != 0) {
+        connection->passed_over[path]++;
+        return;
+    }
+    Seal *seal = &connection->seals[path];
+    if (!seal_open(seal, datagram, size)) {
+        return;
+    }
+    // They came before this one, so the server is not told that they were lost.
+    seal->opened = MIN_OF(seal->opened + connection->passed_over[path], seal->expected);
+    connection->passed_over[path] = 0;
+    uint64_t *poses = &client->stats.poses_received;
+    uint64_t before = *poses;
+    receive_records(client, datagram + SEAL_HEADER_SIZE, size - SEAL_OVERHEAD);
+    *poses += is_sampled ? (*poses - before) * (ESTIMATE_ONE_IN - 1) : 0;
+}
+
+void client_link_received(GatherClient *client, ClientRoute route, uint8_t *packet, size_t size) {
+    if (client->connection.failed) {
         return;
     }
     if (route == ROUTE_RELIABLE) {
         receive_reliable(client, packet, size);
-        return;
-    }
-    Seal *seal = &connection->seals[route == ROUTE_LANE ? PATH_LANE : PATH_ENET];
-    if (connection->phase == PHASE_JOINED && seal_open(seal, packet, size)) {
-        receive_records(client, packet + SEAL_HEADER_SIZE, size - SEAL_OVERHEAD);
+    } else if (client->connection.phase == PHASE_JOINED) {
+        receive_datagram(client, route == ROUTE_LANE ? PATH_LANE : PATH_ENET, packet, size);
     }
 }

@@ -33,6 +33,9 @@ enum {
     CATALOG_NUMBER_MAX = 1048576,
     SCENERY_IN_RANGE_MAX = 1048576, // of each sort
 
+    ESTIMATE_ONE_IN = 8,
+    BATCH_SIZE_MIN = 128, // a shorter datagram may be a message, and is always opened
+
     TIMELINE_SAMPLES = 8,
     DELAY_MAX_MS = 2000,
     EXTRAPOLATION_MAX_MS = 60,

@@ -223,7 +223,7 @@ static void set_tool(GatherClient *client, const GatheringToolShowMessage *tool)
 bool client_players_receive(GatherClient *client, const Message *message) {
     switch (message->type) {
     case MESSAGE_PLAYER_ENTERED:
-        if (client->pose_mode != GATHER_POSES_COUNT) {
+        if (client->pose_mode < GATHER_POSES_COUNT) {
             enter(client, &message->player_entered);
         }
         return true;

@@ -151,7 +151,7 @@ void pose_inbox_receive(GatherClient *client, const Record *record) {
     bool has_pose =
         record->type == POSE_RECORD_BODY_ENTRY || record->type == POSE_RECORD_HANDS_ENTRY;
     client->stats.poses_received += has_pose;
-    if (client->pose_mode != GATHER_POSES_COUNT && pose_is_entry(record->type) &&
+    if (client->pose_mode < GATHER_POSES_COUNT && pose_is_entry(record->type) &&
         !take_entry(client, record)) {
         client->stats.poses_dropped += has_pose;
     }

@@ -15,29 +15,29 @@
 #include "client/lib/unstable.h"
 #include "protocol/pose/request.h"
 
+// What every poll and pose touches comes first, on a few cache lines. A load test has thousands.
 struct GatherClient {
     ClientLink link;
     uint64_t polled_us; // when the last poll began
+    uint64_t status_due_us;
     GatherPoseMode pose_mode;
     GatherSession session;
-    char server_name[SENTENCE_LENGTH_MAX + 1];
     GatherStats stats;
-    EventQueue events;
-    uint64_t status_due_us;
-
-    Connection connection;
-    ServerClock clock;
     Lane lane;
     Outbox outbox;
     Tracking tracking;
+    ClientPlayers players;
+    ServerClock clock;
+    Connection connection;
+    EventQueue events;
 
     // What the game has asked for. It outlasts a connection.
     bool tracking_hidden;
     PoseFollow follow;
     uint32_t budget_kbit_per_s;
 
+    char server_name[SENTENCE_LENGTH_MAX + 1];
     Catalog catalog;
-    ClientPlayers players;
     ClientScenery scenery;
     ClientBelongings belongings;
 };

@@ -98,12 +98,16 @@ END_TEST
 
 // Bot i stands i metres from the first, which is measured for 10 s. The last is out of its range.
 static void make_row(Swarm *swarm, Plan *plan, Bot *bots, uint32_t count) {
+    static SentPose sent[SENT_POSES_KEPT];
     *plan = (Plan){.bot_count = count};
     *swarm = (Swarm){.plan = plan, .bots = bots, .window_end_us = NEVER_US};
     swarm->view_range_m = (float)count - 1.5f;
     for (uint32_t i = 0; i < count; i++) {
-        bots[i] =
-            (Bot){.name = "made-up bot", .index = i, .state = BOT_PLAYING, .walker.position = {i}};
+        bots[i] = (Bot){.name = "made-up bot",
+                        .index = i,
+                        .sent = sent,
+                        .state = BOT_PLAYING,
+                        .walker.position = {i}};
         map_put(&swarm->bot_by_player_id, &i, sizeof i, i);
     }
     bots[0].observer = observer_create(count);

@@ -210,6 +210,32 @@ START_TEST(both_ends_give_a_status_line_every_ten_seconds) {
 }
 END_TEST
 
+START_TEST(a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no_loss) {
+    const GatherClientDef defs[] = {{.name = "Counter", .pose_mode = GATHER_POSES_COUNT},
+                                    {.name = "Guesser", .pose_mode = GATHER_POSES_ESTIMATE}};
+    SimPlayer *loads[] = {sim_connect(sim, defs[0]), sim_connect(sim, defs[1])};
+    // Long enough to be taken for a batch.
+    body.parts = GATHER_POSE_FINGERS;
+    body.grips[0].holds = body.grips[1].holds = GATHER_GRIP_TOOL;
+    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
+        memcpy(body.rotations[bone], (float[]){0.3f, 0.4f, 0.5f, 0.7f}, sizeof(float[4]));
+    }
+    for (int frame = 0; frame < 3000; frame++) {
+        gather_send_body(ada->client, &body, 0);
+        sim_run(sim, 3 * FRAME_US);
+    }
+    GatherStats stats[] = {{.size = sizeof *stats}, {.size = sizeof *stats}};
+    for (int i = 0; i < 2; i++) {
+        gather_stats(loads[i]->client, &stats[i]);
+        ck_assert_uint_eq(stats[i].datagrams_lost, 0);
+        ck_assert_uint_eq(gather_player_count(loads[i]->client), 0);
+    }
+    ck_assert_double_eq_tol((double)stats[0].poses_received, 2995, 6);
+    ck_assert_uint_eq(stats[1].poses_received % ESTIMATE_ONE_IN, 0);
+    ck_assert_double_eq_tol((double)stats[1].poses_received, 3000, 450);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, a_body_goes_every_33_ms_and_hands_only_without_it);
@@ -223,4 +249,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_teleport_is_not_smoothed_and_another_space_leaves_no_ghost);
     tcase_add_test(tests, a_bad_pose_is_turned_away_before_it_is_sent);
     tcase_add_test(tests, both_ends_give_a_status_line_every_ten_seconds);
+    tcase_add_test(tests,
+                   a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no_loss);
 }
