@@ -23,19 +23,20 @@ static bool is_part(const Survey *survey, int32_t bone, Word part) {
     return bone != NO_BONE && survey->leads[bone].name.part == part;
 }
 
-// The plainest bone with this name, by preference below `above`.
+// The plainest bone with this name, by preference below `above`. Only there may it be misspelt.
 static int32_t find_named(const Survey *survey, Word part, GatherHand side, int32_t above) {
     int32_t best = NO_BONE;
     int best_score = INT32_MIN;
     for (int32_t i = 0; i < survey->count; i++) {
         int32_t bone = survey->order[i];
         const BoneName *name = &survey->leads[bone].name;
-        if (name->part != part || name->side != side || !name_is_joint(name) ||
-            !is_free(survey, bone) || (part == WORD_JAW && name->upper)) {
+        bool below = survey_descends(survey, bone, above);
+        if (name->part != part || survey->leads[bone].side != side || (name->misspelt && !below) ||
+            !name_is_joint(name) || !is_free(survey, bone) || (part == WORD_JAW && name->upper)) {
             continue;
         }
-        int score = 20 * survey_descends(survey, bone, above) + 4 * name->deform -
-                    2 * name->strangeness - 6 * name->misspelt + (survey->leads[bone].size > 1);
+        int score = 20 * below + 4 * name->deform - 2 * name->strangeness - 6 * name->misspelt +
+                    (survey->leads[bone].size > 1);
         if (score > best_score) {
             best = bone;
             best_score = score;
