@@ -12,9 +12,9 @@ extern "C" {
 
 typedef enum GatherRigAxes {
     GATHERRIG_AXES_GLTF,    // ours, and those of Godot and three.js
-    GATHERRIG_AXES_UNITY,   // left-handed: X right, Y up, Z ahead, as glTFast imports
+    GATHERRIG_AXES_UNITY,   // left-handed: X right, Y up, Z ahead
     GATHERRIG_AXES_UNREAL,  // left-handed: X ahead, Y right, Z up, in centimetres
-    GATHERRIG_AXES_DIRECTX, // left-handed by negating Z, as UniVRM imports VRM 0.x
+    GATHERRIG_AXES_DIRECTX, // left-handed by negating Z
 } GatherRigAxes;
 
 GATHER_API void gatherrig_convert_position(GatherRigAxes from, GatherRigAxes to, const float in[3],
