@@ -1,184 +1,184 @@
 // What outlasts a restart, a reload and a failing disk.
 #include "server/game/limits.h"
 #include "server/game/tables.h"
-#include "tests/server/game/support/stage.h"
+#include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
-static void restart_with_ann(Stage *stage, Content *content) {
-    stage_restart(stage, content);
-    stage_join(stage, ANN);
+static void restart_with_ann(Trial *trial, Content *content) {
+    trial_restart(trial, content);
+    trial_join(trial, ANN);
 }
 
-static const SeenThing *resource_seen(const Stage *stage, uint32_t id) {
-    return sight_find(&stage->sights[ANN], SEEN_RESOURCE, id);
+static const SeenThing *resource_seen(const Trial *trial, uint32_t id) {
+    return sight_find(&trial->sights[ANN], SEEN_RESOURCE, id);
 }
 
-static void deplete(Stage *stage, uint32_t rock) {
-    ck_assert_str_eq(stage_gather(stage, ANN, rock), "");
-    stage_run_ticks(stage, 8);
-    ck_assert(resource_seen(stage, rock)->depleted);
+static void deplete(Trial *trial, uint32_t rock) {
+    ck_assert_str_eq(trial_gather(trial, ANN, rock), "");
+    trial_run_ticks(trial, 8);
+    ck_assert(resource_seen(trial, rock)->depleted);
 }
 
 START_TEST(depleted_resources_and_their_timers_survive_a_restart) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    uint32_t spawned = stage_spawn(stage, "sure_rock", stage_at(1, 1));
-    stage_give(stage, ANN, "bronze_pickaxe", 1);
-    deplete(stage, MEADOW_ROCK);
-    deplete(stage, spawned);
-    stage_run_ticks(stage, 2);
-    game_checkpoint(stage->game);
-    stage_settle(stage);
+    Trial *trial = trial_create(meadow_load(), 1);
+    uint32_t spawned = trial_spawn(trial, "sure_rock", trial_at(1, 1));
+    trial_give(trial, ANN, "bronze_pickaxe", 1);
+    deplete(trial, MEADOW_ROCK);
+    deplete(trial, spawned);
+    trial_run_ticks(trial, 2);
+    game_checkpoint(trial->game);
+    trial_settle(trial);
 
-    restart_with_ann(stage, meadow_load());
-    stage_run_ticks(stage, MEADOW_RESPAWN_TICKS - 10 - 1);
-    ck_assert(resource_seen(stage, MEADOW_ROCK)->depleted);
-    stage_run_ticks(stage, 1);
-    ck_assert(!resource_seen(stage, MEADOW_ROCK)->depleted);
-    ck_assert(resource_seen(stage, spawned)->depleted);
-    stage_run_ticks(stage, 8);
-    ck_assert(!resource_seen(stage, spawned)->depleted);
-    ck_assert_uint_eq(memory_store_count(stage->store, "resource_states"), 0);
-    stage_destroy(stage);
+    restart_with_ann(trial, meadow_load());
+    trial_run_ticks(trial, MEADOW_RESPAWN_TICKS - 10 - 1);
+    ck_assert(resource_seen(trial, MEADOW_ROCK)->depleted);
+    trial_run_ticks(trial, 1);
+    ck_assert(!resource_seen(trial, MEADOW_ROCK)->depleted);
+    ck_assert(resource_seen(trial, spawned)->depleted);
+    trial_run_ticks(trial, 8);
+    ck_assert(!resource_seen(trial, spawned)->depleted);
+    ck_assert_uint_eq(memory_store_count(trial->store, "resource_states"), 0);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(the_id_of_a_despawned_resource_is_not_used_again) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    uint32_t first = stage_spawn(stage, "sure_rock", stage_at(1, 1));
-    ck_assert(!admin_despawn(stage->game, MEADOW_ROCK, NULL));
-    ck_assert(admin_despawn(stage->game, first, NULL));
-    stage_settle(stage);
-    restart_with_ann(stage, meadow_load());
-    ck_assert_ptr_null(resource_seen(stage, first));
-    ck_assert_uint_gt(stage_spawn(stage, "sure_rock", stage_at(1, 1)), first);
-    stage_destroy(stage);
+    Trial *trial = trial_create(meadow_load(), 1);
+    uint32_t first = trial_spawn(trial, "sure_rock", trial_at(1, 1));
+    ck_assert(!admin_despawn(trial->game, MEADOW_ROCK, NULL));
+    ck_assert(admin_despawn(trial->game, first, NULL));
+    trial_settle(trial);
+    restart_with_ann(trial, meadow_load());
+    ck_assert_ptr_null(resource_seen(trial, first));
+    ck_assert_uint_gt(trial_spawn(trial, "sure_rock", trial_at(1, 1)), first);
+    trial_destroy(trial);
 }
 END_TEST
 
 // Once by a reload, and once by a restart.
 START_TEST(what_content_loses_is_kept_and_returns_with_it) {
-    void (*const swap)(Stage *, Content *) = _i == 0 ? stage_reload : restart_with_ann;
-    Stage *stage = stage_create(meadow_load(), 1);
-    uint32_t herb = stage_spawn(stage, "sure_herb", stage_at(1, 1));
-    stage_give(stage, ANN, "gem", 3);
-    stage_deposit(stage, ANN, "gem", 1);
-    stage_drop(stage, ANN, "gem", 1);
-    stage_give(stage, ANN, "helm", 1);
-    stage_equip(stage, ANN, "helm");
-    stage_set_level(stage, ANN, "foraging", 30);
-    stage_teleport(stage, BOB, "inn", stage_at(2, 2));
-    stage_leave(stage, BOB);
+    void (*const swap)(Trial *, Content *) = _i == 0 ? trial_reload : restart_with_ann;
+    Trial *trial = trial_create(meadow_load(), 1);
+    uint32_t herb = trial_spawn(trial, "sure_herb", trial_at(1, 1));
+    trial_give(trial, ANN, "gem", 3);
+    trial_deposit(trial, ANN, "gem", 1);
+    trial_drop(trial, ANN, "gem", 1);
+    trial_give(trial, ANN, "helm", 1);
+    trial_equip(trial, ANN, "helm");
+    trial_set_level(trial, ANN, "foraging", 30);
+    trial_teleport(trial, BOB, "inn", trial_at(2, 2));
+    trial_leave(trial, BOB);
 
-    swap(stage, meadow_load_edited());
-    ck_assert_ptr_null(resource_seen(stage, herb));
-    ck_assert_str_eq(stage_gather(stage, ANN, herb), "noResource");
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "gem"), 1);
-    ck_assert(!admin_give(stage->game, &(ItemOrder){ANN + 1, "gem", 1, ""}, NULL));
+    swap(trial, meadow_load_edited());
+    ck_assert_ptr_null(resource_seen(trial, herb));
+    ck_assert_str_eq(trial_gather(trial, ANN, herb), "noResource");
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "gem"), 1);
+    ck_assert(!admin_give(trial->game, &(ItemOrder){ANN + 1, "gem", 1, ""}, NULL));
     CharacterReport report;
-    ck_assert(admin_inspect(stage->game, ANN + 1, &report, NULL));
+    ck_assert(admin_inspect(trial->game, ANN + 1, &report, NULL));
     ck_assert(report.bag.count == 1 && !report.bag.items[0].known);
     ck_assert_str_eq(report.skills.items[report.skills.count - 1].skill, "foraging");
     admin_free_report(&report);
 
-    swap(stage, meadow_load());
-    ck_assert_str_eq(stage_gather(stage, ANN, herb), "");
-    ck_assert_str_eq(stage_pick_up(stage, ANN, 1), "");
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "gem"), 2);
-    ck_assert_uint_eq(stage_in_bank(stage, ANN, "gem"), 1);
-    ck_assert_str_eq(stage_equipped_seen(stage, ANN, ANN, "helmet"), "helm");
-    ck_assert_uint_eq(stage_skill(stage, ANN, "foraging").level, 30);
-    stage_join(stage, BOB);
-    ck_assert_uint_eq(stage->sights[BOB].space, stage_number(stage, CONTENT_SPACES, "inn"));
-    ck_assert_uint_eq(memory_store_refusals(stage->store), 0);
-    stage_destroy(stage);
+    swap(trial, meadow_load());
+    ck_assert_str_eq(trial_gather(trial, ANN, herb), "");
+    ck_assert_str_eq(trial_pick_up(trial, ANN, 1), "");
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "gem"), 2);
+    ck_assert_uint_eq(trial_in_bank(trial, ANN, "gem"), 1);
+    ck_assert_str_eq(trial_equipped_seen(trial, ANN, ANN, "helmet"), "helm");
+    ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").level, 30);
+    trial_join(trial, BOB);
+    ck_assert_uint_eq(trial->sights[BOB].space, trial_number(trial, CONTENT_SPACES, "inn"));
+    ck_assert_uint_eq(memory_store_refusals(trial->store), 0);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_lowered_stack_limit_cuts_nothing) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "arrows", 90);
-    stage_equip(stage, ANN, "arrows");
-    stage_give(stage, ANN, "arrows", 80);
-    stage_reload(stage, meadow_load_edited());
-    restart_with_ann(stage, meadow_load_edited());
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "arrows"), 80);
-    ck_assert_str_eq(stage_drop(stage, ANN, "arrows", 80), "");
-    ck_assert_str_eq(stage_unequip(stage, ANN, "arrows"), "");
-    ck_assert_str_eq(stage_deposit(stage, ANN, "arrows", 90), "");
-    ck_assert_str_eq(stage_pick_up(stage, ANN, 1), "");
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "arrows") + stage_in_bank(stage, ANN, "arrows"),
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "arrows", 90);
+    trial_equip(trial, ANN, "arrows");
+    trial_give(trial, ANN, "arrows", 80);
+    trial_reload(trial, meadow_load_edited());
+    restart_with_ann(trial, meadow_load_edited());
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "arrows"), 80);
+    ck_assert_str_eq(trial_drop(trial, ANN, "arrows", 80), "");
+    ck_assert_str_eq(trial_unequip(trial, ANN, "arrows"), "");
+    ck_assert_str_eq(trial_deposit(trial, ANN, "arrows", 90), "");
+    ck_assert_str_eq(trial_pick_up(trial, ANN, 1), "");
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "arrows") + trial_in_bank(trial, ANN, "arrows"),
                       170);
-    stage_destroy(stage);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_reload_keeps_what_it_leaves_alone_and_its_numbers_only_grow) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    const Sight *ann = &stage->sights[ANN];
-    uint32_t logs = stage_number(stage, CONTENT_ITEMS, "logs");
+    Trial *trial = trial_create(meadow_load(), 1);
+    const Sight *ann = &trial->sights[ANN];
+    uint32_t logs = trial_number(trial, CONTENT_ITEMS, "logs");
     uint32_t items = ann->counts[MESSAGE_ITEM_DEFINED];
-    stage_give(stage, ANN, "bronze_pickaxe", 1);
-    stage_give(stage, BOB, "bronze_hatchet", 1);
-    stage_set_level(stage, BOB, "woodcutting", 15);
-    stage_gather(stage, ANN, MEADOW_ROCK);
-    stage_gather(stage, BOB, MEADOW_OAK);
-    stage_join(stage, CAT);
-    stage_use_door(stage, CAT, MEADOW_DOOR);
+    trial_give(trial, ANN, "bronze_pickaxe", 1);
+    trial_give(trial, BOB, "bronze_hatchet", 1);
+    trial_set_level(trial, BOB, "woodcutting", 15);
+    trial_gather(trial, ANN, MEADOW_ROCK);
+    trial_gather(trial, BOB, MEADOW_OAK);
+    trial_join(trial, CAT);
+    trial_use_door(trial, CAT, MEADOW_DOOR);
 
-    stage_reload(stage, meadow_load());
+    trial_reload(trial, meadow_load());
     ck_assert_uint_eq(ann->counts[MESSAGE_ITEM_DEFINED], items);
     ck_assert_uint_eq(ann->counts[MESSAGE_RESOURCE_LEFT] + ann->counts[MESSAGE_FIXTURE_LEFT], 0);
 
-    stage_reload(stage, meadow_load_edited());
-    ck_assert_uint_eq(stage_number(stage, CONTENT_ITEMS, "logs"), logs);
-    ck_assert_uint_eq(stage_number(stage, CONTENT_ITEMS, "torch"), items + 1);
+    trial_reload(trial, meadow_load_edited());
+    ck_assert_uint_eq(trial_number(trial, CONTENT_ITEMS, "logs"), logs);
+    ck_assert_uint_eq(trial_number(trial, CONTENT_ITEMS, "torch"), items + 1);
     ck_assert(ann->item_defined[items + 1]);
     ck_assert_uint_eq(ann->gathering, MEADOW_ROCK);
-    ck_assert_str_eq(stage->sights[BOB].stop_reason, "noResource");
-    ck_assert(!resource_seen(stage, MEADOW_OAK) && resource_seen(stage, MEADOW_SPOT + 1));
+    ck_assert_str_eq(trial->sights[BOB].stop_reason, "noResource");
+    ck_assert(!resource_seen(trial, MEADOW_OAK) && resource_seen(trial, MEADOW_SPOT + 1));
     ck_assert(sight_find(ann, SEEN_FIXTURE, MEADOW_BANK) &&
               !sight_find(ann, SEEN_FIXTURE, MEADOW_DOOR));
-    ck_assert_uint_eq(stage->sights[CAT].space, ann->space);
-    stage_run_ticks(stage, 8);
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "copper_ore"), 1);
-    stage_destroy(stage);
+    ck_assert_uint_eq(trial->sights[CAT].space, ann->space);
+    trial_run_ticks(trial, 8);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "copper_ore"), 1);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_failing_disk_refuses_changes_and_movement_goes_on) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "bronze_pickaxe", 1);
-    stage_give(stage, ANN, "sword", 2);
-    stage_drop(stage, ANN, "sword", 1);
-    deplete(stage, MEADOW_ROCK);
-    stage_gather(stage, ANN, stage_spawn(stage, "sure_herb", stage_at(1, 1)));
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "bronze_pickaxe", 1);
+    trial_give(trial, ANN, "sword", 2);
+    trial_drop(trial, ANN, "sword", 1);
+    deplete(trial, MEADOW_ROCK);
+    trial_gather(trial, ANN, trial_spawn(trial, "sure_herb", trial_at(1, 1)));
 
-    stage->journal.failing = true;
-    ck_assert_str_eq(stage_equip(stage, ANN, "sword"), "storage");
-    ck_assert_str_eq(stage_use_door(stage, BOB, MEADOW_DOOR), "storage");
-    ck_assert(!admin_give(stage->game, &(ItemOrder){ANN + 1, "logs", 1, ""}, NULL));
-    ck_assert(!admin_reload(stage->game, meadow_load_edited(), NULL));
-    ck_assert_str_eq(stage_move(stage, BOB, (Root){.position = stage_at(5, 0)}), "");
-    stage_run_ms(stage, 2 * GROUND_LIFETIME_MS);
-    ck_assert_uint_eq(stage->journal.open.size, 0);
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "mint"), 0);
-    stage_leave(stage, BOB);
-    stage_join(stage, BOB);
-    ck_assert_uint_le(stage->awaited, stage->journal.committed);
+    trial->journal.failing = true;
+    ck_assert_str_eq(trial_equip(trial, ANN, "sword"), "storage");
+    ck_assert_str_eq(trial_use_door(trial, BOB, MEADOW_DOOR), "storage");
+    ck_assert(!admin_give(trial->game, &(ItemOrder){ANN + 1, "logs", 1, ""}, NULL));
+    ck_assert(!admin_reload(trial->game, meadow_load_edited(), NULL));
+    ck_assert_str_eq(trial_move(trial, BOB, (Root){.position = trial_at(5, 0)}), "");
+    trial_run_ms(trial, 2 * GROUND_LIFETIME_MS);
+    ck_assert_uint_eq(trial->journal.open.size, 0);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "mint"), 0);
+    trial_leave(trial, BOB);
+    trial_join(trial, BOB);
+    ck_assert_uint_le(trial->awaited, trial->journal.committed);
 
-    stage->journal.failing = false;
-    stage_run_ticks(stage, 2);
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "mint"), 1);
-    ck_assert(!resource_seen(stage, MEADOW_ROCK)->depleted);
-    ck_assert_str_eq(stage_equip(stage, ANN, "sword"), "");
-    stage_destroy(stage);
+    trial->journal.failing = false;
+    trial_run_ticks(trial, 2);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "mint"), 1);
+    ck_assert(!resource_seen(trial, MEADOW_ROCK)->depleted);
+    ck_assert_str_eq(trial_equip(trial, ANN, "sword"), "");
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(bad_rows_are_refused_and_the_others_load) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "logs", 2);
-    Journal *journal = &stage->journal;
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "logs", 2);
+    Journal *journal = &trial->journal;
     journal_put(journal, &CHARACTERS_TABLE, &(CharacterRow){ANN + 1, "world", .x_mm = INT64_MAX});
     journal_put(journal, &BAG_TABLE, &(BagRow){ANN + 1, BAG_SLOTS, "logs", 1});
     journal_put(journal, &BAG_TABLE, &(BagRow){ANN + 1, 5, "logs", -1});
@@ -186,36 +186,36 @@ START_TEST(bad_rows_are_refused_and_the_others_load) {
     journal_put(journal, &SKILLS_TABLE, &(SkillRow){-4, "mining", 1});
     journal_put(journal, &SPAWNED_TABLE, &(SpawnedRow){MEADOW_ROCK, "sure_tree", .space = "world"});
     journal_put(journal, &GROUND_TABLE, &(GroundRow){1, "logs", .space = "world"});
-    stage_settle(stage);
-    restart_with_ann(stage, meadow_load());
-    ck_assert_uint_eq(memory_store_refusals(stage->store), 7);
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "logs"), 2);
-    stage_destroy(stage);
+    trial_settle(trial);
+    restart_with_ann(trial, meadow_load());
+    ck_assert_uint_eq(memory_store_refusals(trial->store), 7);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "logs"), 2);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(erasing_leaves_no_row_of_the_player) {
     static const char *const TABLES[] = {"bag_items", "equipped_items", "bank_items",
                                          "skills",    "cosmetics",      "item_changes"};
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "sword", 4);
-    stage_equip(stage, ANN, "sword");
-    stage_deposit(stage, ANN, "sword", 1);
-    stage_drop(stage, ANN, "sword", 1);
-    stage_set_level(stage, ANN, "mining", 5);
-    admin_grant_cosmetic(stage->game, ANN + 1, "crown", NULL);
-    ck_assert(!admin_erase(stage->game, ANN + 1, NULL));
-    stage_leave(stage, ANN);
-    ck_assert(admin_erase(stage->game, ANN + 1, NULL));
-    stage_settle(stage);
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "sword", 4);
+    trial_equip(trial, ANN, "sword");
+    trial_deposit(trial, ANN, "sword", 1);
+    trial_drop(trial, ANN, "sword", 1);
+    trial_set_level(trial, ANN, "mining", 5);
+    admin_grant_cosmetic(trial->game, ANN + 1, "crown", NULL);
+    ck_assert(!admin_erase(trial->game, ANN + 1, NULL));
+    trial_leave(trial, ANN);
+    ck_assert(admin_erase(trial->game, ANN + 1, NULL));
+    trial_settle(trial);
     for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
-        ck_assert_uint_eq(memory_store_count(stage->store, TABLES[i]), 0);
+        ck_assert_uint_eq(memory_store_count(trial->store, TABLES[i]), 0);
     }
-    ck_assert_uint_eq(memory_store_count(stage->store, "characters"), 1);
-    ck_assert_int_eq(memory_store_integer(stage->store, "ground_items", 0, "dropped_by"), 0);
-    ck_assert(!admin_inspect(stage->game, ANN + 1, &(CharacterReport){0}, NULL));
-    stage_give(stage, BOB, "logs", 1);
-    stage_destroy(stage);
+    ck_assert_uint_eq(memory_store_count(trial->store, "characters"), 1);
+    ck_assert_int_eq(memory_store_integer(trial->store, "ground_items", 0, "dropped_by"), 0);
+    ck_assert(!admin_inspect(trial->game, ANN + 1, &(CharacterReport){0}, NULL));
+    trial_give(trial, BOB, "logs", 1);
+    trial_destroy(trial);
 }
 END_TEST
 

@@ -2,7 +2,7 @@
 #include "server/game/limits.h"
 #include "server/game/tables.h"
 #include "tests/server/game/content/worlds.h"
-#include "tests/server/game/support/stage.h"
+#include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
@@ -29,83 +29,83 @@ static Content *load_wardrobe(int hats, int first_ring, int rings) {
 }
 
 START_TEST(one_cosmetic_too_many_is_refused) {
-    Stage *stage = stage_create(load_wardrobe(COSMETICS_WORN_MAX + 1, 0, 0), 1);
+    Trial *trial = trial_create(load_wardrobe(COSMETICS_WORN_MAX + 1, 0, 0), 1);
     for (uint32_t hat = 1; hat <= COSMETICS_WORN_MAX + 1; hat++) {
         Message request = {MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {hat}};
-        ck_assert_str_eq(stage_request(stage, ANN, request),
+        ck_assert_str_eq(trial_request(trial, ANN, request),
                          hat <= COSMETICS_WORN_MAX ? "" : "tooMany");
-        stage_run_ms(stage, REQUEST_INTERVAL_MS);
+        trial_run_ms(trial, REQUEST_INTERVAL_MS);
     }
-    stage_join(stage, CAT);
-    ck_assert_uint_eq(stage->sights[CAT].players[ANN].cosmetics.count, COSMETICS_WORN_MAX);
-    stage_destroy(stage);
+    trial_join(trial, CAT);
+    ck_assert_uint_eq(trial->sights[CAT].players[ANN].cosmetics.count, COSMETICS_WORN_MAX);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_reload_that_needs_too_many_slots_changes_nothing) {
-    Stage *stage = stage_create(load_wardrobe(1, 0, 20), 1);
-    ck_assert(!admin_reload(stage->game, load_wardrobe(1, 20, 20), &stage->error));
-    ck_assert(strstr(stage->error.message, "equipment slots"));
-    ck_assert_uint_eq(stage_number(stage, CONTENT_ITEMS, "ring20"), 0);
-    stage_give(stage, ANN, "ring19", 1);
-    ck_assert_str_eq(stage_equip(stage, ANN, "ring19"), "");
-    stage_destroy(stage);
+    Trial *trial = trial_create(load_wardrobe(1, 0, 20), 1);
+    ck_assert(!admin_reload(trial->game, load_wardrobe(1, 20, 20), &trial->error));
+    ck_assert(strstr(trial->error.message, "equipment slots"));
+    ck_assert_uint_eq(trial_number(trial, CONTENT_ITEMS, "ring20"), 0);
+    trial_give(trial, ANN, "ring19", 1);
+    ck_assert_str_eq(trial_equip(trial, ANN, "ring19"), "");
+    trial_destroy(trial);
 }
 END_TEST
 
-static void restart_from_journal(Stage *stage) {
-    stage_settle(stage);
-    stage_restart(stage, meadow_load());
-    stage_join(stage, ANN);
+static void restart_from_journal(Trial *trial) {
+    trial_settle(trial);
+    trial_restart(trial, meadow_load());
+    trial_join(trial, ANN);
 }
 
 START_TEST(a_full_bank_takes_only_more_of_what_it_has) {
-    Stage *stage = stage_create(meadow_load(), 1);
+    Trial *trial = trial_create(meadow_load(), 1);
     for (int i = 1; i < BANK_STACKS_MAX; i++) {
         BankRow row = {.player_id = ANN + 1, .quantity = 1};
         text_format(row.item, sizeof row.item, "relic%d", i);
-        journal_put(&stage->journal, &BANK_TABLE, &row);
+        journal_put(&trial->journal, &BANK_TABLE, &row);
     }
-    restart_from_journal(stage);
-    stage_give(stage, ANN, "logs", 2);
-    stage_give(stage, ANN, "gem", 1);
-    ck_assert_str_eq(stage_request(stage, ANN, (Message){.type = MESSAGE_BANK_DEPOSIT_ALL}),
+    restart_from_journal(trial);
+    trial_give(trial, ANN, "logs", 2);
+    trial_give(trial, ANN, "gem", 1);
+    ck_assert_str_eq(trial_request(trial, ANN, (Message){.type = MESSAGE_BANK_DEPOSIT_ALL}),
                      "bankFull");
-    ck_assert_str_eq(stage_deposit(stage, ANN, "logs", 1), "");
-    ck_assert_str_eq(stage_deposit(stage, ANN, "gem", 1), "bankFull");
-    ck_assert_str_eq(stage_deposit(stage, ANN, "logs", 1), "");
-    ck_assert_uint_eq(stage->sights[ANN].counts[MESSAGE_BANK_UPDATED], BANK_STACKS_MAX + 1);
-    stage_destroy(stage);
+    ck_assert_str_eq(trial_deposit(trial, ANN, "logs", 1), "");
+    ck_assert_str_eq(trial_deposit(trial, ANN, "gem", 1), "bankFull");
+    ck_assert_str_eq(trial_deposit(trial, ANN, "logs", 1), "");
+    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_BANK_UPDATED], BANK_STACKS_MAX + 1);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_drop_on_full_ground_crowds_out_the_oldest_pile) {
-    Stage *stage = stage_create(meadow_load(), 1);
+    Trial *trial = trial_create(meadow_load(), 1);
     for (int id = 1; id <= GROUND_PILES_MAX; id++) {
         GroundRow row = {id, "logs", 1, "world", .expires_age_ms = GROUND_LIFETIME_MS};
-        journal_put(&stage->journal, &GROUND_TABLE, &row);
+        journal_put(&trial->journal, &GROUND_TABLE, &row);
     }
-    restart_from_journal(stage);
-    stage_give(stage, ANN, "gem", 1);
-    ck_assert_str_eq(stage_drop(stage, ANN, "gem", 1), "");
-    ck_assert_uint_eq(sight_count(&stage->sights[ANN], SEEN_PILE), GROUND_PILES_MAX);
-    ck_assert_ptr_null(sight_find(&stage->sights[ANN], SEEN_PILE, 1));
-    ck_assert_uint_eq(stage_ledger_count(stage, "crowdedOut"), 1);
-    stage_destroy(stage);
+    restart_from_journal(trial);
+    trial_give(trial, ANN, "gem", 1);
+    ck_assert_str_eq(trial_drop(trial, ANN, "gem", 1), "");
+    ck_assert_uint_eq(sight_count(&trial->sights[ANN], SEEN_PILE), GROUND_PILES_MAX);
+    ck_assert_ptr_null(sight_find(&trial->sights[ANN], SEEN_PILE, 1));
+    ck_assert_uint_eq(trial_ledger_count(trial, "crowdedOut"), 1);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(the_ids_of_piles_start_again_when_they_run_out) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    journal_put(&stage->journal, &COUNTERS_TABLE,
+    Trial *trial = trial_create(meadow_load(), 1);
+    journal_put(&trial->journal, &COUNTERS_TABLE,
                 &(CounterRow){"last_ground_item_id", UINT32_MAX - 1});
-    restart_from_journal(stage);
-    stage_give(stage, ANN, "gem", 2);
-    stage_drop(stage, ANN, "gem", 1);
-    stage_drop(stage, ANN, "gem", 1);
-    ck_assert_uint_eq(stage_ledger_count(stage, "crowdedOut"), 1);
-    ck_assert_str_eq(stage_pick_up(stage, ANN, 1), "");
-    stage_destroy(stage);
+    restart_from_journal(trial);
+    trial_give(trial, ANN, "gem", 2);
+    trial_drop(trial, ANN, "gem", 1);
+    trial_drop(trial, ANN, "gem", 1);
+    ck_assert_uint_eq(trial_ledger_count(trial, "crowdedOut"), 1);
+    ck_assert_str_eq(trial_pick_up(trial, ANN, 1), "");
+    trial_destroy(trial);
 }
 END_TEST
 

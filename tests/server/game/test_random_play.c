@@ -17,7 +17,7 @@ static const char *const KINDS[] = {"sure_tree", "sure_oak", "sure_rock", "sure_
 static const char *const SKILLS[] = {"attack", "woodcutting", "mining"};
 
 typedef struct {
-    Stage *stage;
+    Trial *trial;
     Random random;
     LedgerReplay ledger;
     uint32_t accepted[SIGHT_MESSAGE_TYPES];
@@ -32,7 +32,7 @@ static uint32_t below(Play *play, uint32_t bound) {
 // Mostly within reach of the bank and the door, and now and then out of everyone's range.
 static Position somewhere(Play *play) {
     double east_m = below(play, 8) == 0 ? 250 + below(play, 60) : 0;
-    return stage_at(east_m + below(play, 5) - 2.0, below(play, 5) - 2.0);
+    return trial_at(east_m + below(play, 5) - 2.0, below(play, 5) - 2.0);
 }
 
 static uint32_t some_quantity(Play *play) {
@@ -84,32 +84,32 @@ static Message some_request(Play *play, const Sight *sight) {
 
 // A request may move items, but never makes or destroys one; and a refused one changes nothing.
 static void request(Play *play, uint16_t slot) {
-    Stage *stage = play->stage;
-    Message message = some_request(play, &stage->sights[slot]);
-    uint32_t item = some_item(play, &stage->sights[slot]);
-    int64_t total = audit_total(stage, item);
-    CommitNumber before = journal_latest(&stage->journal);
-    bool refused = stage_request(stage, slot, message)[0] != '\0';
-    REQUIRE(audit_total(stage, item) == total);
-    REQUIRE(!refused || journal_latest(&stage->journal) == before);
+    Trial *trial = play->trial;
+    Message message = some_request(play, &trial->sights[slot]);
+    uint32_t item = some_item(play, &trial->sights[slot]);
+    int64_t total = audit_total(trial, item);
+    CommitNumber before = journal_latest(&trial->journal);
+    bool refused = trial_request(trial, slot, message)[0] != '\0';
+    REQUIRE(audit_total(trial, item) == total);
+    REQUIRE(!refused || journal_latest(&trial->journal) == before);
     play->accepted[message.type] += !refused;
 }
 
 static void give_or_take(Play *play, uint16_t slot) {
-    Game *game = play->stage->game;
+    Game *game = play->trial->game;
     ItemOrder order = {slot + 1U, PICK(play, ITEMS), some_quantity(play), "operator"};
-    uint32_t item = stage_number(play->stage, CONTENT_ITEMS, order.item);
-    int64_t total = audit_total(play->stage, item);
+    uint32_t item = trial_number(play->trial, CONTENT_ITEMS, order.item);
+    int64_t total = audit_total(play->trial, item);
     if (below(play, 4) > 0) {
         total += admin_give(game, &order, NULL) ? order.quantity : 0;
     } else {
         total -= admin_take(game, &order, NULL) ? order.quantity : 0;
     }
-    REQUIRE(audit_total(play->stage, item) == total);
+    REQUIRE(audit_total(play->trial, item) == total);
 }
 
 static void operate(Play *play, uint16_t slot) {
-    Game *game = play->stage->game;
+    Game *game = play->trial->game;
     uint32_t id = SPAWNED_FIRST_ID + below(play, 30);
     switch (below(play, 8)) {
     case 0:
@@ -136,51 +136,51 @@ static void operate(Play *play, uint16_t slot) {
 static void upheave(Play *play) {
     Content *content = below(play, 3) == 0 ? meadow_load_edited() : meadow_load();
     if (below(play, 2) == 0) {
-        stage_reload(play->stage, content);
+        trial_reload(play->trial, content);
     } else {
-        stage_restart(play->stage, content);
+        trial_restart(play->trial, content);
         play->ledger = (LedgerReplay){0};
     }
 }
 
 static void take_step(Play *play) {
-    Stage *stage = play->stage;
+    Trial *trial = play->trial;
     uint16_t slot = (uint16_t)below(play, SIGHT_PLAYERS);
     uint32_t choice = below(play, 200);
     if (choice < 1) {
         upheave(play);
     } else if (choice < 25) {
-        stage_run_ms(stage, below(play, 6000));
+        trial_run_ms(trial, below(play, 6000));
     } else if (choice < 55) {
         give_or_take(play, slot);
     } else if (choice < 75) {
         operate(play, slot);
-    } else if (!stage->online[slot]) {
-        stage_join(stage, slot);
+    } else if (!trial->online[slot]) {
+        trial_join(trial, slot);
     } else if (choice < 78) {
-        stage_leave(stage, slot);
+        trial_leave(trial, slot);
     } else if (choice < 84) {
-        stage_move(stage, slot, (Root){.position = somewhere(play)});
+        trial_move(trial, slot, (Root){.position = somewhere(play)});
     } else {
         request(play, slot);
     }
-    stage_settle(stage);
+    trial_settle(trial);
 }
 
 START_TEST(items_are_conserved_and_every_view_is_true) {
-    Play play = {.stage = stage_create(meadow_load(), (uint64_t)_i), .random = {(uint64_t)_i}};
+    Play play = {.trial = trial_create(meadow_load(), (uint64_t)_i), .random = {(uint64_t)_i}};
     for (int step = 0; step < STEPS; step++) {
         take_step(&play);
-        audit_ledger(play.stage, &play.ledger);
-        audit_sights(play.stage);
+        audit_ledger(play.trial, &play.ledger);
+        audit_sights(play.trial);
     }
     // A run that was refused throughout would prove nothing.
     for (MessageType type = MESSAGE_RESOURCE_GATHER; type <= MESSAGE_SET_APPEARANCE; type++) {
         ck_assert_msg(play.accepted[type] > 0 || type == MESSAGE_CHAT, "no %s", message_name(type));
     }
-    ck_assert_uint_gt(stage_ledger_count(play.stage, "gather"), 0);
-    ck_assert_uint_eq(memory_store_refusals(play.stage->store), 0);
-    stage_destroy(play.stage);
+    ck_assert_uint_gt(trial_ledger_count(play.trial, "gather"), 0);
+    ck_assert_uint_eq(memory_store_refusals(play.trial->store), 0);
+    trial_destroy(play.trial);
 }
 END_TEST
 

@@ -1,5 +1,5 @@
 #include "server/game/limits.h"
-#include "tests/server/game/support/stage.h"
+#include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -46,60 +46,60 @@ static Reach pose_at(const Motion *motion, uint32_t time_ms, GatherHand hand) {
 }
 
 // Returns how many swings landed.
-static uint32_t perform(Stage *stage, const Motion *motion, uint32_t cycles, GatherHand hand) {
-    uint32_t before = stage->sights[ANN].counts[MESSAGE_SWING_LANDED];
+static uint32_t perform(Trial *trial, const Motion *motion, uint32_t cycles, GatherHand hand) {
+    uint32_t before = trial->sights[ANN].counts[MESSAGE_SWING_LANDED];
     for (uint32_t time_ms = 0; time_ms <= cycles * motion->cycle_ms; time_ms += FRAME_MS) {
-        stage_run_ms(stage, FRAME_MS);
+        trial_run_ms(trial, FRAME_MS);
         Reach reach = pose_at(motion, time_ms, hand);
         // The pose clock wraps during the first chop.
-        reach.time_ms = (uint32_t)(stage->now_us / US_PER_MS) - 1100;
-        if (game_wants_reach(stage->game, ANN)) {
-            game_reach(stage->game, ANN, &reach);
+        reach.time_ms = (uint32_t)(trial->now_us / US_PER_MS) - 1100;
+        if (game_wants_reach(trial->game, ANN)) {
+            game_reach(trial->game, ANN, &reach);
         }
-        stage_settle(stage);
+        trial_settle(trial);
     }
-    return stage->sights[ANN].counts[MESSAGE_SWING_LANDED] - before;
+    return trial->sights[ANN].counts[MESSAGE_SWING_LANDED] - before;
 }
 
-static Stage *stand_before(const char *kind, double distance_m) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "bronze_hatchet", 1);
-    stage_give(stage, BOB, "bronze_hatchet", 1);
-    stage_spawn(stage, kind, stage_at(0, distance_m));
-    return stage;
+static Trial *stand_before(const char *kind, double distance_m) {
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "bronze_hatchet", 1);
+    trial_give(trial, BOB, "bronze_hatchet", 1);
+    trial_spawn(trial, kind, trial_at(0, distance_m));
+    return trial;
 }
 
 START_TEST(swings_keep_a_session_that_ends_when_they_stop) {
-    Stage *stage = stand_before("sure_tree", 1.2);
-    ck_assert_uint_eq(perform(stage, &CHOP, 10, (GatherHand)_i), 10);
-    ck_assert_str_eq(stage_tool_seen(stage, BOB, ANN), "bronze_hatchet");
-    ck_assert_uint_eq(stage->sights[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
-    stage_run_ms(stage, SWING_SESSION_MS + STAGE_TICK_MS);
-    ck_assert_str_eq(stage->sights[ANN].stop_reason, "swingsStopped");
-    ck_assert_uint_eq(stage->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
-    stage_destroy(stage);
+    Trial *trial = stand_before("sure_tree", 1.2);
+    ck_assert_uint_eq(perform(trial, &CHOP, 10, (GatherHand)_i), 10);
+    ck_assert_str_eq(trial_tool_seen(trial, BOB, ANN), "bronze_hatchet");
+    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
+    trial_run_ms(trial, SWING_SESSION_MS + TRIAL_TICK_MS);
+    ck_assert_str_eq(trial->sights[ANN].stop_reason, "swingsStopped");
+    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(frantic_swings_earn_what_a_click_does) {
-    Stage *stage = stand_before("sure_tree", 1.2);
+    Trial *trial = stand_before("sure_tree", 1.2);
     Motion frantic = {CHOP.raised, CHOP.struck, 120, 240};
-    perform(stage, &frantic, 2, GATHER_HAND_RIGHT);
-    stage_gather(stage, BOB, SPAWNED_FIRST_ID);
-    ck_assert_uint_gt(perform(stage, &frantic, 100, GATHER_HAND_RIGHT), 90);
-    ck_assert_uint_eq(stage_in_bag(stage, BOB, "logs"), 10);
-    ck_assert_uint_eq(stage_in_bag(stage, ANN, "logs"), 10);
-    stage_destroy(stage);
+    perform(trial, &frantic, 2, GATHER_HAND_RIGHT);
+    trial_gather(trial, BOB, SPAWNED_FIRST_ID);
+    ck_assert_uint_gt(perform(trial, &frantic, 100, GATHER_HAND_RIGHT), 90);
+    ck_assert_uint_eq(trial_in_bag(trial, BOB, "logs"), 10);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "logs"), 10);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_swing_does_not_put_a_time_limit_on_a_clicked_session) {
-    Stage *stage = stand_before("sure_tree", 1.2);
-    stage_gather(stage, ANN, SPAWNED_FIRST_ID);
-    ck_assert_uint_eq(perform(stage, &CHOP, 1, GATHER_HAND_RIGHT), 1);
-    stage_run_ms(stage, 3 * SWING_SESSION_MS);
-    ck_assert_uint_eq(stage->sights[ANN].gathering, SPAWNED_FIRST_ID);
-    stage_destroy(stage);
+    Trial *trial = stand_before("sure_tree", 1.2);
+    trial_gather(trial, ANN, SPAWNED_FIRST_ID);
+    ck_assert_uint_eq(perform(trial, &CHOP, 1, GATHER_HAND_RIGHT), 1);
+    trial_run_ms(trial, 3 * SWING_SESSION_MS);
+    ck_assert_uint_eq(trial->sights[ANN].gathering, SPAWNED_FIRST_ID);
+    trial_destroy(trial);
 }
 END_TEST
 
@@ -119,36 +119,36 @@ static const struct {
 };
 
 START_TEST(other_motions_are_no_swings) {
-    Stage *stage = stand_before("sure_tree", NO_SWINGS[_i].distance_m);
-    ck_assert_uint_eq(perform(stage, &NO_SWINGS[_i].motion, 5, GATHER_HAND_RIGHT), 0);
-    stage_destroy(stage);
+    Trial *trial = stand_before("sure_tree", NO_SWINGS[_i].distance_m);
+    ck_assert_uint_eq(perform(trial, &NO_SWINGS[_i].motion, 5, GATHER_HAND_RIGHT), 0);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_swing_goes_where_the_player_faces) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage_give(stage, ANN, "bronze_hatchet", 1);
-    stage_spawn(stage, "sure_tree", stage_at(1.2, 0));
-    stage_move(stage, ANN, (Root){.yaw = yaw_from_radians(-M_PI_2)});
-    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
-    stage_move(stage, ANN, (Root){.yaw = yaw_from_radians(M_PI_2)});
-    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 2);
-    stage_take(stage, ANN, "bronze_hatchet", 1);
-    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
-    stage_destroy(stage);
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "bronze_hatchet", 1);
+    trial_spawn(trial, "sure_tree", trial_at(1.2, 0));
+    trial_move(trial, ANN, (Root){.yaw = yaw_from_radians(-M_PI_2)});
+    ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    trial_move(trial, ANN, (Root){.yaw = yaw_from_radians(M_PI_2)});
+    ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 2);
+    trial_take(trial, ANN, "bronze_hatchet", 1);
+    ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_server_can_accept_swings_everywhere_and_the_checks_still_hold) {
-    Stage *stage = stand_before("sure_oak", 1.2);
-    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 0);
-    ck_assert(!game_wants_reach(stage->game, ANN));
-    stage->rules.accept_swings = true;
-    game_set_rules(stage->game, &stage->rules);
-    ck_assert_uint_eq(perform(stage, &CHOP, 2, GATHER_HAND_RIGHT), 2);
-    ck_assert_str_eq(stage->sights[ANN].refusal, "level");
-    ck_assert_uint_eq(stage->sights[ANN].gathering, 0);
-    stage_destroy(stage);
+    Trial *trial = stand_before("sure_oak", 1.2);
+    ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 0);
+    ck_assert(!game_wants_reach(trial->game, ANN));
+    trial->rules.accept_swings = true;
+    game_set_rules(trial->game, &trial->rules);
+    ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 2);
+    ck_assert_str_eq(trial->sights[ANN].refusal, "level");
+    ck_assert_uint_eq(trial->sights[ANN].gathering, 0);
+    trial_destroy(trial);
 }
 END_TEST
 

@@ -38,9 +38,9 @@ static void count_holdings(const Game *game, Holdings *holdings) {
     }
 }
 
-int64_t audit_total(const Stage *stage, uint32_t item) {
+int64_t audit_total(const Trial *trial, uint32_t item) {
     Holdings holdings = {0};
-    count_holdings(stage->game, &holdings);
+    count_holdings(trial->game, &holdings);
     int64_t total = 0;
     for (size_t holder = 0; holder < AUDIT_HOLDERS; holder++) {
         total += holdings.counts[holder][item];
@@ -48,14 +48,14 @@ int64_t audit_total(const Stage *stage, uint32_t item) {
     return total;
 }
 
-static void replay_row(const Stage *stage, size_t row, Holdings *holdings) {
-    const MemoryStore *store = stage->store;
+static void replay_row(const Trial *trial, size_t row, Holdings *holdings) {
+    const MemoryStore *store = trial->store;
     int64_t player_id = memory_store_integer(store, "item_changes", row, "player_id");
     int64_t quantity = memory_store_integer(store, "item_changes", row, "quantity");
     const char *source = memory_store_text(store, "item_changes", row, "source");
     const char *destination = memory_store_text(store, "item_changes", row, "destination");
     uint32_t item =
-        stage_number(stage, CONTENT_ITEMS, memory_store_text(store, "item_changes", row, "item"));
+        trial_number(trial, CONTENT_ITEMS, memory_store_text(store, "item_changes", row, "item"));
     if (source[0] != '\0') {
         holdings->counts[holder_of(player_id, source)][item] -= quantity;
     }
@@ -64,12 +64,12 @@ static void replay_row(const Stage *stage, size_t row, Holdings *holdings) {
     }
 }
 
-void audit_ledger(const Stage *stage, LedgerReplay *replay) {
-    while (replay->rows_read < memory_store_count(stage->store, "item_changes")) {
-        replay_row(stage, replay->rows_read++, &replay->holdings);
+void audit_ledger(const Trial *trial, LedgerReplay *replay) {
+    while (replay->rows_read < memory_store_count(trial->store, "item_changes")) {
+        replay_row(trial, replay->rows_read++, &replay->holdings);
     }
     Holdings held = {0};
-    count_holdings(stage->game, &held);
+    count_holdings(trial->game, &held);
     REQUIRE(memcmp(&held, &replay->holdings, sizeof held) == 0);
 }
 
@@ -127,10 +127,10 @@ static size_t audit_things(const Game *game, const Things *things, SeenSort sort
     return known;
 }
 
-void audit_sights(const Stage *stage) {
-    const Game *game = stage->game;
+void audit_sights(const Trial *trial) {
+    const Game *game = trial->game;
     for (size_t i = 0; i < game->online.count; i++) {
-        const Sight *sight = &stage->sights[game->online.items[i]->slot];
+        const Sight *sight = &trial->sights[game->online.items[i]->slot];
         audit_own(game, game->online.items[i], sight);
         for (size_t other = 0; other < game->online.count; other++) {
             audit_player(game->online.items[other],

@@ -1,7 +1,7 @@
-// Checks on a whole stage, for after any step.
+// Checks on a whole trial, for after any step.
 #pragma once
 
-#include "tests/server/game/support/stage.h"
+#include "tests/server/game/support/trial.h"
 
 // Bag, equipment and bank of each player, and then the ground.
 #define AUDIT_HOLDERS (3 * SIGHT_PLAYERS + 1)
@@ -19,10 +19,10 @@ typedef struct {
 } LedgerReplay;
 
 // How many of an item the server has, anywhere.
-int64_t audit_total(const Stage *stage, uint32_t item);
+int64_t audit_total(const Trial *trial, uint32_t item);
 
 // Every holder has exactly what the ledger says went in and did not come out.
-void audit_ledger(const Stage *stage, LedgerReplay *replay);
+void audit_ledger(const Trial *trial, LedgerReplay *replay);
 
 // What each player knows is what the server has.
-void audit_sights(const Stage *stage);
+void audit_sights(const Trial *trial);

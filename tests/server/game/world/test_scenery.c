@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "server/game/limits.h"
 #include "tests/server/game/content/worlds.h"
-#include "tests/server/game/support/stage.h"
+#include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
@@ -9,14 +9,14 @@
 // Nothing farther than this past the range is known.
 #define SLACK_M (2 * SCENERY_STEP_M + SCENERY_HYSTERESIS_M + SCENERY_CELL_M * M_SQRT2)
 
-static void require_range(const Stage *stage, uint16_t slot) {
-    const Sight *sight = &stage->sights[slot];
+static void require_range(const Trial *trial, uint16_t slot) {
+    const Sight *sight = &trial->sights[slot];
     ResourceReport report;
-    for (size_t cursor = 0; admin_next_resource(stage->game, &cursor, &report);) {
+    for (size_t cursor = 0; admin_next_resource(trial->game, &cursor, &report);) {
         double distance_m = position_distance_m(report.position, sight->root.position);
         const SeenThing *seen = sight_find(sight, SEEN_RESOURCE, report.resource_id);
-        REQUIRE(seen ? distance_m <= stage->rules.resource_range_m + SLACK_M
-                     : distance_m > stage->rules.resource_range_m);
+        REQUIRE(seen ? distance_m <= trial->rules.resource_range_m + SLACK_M
+                     : distance_m > trial->rules.resource_range_m);
         REQUIRE(!seen || position_equal(seen->position, report.position));
     }
 }
@@ -25,98 +25,98 @@ static uint32_t news_of(const Sight *sight) {
     return sight->counts[MESSAGE_RESOURCE_ENTERED] + sight->counts[MESSAGE_RESOURCE_LEFT];
 }
 
-static Stage *plant_forest(void) {
-    Stage *stage = stage_create(meadow_load(), 1);
+static Trial *plant_forest(void) {
+    Trial *trial = trial_create(meadow_load(), 1);
     Random random = {3};
     for (int i = 0; i < 1500; i++) {
-        stage_spawn(stage, "sure_tree",
-                    stage_at(random_unit(&random) * 1600 - 800, random_unit(&random) * 1600 - 800));
+        trial_spawn(trial, "sure_tree",
+                    trial_at(random_unit(&random) * 1600 - 800, random_unit(&random) * 1600 - 800));
     }
-    return stage;
+    return trial;
 }
 
 START_TEST(a_walker_knows_what_is_in_range_and_little_else) {
-    Stage *stage = plant_forest();
+    Trial *trial = plant_forest();
     for (int step = 0; step < 200; step++) {
-        stage_run_ms(stage, 500);
-        REQUIRE(stage_move(stage, ANN, (Root){.position = stage_at(-3.0 * step, 2.0 * step)})[0] ==
+        trial_run_ms(trial, 500);
+        REQUIRE(trial_move(trial, ANN, (Root){.position = trial_at(-3.0 * step, 2.0 * step)})[0] ==
                 '\0');
-        require_range(stage, ANN);
+        require_range(trial, ANN);
     }
-    ck_assert_uint_gt(stage->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 100);
-    stage_destroy(stage);
+    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 100);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(pacing_on_a_border_makes_nothing_flicker) {
-    Stage *stage = plant_forest();
+    Trial *trial = plant_forest();
     uint32_t news = 0;
     for (int step = 0; step < 40; step++) {
-        news = step == 4 ? news_of(&stage->sights[ANN]) : news;
-        stage_run_ms(stage, 2000);
-        REQUIRE(stage_move(stage, ANN, (Root){.position = stage_at(step % 2 * 12, 0)})[0] == '\0');
+        news = step == 4 ? news_of(&trial->sights[ANN]) : news;
+        trial_run_ms(trial, 2000);
+        REQUIRE(trial_move(trial, ANN, (Root){.position = trial_at(step % 2 * 12, 0)})[0] == '\0');
     }
-    ck_assert_uint_eq(news_of(&stage->sights[ANN]), news);
-    stage_destroy(stage);
+    ck_assert_uint_eq(news_of(&trial->sights[ANN]), news);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_new_range_applies_to_players_who_stand_still) {
     static const float RANGES_M[] = {10, 2000, 100};
-    Stage *stage = plant_forest();
+    Trial *trial = plant_forest();
     for (size_t i = 0; i < COUNT_OF(RANGES_M); i++) {
-        stage->rules.resource_range_m = RANGES_M[i];
-        game_set_rules(stage->game, &stage->rules);
-        stage_settle(stage);
-        require_range(stage, ANN);
+        trial->rules.resource_range_m = RANGES_M[i];
+        game_set_rules(trial->game, &trial->rules);
+        trial_settle(trial);
+        require_range(trial, ANN);
     }
-    stage_destroy(stage);
+    trial_destroy(trial);
 }
 END_TEST
 
 // Lets Ann's queue take a little at a time, until she knows so many resources.
-static void trickle_until(Stage *stage, uint32_t count) {
-    const Sight *ann = &stage->sights[ANN];
+static void trickle_until(Trial *trial, uint32_t count) {
+    const Sight *ann = &trial->sights[ANN];
     for (int turn = 0;
          ann->counts[MESSAGE_RESOURCE_ENTERED] - ann->counts[MESSAGE_RESOURCE_LEFT] != count;
          turn++) {
         REQUIRE(turn < 1000);
-        stage->room[ANN] = 1000;
-        stage_run_ms(stage, SCENERY_RETRY_MS);
-        REQUIRE(stage->room[ANN] > -SCENERY_PATCH_THINGS_MAX);
+        trial->room[ANN] = 1000;
+        trial_run_ms(trial, SCENERY_RETRY_MS);
+        REQUIRE(trial->room[ANN] > -SCENERY_PATCH_THINGS_MAX);
     }
 }
 
 START_TEST(more_than_65535_in_one_place_all_come_and_go_as_the_queue_allows) {
-    Stage *stage = stage_create(meadow_load(), 1);
+    Trial *trial = trial_create(meadow_load(), 1);
     for (int i = 0; i < 66000; i++) {
         uint32_t id;
-        REQUIRE(admin_spawn(stage->game, "sure_tree", NULL, stage_at(2000, 0), &id, NULL));
-        buffer_clear(&stage->journal.open);
+        REQUIRE(admin_spawn(trial->game, "sure_tree", NULL, trial_at(2000, 0), &id, NULL));
+        buffer_clear(&trial->journal.open);
     }
-    stage_give(stage, ANN, "logs", 1);
-    stage->room[ANN] = 0;
-    stage_teleport(stage, ANN, NULL, stage_at(2000, 0));
-    trickle_until(stage, 66000);
-    stage->room[ANN] = 0;
-    stage_teleport(stage, ANN, NULL, stage_at(4000, 0));
-    trickle_until(stage, 0);
-    stage_destroy(stage);
+    trial_give(trial, ANN, "logs", 1);
+    trial->room[ANN] = 0;
+    trial_teleport(trial, ANN, NULL, trial_at(2000, 0));
+    trickle_until(trial, 66000);
+    trial->room[ANN] = 0;
+    trial_teleport(trial, ANN, NULL, trial_at(4000, 0));
+    trickle_until(trial, 0);
+    trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_joiner_is_synced_once_the_scenery_is_sent) {
-    Stage *stage = stage_create(meadow_load(), 1);
-    stage->online[CAT] = true;
-    stage->joining = true;
-    game_join(stage->game, CAT, CAT + 1, &(Appearance){0});
-    stage_settle(stage);
-    ck_assert(!game_is_synced(stage->game, CAT));
-    stage->room[CAT] = 100;
-    stage_run_ms(stage, SCENERY_RETRY_MS);
-    ck_assert(game_is_synced(stage->game, CAT));
-    require_range(stage, CAT);
-    stage_destroy(stage);
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial->online[CAT] = true;
+    trial->joining = true;
+    game_join(trial->game, CAT, CAT + 1, &(Appearance){0});
+    trial_settle(trial);
+    ck_assert(!game_is_synced(trial->game, CAT));
+    trial->room[CAT] = 100;
+    trial_run_ms(trial, SCENERY_RETRY_MS);
+    ck_assert(game_is_synced(trial->game, CAT));
+    require_range(trial, CAT);
+    trial_destroy(trial);
 }
 END_TEST
 
@@ -127,14 +127,14 @@ START_TEST(spots_that_roam_enter_move_and_leave) {
               "world-areas.json",
               "{'areas':{'lake':{'bounds':{'minX':-500,'maxX':500,'minZ':-500,'maxZ':500},"
               "'fishing':{'spotCount':40,'spotTypes':['spot']}}}}");
-    Stage *stage = stage_create(lake, 1);
+    Trial *trial = trial_create(lake, 1);
     for (int turn = 0; turn < 200; turn++) {
-        stage_run_ticks(stage, 20);
-        require_range(stage, ANN);
+        trial_run_ticks(trial, 20);
+        require_range(trial, ANN);
     }
-    ck_assert_uint_gt(stage->sights[ANN].counts[MESSAGE_RESOURCE_MOVED], 0);
-    ck_assert_uint_gt(stage->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 0);
-    stage_destroy(stage);
+    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_MOVED], 0);
+    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 0);
+    trial_destroy(trial);
 }
 END_TEST
 
