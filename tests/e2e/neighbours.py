@@ -16,7 +16,7 @@ class Bots:
     def __init__(self, server, scenario, count):
         command = [BIN / "gatherbot", "load", "--server", server.address, "--scenario", scenario]
         self.process = subprocess.Popen(
-            [*command, "--bots", str(count), "--seconds", "0", "--json"],
+            [*command, "--bots", str(count), "--forever", "--json"],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -4,6 +4,13 @@
 FUZZ_DRIVER := tests/fuzz/driver
 $(call part,fuzzing,$(filter-out $(TEST_SOURCES) $(FUZZ_DRIVER)/%,$(call sources,tests/fuzz)))
 
+# Only the product's code guides the search, and counts as covered. Tracing the comparisons of the
+# hottest loops would take a third of the time, and teach nothing that the dictionaries lack.
+ifeq ($(VARIANT),fuzz)
+$(OUT)/obj/tests/%.o: FILE_FLAGS += -fno-sanitize=fuzzer-no-link
+$(call objects,base server/game/content): FILE_FLAGS += -fno-sanitize-coverage=trace-cmp
+endif
+
 FUZZ_RUNTIME = $(shell $(CC) -print-file-name=libclang_rt.fuzzer_no_main-$(shell uname -m).a)
 
 $(OUT)/fuzzer: $(call objects,$(FUZZ_DRIVER)/main.c $(FUZZ_DRIVER)) $$(call archives,$$(PARTS))

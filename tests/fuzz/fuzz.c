@@ -16,6 +16,8 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_CONSOLE,
                                                 &FUZZ_CONTROL,
                                                 &FUZZ_REPL,
+                                                &FUZZ_PAGE,
+                                                &FUZZ_KEY_FILE,
                                                 &FUZZ_SETTINGS,
                                                 &FUZZ_CONTENT,
                                                 &FUZZ_BVH,

@@ -129,6 +129,10 @@ void rig_seeds_gltf(FuzzCorpus *corpus) {
         "'humanoidMatrix':[1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]}}},"
         "{'name':'EquipmentWrapper','scale':[2,2,2],'children':[2]},{'name':'blade'}]}");
 
+    // A scene that lists a child, which a fitting must not give a second parent.
+    fuzz_append_json(fuzz_new_seed(corpus), "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],"
+                                            "'nodes':[{'children':[1]},{}]}");
+
     buffer_append(fuzz_new_seed(corpus), "glTF\2\0\0\0\x18\0\0\0\4\0\0\0JSON{}  ", 24);
     fuzz_add_words(corpus, NAME_WORDS " 5120 5122 5123 5125 sparse");
 }

@@ -111,6 +111,11 @@ static void sow_records(FuzzCorpus *corpus) {
         small_world_end(sim);
     }
     fuzz_corpus_free(&visits);
+
+    // The client's own id, as that of another player.
+    PlayerEnteredMessage twin = {.player_id = 1, .appearance.height_mm = HEIGHT_DEFAULT_MM};
+    step_append_message(new_seed(corpus, GATHER_POSES_ANNOUNCE), ROUTE_RELIABLE,
+                        (Message){MESSAGE_PLAYER_ENTERED, .player_entered = twin});
 }
 
 const FuzzTarget FUZZ_CLIENT_HANDSHAKE = {"client-handshake", run_handshake, sow_handshake};

@@ -1,15 +1,17 @@
 // What a page sends to gatherview, which plays on a whole server, and the updates that it is sent.
+// Each piece is tried as a command, and as a Host header.
 #include "client/view/bridge/commands.h"
 #include "client/view/bridge/update.h"
-#include "tests/fuzz/small_world.h"
-#include "tests/fuzz/visit.h"
+#include "client/view/web/guard.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/solo.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void step(Sim *sim, View *view) {
-    sim_run(sim, 20 * US_PER_MS);
+static void step(SimPlayer *solo, View *view) {
+    solo_run(solo, 20 * US_PER_MS);
     view_step(view);
 }
 
@@ -26,39 +28,39 @@ static void require_update(View *view, Tab *tab) {
 }
 
 // A closed client ends the input: `rejoin` would then open a real socket.
-static void take_commands(Sim *sim, View *view, Tab *tab, FuzzBytes input) {
+static void take_commands(SimPlayer *solo, View *view, Tab *tab, FuzzBytes input) {
     for (FuzzBytes piece; gather_self(view->client) && fuzz_next_piece(&input, &piece);) {
         char *text = (char *)fuzz_copy(piece);
         commands_run(view, tab, text, piece.size);
         free(text);
-        step(sim, view);
+        char *header = fuzz_copy_text(piece);
+        FUZZ_REQUIRE(!guard_allows_host(header, false) || guard_allows_host(header, true));
+        free(header);
+        step(solo, view);
         require_update(view, tab);
     }
 }
 
 static int run(const uint8_t *data, size_t size) {
-    Sim *sim = small_world_start();
-    SimPlayer *player = sim_connect(sim, (GatherClientDef){.name = "Visitor"});
-    // The view polls its client, so the simulation must not.
-    sim->players.count--;
+    GatherClient *client;
+    SimPlayer *solo = solo_start(&client);
     View *view = memory_alloc(1, sizeof *view);
-    *view = (View){.options = &(Options){0},
+    *view = (View){.options = &(ViewOptions){0},
                    .log = &(Log){0},
-                   .client = player->client,
+                   .client = client,
                    .figure = gatherrig_skeleton_standard(NULL),
                    .hands.size = sizeof view->hands};
     Tab tab = {0};
     view_add_tab(view, &tab);
     while (gather_session(view->client)->state != GATHER_STATE_SYNCED) {
-        step(sim, view);
+        step(solo, view);
     }
-    take_commands(sim, view, &tab, (FuzzBytes){data, size});
+    take_commands(solo, view, &tab, (FuzzBytes){data, size});
     tab_free(&tab);
     view->client = NULL;
     view_close(view);
     free(view);
-    sim->players.count++;
-    small_world_end(sim);
+    solo_end(solo);
     return 0;
 }
 
@@ -93,6 +95,7 @@ static void sow(FuzzCorpus *corpus) {
         fuzz_append_json(fuzz_new_seed(corpus), SEEDS[i]);
     }
     sow_fitting(fuzz_new_seed(corpus));
+    buffer_append_text(fuzz_new_seed(corpus), "127.0.0.1:8080" FUZZ_MARK "localhost");
 }
 
 const FuzzTarget FUZZ_PAGE = {"page", run, sow};
