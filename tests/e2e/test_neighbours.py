@@ -11,7 +11,7 @@ FATES = {
     "half-open": r"refused \S+ \(timeout\)",
     "replay": r"replay\d+ left \(protocol\): A packet failed to decrypt",
     "oversize": r"oversize\d+ left \(protocol\): A packet is over",
-    "deaf": r"deaf\d+ left",
+    "deaf": r"deaf\d+ left \(timeout\)",
 }
 
 
