@@ -2,7 +2,10 @@
 # links them to libFuzzer, for scripts/fuzz.
 
 FUZZ_DRIVER := tests/fuzz/driver
-$(call part,fuzzing,$(filter-out $(TEST_SOURCES) $(FUZZ_DRIVER)/%,$(call sources,tests/fuzz)))
+FUZZ_OBJECTS := $(call objects,\
+	$(filter-out $(TEST_SOURCES) $(FUZZ_DRIVER)/%,$(call sources,tests/fuzz)))
+
+$(OUT)/tests/fuzz/test_seeds: $(FUZZ_OBJECTS)
 
 # Only the product's code guides the search, and counts as covered. Tracing the comparisons of the
 # hottest loops would take a third of the time, and teach nothing that the dictionaries lack.
@@ -13,7 +16,8 @@ endif
 
 FUZZ_RUNTIME = $(shell $(CC) -print-file-name=libclang_rt.fuzzer_no_main-$(shell uname -m).a)
 
-$(OUT)/fuzzer: $(call objects,$(FUZZ_DRIVER)/main.c $(FUZZ_DRIVER)) $$(call archives,$$(PARTS))
+$(OUT)/fuzzer: $(call objects,$(FUZZ_DRIVER)/main.c $(FUZZ_DRIVER)) $(FUZZ_OBJECTS) \
+		$$(call archives,$$(PARTS))
 	@echo "LINK    $@"
 	@$(LINK) -o $@ -Wl,--start-group $^ -Wl,--end-group $(FUZZ_RUNTIME) -lstdc++ \
 		$(call libs,$(filter-out check,$(TEST_PACKAGES)))
