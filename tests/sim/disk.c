@@ -6,6 +6,9 @@ static void end_batch(SimDisk *disk, bool lands) {
     if (lands) {
         memory_store_apply(disk->store, &disk->batch);
     }
+    if (lands && disk->watch) {
+        disk->watch(disk->watcher, &disk->batch);
+    }
     buffer_free(&disk->batch.changes);
     disk->batch.number = 0;
 }

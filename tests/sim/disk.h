@@ -10,6 +10,9 @@ typedef struct {
     bool failing;
     Batch batch; // under way, if its number is not 0
     uint64_t due_us;
+    // If set, this sees each batch as it reaches the disk.
+    void (*watch)(void *watcher, const Batch *batch);
+    void *watcher;
 } SimDisk;
 
 // Finishes the commit that is due, and starts the next. Returns when it next has work.

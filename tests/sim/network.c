@@ -180,15 +180,23 @@ uint64_t sim_network_next_us(const SimNetwork *network) {
     return network->in_flight.count > 0 ? network->in_flight.items[0].due_us : NEVER_US;
 }
 
-void sim_network_deliver(SimNetwork *network, Host *host) {
+bool sim_network_deliver(SimNetwork *network, Host *host) {
     while (sim_network_next_us(network) <= network->now_us) {
         SimPacket packet = dequeue(network);
         if (packet.to_server) {
-            arrive_at_server(network, host, &packet);
+            ARRAY_PUSH(&network->unread, packet);
         } else {
             arrive_at_client(&packet);
         }
     }
+    if (network->server_stalled || network->unread.count == 0) {
+        return false;
+    }
+    for (size_t i = 0; i < network->unread.count; i++) {
+        arrive_at_server(network, host, &network->unread.items[i]);
+    }
+    network->unread.count = 0;
+    return true;
 }
 
 void sim_network_cut(SimNetwork *network) {
@@ -205,12 +213,16 @@ void sim_network_free(SimNetwork *network) {
     for (size_t i = 0; i < network->in_flight.count; i++) {
         free(network->in_flight.items[i].data);
     }
+    for (size_t i = 0; i < network->unread.count; i++) {
+        free(network->unread.items[i].data);
+    }
     for (size_t i = 0; i < network->wires.count; i++) {
         sim_wire_clear_inbox(network->wires.items[i]);
         free(network->wires.items[i]->inbox.items);
         free(network->wires.items[i]);
     }
     free(network->in_flight.items);
+    free(network->unread.items);
     free(network->wires.items);
 }
 

@@ -58,6 +58,8 @@ typedef struct {
     Random random;
     uint64_t sent;
     ARRAY(SimPacket) in_flight; // a heap, the soonest first
+    bool server_stalled;        // its process stands still, and what reaches it waits in `unread`
+    ARRAY(SimPacket) unread;
     ARRAY(SimWire *) wires;
     SimWire *by_slot[PEERS_MAX];
     uint64_t digest; // of every byte that the server has sent, to compare runs by
@@ -70,8 +72,9 @@ Transport sim_network_transport(SimNetwork *network);
 // When the next packet arrives anywhere.
 uint64_t sim_network_next_us(const SimNetwork *network);
 
-// Hands over what has arrived. `host` is NULL while the server is down.
-void sim_network_deliver(SimNetwork *network, Host *host);
+// Hands over what has arrived, and returns whether any of it was for the server. `host` is NULL
+// while the server is down.
+bool sim_network_deliver(SimNetwork *network, Host *host);
 
 // The server has gone without a word.
 void sim_network_cut(SimNetwork *network);

@@ -130,6 +130,9 @@ static void remember(SimPlayer *player, const GatherEvent *event) {
 
 uint64_t sim_player_update(SimPlayer *player) {
     uint64_t now_us = player->sim->network.now_us;
+    if (now_us < player->stalled_until_us) {
+        return player->stalled_until_us;
+    }
     bool has_input = player->wire && player->wire->inbox.count > 0;
     if (has_input || now_us >= player->due_us) {
         gather_poll(player->client);

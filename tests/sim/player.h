@@ -18,6 +18,7 @@ struct SimPlayer {
     const SimConditions *conditions;
     SimWire *wire;
     uint64_t due_us;
+    uint64_t stalled_until_us; // the game does not poll before this
     ARRAY(SimHeard *) heard;
     // If set, this takes each event in place of `heard`.
     void (*listen)(SimPlayer *player, const GatherEvent *event);

@@ -6,6 +6,13 @@
 #include <string.h>
 
 Content *sim_load_content(const Sim *sim) {
+    if (sim->def.files.count > 0) {
+        Report report = {0};
+        Content *content = content_load(sim->def.files, &report);
+        ck_assert_msg(content, "%s", content ? "" : report.lines[REPORT_ERROR].items[0]);
+        report_free(&report);
+        return content;
+    }
     return sim->def.load_content ? sim->def.load_content() : world_default();
 }
 

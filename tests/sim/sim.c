@@ -82,6 +82,7 @@ void sim_stop_server(Sim *sim) {
 void sim_crash_server(Sim *sim, bool commit_lands) {
     host_destroy(sim->host);
     sim->host = NULL;
+    sim->stalled_until_us = 0;
     sim_disk_interrupt(&sim->disk, commit_lands);
     sim_network_cut(&sim->network);
 }
@@ -103,11 +104,15 @@ static void turn_server(Sim *sim) {
 
 // The server is woken only by input or by the deadline that it asked for, as the real loop is.
 static uint64_t step_server(Sim *sim) {
+    sim->network.server_stalled = sim->network.now_us < sim->stalled_until_us;
+    if (sim->network.server_stalled) {
+        sim_network_deliver(&sim->network, sim->host);
+        return sim->stalled_until_us;
+    }
     if (sim->host) {
         host_set_time(sim->host, uptime_us(sim), unix_s(sim));
     }
-    bool has_input = sim_network_next_us(&sim->network) <= sim->network.now_us;
-    sim_network_deliver(&sim->network, sim->host);
+    bool has_input = sim_network_deliver(&sim->network, sim->host);
     if (sim->host && (has_input || sim->server_due_us <= sim->network.now_us)) {
         turn_server(sim);
     }
@@ -151,16 +156,18 @@ static void keep_answer(void *caller, const ConsoleAnswer *answer) {
     kept->json = cJSON_Parse(answer->text);
 }
 
+void sim_call(Sim *sim, ConsoleCall call) {
+    call.actor = (Actor){ROLE_OPERATOR, 0, "operator"};
+    host_set_time(sim->host, uptime_us(sim), unix_s(sim));
+    console_run(sim->host, &call);
+    sim->server_due_us = sim->network.now_us;
+}
+
 void sim_type(Sim *sim, bool json, const char *line) {
     sim->answer.arrived = false;
     console_forget(sim->host, &sim->answer);
-    host_set_time(sim->host, uptime_us(sim), unix_s(sim));
-    console_run(sim->host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "operator"},
-                                          .line = line,
-                                          .json = json,
-                                          .answer = keep_answer,
-                                          .caller = &sim->answer});
-    sim->server_due_us = sim->network.now_us;
+    sim_call(sim, (ConsoleCall){
+                      .line = line, .json = json, .answer = keep_answer, .caller = &sim->answer});
 }
 
 const SimAnswer *sim_try_command(Sim *sim, bool json, const char *line) {

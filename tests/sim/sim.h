@@ -2,6 +2,7 @@
 // The same seed gives the same run.
 #pragma once
 
+#include "base/file_set.h"
 #include "server/host/console.h"
 #include "tests/sim/disk.h"
 #include "tests/sim/network.h"
@@ -16,6 +17,7 @@ typedef struct SimPlayer SimPlayer;
 typedef struct {
     uint64_t seed;
     Content *(*load_content)(void); // at each start and reload; NULL for the built-in world
+    FileSet files;                  // if there are any, they are the content instead
     const char *settings[8];        // as for --set
 } SimDef;
 
@@ -27,13 +29,15 @@ typedef struct {
     cJSON *json;
 } SimAnswer;
 
-// A test may read all of this, and change `def`, `conditions`, `disk` and `clock_step_s`.
+// A test may read all of this, and change `def`, `conditions`, `disk`, `clock_step_s` and
+// `stalled_until_us`.
 typedef struct {
     SimDef def;
     SimNetwork network;       // its `now_us` is the simulation's time
     SimConditions conditions; // of each player who has none of their own
     SimDisk disk;
-    int64_t clock_step_s; // how far the wall clock has been stepped
+    int64_t clock_step_s;      // how far the wall clock has been stepped
+    uint64_t stalled_until_us; // as by SIGSTOP
     Settings settings;
     Host *host; // NULL while the server is down
     uint64_t started_us;
@@ -73,6 +77,9 @@ void sim_step_or_fail(Sim *sim, uint64_t limit_us, const char *awaited);
 const cJSON *sim_command(Sim *sim, const char *format, ...) PRINTF_LIKE(2, 3);
 const SimAnswer *sim_try_command(Sim *sim, bool json, const char *line);
 void sim_type(Sim *sim, bool json, const char *line);
+
+// Runs a command as the operator, for a caller that takes the answer itself.
+void sim_call(Sim *sim, ConsoleCall call);
 
 // What the host needs of the world outside it.
 Services sim_services(Sim *sim);
