@@ -29,6 +29,14 @@ static void welcome(Host *host, Connection *connection, uint32_t client_features
     reliable_send(host, connection, &settings, host->announced_commit);
 }
 
+// What is stored may differ from what the login said.
+static void tell_own_looks(Host *host, Connection *connection, const GamePresence *presence) {
+    const char *name = accounts_name(host->accounts, connection->player_id);
+    Message message = {MESSAGE_PLAYER_UPDATED,
+                       .player_updated = {connection->player_id, name, presence->appearance}};
+    reliable_send(host, connection, &message, presence->last_change);
+}
+
 static void enter(Host *host, Connection *connection, const Appearance *appearance) {
     uint16_t slot = connection->slot;
     map_put(&host->slots_by_player, &connection->player_id, sizeof connection->player_id, slot);
@@ -39,6 +47,7 @@ static void enter(Host *host, Connection *connection, const Appearance *appearan
 
     game_join(host->game, slot, connection->player_id, appearance);
     GamePresence presence = game_presence(host->game, slot);
+    tell_own_looks(host, connection, &presence);
     connection->in_relay = true;
     relay_join(host->relay, slot, connection->player_id, presence.space, presence.root);
 
