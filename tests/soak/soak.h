@@ -1,0 +1,76 @@
+// One run of the simulation, all drawn from a seed.
+//
+// It is a few rounds. In each, players play, an operator meddles and faults strike; then the faults
+// lift, and every view must come to agree with the server. The model in model/ audits throughout.
+#pragma once
+
+#include "tests/sim/player.h"
+#include "tests/soak/model/witness.h"
+#include "tests/soak/world.h"
+
+enum {
+    SOAK_CLIENTS_MAX = 6,
+    SOAK_ACCOUNTS = 5,
+    SOAK_ORDERS_MAX = 1024
+};
+
+// A game that runs, or has been closed. Several may have one account's key.
+typedef struct {
+    SimPlayer *player; // NULL while it is closed
+    unsigned account;
+    SimConditions conditions;
+    Witness witness;
+} SoakClient;
+
+// A give or a take that the operator has typed.
+typedef struct {
+    Books *books;
+    char name[32]; // as in Books.ordered
+    uint32_t quantity;
+} SoakOrder;
+
+typedef struct {
+    Random random;
+    Trace trace;
+    Sim *sim;
+    SoakWorld world;
+    Books books;
+    SoakClient clients[SOAK_CLIENTS_MAX];
+    unsigned client_count;
+    SoakOrder orders[SOAK_ORDERS_MAX];
+    size_t order_count;
+    uint32_t fault_mask; // the kinds of fault that this run has
+    uint32_t crashes;
+} Soak;
+
+// What a run went through, to show that it tested something.
+typedef struct {
+    uint64_t digest; // of all that the server sent
+    uint64_t facts_checked;
+    uint64_t ledger_rows;
+    uint64_t crashes;
+} SoakOutcome;
+
+// Fails the test if a promise is broken.
+SoakOutcome soak_run(uint64_t seed, bool verbose);
+
+uint32_t soak_below(Soak *soak, uint32_t bound);
+
+// Starts the server on what the disk holds, and checks what it loaded.
+void soak_start_server(Soak *soak);
+
+// --- players.c ---
+
+void soak_open_client(Soak *soak, SoakClient *client, unsigned account);
+void soak_close_client(SoakClient *client);
+void soak_play(Soak *soak, SoakClient *client);
+void soak_send_body(const SoakClient *client);
+
+// --- operator.c ---
+
+void soak_operate(Soak *soak);
+
+// --- faults.c ---
+
+void soak_strike(Soak *soak);
+void soak_lift_faults(Soak *soak);

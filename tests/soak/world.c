@@ -1,0 +1,204 @@
+#include "tests/soak/world.h"
+
+#include <string.h>
+
+enum {
+    EDITED_PERCENT = 15,
+    PLACEMENTS = 14
+};
+
+// One hub is at the edge of a small view range from the first, and one is beyond every range.
+static const int HUB_X_M[SOAK_HUBS] = {0, 30, 400};
+
+static const char *const ITEMS[][2] = {
+    {"bronze_hatchet",
+     "'type':'tool','tier':'bronze','equipSlot':'weapon','tool':{'skill':'woodcutting'}"},
+    {"bronze_pickaxe",
+     "'type':'tool','tier':'bronze','equipSlot':'weapon','tool':{'skill':'mining'}"},
+    {"steel_hatchet",
+     "'type':'tool','tier':'steel','equipSlot':'weapon','tool':{'skill':'woodcutting'}"},
+    {"rod", "'type':'tool'"},
+    {"bait", "'stackable':true"},
+    {"sword", NULL}, // these have any of the SHAPES
+    {"shield", NULL},
+    {"arrows", NULL},
+    {"logs", NULL},
+    {"ore", NULL},
+    {"fish", NULL},
+    {"mint", NULL},
+    {"gem", NULL},
+};
+
+static const char *const SHAPES[] = {
+    "'stackable':false",
+    "'stackable':true",
+    "'stackable':true,'maxStackSize':3",
+    "'equipSlot':'weapon'",
+    "'equipSlot':'2h'",
+    "'equipSlot':'shield'",
+    "'equipSlot':'helmet'",
+    "'equipSlot':'arrows','stackable':true,'maxStackSize':5",
+    "'equipSlot':'arrows','stackable':true",
+};
+
+static const char *const KINDS[][3] = {
+    {"tree", "logs", "'type':'tree','toolRequired':'hatchet'"},
+    {"rock", "ore", "'type':'ore','toolRequired':'pickaxe'"},
+    {"spot", "fish", "'type':'fishing_spot','toolRequired':'rod','secondaryRequired':'bait'"},
+    {"herb", "mint", "'type':'herb','harvestSkill':'foraging'"},
+};
+
+static const char *const COSMETICS[] = {"cap", "crown", "scarf"};
+
+// Each draw gives what it gave the first edition, unless it is edited.
+typedef struct {
+    Random first;
+    Random *edits;
+    bool has_inn;
+} Author;
+
+static uint32_t draw(Author *author, uint32_t bound) {
+    uint32_t usual = random_below(&author->first, bound);
+    bool edited = random_below(author->edits, 100) < EDITED_PERCENT;
+    return edited ? random_below(author->edits, bound) : usual;
+}
+
+// The first edition has nearly everything, and an edit often takes a thing away.
+static bool keeps(Author *author) {
+    bool usual = random_below(&author->first, 30) > 0;
+    return random_below(author->edits, 100) < EDITED_PERCENT / 2 ? !usual : usual;
+}
+
+// Adds an element to the open list, if it is kept.
+static void element(Buffer *text, bool kept, const char *format, ...) PRINTF_LIKE(3, 4);
+static void element(Buffer *text, bool kept, const char *format, ...) {
+    if (kept) {
+        buffer_append_text(text, text->data[text->size - 1] == '[' ? "" : ",");
+        va_list arguments;
+        va_start(arguments, format);
+        buffer_vprintf(text, format, arguments);
+        va_end(arguments);
+    }
+}
+
+static void write_items(Author *author, Buffer *items, Buffer *kit) {
+    buffer_append_text(items, "[");
+    buffer_append_text(kit, "{'items':[");
+    for (size_t i = 0; i < COUNT_OF(ITEMS); i++) {
+        const char *shape = SHAPES[draw(author, COUNT_OF(SHAPES))];
+        bool in_kit = draw(author, 8) >= i / 2;
+        bool kept = keeps(author);
+        element(items, kept, "{'id':'%s',%s}", ITEMS[i][0], ITEMS[i][1] ? ITEMS[i][1] : shape);
+        element(kit, kept && in_kit, "{'itemId':'%s','quantity':%d}", ITEMS[i][0],
+                strcmp(ITEMS[i][0], "bait") == 0 ? 6 : 1);
+    }
+    buffer_append_text(items, "]");
+    buffer_append_text(kit, "]}");
+}
+
+static void write_kinds(Author *author, Buffer *text) {
+    buffer_append_text(text, "[");
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        double depletion = draw(author, 3) / 4.0;
+        uint32_t respawn_ticks = 1 + draw(author, 40);
+        uint32_t cycle_ticks = 1 + draw(author, 3);
+        uint32_t level = draw(author, 8) == 0 ? 10 : 1;
+        element(text, keeps(author),
+                "{'id':'%s',%s,'depleteChance':%.2f,'respawnTicks':%u,'baseCycleTicks':%u,"
+                "'levelRequired':%u,'harvestYield':[{'itemId':'%s','xpAmount':37.5,"
+                "'catchLow':200,'catchHigh':255},{'itemId':'gem','chance':0.2}]}",
+                KINDS[i][0], KINDS[i][2], depletion, respawn_ticks, cycle_ticks, level,
+                KINDS[i][1]);
+    }
+    buffer_append_text(text, "]");
+}
+
+static void write_spaces(Author *author, Buffer *text) {
+    author->has_inn = keeps(author);
+    buffer_append_text(text, "[");
+    element(text, true, "{'id':'world','bounds':{'minX':-50,'maxX':%d,'minZ':-50,'maxZ':50}}",
+            keeps(author) ? 500 : 100);
+    element(text, author->has_inn, "{'id':'inn','bounds':{'minX':-8,'maxX':8,'minZ':-8,'maxZ':8}}");
+    buffer_append_text(text, "]");
+}
+
+static void write_cosmetics(Author *author, Buffer *text) {
+    buffer_append_text(text, "[");
+    for (size_t i = 0; i < COUNT_OF(COSMETICS); i++) {
+        const char *is_free = draw(author, 3) > 0 ? "true" : "false";
+        element(text, keeps(author), "{'id':'%s','slot':'Head','free':%s}", COSMETICS[i], is_free);
+    }
+    buffer_append_text(text, "]");
+}
+
+static void write_areas(Author *author, Buffer *text) {
+    buffer_append_text(text, "{'areas':{'green':{'resources':[");
+    for (int i = 0; i < PLACEMENTS; i++) {
+        const char *kind = KINDS[draw(author, COUNT_OF(KINDS))][0];
+        int x_m = HUB_X_M[i % 4 % SOAK_HUBS] + (int)draw(author, 5) - 2;
+        element(text, keeps(author), "{'resourceId':'%s','position':{'x':%d,'y':0,'z':%.1f}}", kind,
+                x_m, i / 4.0 - 2);
+    }
+    buffer_append_text(text, "],'stations':[");
+    for (int hub = 0; hub < SOAK_HUBS; hub++) {
+        element(text, keeps(author), "{'type':'bank','position':{'x':%d,'y':0,'z':0}}",
+                HUB_X_M[hub]);
+    }
+    buffer_append_text(text, "],'doors':[");
+    element(text, author->has_inn,
+            "{'position':{'x':0,'y':0,'z':1},'to':{'space':'inn','position':{'x':1,'y':0,'z':1}}}");
+    buffer_append_text(text, "]},'pond':{'bounds':{'minX':-3,'maxX':3,'minZ':-3,'maxZ':3},"
+                             "'fishing':{'spotCount':1,'spotTypes':['spot']}}");
+    if (author->has_inn) {
+        buffer_append_text(text, ",'inn':{'space':'inn','doors':[{'position':{'x':0,'y':0,'z':0},"
+                                 "'to':{'space':'world','position':{'x':0,'y':0,'z':2}}}]}");
+    }
+    buffer_append_text(text, "}}");
+}
+
+FileSet soak_world_edition(SoakWorld *world, Random *random) {
+    static const char *const PATHS[SOAK_FILES] = {"items.json",     "starter-kit.json",
+                                                  "resources.json", "spaces.json",
+                                                  "cosmetics.json", "world-areas.json"};
+    soak_world_free(world);
+    world->first_seed = world->first_seed ? world->first_seed : random_next(random);
+    Author author = {{world->first_seed}, .edits = random};
+    Buffer *texts = world->texts;
+    write_items(&author, &texts[0], &texts[1]);
+    write_kinds(&author, &texts[2]);
+    write_spaces(&author, &texts[3]);
+    write_cosmetics(&author, &texts[4]);
+    write_areas(&author, &texts[5]);
+    for (size_t i = 0; i < SOAK_FILES; i++) {
+        for (char *quote = (char *)texts[i].data; (quote = strchr(quote, '\''));) {
+            *quote = '"';
+        }
+        world->files[i] = (FileImage){PATHS[i], texts[i].data, texts[i].size};
+    }
+    return (FileSet){world->files, SOAK_FILES};
+}
+
+void soak_world_free(SoakWorld *world) {
+    for (size_t i = 0; i < SOAK_FILES; i++) {
+        buffer_free(&world->texts[i]);
+    }
+}
+
+const char *soak_world_item(Random *random) {
+    return ITEMS[random_below(random, COUNT_OF(ITEMS))][0];
+}
+
+const char *soak_world_kind(Random *random) {
+    return KINDS[random_below(random, COUNT_OF(KINDS))][0];
+}
+
+const char *soak_world_cosmetic(Random *random) {
+    return COSMETICS[random_below(random, COUNT_OF(COSMETICS))];
+}
+
+void soak_world_place(Random *random, double position[3]) {
+    position[0] = HUB_X_M[random_below(random, SOAK_HUBS + 1) % SOAK_HUBS];
+    position[0] += SOAK_HUB_RADIUS_M * (2 * random_unit(random) - 1);
+    position[1] = 0;
+    position[2] = SOAK_HUB_RADIUS_M * (2 * random_unit(random) - 1);
+}
