@@ -5,6 +5,7 @@ enum {
     VIEW_DEFAULT_PORT = 10580,
     VIEW_STEP_US = 10000, // between polls of the server while no tab asks for a frame
 
+    VIEW_REJOIN_MS = 1000,
     VIEW_VISITORS_MAX = 64,    // gatherviews of one user that have no --name or --key
     VIEW_CONNECTIONS_MAX = 64, // further ones wait to be accepted
     VIEW_TABS_MAX = 8,

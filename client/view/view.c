@@ -43,7 +43,7 @@ bool view_join(View *view, Error *error) {
     gather_destroy(view->client);
     view->client = client;
     gather_show_tracking(client, !view->tracking_hidden);
-    view->parting_reason[0] = view->parting_text[0] = '\0';
+    view->rejoin_us = 0;
     view_mark_stale(view, SECTION_ALL);
     return true;
 }
@@ -70,10 +70,24 @@ static void on_joined(View *view, const GatherEvent *event) {
     }
 }
 
+// libgather reconnects only to a server that it has been on. This one may just not be up yet.
+static bool is_worth_waiting_for(const char *reason) {
+    return strcmp(reason, "unreachable") == 0 || strcmp(reason, "closed") == 0 ||
+           strcmp(reason, "timeout") == 0;
+}
+
 static void on_disconnected(View *view, const GatherEvent *event) {
+    if (event->retry_ms == 0 && is_worth_waiting_for(event->reason)) {
+        view->rejoin_us = clock_monotonic_us() + VIEW_REJOIN_MS * US_PER_MS;
+    }
     if (strcmp(view->parting_reason, event->reason) != 0) {
-        log_line(view->log, LOG_LEVEL_WARNING, "not connected: %s%s", event->text,
-                 event->retry_ms ? " (trying again)" : "");
+        log_line(view->log, LOG_LEVEL_WARNING, "not connected%s: %s",
+                 event->retry_ms || view->rejoin_us ? ", and trying again" : "", event->text);
+    }
+    if (strcmp(event->reason, "serverKey") == 0 && view->identity.pins) {
+        log_line(view->log, LOG_LEVEL_WARNING,
+                 "if that key was changed on purpose, delete its line in %s.pins and start again",
+                 view->identity.key.path);
     }
     text_copy(view->parting_reason, sizeof view->parting_reason, event->reason);
     text_copy(view->parting_text, sizeof view->parting_text, event->text);
@@ -120,6 +134,9 @@ static void review_tracking(View *view, uint64_t now_us) {
 }
 
 void view_step(View *view) {
+    if (view->rejoin_us && view->stepped_us >= view->rejoin_us) {
+        view_join(view, NULL);
+    }
     gather_poll(view->client);
     for (uint32_t index = 0; index < gather_event_count(view->client); index++) {
         handle(view, gather_event(view->client, index));

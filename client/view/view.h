@@ -14,6 +14,7 @@ typedef struct {
     Identity identity;
     GatherClient *client;
     uint64_t stepped_us;
+    uint64_t rejoin_us; // when to try a server that has never answered again, or 0
     // Why the last connection ended. Both are empty while joined.
     char parting_reason[32];
     char parting_text[1024];

@@ -192,6 +192,14 @@ class View(EndToEnd):
         first.wait(PATIENCE_S)
         self.assertEqual(start()[1], first_id)
 
+    def test_a_server_that_starts_later_is_joined(self):
+        server = self.start_server()
+        server.stop()
+        tab = self.open_tab(self.start_view(server)[1])
+        wait_until(lambda: tab.update().get("session", {}).get("parting"), "the first try to fail")
+        self.start_server(f"GameServer:uPort={server.port}")
+        tab.wait_for_state("playing")
+
     def test_a_password_is_needed_and_its_lack_is_explained(self):
         server = self.start_server("GameServer:sPassword=sesame")
         tab = self.open_tab(self.start_view(server)[1])

@@ -14,7 +14,8 @@ static const char *const STATE_WORDS[] = {
 static void add_session(cJSON *update, const View *view) {
     const GatherSession *session = gather_session(view->client);
     cJSON *entry = cJSON_AddObjectToObject(update, "session");
-    cJSON_AddStringToObject(entry, "state", STATE_WORDS[session->state]);
+    cJSON_AddStringToObject(entry, "state",
+                            STATE_WORDS[view->rejoin_us ? GATHER_STATE_WAITING : session->state]);
     cJSON_AddStringToObject(entry, "parting", view->parting_text);
     cJSON_AddStringToObject(entry, "server", view->options->server);
     cJSON_AddStringToObject(entry, "serverName", session->server_name);
