@@ -73,8 +73,6 @@ describe("in an emulated headset", () => {
   });
 
   test("a swing chops", async () => {
-    // A swing needs many poses a second, which software cannot give while it draws.
-    await visit.page.evaluate(() => void (gatherview.stage.scene.visible = false));
     await visit.page.evaluate(keepSwinging);
     await bo.expect("gatheringToolShow", { itemId: "bronze_hatchet" });
     await visit.page.locator("#bag [data-item=logs]").first().waitFor({ state: "attached" });

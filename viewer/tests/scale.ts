@@ -28,9 +28,10 @@ describe("draw calls", () => {
       );
       return pools.reduce((sum, pool) => sum + probe.drawn(pool).length, 0) === count;
     }, resources);
-    return visit.page.evaluate(async () => {
-      await probe.frames(2);
-      return gatherview.stage.renderer.info.render.calls;
+    // The ground's flowers differ with what stands there, and are not what is measured.
+    return visit.page.evaluate(() => {
+      gatherview.world.land.group.visible = false;
+      return probe.paint();
     });
   }
 

@@ -15,6 +15,8 @@ export interface Probe {
   bone(name: string, bone: number): Matrix4 | undefined;
   pixelOf(place: Place): [number, number];
   frames(count: number): Promise<void>;
+  /** Paints the next frame, and gives its draw calls. Software is too slow to paint the others. */
+  paint(): Promise<number>;
 }
 
 declare global {
@@ -25,7 +27,9 @@ declare global {
 export function installProbe(): void {
   const matrix = () => gatherview.stage.scene.matrix.clone();
   const vector = () => gatherview.stage.scene.position.clone();
+  let painted: ((drawCalls: number) => void) | undefined;
   const made: Probe = {
+    paint: () => new Promise((resolve) => (painted = resolve)),
     drawn(name) {
       const found: Matrix4[] = [];
       gatherview.stage.scene.traverseVisible((object: Object3D) => {
@@ -63,4 +67,15 @@ export function installProbe(): void {
     },
   };
   Object.assign(window, { probe: made });
+  addEventListener("DOMContentLoaded", () => {
+    const { renderer } = gatherview.stage;
+    const render = renderer.render.bind(renderer);
+    renderer.render = (scene, camera) => {
+      if (painted) {
+        render(scene, camera);
+        painted(renderer.info.render.calls);
+        painted = undefined;
+      }
+    };
+  });
 }

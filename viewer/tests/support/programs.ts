@@ -16,11 +16,12 @@ const BIN = resolve(process.env.GATHER_BIN ?? "../build/bin");
 export const PATIENCE_MS = 60_000;
 
 export async function until<T>(what: string, look: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline;) {
     const found = await look();
     if (found) {
       return found;
     }
+    await sleep(25);
   }
   assert.fail(`gave up waiting for ${what}`);
 }

@@ -37,7 +37,10 @@ export class Visit {
       this.page = await newPage(browser, 800, 500, this.faults);
       await this.open(...((await prepare?.(this.venue.folder, this.page)) ?? []));
     });
-    afterEach(() => assert.deepEqual(this.faults.splice(0), []));
+    afterEach(async () => {
+      assert.ok((await this.page.evaluate(() => probe.paint())) > 0);
+      assert.deepEqual(this.faults.splice(0), []);
+    });
     after(async () => {
       await this.page.close();
       await this.venue.close();
@@ -59,8 +62,6 @@ export class Visit {
     await this.page.goto(`${address}?plain`);
     await this.page.evaluate((share) => gatherview.stage.renderer.setPixelRatio(share), RESOLUTION);
     await waitUntilPlaying(this.page);
-    // The ground has now been drawn once. It is most of a frame's cost, and no test looks at it.
-    await this.page.evaluate(() => void (gatherview.world.land.group.visible = false));
   }
 
   /** Waits until `look`, run in the page, finds something, and returns that. */
