@@ -159,20 +159,15 @@ static void share_out(const Relay *relay, Player *receiver, float bytes_per_s, f
     }
     float lap_s = lap_for(far_bytes, spare);
     plan->lap_us = (uint32_t)(lap_s * US_PER_S);
-    float middle_bytes = 0;
-    for (; next < ranking.count; next++) {
+    for (float lap_bytes = far_bytes; next < ranking.count; next++) {
         Ranked sender = ranking.items[next].sender;
-        float fine = streaming_size(relay, sender.slot, POSE_DETAIL_FINE);
-        float coarse = streaming_size(relay, sender.slot, POSE_DETAIL_COARSE);
-        if ((middle_bytes + fine + far_bytes - coarse) / lap_s > spare) {
+        lap_bytes += streaming_size(relay, sender.slot, POSE_DETAIL_FINE) -
+                     streaming_size(relay, sender.slot, POSE_DETAIL_COARSE);
+        if (lap_bytes / lap_s > spare) {
             break;
         }
         add(plan, &plan->middle_count, sender);
-        middle_bytes += fine;
-        far_bytes -= coarse;
     }
-    plan->middle_hz = fminf((spare - far_bytes / lap_s) / fmaxf(middle_bytes, 1), NEAR_HZ);
-    plan->middle_hz = fmaxf(plan->middle_hz, 1 / lap_s);
 }
 
 static void make(const Relay *relay, Player *receiver, float bytes_per_s) {

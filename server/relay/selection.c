@@ -3,7 +3,25 @@
 #include "base/prefetch.h"
 #include "server/relay/feed.h"
 
-#define SWEEP_PREFETCH_SLOTS 96 // about one batch's worth
+#include <math.h>
+
+// About what one batch takes of each, in a crowd.
+#define SWEEP_PREFETCH_SLOTS 96
+#define MIDDLE_PREFETCH_COUNT 6
+
+// Senders who take turns.
+typedef struct {
+    Ranked *senders;
+    uint32_t count;
+    uint32_t *cursor;
+} Ring;
+
+static void prefetch_entries(const Relay *relay, const Ranked *senders, uint32_t first,
+                             uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        prefetch_bytes(feed_entry(relay, senders[i].slot, POSE_DETAIL_FINE), 2 * CACHE_LINE_SIZE);
+    }
+}
 
 void selection_prefetch(const Relay *relay, const Player *receiver) {
     const Plan *plan = &receiver->plan;
@@ -11,10 +29,10 @@ void selection_prefetch(const Relay *relay, const Player *receiver) {
     prefetch_bytes(&receiver->sight.sees.words[cursor / 64], 2 * sizeof(uint64_t));
     prefetch_bytes(&plan->is_ranked.words[cursor / 64], 2 * sizeof(uint64_t));
     prefetch_bytes(&receiver->sent[cursor], SWEEP_PREFETCH_SLOTS * sizeof(Version));
-    for (uint32_t i = 0; i < plan->near_count; i++) {
-        prefetch_bytes(feed_entry(relay, plan->ranked[i].slot, POSE_DETAIL_FINE),
-                       2 * CACHE_LINE_SIZE);
-    }
+    prefetch_entries(relay, plan->ranked, 0, plan->near_count);
+    uint32_t next = receiver->delivery.middle_cursor;
+    prefetch_entries(relay, plan->ranked + plan->near_count, next,
+                     MIN_OF(next + MIDDLE_PREFETCH_COUNT, plan->middle_count));
 }
 
 // Adds the sender's entry, if it is owed. Returns false if there was no room for it.
@@ -37,20 +55,20 @@ static inline bool offer(Selection *selection, uint16_t slot, Version *sent, Pos
     return true;
 }
 
-// Offers up to `turns` of a ring from its cursor, until the batch is `size_max` long. It works on a
-// copy, which stays in registers while bytes are stored; so does sweep.
-static void offer_ring(Selection *shared, Ranked *ring, uint32_t count, uint32_t *cursor,
-                       uint32_t turns, size_t size_max) {
+// Offers up to `turns` of a ring, until the batch is `size_max` long, and returns the turns left.
+// It works on a copy, which stays in registers while bytes are stored; so does sweep_to.
+static uint32_t offer_ring(Selection *shared, Ring ring, uint32_t turns, size_t size_max) {
     Selection selection = *shared;
-    uint32_t at = *cursor;
+    uint32_t at = *ring.cursor;
     for (; turns > 0 && batch_size(&selection.batch) < size_max; turns--, at++) {
-        at = at < count ? at : 0;
-        if (!offer(&selection, ring[at].slot, &ring[at].sent, POSE_DETAIL_FINE)) {
+        at = at < ring.count ? at : 0;
+        if (!offer(&selection, ring.senders[at].slot, &ring.senders[at].sent, POSE_DETAIL_FINE)) {
             break;
         }
     }
-    *cursor = at;
+    *ring.cursor = at;
     *shared = selection;
+    return turns;
 }
 
 // Offers the unranked from the cursor up to slot `end`. Returns false if the batch filled up first.
@@ -103,29 +121,32 @@ static void sweep_far(Selection *selection, uint64_t elapsed_us) {
     }
 }
 
+// The middle are sure of a turn in each lap of the sweep.
+static uint32_t middle_turns_due(Player *receiver, uint64_t elapsed_us) {
+    float count = (float)receiver->plan.middle_count;
+    float laps = (float)elapsed_us / (float)receiver->plan.lap_us;
+    float owed = MIN_OF(receiver->delivery.middle_turns + count * laps, count);
+    receiver->delivery.middle_turns = owed - floorf(owed);
+    return (uint32_t)owed;
+}
+
 static void fill_by_plan(Selection *selection, uint64_t elapsed_us) {
     Plan *plan = &selection->receiver->plan;
     Delivery *delivery = &selection->receiver->delivery;
-    size_t room = (selection->batch.datagrams_left + 1) * selection->batch.datagram_size;
-    // Each part leaves the next room for an entry, or someone could starve.
-    size_t reserve = MIN_OF(room / 5, POSE_FINGERS_SIZE_MAX);
-    offer_ring(selection, plan->ranked, plan->near_count, &delivery->near_cursor, plan->near_count,
-               room - 2 * reserve);
+    Ring near = {plan->ranked, plan->near_count, &delivery->near_cursor};
+    Ring middle = {plan->ranked + plan->near_count, plan->middle_count, &delivery->middle_cursor};
 
-    Ranked *middle = plan->ranked + plan->near_count;
-    float count = (float)plan->middle_count;
-    float owed = delivery->middle_turns + count * plan->middle_hz * (float)elapsed_us / US_PER_S;
-    uint32_t turns = (uint32_t)MIN_OF(owed, count);
-    delivery->middle_turns = MIN_OF(owed, count) - (float)turns;
-    offer_ring(selection, middle, plan->middle_count, &delivery->middle_cursor, turns,
-               room - reserve);
+    // Each part leaves the next room for an entry, or someone could starve.
+    size_t room = (selection->batch.datagrams_left + 1) * selection->batch.datagram_size;
+    size_t reserve = MIN_OF(room / 5, POSE_FINGERS_SIZE_MAX);
+    uint32_t near_left = offer_ring(selection, near, near.count, room - 2 * reserve);
+    uint32_t turns = middle_turns_due(selection->receiver, elapsed_us);
+    offer_ring(selection, middle, turns, room - reserve);
     sweep_far(selection, elapsed_us);
 
     // What is left goes to the nearest who can use it.
-    offer_ring(selection, plan->ranked, plan->near_count, &delivery->near_cursor, plan->near_count,
-               room);
-    offer_ring(selection, middle, plan->middle_count, &delivery->middle_cursor,
-               plan->middle_count - turns, room);
+    offer_ring(selection, near, near_left, room);
+    offer_ring(selection, middle, middle.count - turns, room);
 }
 
 bool selection_fill(Selection *selection, uint64_t elapsed_us) {

@@ -101,8 +101,7 @@ typedef struct {
 typedef struct {
     uint64_t expires_us;
     uint64_t reorder_us;
-    uint32_t lap_us; // of the sweep; 0 if everyone fits at the full rate and detail
-    float middle_hz;
+    uint32_t lap_us;         // of the sweep; 0 if everyone fits at the full rate and detail
     uint32_t followed_count; // the first of the near
     uint32_t near_count;
     uint32_t middle_count;
