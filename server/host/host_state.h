@@ -46,6 +46,7 @@ struct Host {
     Connection *connections[PEERS_MAX]; // by slot; NULL where there is none
     Map slots_by_player;                // of those who are online
     SlotSet unsent;                     // with new records in their outbox
+    uint16_t flush_cursor;              // where the next slice of those starts
     SlotSet held;                       // with records that wait for a commit
     SlotSet unsynced;                   // still being sent the world
     SlotSet timed;                      // with a deadline

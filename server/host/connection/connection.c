@@ -159,11 +159,14 @@ static void flush(Host *host, Connection *connection) {
 }
 
 uint64_t connection_update_all(Host *host) {
-    for (uint16_t slot = 0; slot_set_next(&host->unsent, &slot); slot++) {
+    for (int i = 0; i < FLUSHES_PER_UPDATE && !slot_set_is_empty(&host->unsent); i++) {
+        while (!slot_set_next(&host->unsent, &host->flush_cursor)) {
+            host->flush_cursor = 0;
+        }
+        uint16_t slot = host->flush_cursor++;
         slot_set_remove(&host->unsent, slot);
         flush(host, host->connections[slot]);
     }
     expire_all(host);
-    // Ending one connection gives the others news.
     return slot_set_is_empty(&host->unsent) ? host->next_deadline_us : host->now_us;
 }

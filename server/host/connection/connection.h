@@ -86,7 +86,7 @@ void connection_end(Host *host, Connection *connection, DisconnectReason reason,
 // The other end has gone. This frees it.
 void connection_lost(Host *host, Connection *connection, DisconnectReason reason);
 
-// Sends what is ready and acts on deadlines, for every connection. Returns the next deadline.
+// Sends a slice of what is ready, and acts on deadlines. Returns when it next has work.
 uint64_t connection_update_all(Host *host);
 
 // Frees it, and tells nobody.

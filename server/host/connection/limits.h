@@ -14,6 +14,10 @@
 #define QUEUE_ROOM_BYTES ((size_t)16 * 1024)
 #define QUEUE_SIZE_MAX ((size_t)4 * 1024 * 1024)
 
+// Connections whose reliable messages leave in one update, so that news for a whole crowd does not
+// hold up its poses.
+#define FLUSHES_PER_UPDATE 32
+
 // Records from one client, and packets that hold none. An honest one sends under 100 a second.
 #define RECORD_RATE ((RateLimit){.interval_us = 1000, .burst = 5000})
 
