@@ -7,6 +7,7 @@ static SoakClient *any_client(Soak *soak) {
 
 // Mostly short, and now and then past every timeout.
 static uint64_t any_stall_end_us(Soak *soak) {
+    soak->trace.timeouts_are_fair = true;
     uint32_t longest_ms = soak_below(soak, 8) == 0 ? 20000 : 1500;
     return soak->sim->network.now_us + soak_below(soak, longest_ms) * US_PER_MS;
 }
@@ -37,7 +38,22 @@ static void step_wall_clock(Soak *soak) {
 
 // Every machine sleeps, for long enough that piles expire.
 static void suspend(Soak *soak) {
-    soak->sim->network.now_us += soak_below(soak, 4) == 0 ? 301 * US_PER_S : 0;
+    if (soak_below(soak, 4) == 0) {
+        soak->trace.timeouts_are_fair = true;
+        soak->sim->network.now_us += 301 * US_PER_S;
+    }
+}
+
+// One client gets no datagram for longer than anything is repeated, while others go on for a time.
+static void black_out(Soak *soak) {
+    SoakClient *client = any_client(soak);
+    soak->trace.timeouts_are_fair = true;
+    client->conditions.loss = 1;
+    for (int turn = 0; turn < 12; turn++) {
+        soak_play(soak, any_client(soak));
+    }
+    sim_run(soak->sim, soak_below(soak, 9000) * US_PER_MS);
+    client->conditions.loss = 0;
 }
 
 static void crash(Soak *soak) {
@@ -111,7 +127,8 @@ static const struct {
               FAULT(log_in_twice),
               FAULT(leave),
               FAULT(vanish),
-              FAULT(break_link)};
+              FAULT(break_link),
+              FAULT(black_out)};
 
 void soak_strike(Soak *soak) {
     uint32_t drawn = soak_below(soak, COUNT_OF(FAULTS));

@@ -8,6 +8,7 @@ typedef struct {
     bool verbose; // print every note, with the server's log between them
     const Sim *sim;
     size_t log_shown;
+    bool timeouts_are_fair; // a process or a link has stood still, so one may be deserved
 } Trace;
 
 void trace_note(Trace *trace, const char *format, ...) PRINTF_LIKE(2, 3);

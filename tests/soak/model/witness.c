@@ -202,6 +202,10 @@ static void hear_end(Witness *witness, const GatherEvent *event) {
             trace_fail(trace, "dropped: client %u, for %s", witness->number, event->reason);
         }
     }
+    if (witness->joined && !trace->timeouts_are_fair && strcmp(event->reason, "timeout") == 0) {
+        trace_fail(trace, "dropped: client %u timed out, though nothing stalled", witness->number);
+    }
+    witness->joined = false;
     if (witness->present.count > 0) {
         trace_fail(trace, "unpaired: %zu things never left client %u", witness->present.count,
                    witness->number);
@@ -227,6 +231,7 @@ void witness_hear(Witness *witness, const GatherEvent *event) {
                "    client %u hears event %d: player %u, resource %u, item %u %s %s",
                witness->number, event->type, event->player_id, event->resource_id, event->item,
                event->reason, event->text);
+    witness->joined |= event->type == GATHER_EVENT_JOINED;
     pair_event(witness, event);
     read_event(&reading, self, event);
     if (event->type == GATHER_EVENT_ITEM_GAINED) {

@@ -9,6 +9,7 @@ typedef struct {
     Books *books;
     const GatherClient *client;
     unsigned number; // for messages
+    bool joined;
     FactReader reader;
     Map present; // what has entered or been shown
     uint64_t facts_checked;
