@@ -55,6 +55,7 @@ static const char *const PASSES[][2] = {
     {"Ponytail3", "-:none"},
     {"LeftArmTwist", "-:none"},
     {"LeftHandIK", "-:none"},
+    {"handle", "-:none"},
     {"LeftHand_end", "-:none"},
 };
 

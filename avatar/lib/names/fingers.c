@@ -92,20 +92,41 @@ static Digit *first_unplaced(const Survey *survey, Digits *digits) {
     return first;
 }
 
+// Of five numbered chains, one that is shorter than all the rest is the thumb, wherever it comes.
+static Digit *shortest_by_far(Digits *digits) {
+    Digit *shortest = digits->items;
+    int as_short = 0;
+    for (Digit *digit = digits->items; digit < digits->items + digits->count; digit++) {
+        as_short =
+            digit->length < shortest->length ? 1 : as_short + (digit->length == shortest->length);
+        shortest = digit->length < shortest->length ? digit : shortest;
+    }
+    return digits->count == FINGER_COUNT && as_short == 1 && shortest->finger == NO_FINGER
+               ? shortest
+               : NULL;
+}
+
+static Digit *unnamed_thumb(const Survey *survey, Digits *digits) {
+    Digit *first = first_unplaced(survey, digits);
+    if (!first || first_name(survey, first)->number == 0) {
+        return first;
+    }
+    Digit *shortest = shortest_by_far(digits);
+    return shortest || digits->count < FINGER_COUNT ? shortest : first;
+}
+
 // Gives each finger the longest chain of its name, and the free ones to the numbered chains.
 static void place(const Survey *survey, Digits *digits, const Digit *fingers[FINGER_COUNT]) {
-    int unplaced = 0;
     for (const Digit *digit = digits->items; digit < digits->items + digits->count; digit++) {
-        if (digit->finger == NO_FINGER) {
-            unplaced++;
-        } else if (!fingers[digit->finger] || digit->length > fingers[digit->finger]->length) {
+        if (digit->finger != NO_FINGER &&
+            (!fingers[digit->finger] || digit->length > fingers[digit->finger]->length)) {
             fingers[digit->finger] = digit;
         }
     }
     for (int finger = 0; finger < FINGER_COUNT; finger++) {
-        Digit *digit = fingers[finger] ? NULL : first_unplaced(survey, digits);
-        if (digit && (finger != THUMB || unplaced >= FINGER_COUNT ||
-                      first_name(survey, digit)->number == 0)) {
+        Digit *digit =
+            finger == THUMB ? unnamed_thumb(survey, digits) : first_unplaced(survey, digits);
+        if (digit && !fingers[finger]) {
             digit->finger = finger;
             fingers[finger] = digit;
         }

@@ -87,7 +87,9 @@ static bool read_compound(Reader *reader, const char *token) {
         for (size_t step = length - at; step > 0 && steps[at] == 0; step--) {
             bool last = at + step == length;
             Word word = last || steps[at + step] ? word_find(token + at, step) : WORD_UNKNOWN;
-            bool side = (word == WORD_LEFT || word == WORD_RIGHT) && (at == 0 || last);
+            // "handl" is a left hand, but "handle" is not.
+            bool side =
+                (word == WORD_LEFT || word == WORD_RIGHT) && (at == 0 || (last && step == 1));
             bool short_but_sure =
                 step == 2 && (word == WORD_UPPER || word == WORD_LOWER || word == WORD_HELPER);
             if (word != WORD_UNKNOWN && (step > 2 || side || short_but_sure)) {

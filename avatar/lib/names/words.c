@@ -12,9 +12,9 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_ROOT] = "root cog com center centre reference master ",
     [WORD_HAND] = "hand hnd mano mao main te ",
     [WORD_PALM] = "palm ",
-    [WORD_WRIST] = "wrist muneca pulso poignet polso handgelenk tekubi ",
+    [WORD_WRIST] = "wrist wrst muneca pulso poignet polso handgelenk tekubi ",
     [WORD_FINGER] = "finger fingers fing digit third dedo dedos doigt dito yubi ",
-    [WORD_HEAD] = "head skull cabeza cabeca tete testa kopf atama kao ",
+    [WORD_HEAD] = "head hd skull cranium cabeza cabeca tete testa kopf atama kao ",
     [WORD_EYE] = "eye eyeball ojo olho oeil occhio auge ",
     [WORD_JAW] = "jaw jawbone mandible mandibula machoire mascella kiefer ago ",
     [WORD_ARM] = "arm brazo braco bras braccio ude ",
@@ -27,30 +27,31 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_CLAVICLE] = "clavicle clav collar collarbone clavicula clavicule clavicola schlusselbein "
                       "sako ",
     [WORD_UPPER_ARM] = "humerus bicep biceps ",
-    [WORD_ELBOW] = "elbow codo cotovelo coude gomito ellbogen ellenbogen hiji ",
+    [WORD_ELBOW] = "elbow elb codo cotovelo coude gomito ellbogen ellenbogen hiji ",
     [WORD_FOREARM] = "forearm radius antebrazo antebraco avambraccio ",
     [WORD_THIGH] = "thigh femur muslo coxa cuisse coscia oberschenkel momo ",
     [WORD_KNEE] = "knee rodilla joelho genou ginocchio knie hiza ",
     [WORD_SHIN] = "shin calf tibia shank crus pantorrilla espinilla canela mollet polpaccio "
                   "unterschenkel schienbein sune ",
     [WORD_FOOT] = "foot feet pie pe pied piede fuss ",
-    [WORD_ANKLE] = "ankle talus tobillo tornozelo cheville caviglia knochel ashikubi ",
+    [WORD_ANKLE] = "ankle ank talus tobillo tornozelo cheville caviglia knochel ashikubi ",
     [WORD_TOE] = "toe toes ball orteil orteils zeh zehe zehen tsumasaki ",
-    [WORD_SPINE] = "spine chest torso abdomen waist back thorax ribs ribcage belly stomach tummy "
-                   "trunk lumbar body columna espina pecho coluna peito colonne torse poitrine "
-                   "schiena petto wirbelsaule rucken brust bauch sebo mune ",
-    [WORD_NECK] = "neck cervical cuello pescoco cou collo hals nacken kubi ",
-    [WORD_THUMB] = "thumb first pulgar polegar pouce pollice daumen oya ",
-    [WORD_INDEX] = "index pointer point second indice indicador zeige hito ",
+    [WORD_SPINE] =
+        "spine spn chest torso abdomen waist back thorax ribs ribcage belly stomach tummy "
+        "trunk lumbar body columna espina pecho coluna peito colonne torse poitrine "
+        "schiena petto wirbelsaule rucken brust bauch sebo mune ",
+    [WORD_NECK] = "neck nck cervical cuello pescoco cou collo hals nacken kubi ",
+    [WORD_THUMB] = "thumb thmb thb first pulgar polegar pouce pollice daumen oya ",
+    [WORD_INDEX] = "index idx ind pointer point second indice indicador zeige hito ",
     [WORD_MIDDLE] = "middle mid medio majeur mittel naka ",
-    [WORD_RING] = "ring fourth anular anelar annulaire anulare kusu kusuri ",
-    [WORD_LITTLE] = "little pinky pinkie pink small fifth menique mindinho auriculaire mignolo "
+    [WORD_RING] = "ring rng fourth anular anelar annulaire anulare kusu kusuri ",
+    [WORD_LITTLE] = "little pinky pinkie pink pnk small fifth menique mindinho auriculaire mignolo "
                     "kleiner ko ",
     [WORD_LEFT] =
-        "l left lf lt lft izq izquierdo izquierda esq esquerdo esquerda gauche sx sinistro "
+        "l left le lf lt lft izq izquierdo izquierda esq esquerdo esquerda gauche sx sinistro "
         "sinistra links linke linker hidari ",
     [WORD_RIGHT] =
-        "r right rt rgt rht der derecho derecha dir direito direita droit droite dx destro "
+        "r right ri rt rgt rht der derecho derecha dir direito direita droit droite dx destro "
         "destra rechts rechte rechter migi ",
     [WORD_UPPER] = "upper up upr ober ",
     [WORD_LOWER] = "lower low lo lwr down fore avant unter ",
