@@ -119,6 +119,7 @@ static bool run(Survey *survey, GatherRigError *error) {
     if (!survey_limbs(survey, error)) {
         return false;
     }
+    survey_shape(survey);
     survey_trunk(survey);
     survey_fingers(survey, GATHER_HAND_LEFT);
     survey_fingers(survey, GATHER_HAND_RIGHT);

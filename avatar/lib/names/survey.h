@@ -28,6 +28,7 @@ bool survey_humanoid(GatherRigSkeleton *skeleton, GatherRigError *error);
 
 // The steps, in this order.
 bool survey_limbs(Survey *survey, GatherRigError *error);
+void survey_shape(Survey *survey);
 void survey_trunk(Survey *survey);
 void survey_fingers(Survey *survey, GatherHand side);
 
