@@ -77,8 +77,9 @@ START_TEST(a_mesh_is_measured_from_its_buffer_or_else_from_its_declared_box) {
 }
 
 START_TEST(a_table_may_come_from_a_spreadsheet) {
-    GatherRigSkeleton *skeleton = rig_fixture_read(
-        "\xef\xbb\xbfParent;note;BONE\r\n\r\n\"a; \"\"b\"\"\";x; child \r\n;;\"a; \"\"b\"\"\"");
+    GatherRigSkeleton *skeleton =
+        rig_fixture_read("\xef\xbb\xbfMy rig\r\nParent;note;BONE\r\n\r\n\"a; \"\"b\"\"\";x; child "
+                         "\r\n;;\"a; \"\"b\"\"\"");
     ck_assert_str_eq(bone_of(skeleton, 0).name, "child");
     ck_assert_str_eq(bone_of(skeleton, bone_of(skeleton, 0).parent).name, "a; \"b\"");
     gatherrig_skeleton_destroy(skeleton);
@@ -95,6 +96,7 @@ static const struct {
     {"bone\tparent\na\tb", "line 2: the parent of \"a\" is \"b\""},
     {"bone\tparent\na\tb\nb\ta", "cycle"},
     {"bone\tparent\na\ta", "cycle"},
+    {"bone\tparent\n\"a\nb\"", "line 2: a quote is not closed"},
     {"bone\tparent\n\ta", "line 2: the bone has no name"},
     {"{\"nodes\":[", "JSON is malformed"},
     {"{\"nodes\":[]}", "asset.version"},

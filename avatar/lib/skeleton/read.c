@@ -26,7 +26,7 @@ static bool read_any(const void *bytes, size_t size, GatherRigResolver *resolver
     }
     Buffer buffer = {0};
     bool read = reader_decode_text(bytes, size, &buffer, error);
-    if (read) {
+    if (read && buffer.data) {
         char *text = (char *)buffer.data;
         if (text[strspn(text, " \t\n")] == '{') {
             read = gltf_read_skeleton(text, buffer.size, resolver, user, skeleton, error);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define TITLE_LINES_MAX 8
+
 // The next line that is neither blank nor a comment, or NULL.
 static char *next_line(Sheet *sheet) {
     while (*sheet->rest) {
@@ -21,12 +23,12 @@ static char *next_line(Sheet *sheet) {
 }
 
 // Cuts the next cell off a line, without its quotes and padding. Past the last, `*line` is NULL.
-static char *next_cell(char **line, char separator) {
+static char *next_cell(Sheet *sheet, char **line) {
     char *from = *line + strspn(*line, " ");
     char *cell = from;
     char *to = cell;
     bool quoted = *from == '"';
-    for (from += quoted; *from && (quoted || *from != separator); from++) {
+    for (from += quoted; *from && (quoted || *from != sheet->separator); from++) {
         if (quoted && *from == '"' && *++from != '"') {
             quoted = false;
             from--;
@@ -34,6 +36,7 @@ static char *next_cell(char **line, char separator) {
             *to++ = *from;
         }
     }
+    sheet->open_quote = quoted;
     *line = *from ? from + 1 : NULL;
     while (to > cell && to[-1] == ' ') {
         to--;
@@ -42,16 +45,22 @@ static char *next_cell(char **line, char separator) {
     return cell;
 }
 
-bool sheet_open(Sheet *sheet, char *text, const char *first, const char *second) {
-    *sheet = (Sheet){.rest = text, .columns = {-1, -1}};
-    char *line = next_line(sheet);
-    if (line) {
-        sheet->separator = strchr(line, '\t') ? '\t' : line[strcspn(line, ",;")];
-    }
+static void read_header(Sheet *sheet, char *line, const char *first, const char *second) {
+    sheet->separator = strchr(line, '\t') ? '\t' : line[strcspn(line, ",;")];
     for (int column = 0; line; column++) {
-        const char *cell = next_cell(&line, sheet->separator);
+        const char *cell = next_cell(sheet, &line);
         sheet->columns[0] = text_equal_nocase(cell, first) ? column : sheet->columns[0];
         sheet->columns[1] = text_equal_nocase(cell, second) ? column : sheet->columns[1];
+    }
+}
+
+bool sheet_open(Sheet *sheet, char *text, const char *first, const char *second) {
+    *sheet = (Sheet){.rest = text, .columns = {-1, -1}};
+    for (int i = 0; i <= TITLE_LINES_MAX && sheet->columns[0] < 0 && sheet->columns[1] < 0; i++) {
+        char *line = next_line(sheet);
+        if (line) {
+            read_header(sheet, line, first, second);
+        }
     }
     return sheet->columns[0] >= 0 && sheet->columns[1] >= 0;
 }
@@ -63,7 +72,7 @@ bool sheet_next(Sheet *sheet, const char *cells[2]) {
     }
     cells[0] = cells[1] = "";
     for (int column = 0; line; column++) {
-        const char *cell = next_cell(&line, sheet->separator);
+        const char *cell = next_cell(sheet, &line);
         cells[0] = column == sheet->columns[0] ? cell : cells[0];
         cells[1] = column == sheet->columns[1] ? cell : cells[1];
     }

@@ -28,6 +28,10 @@ static bool read_header(Sheet *sheet, char *text, GatherRigError *error) {
 static bool read_rows(Sheet *sheet, GatherRigSkeleton *skeleton, Row *rows, GatherRigError *error) {
     const char *cells[2];
     while (sheet_next(sheet, cells)) {
+        if (sheet->open_quote) {
+            return rig_fail(error, "line %d: a quote is not closed; a name cannot span lines",
+                            sheet->line);
+        }
         if (!cells[0][0]) {
             return rig_fail(error, "line %d: the bone has no name", sheet->line);
         }
