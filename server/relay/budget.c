@@ -4,9 +4,10 @@
 
 #include <math.h>
 
-#define MEMORY 0.8f               // what each report leaves of the sums before it
-#define DELAY_SAMPLE_MIN 4        // in one report
-#define BASE_DELAY_DRIFT_S 0.001f // with each report, since a route can get longer
+#define MEMORY 0.8f        // what each report leaves of the sums before it
+#define DELAY_SAMPLE_MIN 8 // datagrams
+#define JITTER_WEIGHT 0.1f
+#define BASE_DELAY_DRIFT 0.02f // towards the delay, with each report: a route can get longer
 #define REPORT_GAP_MIN_US (POSE_REPORT_INTERVAL_MS * US_PER_MS / 2)
 
 float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s) {
@@ -26,7 +27,8 @@ void budget_count_sent(Budget *budget, size_t bytes, size_t datagrams) {
 }
 
 // A datagram that is merely late counts as lost in one report and is taken back in the next.
-static void note_loss(Budget *budget, int32_t expected, int32_t opened) {
+static void note_loss(Budget *budget, int32_t expected, int32_t opened, float elapsed_s) {
+    budget->span_s = budget->span_s * MEMORY + elapsed_s;
     budget->datagrams_expected = budget->datagrams_expected * MEMORY + (float)expected;
     budget->datagrams_lost = budget->datagrams_lost * MEMORY + (float)expected - (float)opened;
     float loss = budget->datagrams_lost / fmaxf(budget->datagrams_expected, 1);
@@ -39,24 +41,30 @@ static bool is_lossy(const Budget *budget) {
     return budget->datagrams_lost > BUDGET_LOSS_MAX * count + 0.7f * sqrtf(count) + 1;
 }
 
-// Returns how long datagrams wait in a queue on the way, once two reports have shown one. By
-// Little's law, the delay is the number under way over the rate at which they arrive.
-static float note_delay(Budget *budget, int32_t under_way, int32_t expected, float elapsed_s) {
-    float queue_s = 0;
-    if (expected >= DELAY_SAMPLE_MIN) {
-        float delay_s = fmaxf((float)under_way, 0) * elapsed_s / (float)expected;
-        budget->base_delay_s = fminf(budget->base_delay_s + BASE_DELAY_DRIFT_S, delay_s);
-        queue_s = delay_s - budget->base_delay_s;
+// By Little's law, the delay is the number of datagrams under way over the rate at which they
+// arrive. Returns whether they wait in a queue that is long and growing. Delay that holds steady or
+// varies at random is not of our making, and sending less would not cure it.
+static bool note_delay(Budget *budget, int32_t under_way) {
+    float last_queue_s = budget->queue_s;
+    budget->queue_s = 0;
+    if (budget->datagrams_expected >= DELAY_SAMPLE_MIN) {
+        float delay_s = fmaxf((float)under_way, 0) * budget->span_s / budget->datagrams_expected;
+        budget->base_delay_s += (delay_s - budget->base_delay_s) * BASE_DELAY_DRIFT;
+        budget->base_delay_s = fminf(budget->base_delay_s, delay_s);
+        budget->queue_s = delay_s - budget->base_delay_s;
     }
-    budget->queued_reports = queue_s > BUDGET_QUEUE_MAX_S ? budget->queued_reports + 1 : 0;
-    return budget->queued_reports >= 2 ? queue_s : 0;
+    budget->rises = budget->queue_s > last_queue_s ? budget->rises + 1 : 0;
+    float fall_s = fmaxf(last_queue_s - budget->queue_s, 0);
+    budget->jitter_s += (fall_s - budget->jitter_s) * JITTER_WEIGHT;
+    return budget->rises >= 2 && last_queue_s > BUDGET_QUEUE_MAX_S + 3 * budget->jitter_s;
 }
 
 // To below what arrives, and the further the longer the queue that must drain.
-static void cut(Budget *budget, float rate, float opened_per_s, float queue_s) {
+static void cut(Budget *budget, float rate) {
+    float opened_per_s = (budget->datagrams_expected - budget->datagrams_lost) / budget->span_s;
     float datagram_size = budget->bytes_sent / fmaxf(budget->datagrams_sent, 1);
     budget->capacity_bytes_per_s = opened_per_s * datagram_size;
-    float share = fmaxf(0.9f - queue_s / 2, 0.5f);
+    float share = fmaxf(0.9f - budget->queue_s / 2, 0.5f);
     budget->adapted_bytes_per_s = fmaxf(fminf(budget->capacity_bytes_per_s * share, rate),
                                         BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
 }
@@ -68,7 +76,7 @@ static void grow(Budget *budget, float rate) {
         return;
     }
     float fullness = budget->adapted_bytes_per_s / budget->capacity_bytes_per_s;
-    budget->adapted_bytes_per_s *= fullness > 0.8f && fullness < 1.25f ? 1.015f : 1.1f;
+    budget->adapted_bytes_per_s *= fullness > 0.8f && fullness < 1.4f ? 1.02f : 1.1f;
 }
 
 bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
@@ -91,18 +99,18 @@ bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
     budget->report = report;
     budget->report_us = now_us;
     if (predates_cut) {
-        budget->datagrams_expected = budget->datagrams_lost = 0;
+        budget->span_s = budget->datagrams_expected = budget->datagrams_lost = 0;
         return expected > opened;
     }
 
-    note_loss(budget, expected, opened);
+    note_loss(budget, expected, opened, elapsed_s);
     int32_t under_way = (int32_t)((uint32_t)link.datagrams_sent - report.expected);
-    float queue_s = note_delay(budget, under_way, expected, elapsed_s);
+    bool is_queueing = note_delay(budget, under_way);
     float rate = budget_bytes_per_s(budget, allowed_kbit_per_s);
-    if (queue_s > 0 || is_lossy(budget)) {
-        cut(budget, rate, (float)opened / elapsed_s, queue_s);
+    if (is_queueing || is_lossy(budget)) {
+        cut(budget, rate);
         budget->cut_at = (uint32_t)link.datagrams_sent;
-    } else if (budget->queued_reports == 0) {
+    } else if (budget->queue_s <= BUDGET_QUEUE_MAX_S) {
         grow(budget, rate);
     }
     budget->bytes_sent *= MEMORY;

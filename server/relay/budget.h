@@ -13,13 +13,16 @@ typedef struct {
 
     PoseReport report; // the last one
     uint64_t report_us;
-    float bytes_sent; // these four fade with each report
+    float bytes_sent; // these five fade with each report
     float datagrams_sent;
+    float span_s;
     float datagrams_expected;
     float datagrams_lost;
     float base_delay_s;
-    uint32_t queued_reports; // in a row that showed a queue
-    uint32_t cut_at;         // the number of the first datagram sent since the last cut
+    float queue_s;   // the delay beyond that
+    float jitter_s;  // by how much it usually falls between reports
+    uint32_t rises;  // reports in a row that showed it longer
+    uint32_t cut_at; // the number of the first datagram sent since the last cut
 } Budget;
 
 #define BYTES_PER_S_PER_KBIT 125.0f

@@ -188,9 +188,10 @@ void stage_crowd(Stage *stage, uint16_t count) {
 
 static void report(Stage *stage, uint16_t slot) {
     StageLink *link = &stage->players[slot].link;
+    uint64_t lag_us = random_below(&stage->random, link->report_lag_max_ms + 1) * US_PER_MS;
     for (PoseReport *sums = &link->report; sums->opened < link->queued; sums->opened++) {
         size_t at = sums->opened % COUNT_OF(link->under_way);
-        if (link->under_way[at].arrives_us > stage->now_us) {
+        if (link->under_way[at].arrives_us > stage->now_us - lag_us) {
             break;
         }
         sums->expected = link->under_way[at].number + 1;

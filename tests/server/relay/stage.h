@@ -35,6 +35,7 @@ typedef struct {
     uint32_t kbit_per_s; // 0 for no limit
     uint32_t buffer_ms;  // before that limit
     bool reports;
+    uint32_t report_lag_max_ms; // a report is out of date by up to this much
     uint64_t busy_until_us;
     uint64_t datagrams;
     uint64_t bytes; // sent, with IP and UDP headers

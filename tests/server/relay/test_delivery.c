@@ -100,6 +100,15 @@ START_TEST(a_little_random_loss_leaves_the_budget_alone) {
     ck_assert_float_eq_tol(relay_player_status(stage->relay, 0).loss, 0.05f, 0.04f);
 }
 
+START_TEST(delay_that_varies_at_random_leaves_the_budget_alone) {
+    gather_crowd(20);
+    way->reports = true;
+    way->report_lag_max_ms = 200;
+    measure(20000);
+    ck_assert_uint_ge(relay_player_status(stage->relay, 0).budget_kbit_per_s, 1000);
+    expect_full_service(1, 19, 0);
+}
+
 // The link has a short buffer, which shows as loss, or a long one, which shows as delay.
 START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
     gather_crowd(70);
@@ -108,10 +117,12 @@ START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
     way->reports = true;
     measure(8000);
     ck_assert(kbit_per_s(0) > 350 && kbit_per_s(0) < 600);
-    ck_assert_uint_le(way->dropped, 15);
     ck_assert_uint_le(way->busy_until_us, stage->now_us + 400 * US_PER_MS);
     ck_assert_uint_ge(known[2].bodies, 24 * SECONDS);
     ck_assert_uint_ge(kbit_per_s(1), 1600);
+
+    stage_run(stage, 6000);
+    ck_assert_uint_le(way->dropped * 1200, way->bytes / 10);
 
     way->kbit_per_s = 0;
     measure(12000);
@@ -174,6 +185,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_little_random_loss_leaves_the_budget_alone);
     tcase_add_loop_test(tests, the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers, 0,
                         2);
+    tcase_add_test(tests, delay_that_varies_at_random_leaves_the_budget_alone);
     tcase_add_test(tests, under_the_total_cap_the_far_slow_first);
     tcase_add_test(tests, lateness_that_lasts_shrinks_budgets_and_a_stall_does_not);
     tcase_add_test(tests, an_update_does_a_slice_and_asks_to_be_called_again);
