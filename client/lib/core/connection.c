@@ -37,9 +37,9 @@ GatherResult connection_init(Connection *connection, const GatherClientDef *def,
         return GATHER_ERROR_INVALID;
     }
     connection->reconnects = !(def->flags & GATHER_NO_RECONNECT);
-    connection->retry_us = RETRY_FIRST_US;
     memcpy(connection->entropy.seed, seed, ENTROPY_SEED_SIZE);
     entropy_draw(&connection->entropy, &connection->sampling, sizeof connection->sampling);
+    entropy_draw(&connection->entropy, &connection->retry.random, sizeof(Random));
     connection->login = copy_login((LoginMessage){.name = def->name,
                                                   .password = def->password ? def->password : "",
                                                   .invite = def->invite ? def->invite : "",
@@ -239,28 +239,6 @@ void connection_begin_poll(GatherClient *client, uint64_t since_last_us) {
     }
 }
 
-// Whether the cause may pass by itself. A kick, a ban or a second login must not be fought.
-static bool is_passing(const char *reason) {
-    static const char *const PASSING[] = {"closed",  "timeout",      "shutdown", "full",
-                                          "tooSlow", "addressLimit", "storage",  "unreachable",
-                                          "address", "corrupt"};
-    for (size_t i = 0; i < COUNT_OF(PASSING); i++) {
-        if (strcmp(reason, PASSING[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Between half and the whole of the back-off, so that a restarted server is not met by all at once.
-static uint64_t draw_retry_us(Connection *connection) {
-    uint32_t chance;
-    entropy_draw(&connection->entropy, &chance, sizeof chance);
-    uint64_t half_us = connection->retry_us / 2;
-    connection->retry_us = MIN_OF(connection->retry_us * 2, RETRY_MAX_US);
-    return half_us + chance % half_us;
-}
-
 static void end(GatherClient *client) {
     Connection *connection = &client->connection;
     client->link.drop(client->link.context);
@@ -278,8 +256,9 @@ static void end(GatherClient *client) {
 
     const char *reason = connection->leaving ? "left" : connection->failure.reason;
     const char *text = connection->leaving ? "You left." : connection->failure.text;
-    bool retries = connection->reconnects && connection->has_joined && is_passing(reason);
-    uint64_t retry_us = retries ? draw_retry_us(connection) : 0;
+    bool may_retry = connection->reconnects && connection->has_joined;
+    uint64_t retry_us = may_retry ? retry_wait_us(&connection->retry, reason) : 0;
+    bool retries = retry_us > 0;
     enter_phase(client, retries ? PHASE_WAITING : PHASE_CLOSED, retry_us);
     client->session.state = retries ? GATHER_STATE_WAITING : GATHER_STATE_CLOSED;
     event_queue_end(&client->events, reason, text, (uint32_t)(retry_us / US_PER_MS));

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "client/lib/core/handshake.h"
+#include "client/lib/core/retry.h"
 #include "gather/client.h"
 #include "protocol/entropy.h"
 #include "protocol/message.h"
@@ -27,8 +28,8 @@ typedef struct {
     NoiseChannel channel;
 
     bool reconnects;
-    bool has_joined;   // ever
-    uint64_t retry_us; // the next back-off
+    bool has_joined; // ever
+    Retry retry;
     Entropy entropy;
     Identity identity;
     LoginMessage *login;

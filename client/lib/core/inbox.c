@@ -32,7 +32,7 @@ static void receive_placed(GatherClient *client, const PlacedMessage *placed) {
 }
 
 static void receive_synced(GatherClient *client) {
-    client->connection.retry_us = RETRY_FIRST_US;
+    client->connection.retry.failures = 0;
     if (client->session.state == GATHER_STATE_JOINED) {
         client->session.state = GATHER_STATE_SYNCED;
         event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_SYNCED});

@@ -2,6 +2,7 @@
 
 #include "client/lib/net/lane_socket.h"
 #include "client/lib/net/resolver.h"
+#include "client/lib/net/steady_clock.h"
 #include "platform/clock.h"
 
 #include <stdlib.h>
@@ -11,10 +12,9 @@ enum {
     READS_PER_POLL_MAX = 1024, // of each socket, so that a flood cannot hold up the game's frame
     RESOLVER_CHECK_US = 10000,
     RESEND_CHECK_US = 25000,
-    WAITING_SIZE_MAX = 4 << 20, // of packets that wait for an earlier one
-    PEER_TIMEOUT_MS = 60000,    // the core gives up first, by a clock that cannot step
-    PING_INTERVAL_MS = 2000,    // a quarter of ENet's rate, since a server answers thousands
-    CLOCK_STEP_MS = 250,
+    WAITING_SIZE_MAX = 4 << 20,  // of packets that wait for an earlier one
+    PEER_TIMEOUT_MS = 60000,     // the core gives up first, by a clock that cannot step
+    PING_INTERVAL_MS = 2000,     // a quarter of ENet's rate, since a server answers thousands
     REFUSAL_TRUSTED_US = 1000000 // of silence; while the server is heard, a refusal is a forgery
 };
 
@@ -27,7 +27,7 @@ typedef struct {
     bool refused;
     bool behind; // the last poll left packets unread
     uint64_t heard_us;
-    uint32_t clock_offset_ms; // ENet's clock less ours
+    SteadyClock clock;
     size_t backlog;
     uint64_t bytes_received;
     char server[];
@@ -36,19 +36,6 @@ typedef struct {
 static uint64_t link_now_us(void *context) {
     (void)context;
     return clock_monotonic_us();
-}
-
-static uint32_t monotonic_ms(void) {
-    return (uint32_t)(clock_monotonic_us() / US_PER_MS);
-}
-
-// ENet runs on the wall clock, and a step of that would time the peer out or stop its resends. Its
-// clock is shared with any other ENet in the process, so it is set only to undo a step.
-static void steady_enet_clock(const UdpLink *link) {
-    uint32_t steady_ms = monotonic_ms() + link->clock_offset_ms;
-    if (enet_time_get() - steady_ms + CLOCK_STEP_MS > 2 * CLOCK_STEP_MS) {
-        enet_time_set(monotonic_ms() + link->clock_offset_ms);
-    }
 }
 
 static void link_drop(void *context) {
@@ -73,7 +60,7 @@ static void link_connect(void *context) {
 static void link_disconnect(void *context) {
     UdpLink *link = context;
     if (link->peer) {
-        steady_enet_clock(link);
+        steady_clock_hold(link->clock);
         enet_peer_disconnect_later(link->peer, 0);
         enet_host_flush(link->host);
     }
@@ -107,7 +94,7 @@ static bool link_send(void *context, ClientRoute route, const uint8_t *bytes, si
         // A peer that is closing takes nothing, and its own event will say why.
         return link->peer->state != ENET_PEER_STATE_CONNECTED;
     }
-    steady_enet_clock(link);
+    steady_clock_hold(link->clock);
     enet_host_flush(link->host);
     return true;
 }
@@ -197,7 +184,7 @@ static void service_lane(UdpLink *link, GatherClient *client) {
 
 static void link_service(void *context, GatherClient *client) {
     UdpLink *link = context;
-    steady_enet_clock(link);
+    steady_clock_hold(link->clock);
     if (link->resolver) {
         check_resolver(link, client);
     }
@@ -296,7 +283,7 @@ GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
         return GATHER_ERROR_SYSTEM;
     }
     memcpy(udp->server, def->server, server_size);
-    udp->clock_offset_ms = enet_time_get() - monotonic_ms();
+    udp->clock = steady_clock_start();
     *link = (ClientLink){.context = udp,
                          .now_us = link_now_us,
                          .connect = link_connect,
