@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define SWING_REACH_M 2.5
+
 static void take_placement(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     walker_place(&bot->walker, event->position, event->yaw);
     bot->space = event->space;
@@ -40,6 +42,16 @@ void conduct_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     }
 }
 
+static bool is_beside_resource(const Bot *bot) {
+    for (uint32_t i = 0; i < gather_resource_count(bot->client); i++) {
+        const GatherResource *resource = gather_resource_at(bot->client, i);
+        if (walker_distance_m(bot->walker.position, resource->position) < SWING_REACH_M) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void decide(Swarm *swarm, Bot *bot) {
     Scenario scenario = swarm->plan->scenario;
     if (!bot->in_place && (scenario == SCENARIO_CROWD || swarm->plan->in_groups)) {
@@ -55,10 +67,10 @@ static void decide(Swarm *swarm, Bot *bot) {
     }
 }
 
-// Clips stand in for every act but a swing, which has to be one that the server accepts.
+// Clips stand in for the acts, except beside a resource, where a swing must be meant.
 static const Motion *choose_motion(const Motions *motions, const Bot *bot) {
     bool walks = bot->walker.walking;
-    if (motions->clips.count > 0 && (walks || bot->act < ACT_CHOP || !bot->worker.swings)) {
+    if (motions->clips.count > 0 && (walks || !bot->beside_resource)) {
         return walks && motions->walking_clip
                    ? motions->walking_clip
                    : &motions->clips.items[bot->clip % motions->clips.count];
@@ -97,7 +109,11 @@ static void send_body(Swarm *swarm, Bot *bot, const GatherBodyPose *body) {
 
 void conduct_take_turn(Swarm *swarm, Bot *bot) {
     if (bot->turns % TURNS_PER_MOVE == 0) {
+        bool was_walking = bot->walker.walking;
         walker_step(&bot->walker, bot->client, swarm->now_us);
+        if (was_walking && !bot->walker.walking) {
+            bot->beside_resource = is_beside_resource(bot);
+        }
         if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us) {
             decide(swarm, bot);
         }

@@ -58,6 +58,7 @@ struct Bot {
     uint64_t rest_until_us; // it decides nothing before this
     Act act;                // while it stands
     uint32_t clip;          // which it plays in place of standing idle
+    bool beside_resource;   // where a clip's punch or sword stroke would count as a swing
     bool drawn;
     MotionPlayer motion;
     Worker worker;
