@@ -1,7 +1,7 @@
 // What happened during the last poll, in order. Skip the types that you do not know.
 //
-// Whatever has entered will leave: when a connection ends, each thing in view has its LEFT event
-// ahead of GATHER_EVENT_DISCONNECTED.
+// Whatever has entered will leave: when a connection ends, each thing in view has its LEFT event,
+// and the player's own tool is hidden, ahead of GATHER_EVENT_DISCONNECTED.
 #ifndef GATHER_EVENTS_H
 #define GATHER_EVENTS_H
 

@@ -135,6 +135,12 @@ void client_players_clear(GatherClient *client) {
     while (table_count(&players->others) > 0) {
         leave(client, players->others.entries.items[table_count(&players->others) - 1].id);
     }
+    const GatherPlayer *self = gather_self(client);
+    if (self && self->tool_item != 0) {
+        event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_TOOL_HIDDEN,
+                                                         .player_id = self->id,
+                                                         .slot = self->tool_slot});
+    }
     table_free(&players->others);
     free(players->by_slot.items);
     destroy(players->self);

@@ -34,7 +34,7 @@ typedef struct {
 bool client_players_add_self(GatherClient *client, const WelcomeMessage *welcome,
                              const Appearance *appearance);
 
-// Empties it, with an event for each of the others.
+// Empties it, with an event for each of the others, and for a tool in the player's own hand.
 void client_players_clear(GatherClient *client);
 
 // Returns false for a message that is about something else.

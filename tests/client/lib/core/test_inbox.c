@@ -190,6 +190,16 @@ START_TEST(what_a_later_release_adds_is_skipped_and_what_is_broken_ends_the_conn
 }
 END_TEST
 
+START_TEST(the_players_own_tool_is_hidden_when_the_link_is_lost) {
+    GatheringToolShowMessage tool = {gather_self(client)->id, 1, GATHER_SLOT_WEAPON, 1};
+    message_write(&packet, &(Message){MESSAGE_GATHERING_TOOL_SHOW, .gathering_tool_show = tool});
+    deliver();
+    client_link_closed(client, 0);
+    gather_poll(client);
+    ck_assert_uint_eq(count_events(GATHER_EVENT_TOOL_HIDDEN), 1);
+}
+END_TEST
+
 START_TEST(a_struct_of_another_release_is_filled_only_as_far_as_both_know) {
     struct {
         GatherStats stats;
@@ -216,5 +226,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, the_bank_and_the_catalog_follow_their_updates);
     tcase_add_test(tests,
                    what_a_later_release_adds_is_skipped_and_what_is_broken_ends_the_connection);
+    tcase_add_test(tests, the_players_own_tool_is_hidden_when_the_link_is_lost);
     tcase_add_test(tests, a_struct_of_another_release_is_filled_only_as_far_as_both_know);
 }
