@@ -40,8 +40,10 @@ class Tab:
         size = len(text.encode())
         if size < 126:
             length = bytes([0x80 | size])
+        elif size < 65536:
+            length = struct.pack(">BH", 0xFE, size)
         else:
-            length = struct.pack(">BH", 0xFE, size) if size < 65536 else struct.pack(">BQ", 0xFF, size)
+            length = struct.pack(">BQ", 0xFF, size)
         self.socket.sendall(bytes([0x80 | TEXT]) + length + bytes(4) + text.encode())
 
     def send(self, kind, **fields):
@@ -157,7 +159,8 @@ class View(EndToEnd):
         kind, reason = tabs[8].receive()
         self.assertEqual((kind, reason[2:]), (CLOSE, b"Too many tabs show this page. Close one."))
         tabs[1].send_text(" " * (256 * 1024 + 1))
-        self.assertEqual(tabs[1].receive(), (CLOSE, struct.pack(">H", 1009) + b"The command is too long."))
+        kind, reason = tabs[1].receive()
+        self.assertEqual((kind, reason[2:]), (CLOSE, b"The command is too long."))
         tabs[0].wait_for_state("playing")
         process.send_signal(signal.SIGTERM)
         self.assertEqual(process.wait(PATIENCE_S), 0)

@@ -23,7 +23,7 @@ export class Library {
 
   constructor(private readonly onFailure: (asset: Asset) => void) {}
 
-  /** Null for a file that will not load. Those who ask share the result, so copy it to change it. */
+  /** Null for a file that will not load. The result is shared, so copy it to change it. */
   load(asset: Asset): Promise<GLTF | null> {
     return memo(this.files, addressOf(asset), async () => {
       const loader = new GLTFLoader();

@@ -11,7 +11,7 @@ import type { Adjustment } from "./sliders";
 const WRAPPER = "EquipmentWrapper";
 const QUARTER = Math.PI / 2;
 
-/** In the axes of the T-pose: through the right fist with the edge forwards, or on the left hand. */
+/** In the axes of the T-pose: through the right fist, or on the back of the left hand. */
 const IN_FIST: Omit<Adjustment, "scale"> = {
   position: [-0.06, -0.02, 0],
   rotation: [QUARTER, 0, 0],

@@ -4,9 +4,9 @@ import * as THREE from "three";
 import { isMesh } from "../assets/model";
 
 const GLOW = new THREE.MeshBasicMaterial({
-  color: 0xfff0b0,
+  color: 0x5c4c14,
+  blending: THREE.AdditiveBlending,
   transparent: true,
-  opacity: 0.35,
   depthWrite: false,
   polygonOffset: true,
   polygonOffsetFactor: -2,

@@ -31,7 +31,7 @@ function row({ id, level, xp }: Skill): HTMLElement {
   return element;
 }
 
-/** Those that this world's resources train are listed, and any other that the player has trained. */
+/** Lists those that this world's resources train, and any other that the player has trained. */
 export function showSkills({ self }: Update, known: Known): void {
   if (self) {
     const gathered = new Set([...known.kinds.values()].map(({ skill }) => skill));

@@ -6,8 +6,8 @@ import type { Tracking } from "../bridge/messages";
 /** From the T-pose's head, which faces +Z and has its joint behind and below the eyes. */
 const HEAD_IN_VIEWER = new Matrix4().makeRotationY(Math.PI).setPosition(0, -0.08, 0.07);
 
-// A grip has -Z along the handle to the thumb, +Y up the arm, and +X to the player's right. A hand in
-// the T-pose has its thumb to +Z, its back to +Y, and its arm along X.
+// A grip has -Z along the handle to the thumb, +Y up the arm, and +X to the player's right. A hand
+// in the T-pose has its thumb to +Z, its back to +Y, and its arm along X.
 const palmInGrip = (side: number) =>
   new Matrix4().makeBasis(new Vector3(0, side, 0), new Vector3(side, 0, 0), new Vector3(0, 0, -1));
 const LEFT_PALM_IN_GRIP = palmInGrip(-1);

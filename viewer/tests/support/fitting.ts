@@ -74,7 +74,7 @@ export async function drawSword(visit: Visit): Promise<void> {
   await visit.sees(() => gatherview.known.ownBody?.things.some(({ carry }) => carry === "held"));
 }
 
-/** Waits until it is there within a millimetre. Another model stands in until its file has loaded. */
+/** Waits until it is there within a millimetre. Another model stands in while it loads. */
 export async function seeSwordAt(visit: Visit, wanted: number[]): Promise<void> {
   await until("the sword to be where it was fitted", async () => {
     const corners = await visit.sees(cornersInHand, "bronze_sword");
