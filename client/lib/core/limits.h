@@ -23,6 +23,7 @@ enum {
     MOVE_INTERVAL_US = 33000,
     MOVE_REPEAT_US = 100000,
     RIDE_WAIT_US = 40000, // how long a move or a report waits for a pose to travel with
+    REPORT_AGE_MAX_US = 20000,
 
     BODY_GAP_US = 100000,     // without a body from the game, after which a gap is counted
     BODY_SILENCE_US = 300000, // after which hand poses take over

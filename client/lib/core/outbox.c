@@ -91,7 +91,8 @@ static void send_datagram(GatherClient *client, Path path, const uint8_t *record
         if (outbox->move_state == MOVE_NEW || now_us >= move_due_us(outbox)) {
             write_move(outbox, &packet, MOVE_SENT, now_us);
         }
-        if (now_us >= report_due_us(client)) {
+        // Long after a poll, what waits unread in our socket would look like a queue on the path.
+        if (now_us >= report_due_us(client) && now_us <= client->polled_us + REPORT_AGE_MAX_US) {
             outbox->report = current_report(client);
             outbox->report_sent_us = now_us;
             pose_request_write(&packet,
