@@ -22,6 +22,8 @@ class Threads(EndToEnd):
         self._end_later(bots.process)
         bots.await_measuring()
         ann = self.join(named, "Ann")
+        # Out of the bots' range, since reading their poses would be most of this test's work.
+        server.ask("/Teleport", "Ann", 1000, 0, 1000)
 
         for turn in range(5):
             server.process.stdin.write(b"/Give Ann logs\n/Backup\n/Audit\n/Reload\n")
