@@ -2,7 +2,8 @@
 """Measures what misbehaving bots cost an honest crowd, and the server. Run `make` first.
 
 Each row is a new server on loopback, with the same crowd. Rates are given as ratios to the mean of
-two quiet runs, one before and one after.
+two quiet runs, one before and one after. Late turns are the honest bots' own: a row with many was
+short of CPU on the clients' side, and says little of the server.
 """
 
 import argparse
@@ -52,14 +53,15 @@ def measure(mischiefs, options):
         memory = watch_memory(server, options.seconds)
         cpu_s = metrics(server)["process_cpu_seconds_total"] - cpu_s
         report = honest.stop()
-        drops = sum(sum(gang.stop()["disconnects"].values()) for gang in gangs)
+        tallies = [gang.stop() for gang in gangs]
     return {
         "hz": report["nearestHz"],
         "age_ms": report["nearestAgeMs"]["p99"],
         "cpu": cpu_s / options.seconds,
         "halfway_mib": max(memory[: len(memory) // 2]),
         "peak_mib": max(memory),
-        "drops": drops,
+        "packets": sum(tally["packetsSent"] / tally["seconds"] for tally in tallies),
+        "late": report["lateTurns"],
     }
 
 
@@ -77,13 +79,13 @@ def main():
     rows.append(("quiet", measure([], options)))
 
     quiet_hz = statistics.mean(row["hz"] for name, row in rows if name == "quiet")
-    print("| neighbours | honest Hz | of quiet | age p99, ms | server's core "
-          "| peak MiB, halfway | at the end | drops heard |")
-    print("|---" * 8 + "|")
+    print("| neighbours | their packets/s | honest Hz | of quiet | age p99, ms | server's core "
+          "| peak MiB, halfway | at the end | late turns |")
+    print("|---" * 9 + "|")
     for name, row in rows:
-        print(f"| {name} | {row['hz']:.1f} | {row['hz'] / quiet_hz:.3f} | {row['age_ms']:.0f} "
-              f"| {row['cpu']:.0%} | {row['halfway_mib']:.1f} | {row['peak_mib']:.1f} "
-              f"| {row['drops']} |")
+        print(f"| {name} | {row['packets']:.0f} | {row['hz']:.1f} | {row['hz'] / quiet_hz:.3f} "
+              f"| {row['age_ms']:.0f} | {row['cpu']:.0%} | {row['halfway_mib']:.1f} "
+              f"| {row['peak_mib']:.1f} | {row['late']} |")
 
 
 if __name__ == "__main__":

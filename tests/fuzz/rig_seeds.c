@@ -9,7 +9,7 @@
     "mixamorig: Bip01 J_Bip_L_ DEF- _L .R Left Right pelvis spine1 thigh calf ball clavicle "      \
     "forearm twist wrist index pinky Finger0 end nub ik root \xEF\xBB\xBF \xFF\xFE"
 
-static void append_joint(Buffer *seed, GatherBone bone) { // NOLINT(misc-no-recursion): 9 deep
+static void append_joint(Buffer *seed, GatherBone bone) {
     const HumanoidBone *joint = humanoid_bone(bone);
     bool is_root = bone == GATHER_BONE_HIPS;
     buffer_printf(seed, "%s %s\n{\nOFFSET %g %g %g\nCHANNELS %s Zrotation Xrotation Yrotation\n",

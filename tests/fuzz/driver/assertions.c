@@ -5,7 +5,6 @@
 #include <check.h>
 #include <stdio.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the names are Check's
 void _mark_point(const char *file, int line) {
     (void)file;
     (void)line;
@@ -21,4 +20,3 @@ void _ck_assert_failed(const char *file, int line, const char *expr, const char 
     }
     fuzz_fail(file, line, expr);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
