@@ -18,7 +18,7 @@ clean: ## Remove everything that was built
 	rm -rf build
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | sort | expand -t 18
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | sort | expand -t 18
 	@echo 'VARIANT=asan|tsan|fuzz builds with sanitizers, in build/VARIANT.'
 
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

@@ -26,4 +26,15 @@ run-checks: $(addsuffix .run,$(TEST_PROGRAMS))
 %.run: %
 	@$<
 
--include tests/fuzz/build.mk
+# Each tests/e2e/test_NAME.py drives the real programs. Debian's Python has the modules they need.
+E2E_RUNS := $(patsubst tests/e2e/%.py,e2e-%,$(wildcard tests/e2e/test_*.py))
+
+.PHONY: check-e2e $(E2E_RUNS)
+
+check-e2e: $(E2E_RUNS) ## Run the end-to-end tests; `make e2e-test_NAME` runs one file
+
+$(E2E_RUNS): e2e-%: all
+	@echo "tests/e2e/$*.py"
+	@GATHER_BIN=$(abspath $(OUT)/bin) /usr/bin/python3 -B -m unittest discover -s tests/e2e -p $*.py
+
+include tests/fuzz/build.mk
