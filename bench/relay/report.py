@@ -15,6 +15,7 @@ COLUMNS = {
     "age p50": "{p50:.1f}",
     "age p99": "{p99:.1f}",
     "kbit/s": "{kbitPerS:,.0f}",
+    "MiB": "{mebibytes:.0f}",
     "bots' CPU": "{botCpu:.0%}",
 }
 TESTS = {"≤": operator.le, "≥": operator.ge, "<": operator.lt}

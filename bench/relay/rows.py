@@ -10,12 +10,13 @@ from runs import BENCH, Link, Variant, cpu_seconds, resident_bytes
 
 CROWD = 1000
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
-BASELINE_CURVE = (16, 40, 50, 60, 70, 80, 90, 100, 120)
+BASELINE_CURVE = (16, 40, 60, 70, 80, 90, 100, 110, 120)
 STEAL_MAX = 0.1  # of a core; a run that lost more is made again
 ATTEMPTS = 3
 
+NO_RECEIVE_OFFLOAD = Variant("AES, no receive offload", receive_offload=False)
 VARIANTS = (
-    Variant("AES, no receive offload", receive_offload=False),
+    NO_RECEIVE_OFFLOAD,
     Variant("AES, no offloads", send_offload=False, receive_offload=False),
     Variant("ChaCha, offloads", cipher="chacha"),
 )
@@ -48,6 +49,7 @@ class Rows:
         "variants",
         "links",
         "overload",
+        "sizing",
         "curve",
     )
 
@@ -220,6 +222,19 @@ class Rows:
             "overload: slowest console answer, ms", max(ours["watched"], default=0), "≤", 100
         )
         self.report.target("overload: dropped or wrong", faults(ours), "≤", 0)
+
+    def sizing(self):
+        """300 players, without the receive offload that only loopback gives"""
+        cases = (
+            ("one crowd", "crowd", []),
+            ("one crowd, uClientKbps=600", "crowd", ["Network:uClientKbps=600"]),
+            ("groups of 20", "spread", camps.SETTINGS),
+        )
+        results = [
+            (name, self._load(300, scenario, NO_RECEIVE_OFFLOAD, settings=settings))
+            for name, scenario, settings in cases
+        ]
+        self.report.results("A small server", results)
 
     def curve(self):
         """cost, rate and age against the number of players, with a chart"""

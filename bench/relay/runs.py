@@ -112,7 +112,6 @@ class Gatherd:
             time.sleep(0.02)
         self.metrics_address = found[0]
         self.port = self.status()["port"]
-        self.empty_bytes = resident_bytes(self.pid)
 
     def status(self):
         command = [BIN / "gatherctl", "--data-dir", self.folder / "data", "--json", "/Status"]
@@ -237,7 +236,7 @@ class Runner:
                 server.metrics_address,
                 watch and (lambda: watch(server)),
             )
-            result["bytesPerPlayer"] = (result["resident"] - server.empty_bytes) / count
+            result["mebibytes"] = result["resident"] / 2**20
             return result
 
     def baseline(self, count):
