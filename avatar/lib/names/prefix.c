@@ -11,14 +11,26 @@ static bool is_letter(char letter) {
     return is_small_letter(letter) || (letter >= 'A' && letter <= 'Z') || (uint8_t)letter >= 0x80;
 }
 
+// If even the head seems to be a helper or an end, the word that says so is in the rig's own name.
+static bool is_all_marked(const BoneName *names, int32_t count) {
+    bool marked = true;
+    bool trunk = false;
+    for (int32_t i = 0; i < count; i++) {
+        marked &= !name_is_joint(&names[i]);
+        trunk |= names[i].part == WORD_HEAD || names[i].part == WORD_NECK;
+    }
+    return marked && trunk;
+}
+
 // The whole words that start the name of every arm and leg, on both sides. `*length` may be 0.
 static const char *shared_prefix(const GatherRigSkeleton *skeleton, const BoneName *names,
                                  size_t *length) {
     const char *prefix = NULL;
+    bool all_marked = is_all_marked(names, skeleton->count);
     bool seen[2][GATHER_HAND_COUNT] = {{false}};
     for (int32_t i = 0; i < skeleton->count; i++) {
         const char *text = skeleton->bones[i].name;
-        if (names[i].side == NO_SIDE || !name_is_joint(&names[i]) ||
+        if (names[i].side == NO_SIDE || !(all_marked || name_is_joint(&names[i])) ||
             names[i].in_arm == names[i].in_leg) {
             continue;
         }
