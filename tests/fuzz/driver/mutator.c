@@ -135,11 +135,11 @@ static size_t mutate_json(uint8_t *data, size_t size, size_t size_max, Random *r
     if (text) {
         size_t before = (size_t)(json.data - data);
         size_t after = size - before - (size_t)(end - copy);
-        size_t length = strlen(text);
-        if (before + length + after <= size_max) {
-            memmove(data + before + length, data + size - after, after);
-            memcpy(data + before, (const uint8_t *)text, length);
-            new_size = before + length + after;
+        FuzzBytes changed = {(const uint8_t *)text, strlen(text)};
+        if (before + changed.size + after <= size_max) {
+            memmove(data + before + changed.size, data + size - after, after);
+            memcpy(data + before, changed.data, changed.size);
+            new_size = before + changed.size + after;
         }
     }
     free(text);
