@@ -103,8 +103,8 @@ int main(int argc, char **argv) {
         server->batch_size -= server->batch_size % DATAGRAM_SIZE_MAX;
     }
     server->receivers = memory_alloc(server->receiver_count, sizeof(Receiver));
-    for (uint16_t slot = 0; slot < server->receiver_count; slot++) {
-        floor_seal_init(&server->receivers[slot].seal, argv[4], slot);
+    for (size_t slot = 0; slot < server->receiver_count; slot++) {
+        floor_seal_init(&server->receivers[slot].seal, argv[4], (uint16_t)slot);
     }
     for (size_t i = 0; i < FLOOR_READ_BATCH; i++) {
         server->read_payloads[i] = (struct iovec){server->reading[i], DATAGRAM_SIZE_MAX};

@@ -3,19 +3,10 @@
 #include "base/number.h"
 #include "platform/clock.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/epoll.h>
 #include <time.h>
 
 #define SERVER_BUFFER_SIZE (16 * 1024 * 1024) // as gatherd asks for
-
-void support_require(bool condition, const char *what) {
-    if (!condition) {
-        perror(what);
-        exit(1);
-    }
-}
 
 void support_expect_arguments(int argc, int count, const char *usage) {
     if (argc <= count) {

@@ -4,12 +4,19 @@
 #include "base/common.h"
 
 #include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #define SUPPORT_POSE_INTERVAL_US 33333
 #define SUPPORT_WARMUP_US US_PER_S
 
 // Exits with the reason, and that of errno, unless `condition` holds.
-void support_require(bool condition, const char *what);
+static inline void support_require(bool condition, const char *what) {
+    if (!condition) {
+        perror(what);
+        exit(1);
+    }
+}
 
 // Exits with the usage unless there are at least `count` arguments after the program's name.
 void support_expect_arguments(int argc, int count, const char *usage);

@@ -79,7 +79,7 @@ enum {
 #define FAR_SHARE_MAX 0.92f
 
 #define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
-#define BUDGET_QUEUE_MAX_S 0.15f
+#define BUDGET_QUEUE_MAX_S 0.1f
 
 // --- The whole server ---
 

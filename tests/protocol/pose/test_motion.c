@@ -126,10 +126,11 @@ static bool measure_clips(PoseDetail detail, bool fingers, Worst *worst) {
         measure_clip(found.gl_pathv[i], detail, fingers, worst);
     }
     globfree(&found);
+    ck_assert_uint_gt(worst->poses, 0);
     printf("%s%s, %zu poses: %zu bytes, at most %zu; head and hands within %.1f mm (%.1f by "
            "rotations), joints within %.1f mm\n",
            detail == POSE_DETAIL_FINE ? "fine" : "coarse", fingers ? " with fingers" : "",
-           worst->poses, worst->size_sum / worst->poses, worst->size_max,
+           worst->poses, worst->size_sum / MAX_OF(worst->poses, 1), worst->size_max,
            worst->place_error_m * 1000, worst->end_error_m * 1000, worst->joint_error_m * 1000);
     fflush(stdout);
     return true;

@@ -75,7 +75,7 @@ void stage_destroy(Stage *stage);
 
 void stage_join(Stage *stage, uint16_t slot, double x_m, double z_m);
 void stage_leave(Stage *stage, uint16_t slot);
-void stage_move(Stage *stage, uint16_t slot, uint32_t space, double x_m, bool jumped);
+void stage_move(Stage *stage, uint16_t slot, uint32_t space, double x_m, bool is_jump);
 
 // Fills a circle 40 m across with players who stream. Slot 0 stands in the middle, and slot 1 at
 // the edge; the others are extras.

@@ -170,11 +170,11 @@ START_TEST(after_random_comings_and_goings_everyone_knows_the_truth) {
             stage_run(stage, random_below(&stage->random, 2));
         }
         stage_run(stage, 300);
-        for (uint16_t pair = 0; pair < WANDERERS * WANDERERS; pair++) {
-            uint16_t viewer = pair / WANDERERS;
-            if (stage->players[viewer].has_joined &&
-                !knows_the_truth(viewer, pair % WANDERERS, spaces)) {
-                ck_abort_msg("round %d: %d is wrong about %d", round, viewer, pair % WANDERERS);
+        for (int pair = 0; pair < WANDERERS * WANDERERS; pair++) {
+            uint16_t viewer = (uint16_t)(pair / WANDERERS);
+            uint16_t subject = (uint16_t)(pair % WANDERERS);
+            if (stage->players[viewer].has_joined && !knows_the_truth(viewer, subject, spaces)) {
+                ck_abort_msg("round %d: %d is wrong about %d", round, viewer, subject);
             }
         }
     }
