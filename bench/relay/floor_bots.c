@@ -1,10 +1,12 @@
 // The floor's receivers, which count bytes. With POSE_BYTES above 0, each also sends 30 a second.
+//
+// They read as often as gatherbot's do, because on loopback that changes what sending costs.
 #include "base/memory.h"
 #include "bench/relay/floor.h"
+#include "client/bot/load/limits.h"
 
 #include <netinet/udp.h>
 #include <stdio.h>
-#include <sys/epoll.h>
 
 #define GREETINGS_PER_TICK 16
 
@@ -19,16 +21,11 @@ static void send_pose(Bot *bot, size_t size) {
     send(bot->socket, datagram, size, 0);
 }
 
-static uint64_t drain(int poller, const Bot *bots) {
+static uint64_t drain(const Bot *bot) {
+    uint8_t data[FLOOR_BATCH_SIZE_MAX];
     uint64_t bytes = 0;
-    struct epoll_event events[PLAYERS_MAX];
-    int count = epoll_wait(poller, events, PLAYERS_MAX, 0);
-    for (int i = 0; i < count; i++) {
-        uint8_t data[FLOOR_BATCH_SIZE_MAX];
-        for (ssize_t size;
-             (size = recv(bots[events[i].data.u32].socket, data, sizeof data, 0)) > 0;) {
-            bytes += (uint64_t)size;
-        }
+    for (ssize_t size; (size = recv(bot->socket, data, sizeof data, 0)) > 0;) {
+        bytes += (uint64_t)size;
     }
     return bytes;
 }
@@ -39,7 +36,6 @@ int main(int argc, char **argv) {
     uint16_t count = (uint16_t)support_number(argv[2], 1, PLAYERS_MAX);
     int64_t seconds = support_number(argv[3], 1, 3600);
     size_t pose_size = (size_t)support_number(argv[4], 0, DATAGRAM_SIZE_MAX);
-    int poller = epoll_create1(0);
     Bot *bots = memory_alloc(count, sizeof *bots);
     for (uint16_t slot = 0; slot < count; slot++) {
         Bot *bot = &bots[slot];
@@ -47,7 +43,6 @@ int main(int argc, char **argv) {
         bot->socket = support_connect((uint16_t)support_number(argv[1], 1, UINT16_MAX));
         int offload = strcmp(argv[6], "offload") == 0;
         setsockopt(bot->socket, SOL_UDP, UDP_GRO, &offload, sizeof offload);
-        support_watch(poller, bot->socket, slot);
         send_pose(bot, SEAL_OVERHEAD);
         if (slot % GREETINGS_PER_TICK == 0) {
             support_tick();
@@ -56,15 +51,20 @@ int main(int argc, char **argv) {
 
     Window window = support_window(seconds);
     uint64_t start_us = support_tick();
-    uint64_t sent = 0;
+    uint64_t turns = 0;
     uint64_t bytes = 0;
     for (uint64_t now_us = start_us; support_window_update(&window, now_us);
          now_us = support_tick()) {
-        uint64_t due = (now_us - start_us) * count / SUPPORT_POSE_INTERVAL_US;
-        for (; pose_size >= SEAL_OVERHEAD && sent < due; sent++) {
-            send_pose(&bots[sent % count], pose_size);
+        for (; turns < (now_us - start_us) * count / SUPPORT_POSE_INTERVAL_US; turns++) {
+            Bot *bot = &bots[turns % count];
+            if (count <= SMALL_SWARM_MAX ||
+                (turns / count + turns % count) % TURNS_PER_LAZY_POLL == 0) {
+                bytes += drain(bot) * window.is_open;
+            }
+            if (pose_size >= SEAL_OVERHEAD) {
+                send_pose(bot, pose_size);
+            }
         }
-        bytes += drain(poller, bots) * window.is_open;
     }
     printf("{\"bots\":%d,\"seconds\":%jd,\"cpuSeconds\":%f,\"bytesPerClientPerSecond\":%f}\n",
            count, (intmax_t)seconds, window.cpu_s, (double)bytes / count / (double)seconds);
