@@ -8,6 +8,8 @@
 
 static inline void prefetch_bytes(const void *start, size_t size) {
     size_t lead = (uintptr_t)start % CACHE_LINE_SIZE;
+    // Without this, gcc drops calls to a function that does nothing but prefetch.
+    __asm__ volatile("");
     __builtin_prefetch(start);
     for (size_t at = CACHE_LINE_SIZE - lead; at < size; at += CACHE_LINE_SIZE) {
         __builtin_prefetch((const char *)start + at);
