@@ -69,14 +69,16 @@ static void cut(Budget *budget, float rate) {
                                         BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
 }
 
-// Gently around the rate at which the link was last full, and briskly elsewhere.
+// Gently around the rate at which the link was last full, and briskly well below it, or
+// well above it with nothing lost.
 static void grow(Budget *budget, float rate) {
     if (budget->adapted_bytes_per_s == 0 || budget->adapted_bytes_per_s > rate) {
         budget->adapted_bytes_per_s = 0; // another limit is lower
         return;
     }
     float fullness = budget->adapted_bytes_per_s / budget->capacity_bytes_per_s;
-    budget->adapted_bytes_per_s *= fullness > 0.8f && fullness < 1.4f ? 1.02f : 1.1f;
+    bool has_room = fullness < 0.8f || (fullness > 1.4f && budget->datagrams_lost < 0.5f);
+    budget->adapted_bytes_per_s *= has_room ? 1.1f : 1.02f;
 }
 
 bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
