@@ -25,7 +25,7 @@ static void send_again(Relay *relay, uint16_t slot) {
 
 static void change(Relay *relay, Player *player) {
     Feed *feed = &player->feed;
-    drop_entries(relay, player);
+    relay->entry_sizes[POSE_DETAIL_FINE][player->slot] = 0;
     send_again(relay, player->slot);
     slot_set_add(&relay->streaming, player->slot);
     feed->repeats_left = REPEAT_COUNT;
@@ -33,7 +33,10 @@ static void change(Relay *relay, Player *player) {
     schedule_by(&relay->upkeeps, player->slot, feed->repeat_us);
 }
 
-void feed_move(Relay *relay, Player *player, uint16_t yaw) {
+void feed_move(Relay *relay, Player *player, uint16_t yaw, bool jumped) {
+    if (jumped) {
+        drop_entries(relay, player);
+    }
     player->feed.yaw = yaw;
     player->feed.moved_us = relay->now_us;
     change(relay, player);
@@ -206,6 +209,9 @@ size_t feed_encode(Relay *relay, uint16_t slot, PoseDetail detail) {
         size_t saved = shrinks ? feed->pose.size - COARSE_SIZE_TYPICAL : 0;
         relay->planned_sizes[slot][POSE_DETAIL_FINE] = (uint8_t)stream.at;
         relay->planned_sizes[slot][POSE_DETAIL_COARSE] = (uint8_t)(stream.at - saved);
+    } else {
+        relay->coarse_origins[slot] =
+            (CoarseOrigin){relay->versions[slot], (uint16_t)relay_now_ms(relay)};
     }
     return stream.at;
 }

@@ -4,7 +4,7 @@
 
 #include "server/relay/state.h"
 
-void feed_move(Relay *relay, Player *player, uint16_t yaw);
+void feed_move(Relay *relay, Player *player, uint16_t yaw, bool jumped);
 void feed_pose(Relay *relay, Player *player, const StoredPose *pose);
 void feed_lose_body(Relay *relay, Player *player, BodyStatus why, uint32_t sequence);
 void feed_hand_state(Relay *relay, Player *player, const GatherHandPose *hands, uint32_t sequence);
@@ -21,7 +21,8 @@ bool feed_is_lost(const Player *player);
 bool feed_has_state(const Player *player);
 void feed_write_state(const Player *player, Stream *records);
 
-// Encodes the entry, and returns its size.
+// Encodes the entry, and returns its size. A change empties the fine one, but the coarse one is
+// costly, and stands until someone needs a newer.
 size_t feed_encode(Relay *relay, uint16_t slot, PoseDetail detail);
 
 static inline Entry *feed_entry(const Relay *relay, uint16_t slot, PoseDetail detail) {

@@ -24,6 +24,10 @@
 // Only the low bits of an entry's time travel, so none may be old.
 #define ENTRY_AGE_MAX_MS 1000
 
+// A coarse entry serves for this long, or a third of a receiver's lap, though newer poses have
+// come.
+#define COARSE_AGE_MAX_MS 150
+
 // --- Sight ---
 
 // Someone in view stays so until this much past the range, whichever is more.

@@ -126,7 +126,7 @@ void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jum
         return;
     }
     grid_put(&relay->grid, slot, (Place){root.position, space});
-    feed_move(relay, player, root.yaw);
+    feed_move(relay, player, root.yaw, jumped);
     if (jumped) {
         relay->generations[slot]++;
         player->plan.expires_us = 0;

@@ -35,23 +35,31 @@ void selection_prefetch(const Relay *relay, const Player *receiver) {
                      MIN_OF(next + MIDDLE_PREFETCH_COUNT, plan->middle_count));
 }
 
+// One that is a little behind will do for a receiver who has not had it yet.
+static inline bool coarse_will_do(const Selection *selection, uint16_t slot, Version sent) {
+    CoarseOrigin origin = selection->relay->coarse_origins[slot];
+    return origin.version == selection->relay->versions[slot] ||
+           (origin.version != sent &&
+            (uint16_t)(selection->now_ms - origin.made_ms) <= selection->coarse_age_max_ms);
+}
+
 // Adds the sender's entry, if it is owed. Returns false if there was no room for it.
 static inline bool offer(Selection *selection, uint16_t slot, Version *sent, PoseDetail detail) {
     Relay *relay = selection->relay;
-    Version version = relay->versions[slot];
-    Version difference = *sent ^ version;
-    if (difference == 0) {
+    if (*sent == relay->versions[slot]) {
         return true;
     }
+    bool is_coarse = detail == POSE_DETAIL_COARSE;
     size_t size = relay->entry_sizes[detail][slot];
-    if (size == 0) {
+    if (size == 0 || (is_coarse && !coarse_will_do(selection, slot, *sent))) {
         size = feed_encode(relay, slot, detail);
     }
     if (!batch_add(&selection->batch, feed_entry(relay, slot, detail), size)) {
         return false;
     }
+    Version version = is_coarse ? relay->coarse_origins[slot].version : relay->versions[slot];
+    selection->poses += (*sent ^ version) > UINT8_MAX;
     *sent = version;
-    selection->poses += difference > UINT8_MAX;
     return true;
 }
 
@@ -114,6 +122,8 @@ static void sweep_far(Selection *selection, uint64_t elapsed_us) {
     uint32_t lap_us = selection->receiver->plan.lap_us;
     uint16_t cursor = selection->receiver->delivery.sweep_cursor;
     uint16_t end = (uint16_t)(relay->now_us % lap_us * relay->slot_span / lap_us);
+    selection->now_ms = (uint16_t)relay_now_ms(relay);
+    selection->coarse_age_max_ms = (uint16_t)MIN_OF(lap_us / US_PER_MS / 3, COARSE_AGE_MAX_MS);
     if (elapsed_us >= lap_us) {
         sweep(selection, cursor, POSE_DETAIL_COARSE);
     } else if (end != cursor) {

@@ -8,6 +8,8 @@ typedef struct {
     Relay *relay;
     Player *receiver;
     EntryBatch batch;
+    uint16_t now_ms;
+    uint16_t coarse_age_max_ms;
     uint32_t poses; // in it, that the receiver had not been sent before
 } Selection;
 

@@ -145,6 +145,12 @@ typedef struct {
     uint8_t bytes[5 * ENTRY_PIECE_SIZE];
 } Entry;
 
+// What a sender's coarse entry was made from, and when.
+typedef struct {
+    Version version;
+    uint16_t made_ms;
+} CoarseOrigin;
+
 // What every batch reads of every sender lies in flat arrays, by slot.
 struct Relay {
     RelayRules rules;
@@ -172,6 +178,7 @@ struct Relay {
     Version versions[SLOT_SET_SIZE];
     uint8_t planned_sizes[SLOT_SET_SIZE][POSE_DETAIL_COUNT]; // about what each entry takes
     uint8_t entry_sizes[POSE_DETAIL_COUNT][SLOT_SET_SIZE];   // 0 until it is encoded
+    CoarseOrigin coarse_origins[SLOT_SET_SIZE];
     uint64_t entries_expire_us;
     Entry *entries; // POSE_DETAIL_COUNT * SLOT_SET_SIZE of them
     uint8_t batch[BATCH_DATAGRAMS_MAX * DATAGRAM_SIZE_MAX + ENTRY_PIECE_SIZE];
