@@ -161,6 +161,9 @@ static void arrive_at_server(SimNetwork *network, Host *host, const SimPacket *p
         Channel channel = packet->route == ROUTE_RELIABLE ? CHANNEL_RELIABLE : CHANNEL_UNRELIABLE;
         host_received(host, wire->slot, channel, packet->data, packet->size);
     }
+    if (wire->overhear) {
+        wire->overhear(wire->listener, packet);
+    }
     free(packet->data);
 }
 
@@ -250,6 +253,9 @@ void sim_wire_drop(SimNetwork *network, SimWire *wire) {
 
 void sim_wire_clear_inbox(SimWire *wire) {
     for (size_t i = 0; i < wire->inbox.count; i++) {
+        if (wire->overhear) {
+            wire->overhear(wire->listener, &wire->inbox.items[i]);
+        }
         free(wire->inbox.items[i].data);
     }
     wire->inbox.count = 0;

@@ -51,6 +51,9 @@ struct SimWire {
     size_t backlog;               // reliable bytes on their way to the client
     uint64_t bytes_received;
     ARRAY(SimPacket) inbox; // what has reached the client
+    // If set, this sees each packet once its receiver has had it, and has decrypted it in place.
+    void (*overhear)(void *listener, const SimPacket *packet);
+    void *listener;
 };
 
 typedef struct {

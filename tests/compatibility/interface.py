@@ -1,0 +1,95 @@
+"""Lists what a build promises to programs and scripts, one fact to a line.
+
+A later build keeps every line, and may add others.
+"""
+
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from harness import BIN, ROOT, run
+from watching import fetch
+
+PROGRAMS = "gatherd", "gatherctl", "gatherbot", "gatherrig", "gatherview"
+LIBRARIES = "gather", "gatherrig"
+INCLUDES = "".join(f"#include <{name}/{name}.h>\n" for name in LIBRARIES)
+ROUTES = "/metrics", "/healthz"
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, **options).stdout
+
+
+def compile_c(source, *arguments):
+    return output_of("gcc", "-I", ROOT / "include", *arguments, "-xc", "-", input=source)
+
+
+def symbols():
+    for name in LIBRARIES:
+        library = BIN.parent / f"lib/lib{name}.so"
+        yield "soname " + re.search(r"SONAME +(\S+)", output_of("objdump", "-p", library))[1]
+        for symbol in output_of("nm", "-D", "--defined-only", "-j", library).split():
+            if not symbol.startswith("_"):
+                yield f"symbol lib{name} {symbol}"
+
+
+def prototypes(scratch):
+    """As the compiler spells them, without the names of their parameters."""
+    compile_c(INCLUDES, "-fsyntax-only", "-aux-info", scratch / "prototypes")
+    for found in re.findall(r"extern (.*\bgather\w+ \(.*\));", (scratch / "prototypes").read_text()):
+        yield f"function {found}"
+
+
+def layout_expressions():
+    """Yields a label and a C expression for each number that a game is compiled with."""
+    code = compile_c(INCLUDES, "-E", "-P")
+    for name, body in re.findall(r"typedef struct (Gather\w+) \{(.*?)\}", code, re.S):
+        members = re.findall(r"(\w+)(?:\[[^;,]*\])*[;,]", body)
+        if members[0] != "size":  # one that carries its size may grow
+            yield f"struct {name} size", f"sizeof({name})"
+        for member in members:
+            yield f"member {name}.{member} offset", f"offsetof({name}, {member})"
+            yield f"member {name}.{member} size", f"sizeof((({name} *)0)->{member})"
+    enumerators = ",".join(re.findall(r"enum \w* ?\{(.*?)\}", code, re.S))
+    names = re.findall(r"(?:^|,)\s*(GATHER\w+)", enumerators)
+    names += re.findall(r"#define (GATHER\w+) [\d(]", compile_c(INCLUDES, "-E", "-dM"))
+    for name in names:
+        yield f"constant {name}", name
+
+
+def layouts(scratch):
+    prints = (f'printf("{label} %ld\\n", (long)({value}));' for label, value in layout_expressions())
+    source = f"{INCLUDES}#include <stddef.h>\n#include <stdio.h>\nint main(void) {{{''.join(prints)}}}"
+    compile_c(source, "-o", scratch / "layouts")
+    return output_of(scratch / "layouts").splitlines()
+
+
+def of_libraries():
+    with tempfile.TemporaryDirectory() as scratch:
+        return {*symbols(), *prototypes(Path(scratch)), *layouts(Path(scratch))}
+
+
+def fields_of(value, path):
+    """The path of each field in a JSON value."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield f"{path}.{name}"
+            yield from fields_of(inner, f"{path}.{name}")
+
+
+def of_programs(server):
+    """`server` must serve metrics."""
+    lines = {
+        f"flag {program} {flag}"
+        for program in PROGRAMS
+        for flag in re.findall(r"--[a-z][a-z-]+", run(program, "--help").stdout)
+    }
+    lines |= {f"setting {row['name']}" for row in server.ask("/Settings")["settings"]}
+    lines |= {f"command /{row['name']}" for row in server.ask("/Help")["commands"]}
+    lines |= set(fields_of(server.ask("/Status"), "field Status"))
+    lines |= {f"route {route}" for route in ROUTES if fetch(server, route).status == 200}
+    page = fetch(server, "/metrics").text
+    lines |= {f"metric {found}" for found in re.findall(r"^# TYPE (.*)", page, re.M)}
+    series = re.findall(r"^(?!gatherd_build_info)(\w+\{.*\}) ", page, re.M)
+    return lines | {f"series {found}" for found in series}
