@@ -35,10 +35,13 @@ static void note_loss(Budget *budget, int32_t expected, int32_t opened, float el
     budget->loss = fminf(fmaxf(loss, 0), 1);
 }
 
-// The fewer the datagrams, the more of them chance alone can take.
+// The fewer the datagrams, the more of them chance alone can take. Loss behind a queue, though, is
+// a full buffer.
 static bool is_lossy(const Budget *budget) {
     float count = budget->datagrams_expected;
-    return budget->datagrams_lost > BUDGET_LOSS_MAX * count + 0.7f * sqrtf(count) + 1;
+    bool has_queue = budget->queue_s > BUDGET_QUEUE_MAX_S / 2 + 3 * budget->jitter_s;
+    return budget->datagrams_lost >
+           (has_queue ? 0 : BUDGET_LOSS_MAX * count) + 0.7f * sqrtf(count) + 1;
 }
 
 // By Little's law, the delay is the number of datagrams under way over the rate at which they
