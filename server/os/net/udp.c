@@ -160,7 +160,8 @@ static void queue(Udp *udp, Route route, const uint8_t *data, size_t size) {
 
 // A run is worth a call of its own, which costs less than copying it. Offload fails by route, on a
 // device without checksums or a narrow path, so it stays on for the others.
-static bool offload(const Udp *udp, Route route, const uint8_t *data, size_t size) {
+static bool offload(Udp *udp, Route route, const uint8_t *data, size_t size) {
+    udp_flush(udp);
     Envelope envelope;
     struct msghdr header = address_message(&envelope, route, (uint8_t *)data, size);
     return sendmsg(udp->socket, &header, 0) >= 0 || errno == EAGAIN;

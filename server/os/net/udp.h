@@ -33,7 +33,6 @@ size_t udp_receive_buffer_size(const Udp *udp);
 size_t udp_read(Udp *udp, Datagram **datagrams);
 
 // Sends datagrams that lie end to end, all but the last DATAGRAM_SIZE_MAX long, or queues a copy.
-// So a run may overtake what is queued.
 void udp_send(Udp *udp, Route route, const uint8_t *data, size_t size);
 
 // Sends what is queued. What the kernel refuses is lost, as it might be on the way.
