@@ -4,7 +4,8 @@ import * as THREE from "three";
 import { ItemModels } from "./assets/item_models";
 import { Library } from "./assets/library";
 import { Crowd } from "./avatars/crowd";
-import type { Body } from "./bridge/frame";
+import { lower } from "./avatars/wading";
+import { type Body, MANNEQUIN } from "./bridge/frame";
 import { Known } from "./bridge/known";
 import { Link, type Listener } from "./bridge/link";
 import type { Asset, Update } from "./bridge/messages";
@@ -82,9 +83,19 @@ export class App implements Listener {
     if (this.world.land.indoors !== wasIndoors) {
       this.orbit.resetPitch(!wasIndoors);
     }
+    this.wade(bodies);
     this.hud.apply(update);
     this.fitting.apply(update);
     update.news?.flatMap((news) => toastFor(news) ?? []).forEach((toast) => this.tell(toast));
+  }
+
+  /** Not the mannequin, nor a headset's own body, which must stay where the player's really is. */
+  private wade(bodies: Body[]): void {
+    for (const body of bodies) {
+      if (body.playerId !== MANNEQUIN && !(this.headset.worn && body === this.known.ownBody)) {
+        lower(body, this.world.land.depthAt(body.position));
+      }
+    }
   }
 
   private tell(toast: Toast): void {

@@ -88,13 +88,16 @@ describe("resources", () => {
     );
   });
 
-  test("a fishing spot has water round it", async () => {
+  test("a fishing spot has water round it, in which a player wades", async () => {
     await visit.spawn("shoal", [10, 0, 10]);
     await visit.sees(() => {
       const water = gatherview.stage.scene.getObjectByName("water") as Mesh;
       water.geometry.computeBoundingSphere();
       return water.geometry.boundingSphere?.containsPoint(water.position.clone().set(10, 0, 10));
     });
+    await visit.teleport([10, 0, 10]);
+    await visit.sees(() => probe.drawn("figure 16").some(({ elements }) => elements[13] < -0.3));
+    await visit.teleport([0, 0, 0]);
   });
 
   test("detail falls with distance, and does not flicker at a border", async () => {

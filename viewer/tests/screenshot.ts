@@ -6,8 +6,8 @@ import { launch, newPage, waitUntilPlaying } from "./support/browser";
 import { until, Venue } from "./support/programs";
 
 const BOTS = 26;
-const STANDS = [2, 0, 6];
-const CAMERA = { yaw: 0.1, pitch: 0.29, distanceM: 12 };
+const STANDS = [5, 0, 6];
+const CAMERA = { yaw: 0.2, pitch: 0.29, distanceM: 12 };
 
 async function paintAndHold(): Promise<void> {
   await probe.paint();
@@ -28,14 +28,14 @@ async function play(venue: Venue, page: Page): Promise<void> {
   await venue.ask("/Teleport", "Ada", ...STANDS);
   await venue.ask("/SetLevel", "Ada", "woodcutting", 14);
   await venue.ask("/SetLevel", "Ada", "mining", 6);
-  await venue.ask("/SetLevel", "Ada", "fishing", 9);
+  await venue.ask("/SetLevel", "Ada", "fishing", 30);
   for (const [item, count] of Object.entries({ logs: 4, copper_ore: 2, perch: 2, amber: 1 })) {
     await venue.ask("/Give", "Ada", item, count);
   }
   await page.click("#bag [data-item=bronze_sword]");
   await page.click("#bag [data-item=wooden_shield]");
   await page.evaluate(fish);
-  await page.locator(".gain").first().waitFor();
+  await page.locator(".gain", { hasText: "fishing" }).first().waitFor();
   await page.evaluate((camera) => void Object.assign(gatherview.orbit, camera), CAMERA);
   const atWork = () =>
     gatherview.known.bodies.filter(({ things }) =>

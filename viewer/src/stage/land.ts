@@ -6,13 +6,13 @@ import type { Fixture, Session, Update } from "../bridge/messages";
 import type { Field } from "../resources/field";
 import { isRoom, roomGeometry } from "./room";
 import { type Cover, type Landmark, Survey } from "./survey";
-import { Terrain } from "./terrain";
+import { bedHeight, Terrain } from "./terrain";
 
 const RECENTRE_M = 16;
 const REBUILD_INTERVAL_S = 1;
 const REMEMBERED_SPOTS_MAX = 2000;
 /** Fishing spots this near each other share a pond. */
-const POND_SPAN_M = 9;
+const POND_SPAN_M = 8;
 
 const COVERS: Partial<Record<string, Cover>> = { tree: "shade", ore: "gravel", rock: "gravel" };
 
@@ -24,6 +24,7 @@ export class Land {
   private readonly centre = new THREE.Vector3(Infinity, 0, 0);
   /** Wherever a fishing spot has been, or a pond would wander with its fish. */
   private readonly waters = new Map<string, Landmark>();
+  private survey?: Survey;
   private fixtures: Fixture[] = [];
   private whereabouts = "";
   private resourceCount = 0;
@@ -60,10 +61,16 @@ export class Land {
       this.stale = true;
     }
     if (this.stale && !this.indoors && this.sinceBuiltS >= REBUILD_INTERVAL_S) {
-      this.terrain.build(new Survey(this.centre, this.landmarks()), this.centre);
+      this.survey = new Survey(this.centre, this.landmarks());
+      this.terrain.build(this.survey, this.centre);
       this.stale = false;
       this.sinceBuiltS = 0;
     }
+  }
+
+  /** How far below the ground the bed of a pond is, or 0. */
+  depthAt({ x, z }: THREE.Vector3): number {
+    return -bedHeight({ water: this.survey?.waterAt(x, z) ?? 0 });
   }
 
   private enter({ space, origin }: Session): void {
@@ -73,6 +80,7 @@ export class Land {
     }
     this.whereabouts = whereabouts;
     this.waters.clear();
+    this.survey = undefined;
     this.stale = true;
     this.sinceBuiltS = Infinity;
     this.indoors = this.room.visible = isRoom(space);

@@ -1,7 +1,7 @@
 // What the ground is like round the player. The server's world is flat and has no terrain, so it
 // is read from what stands there: water round fishing spots, gravel round rocks, and so on.
 
-import type { Vector3 } from "three";
+import { MathUtils, type Vector3 } from "three";
 import { chance, rolling } from "../art/chance";
 
 export const CELL_M = 1;
@@ -15,7 +15,7 @@ export interface Landmark {
   z: number;
 }
 
-const REACH_M: Record<Cover, number> = { water: 4.6, gravel: 4.2, shade: 4, path: 4.2 };
+const REACH_M: Record<Cover, number> = { water: 3.7, gravel: 4.2, shade: 4, path: 4.2 };
 
 /** A corner of the ground's mesh. Each cover is from 0, out of its reach, to 1. */
 export interface Corner extends Record<Cover, number> {
@@ -47,6 +47,19 @@ export class Survey {
   at(column: number, row: number): Corner | undefined {
     const inside = column >= 0 && column <= CELLS && row >= 0 && row <= CELLS;
     return inside ? this.corners[row * (CELLS + 1) + column] : undefined;
+  }
+
+  /** Blended between the corners round a place. */
+  waterAt(x: number, z: number): number {
+    const [across, down] = [x / CELL_M - this.left, z / CELL_M - this.top];
+    const [column, row] = [Math.floor(across), Math.floor(down)];
+    const along = (at: number) =>
+      MathUtils.lerp(
+        this.at(column, at)?.water ?? 0,
+        this.at(column + 1, at)?.water ?? 0,
+        across - column,
+      );
+    return MathUtils.lerp(along(row), along(row + 1), down - row);
   }
 
   private spread({ cover, x, z }: Landmark): void {

@@ -145,8 +145,8 @@ export class Terrain {
   }
 }
 
-function bedHeight({ water }: Corner): number {
-  return -Math.max(0, water - SHORE) * 1.1;
+export function bedHeight({ water }: Pick<Corner, "water">): number {
+  return -Math.max(0, water - SHORE) * 1.3;
 }
 
 function addFacet(facet: Facet, edge: number, ground: Sheet, water: Sheet): void {

@@ -48,11 +48,11 @@ export class NameTags {
 
   show(bodies: Body[], from: THREE.Vector3, camera: THREE.Camera): void {
     const shown: { body: Body; x: number; y: number }[] = [];
+    const [width, height] = [(2 * TAG_PX.width) / innerWidth, (2 * TAG_PX.height) / innerHeight];
     for (const body of tagged(bodies, from)) {
       const { x, y, z } = onScreen(body, camera);
       const covers = (other: { x: number; y: number }) =>
-        (Math.abs(other.x - x) * innerWidth) / 2 < TAG_PX.width &&
-        (Math.abs(other.y - y) * innerHeight) / 2 < TAG_PX.height;
+        Math.abs(other.x - x) < width && Math.abs(other.y - y) < height;
       const inSight = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1;
       // Of two names that would cover each other the nearer is shown, unless the other speaks.
       if (
