@@ -3,6 +3,7 @@
 
 #include "gather/pose.h"
 
+#define LIMB_BONES_MIN 3
 #define FINGER_COUNT 5
 #define FINGER_JOINTS 3
 

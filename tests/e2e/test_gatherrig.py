@@ -49,7 +49,8 @@ class Matching(Gatherrig):
                 spine.append(target)
             if target != label and not {target, label} <= {"", *SPINE}:
                 wrong.append(bone)
-        self.assertEqual(spine, SPINE[:max(1, min(3, len(spine)))], path)
+        labelled = sum(label in SPINE for _, _, label in rows)
+        self.assertEqual(spine, SPINE[:max(labelled, len(spine))], path)
         return wrong
 
     def conventions(self):

@@ -3,7 +3,6 @@
 #include "avatar/lib/sides.h"
 
 #define CHAIN_MAX 8
-#define LIMB_BONES_MIN 3
 
 typedef struct {
     int32_t bones[CHAIN_MAX];

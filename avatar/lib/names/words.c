@@ -63,7 +63,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
         "share corrective cor fix driver aim look effector dummy cancel offset pivot "
         "socket slot attach attachment holder weapon prop item magic camera ph mh rb sec "
         "jiggle phys physics muscle bulge hair skirt cloth sleeve cape coat armor armour "
-        "pad bust breast tail wing heel brow lid lash blink corner clench shaper below highlight ",
+        "pad breast tail wing heel brow lid lash blink corner clench shaper below highlight ",
     [WORD_DEFORM] = "def deform ",
     [WORD_PLAIN] = "proximal intermediate medial distal prox inter dist pp mp dp base bend stretch "
                    "face ",

@@ -1,6 +1,7 @@
-// Reads all of a skeleton's names together, so that what they share can be left out.
+// Reads all of a skeleton's names together, to undo what misleads in a name taken alone.
 #include "avatar/lib/fail.h"
 #include "avatar/lib/names/name.h"
+#include "avatar/lib/sides.h"
 #include "avatar/lib/skeleton/skeleton.h"
 
 static bool is_small_letter(char letter) {
@@ -61,6 +62,23 @@ static void discount_shared_words(BoneName *names, int32_t count) {
     }
 }
 
+// A bone that carries a limb of the other side has no side itself: "L5" is a vertebra.
+static void drop_false_sides(const GatherRigSkeleton *skeleton, BoneName *names) {
+    int32_t carried[RIG_BONES_MAX][GATHER_HAND_COUNT] = {{0}};
+    for (int32_t i = skeleton->count - 1; i >= 0; i--) {
+        int32_t bone = skeleton->order[i];
+        int32_t parent = skeleton->bones[bone].parent;
+        BoneName *name = &names[bone];
+        if (name->side != NO_SIDE && carried[bone][other_side(name->side)] >= LIMB_BONES_MIN &&
+            carried[bone][name->side] >= LIMB_BONES_MIN) {
+            name->side = NO_SIDE;
+        }
+        for (GatherHand side = 0; side < GATHER_HAND_COUNT && parent != NO_BONE; side++) {
+            carried[parent][side] += carried[bone][side] + (name->side == side);
+        }
+    }
+}
+
 BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
     BoneName *names = rig_allocate(skeleton->count, sizeof *names, error);
     if (!names) {
@@ -78,5 +96,6 @@ BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
         }
     }
     discount_shared_words(names, skeleton->count);
+    drop_false_sides(skeleton, names);
     return names;
 }
