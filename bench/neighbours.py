@@ -21,6 +21,18 @@ from harness import Server
 from neighbours import MISCHIEFS, Bots, metrics
 
 SAMPLES_PER_S = 4
+COLUMNS = {
+    "neighbours": "{name}",
+    "their packets/s": "{packets:.0f}",
+    "honest Hz": "{hz:.1f}",
+    "of quiet": "{ratio:.3f}",
+    "poses delivered": "{delivered:.1%}",
+    "age p99, ms": "{age_ms:.0f}",
+    "server's core": "{cpu:.0%}",
+    "peak MiB, halfway": "{halfway_mib:.1f}",
+    "at the end": "{peak_mib:.1f}",
+    "late turns": "{late}",
+}
 
 
 def resident_mib(server):
@@ -56,6 +68,7 @@ def measure(mischiefs, options):
         tallies = [gang.stop() for gang in gangs]
     return {
         "hz": report["nearestHz"],
+        "delivered": report["samplePosesReceived"] / report["samplePosesExpected"],
         "age_ms": report["nearestAgeMs"]["p99"],
         "cpu": cpu_s / options.seconds,
         "halfway_mib": max(memory[: len(memory) // 2]),
@@ -79,13 +92,11 @@ def main():
     rows.append(("quiet", measure([], options)))
 
     quiet_hz = statistics.mean(row["hz"] for name, row in rows if name == "quiet")
-    print("| neighbours | their packets/s | honest Hz | of quiet | age p99, ms | server's core "
-          "| peak MiB, halfway | at the end | late turns |")
-    print("|---" * 9 + "|")
+    print(f"| {' | '.join(COLUMNS)} |")
+    print("|---" * len(COLUMNS) + "|")
     for name, row in rows:
-        print(f"| {name} | {row['packets']:.0f} | {row['hz']:.1f} | {row['hz'] / quiet_hz:.3f} "
-              f"| {row['age_ms']:.0f} | {row['cpu']:.0%} | {row['halfway_mib']:.1f} "
-              f"| {row['peak_mib']:.1f} | {row['late']} |")
+        cells = " | ".join(COLUMNS.values()).format(name=name, ratio=row["hz"] / quiet_hz, **row)
+        print(f"| {cells} |")
 
 
 if __name__ == "__main__":
