@@ -2,8 +2,8 @@
 """Measures what misbehaving bots cost an honest crowd, and the server. Run `make` first.
 
 Each row is a new server on loopback, with the same crowd. Rates are given as ratios to the mean of
-two quiet runs, one before and one after. Late turns are the honest bots' own: a row with many was
-short of CPU on the clients' side, and says little of the server.
+two quiet runs, one before and one after. A row in which the server waited long for a core
+measures the machine: the relay then sheds load, as it should.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 
 from harness import Server
-from neighbours import MISCHIEFS, Bots, metrics
+from neighbours import MISCHIEFS, Bots
 
 SAMPLES_PER_S = 4
 COLUMNS = {
@@ -31,13 +31,19 @@ COLUMNS = {
     "server's core": "{cpu:.0%}",
     "peak MiB, halfway": "{halfway_mib:.1f}",
     "at the end": "{peak_mib:.1f}",
-    "late turns": "{late}",
+    "waiting for a core": "{waiting:.0%}",
 }
 
 
 def resident_mib(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+
+
+def scheduled_s(server):
+    """How long the server's loop has run and has waited for a core, and the time now."""
+    running_ns, waiting_ns, _ = Path(f"/proc/{server.process.pid}/schedstat").read_text().split()
+    return int(running_ns) / 1e9, int(waiting_ns) / 1e9, time.monotonic()
 
 
 def watch_memory(server, seconds):
@@ -57,24 +63,24 @@ def measure(mischiefs, options):
             return thing
 
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gatherd-")))
-        server = started(Server(scratch / "data", ["Metrics:uPort=0"]))
+        server = started(Server(scratch / "data"))
         honest = started(Bots(server, "crowd", options.honest))
         honest.await_measuring()
-        cpu_s = metrics(server)["process_cpu_seconds_total"]
+        before = scheduled_s(server)
         gangs = [started(Bots(server, name, options.hostile)) for name in mischiefs]
         memory = watch_memory(server, options.seconds)
-        cpu_s = metrics(server)["process_cpu_seconds_total"] - cpu_s
+        running, waiting, elapsed = (now - then for now, then in zip(scheduled_s(server), before))
         report = honest.stop()
         tallies = [gang.stop() for gang in gangs]
     return {
         "hz": report["nearestHz"],
         "delivered": report["samplePosesReceived"] / report["samplePosesExpected"],
         "age_ms": report["nearestAgeMs"]["p99"],
-        "cpu": cpu_s / options.seconds,
+        "cpu": running / elapsed,
         "halfway_mib": max(memory[: len(memory) // 2]),
         "peak_mib": max(memory),
         "packets": sum(tally["packetsSent"] / tally["seconds"] for tally in tallies),
-        "late": report["lateTurns"],
+        "waiting": waiting / elapsed,
     }
 
 
