@@ -5,6 +5,7 @@
 #include "server/relay/selection.h"
 
 #define FRAME_S ((float)FRAME_US / US_PER_S)
+#define PREFETCH_AHEAD 2
 #define ENTRY_SHARE 0.93f // of a budget; the rest goes on headers, tags and padding
 
 static uint64_t next_batch_us(const Relay *relay, uint16_t slot) {
@@ -114,11 +115,14 @@ void delivery_send_due(Relay *relay) {
     size_t count = 0;
     while (count < SLICE_BATCHES && load_ready_us(&relay->load) <= relay->now_us &&
            schedule_take(&relay->batches, relay->now_us, &due[count])) {
+        if (count < PREFETCH_AHEAD) {
+            prefetch_receiver(relay, due[count].slot);
+        }
         count++;
     }
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 < count) {
-            prefetch_receiver(relay, due[i + 2].slot);
+        if (i + PREFETCH_AHEAD < count) {
+            prefetch_receiver(relay, due[i + PREFETCH_AHEAD].slot);
         }
         if (i + 1 < count) {
             selection_prefetch(relay, relay->players[due[i + 1].slot]);

@@ -101,7 +101,7 @@ enum {
 
 // The most that one call of relay_update does of each kind of work.
 enum {
-    SLICE_BATCHES = 32,
+    SLICE_BATCHES = 48,
     SLICE_SURVEYS = 32,
     SLICE_UPKEEPS = 128,
     SLICE_NEWS = 2048 // players announced, and viewers attended to

@@ -33,6 +33,18 @@ void plan_clear(Player *receiver) {
     plan->expires_us = 0;
 }
 
+void plan_hasten(const Relay *relay, Player *receiver) {
+    receiver->plan.expires_us = MIN_OF(receiver->plan.expires_us, relay->now_us + PLAN_WAIT_US);
+}
+
+void plan_notice(const Relay *relay, Player *receiver, uint16_t slot) {
+    const Place *places = relay->grid.places;
+    float within = receiver->plan.ranked_within;
+    if (within == 0 || grid_distance_squared_mm(&places[receiver->slot], &places[slot]) <= within) {
+        plan_hasten(relay, receiver);
+    }
+}
+
 void plan_forget(Player *receiver, uint16_t slot) {
     if (slot_set_has(&receiver->plan.is_ranked, slot)) {
         plan_clear(receiver);

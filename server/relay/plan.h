@@ -10,5 +10,11 @@ void plan_update(const Relay *relay, Player *receiver, float bytes_per_s);
 // Ends the plan, so that the receiver's `sent` is whole.
 void plan_clear(Player *receiver);
 
+// Has the plan made again shortly.
+void plan_hasten(const Relay *relay, Player *receiver);
+
+// The sender has appeared, or jumped, which matters at once if that was close by.
+void plan_notice(const Relay *relay, Player *receiver, uint16_t slot);
+
 // The receiver no longer sees this sender.
 void plan_forget(Player *receiver, uint16_t slot);

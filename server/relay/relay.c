@@ -5,6 +5,7 @@
 #include "server/relay/delivery.h"
 #include "server/relay/feed.h"
 #include "server/relay/intake.h"
+#include "server/relay/plan.h"
 #include "server/relay/sight.h"
 
 #include <assert.h>
@@ -37,6 +38,9 @@ void relay_set_rules(Relay *relay, const RelayRules *rules) {
     relay->rules = *rules;
     if (rules->view_range_m != was.view_range_m) {
         sight_set_range(relay);
+    }
+    if (rules->total_budget_kbit_per_s != was.total_budget_kbit_per_s) {
+        relay->load.cap_paid_until_us = 0; // a debt to a low cap could last for minutes
     }
     if (rules->use_legacy_hand_pose && !was.use_legacy_hand_pose) {
         for (uint16_t slot = 0; slot_set_next(&relay->grid.members, &slot); slot++) {
@@ -129,7 +133,7 @@ void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jum
     feed_move(relay, player, root.yaw, jumped);
     if (jumped) {
         relay->generations[slot]++;
-        player->plan.expires_us = 0;
+        plan_clear(player);
         sight_jumped(relay, player);
     } else if (has_shifted) {
         sight_moved(relay, player);
@@ -150,6 +154,7 @@ static void take_preference(Relay *relay, Player *player, const PoseRequest *req
         player->budget.asked_kbit_per_s = request->budget_kbit_per_s;
     } else if (request->type == POSE_RECORD_FOLLOW) {
         player->plan.follow = request->follow;
+        plan_hasten(relay, player);
     } else if (budget_take_report(&player->budget, request->report,
                                   relay->sink.link(relay->sink.context, player->slot),
                                   relay->rules.client_budget_kbit_per_s, relay->now_us)) {

@@ -80,6 +80,7 @@ void sight_jumped(Relay *relay, Player *player) {
         relay->sink.jumped(relay->sink.context, viewer, player->slot,
                            relay->generations[player->slot]);
         sight_owe_resend(relay, relay->players[viewer], RESEND_LONG_WAIT_US);
+        plan_notice(relay, relay->players[viewer], player->slot);
     }
 }
 
@@ -120,6 +121,7 @@ static size_t announce(Relay *relay, Player *viewer) {
         sight->sees_count++;
         slot_set_add(&subject->sight.seen_by, viewer->slot);
         relay->viewer_counts[slot]++;
+        plan_notice(relay, viewer, slot);
         if (feed_has_state(subject)) {
             slot_set_add(&sight->state_owed, slot);
         }

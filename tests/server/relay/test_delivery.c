@@ -81,6 +81,25 @@ START_TEST(a_followed_player_comes_in_full_from_afar) {
     ck_assert_uint_eq(known[149].fine_bodies, 0);
 }
 
+START_TEST(a_player_who_jumps_close_comes_in_full_at_once) {
+    gather_crowd(300);
+    stage_run(stage, 600);
+    stage->players[1].root.position.mm[2] = 0;
+    stage_move(stage, 1, 0, 0.1, true);
+    measure(130);
+    ck_assert_uint_gt(known[1].fine_bodies, 29 * SECONDS);
+}
+
+START_TEST(lifting_a_tiny_cap_frees_poses_at_once) {
+    gather_crowd(10);
+    for (int i = 0; i < 2; i++) {
+        stage->rules.total_budget_kbit_per_s = i == 0;
+        relay_set_rules(stage->relay, &stage->rules);
+        measure(10);
+    }
+    expect_full_service(1, 9, 0);
+}
+
 START_TEST(the_least_budget_is_kept_and_starves_nobody) {
     gather_crowd(40);
     stage_send(stage, 0, (PoseRequest){POSE_RECORD_BUDGET, .budget_kbit_per_s = 1});
@@ -181,6 +200,8 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_room_that_fits_the_budget_gets_full_detail_in_short_batches);
     tcase_add_test(tests, in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz);
     tcase_add_test(tests, a_followed_player_comes_in_full_from_afar);
+    tcase_add_test(tests, a_player_who_jumps_close_comes_in_full_at_once);
+    tcase_add_test(tests, lifting_a_tiny_cap_frees_poses_at_once);
     tcase_add_test(tests, the_least_budget_is_kept_and_starves_nobody);
     tcase_add_test(tests, a_little_random_loss_leaves_the_budget_alone);
     tcase_add_loop_test(tests, the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers, 0,
