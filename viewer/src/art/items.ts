@@ -83,7 +83,7 @@ const blade =
 const shield: Maker = (sculpt, id) =>
   sculpt
     .rod(metal(id), [0.27, 0.27, 0.025], { at: [0, 0, -0.02], turn: [QUARTER, 0, 0] }, 10)
-    .rod(0x3b6ea8, [0.235, 0.2, 0.04], { at: [0, 0, -0.02], turn: [QUARTER, 0, 0] }, 10)
+    .rod(0x3b6ea8, [0.235, 0.2, 0.03], { at: [0, 0, -0.01], turn: [QUARTER, 0, 0] }, 10)
     .lump(GOLD, 0.06, { at: [0, 0, 0.015] }, 0, 0);
 
 const bow: Maker = (sculpt) =>
