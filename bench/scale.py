@@ -11,7 +11,7 @@ from pathlib import Path
 from content_scale import ROOT, write_world
 
 sys.path.append(str(ROOT / "tests/e2e"))
-from harness import Player, Server
+from harness import Server, run
 
 # Copies of the default world, spawned resources, and stored players.
 SIZES = [
@@ -65,9 +65,9 @@ def measure(folder, resources, players):
         assert started["accounts"] >= players and started["resources"] > resources, server.log()
         server.ask("/Reload")
         reloaded = server.ask("/Status")
-        player = Player(server.address, "Visitor", folder / "visitor.key")
-        player.expect("synced")
-        player.leave()
+        visitor = "--server", server.address, "--name", "Visitor", "--key", folder / "visitor.key"
+        heard = run("gatherbot", "repl", *visitor, input='{"type":"getStats"}\n').stdout
+        assert '"synced"' in heard, heard[-500:]
         visited = server.ask("/Status")
     finally:
         server.stop()

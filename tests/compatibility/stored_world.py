@@ -27,6 +27,7 @@ ORDERS = [
 ]
 
 QUESTIONS = [
+    "/Audit 100",  # first, since an export adds to it
     "/Export Ann",
     "/Export Bjørn",
     "/Export Cy",
@@ -34,7 +35,6 @@ QUESTIONS = [
     "/Bans",
     "/Allowed",
     "/Invites",
-    "/Audit 100",
     "/Resources",
     "/Get GameServer:sServerName",
 ]

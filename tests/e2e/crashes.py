@@ -50,7 +50,8 @@ def hear_out(witness):
     """All that a witness whose input has ended was told."""
     with suppress(AssertionError):  # which is how the end of its output shows
         witness.expect("no such message")
-    assert witness.process.wait(PATIENCE_S) in (0, 1)
+    status = witness.process.wait(PATIENCE_S)
+    assert status in (0, 1), f"a witness exited with {status}"
     return witness.heard
 
 
@@ -152,8 +153,14 @@ class UnderLoad(EndToEnd):
         while time.monotonic() < end:
             witness = self.random.choice(list(self.life.witnesses.values()))
             request = self.random.choice(["bankDeposit", "bankWithdraw", "dropItem"])
-            witness.send(request, itemId="berry", quantity=self.random.randint(1, 3))
-            witness.send("resourceGather", resourceId=self.life.bush)
+            try:
+                witness.send(request, itemId="berry", quantity=self.random.randint(1, 3))
+                witness.send("resourceGather", resourceId=self.life.bush)
+            except BrokenPipeError:
+                self.fail(
+                    f"after {self.figures['kills']} kills, a witness ended on {hear_out(witness)[-1]}; "
+                    f"the server's log ends:\n{self.life.server.log()[-1500:]}"
+                )
             time.sleep(self.random.uniform(0, 0.04))
 
     def end_life(self, how=signal.SIGKILL):

@@ -48,6 +48,7 @@ START_TEST(a_rename_reaches_others_and_frees_the_old_name) {
     Sim *sim = sim_create(&(SimDef){0});
     SimPlayer *ann = sim_join(sim, "Ann");
     SimPlayer *bob = sim_join(sim, "Bob");
+    ck_assert_uint_eq(sim_await(bob, GATHER_EVENT_PLAYER_UPDATED)->player_id, bob->id);
     operator_is_refused(sim, "/Rename Ann B O B", "taken, by Bob");
     operator_reads(sim, "/Rename Ann Zoë  Lee", "Ann is now Zoë Lee.");
     sim_await(bob, GATHER_EVENT_PLAYER_UPDATED);
