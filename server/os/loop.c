@@ -1,6 +1,7 @@
 #include "server/os/loop.h"
 
 #include "platform/clock.h"
+#include "server/os/huge_pages.h"
 #include "server/os/limits.h"
 
 #include <signal.h>
@@ -17,6 +18,7 @@ struct Loop {
     uv_prepare_t before_sleep;
     uv_timer_t alarm;
     uv_signal_t signals[COUNT_OF(SIGNALS)];
+    HugePages huge_pages;
     bool reload_wanted;
     bool reloading;
     uint64_t stop_deadline_us; // 0 until the stop begins
@@ -91,6 +93,7 @@ static uint64_t take_turn(Loop *loop, uint64_t now_us) {
         http_update(server->http, host);
     }
     logger_report_omissions(server->logger);
+    huge_pages_update(&loop->huge_pages, host_player_count(host), now_us);
     uint64_t supervisor_us = supervisor_update(&server->supervisor, host, now_us);
     if (server->stop_wanted && loop->stop_deadline_us == 0) {
         return now_us;
@@ -119,6 +122,7 @@ static void before_sleep(uv_prepare_t *handle) {
 Loop *loop_open(Server *server) {
     Loop *loop = memory_alloc(1, sizeof *loop);
     loop->server = server;
+    loop->huge_pages = huge_pages_start();
     uv_prepare_init(&server->loop, &loop->before_sleep);
     loop->before_sleep.data = loop;
     uv_prepare_start(&loop->before_sleep, before_sleep);
