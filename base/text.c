@@ -71,6 +71,19 @@ bool text_is_control(uint32_t character) {
            (character >= 0x2066 && character <= 0x2069);
 }
 
+bool text_is_plain(const char *text) {
+    for (size_t left = strlen(text); left > 0;) {
+        uint32_t character;
+        size_t length = text_next(text, left, &character);
+        if (length == 0 || text_is_control(character)) {
+            return false;
+        }
+        text += length;
+        left -= length;
+    }
+    return true;
+}
+
 // Ends the text at `length`, or before the character that would be split there.
 static void cut(char *text, size_t length) {
     size_t last = length;

@@ -17,6 +17,9 @@ bool text_is_valid(const char *text, size_t size);
 // Whether a character could steer a terminal, break a line, or reorder the text around it.
 bool text_is_control(uint32_t character);
 
+// Whether it is UTF-8 with no such character.
+bool text_is_plain(const char *text);
+
 // These always terminate `out`, and return false if they had to cut.
 bool text_copy(char *out, size_t out_size, const char *text);
 bool text_format(char *out, size_t out_size, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -33,6 +33,7 @@ START_TEST(escaping_spells_out_what_could_steer_a_terminal) {
     char out[64];
     ck_assert(text_escape(out, sizeof out, "é\n\x1b[2J\xff\xc2\x9b"));
     ck_assert_str_eq(out, "é\\n\\x1b[2J\\xff\\u009b");
+    ck_assert(text_is_plain(out) && !text_is_plain("a\x1b") && !text_is_plain("\xff"));
     ck_assert(!text_escape(out, 5, "a\x1b"));
     ck_assert_str_eq(out, "a");
 }
