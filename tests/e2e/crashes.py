@@ -21,6 +21,7 @@ from watching import fetch
 
 LOAD_BOTS = 12
 WITNESSES = "Ann", "Bob", "Cy"
+APART_M = 1000  # from the load, whose every pose a witness would otherwise print
 
 # For each holder and item, what is stored less what the ledger explains.
 UNEXPLAINED = """
@@ -56,7 +57,7 @@ def hear_out(witness):
 
 
 def write_world(folder):
-    """Everything is within reach of where players start, and rolls succeed about half the time."""
+    """Everyone has resources and a bank within reach, and about half of all rolls succeed."""
 
     def kind(name, item, depletion):
         crop = {"itemId": item, "xpAmount": XP_TENTHS / 10, "catchLow": 128, "catchHigh": 128}
@@ -67,12 +68,13 @@ def write_world(folder):
         return {"position": {"x": x, "y": 0, "z": z}}
 
     kinds = [kind("bush", "berry", 0), kind("gourd_vine", "gourd", 0.05)]
-    placed = [{"resourceId": "bush", **at(1, 0)}]
+    placed = [{"resourceId": "bush", **at(APART_M, 1)}]
     placed += [{"resourceId": "gourd_vine", **at(x, 1)} for x in (-1, 0, 1)]
+    banks = [{"type": "bank", **at(x, -1)} for x in (0, APART_M)]
     files = {
         "items.json": [{"id": "berry", "stackable": True}, {"id": "gourd"}],
         "resources.json": kinds,
-        "world-areas.json": [{"resources": placed, "stations": [{"type": "bank", **at(0, -1)}]}],
+        "world-areas.json": [{"resources": placed, "stations": banks}],
     }
     folder.mkdir()
     for name, value in files.items():
@@ -107,10 +109,13 @@ class UnderLoad(EndToEnd):
         self.environment = dict(os.environ)
         self.life = self.start()
         self.ended = []
+        for name in WITNESSES:
+            witness = self.join(self.life.server, name)
+            self.life.server.ask("/Teleport", name, APART_M, 0, 0)
+            witness.process.kill()
 
     def start(self):
-        # Witnesses print every pose that they get, so they get few.
-        settings = "Gameplay:uTickMs=10", "Metrics:uPort=0", "Network:uClientKbps=64"
+        settings = "Gameplay:uTickMs=20", "Metrics:uPort=0", "Network:uClientKbps=64"
         arguments = "--content", self.scratch / "world"
         return Life(self.start_server(*settings, arguments=arguments, env=self.environment))
 
@@ -209,7 +214,7 @@ class UnderLoad(EndToEnd):
     def kill_repeatedly(self, kills):
         for _ in range(kills):
             self.bring_load()
-            self.play(self.random.uniform(0.1, 0.6))
+            self.play(self.random.uniform(0.1, 0.4))
             self.end_life()
             self.figures["kills"] += 1
         self.hear_the_ended()
