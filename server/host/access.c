@@ -232,7 +232,7 @@ static DisconnectReason check_room(Attempt *attempt) {
          players_find(host, (uint32_t)attempt->account->row.player_id, &old_session))) {
         return DISCONNECT_NONE;
     }
-    error_set(attempt->why, "The server is full: it holds %u players.",
+    error_set(attempt->why, "The server is full: its limit is %u.",
               host->settings->max_player_count);
     return DISCONNECT_FULL;
 }

@@ -86,7 +86,7 @@ static bool load_account(void *context, const void *stored, Error *error) {
     }
     // A newer Unicode can make two names the same. The later one goes by its number until it is
     // renamed, so that nobody is locked out.
-    if (!names_is_plain(row.name) || accounts_by_name(accounts, row.name)) {
+    if (!text_is_plain(row.name) || accounts_by_name(accounts, row.name)) {
         text_format(row.name, sizeof row.name, "#%u", (unsigned)row.player_id);
     }
     append(accounts, &row);

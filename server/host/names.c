@@ -70,21 +70,8 @@ static bool tidy(const char *text, Buffer *out) {
     return shows;
 }
 
-bool names_is_plain(const char *text) {
-    for (size_t left = strlen(text); left > 0;) {
-        uint32_t character;
-        size_t length = text_next(text, left, &character);
-        if (length == 0 || text_is_control(character)) {
-            return false;
-        }
-        text += length;
-        left -= length;
-    }
-    return true;
-}
-
 bool names_clean(const char *typed, char name[NAME_LENGTH_MAX + 1], Error *error) {
-    if (!names_is_plain(typed)) {
+    if (!text_is_plain(typed)) {
         return error_set(error, "A name must be UTF-8 text with no control characters.");
     }
     char *composed = normalise(typed, UTF8PROC_COMPOSE);

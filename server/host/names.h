@@ -4,9 +4,6 @@
 #include "base/error.h"
 #include "protocol/limits.h"
 
-// Whether it is UTF-8 with no control characters.
-bool names_is_plain(const char *text);
-
 // Writes the name as it will be shown: composed, with single spaces inside it and nothing
 // invisible. It refuses one that has a control character, or that would show nothing.
 bool names_clean(const char *typed, char name[NAME_LENGTH_MAX + 1], Error *error);

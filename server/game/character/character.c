@@ -113,25 +113,12 @@ Appearance character_appearance(const Character *character) {
     return (Appearance){character->avatar, character->height_mm, character->left_handed};
 }
 
-static bool has_control(const char *text) {
-    for (size_t left = strlen(text); left > 0;) {
-        uint32_t letter;
-        size_t size = text_next(text, left, &letter);
-        if (size == 0 || text_is_control(letter)) {
-            return true;
-        }
-        text += size;
-        left -= size;
-    }
-    return false;
-}
-
 Ruling character_check_appearance(const Appearance *appearance) {
     if (appearance->height_mm < HEIGHT_MIN_MM || appearance->height_mm > HEIGHT_MAX_MM) {
         return ruling_saying(REFUSAL_APPEARANCE, "A height must be from %g to %g m.",
                              HEIGHT_MIN_MM / 1000.0, HEIGHT_MAX_MM / 1000.0);
     }
-    return ruling_of(has_control(appearance->avatar) ? REFUSAL_APPEARANCE : REFUSAL_NONE);
+    return ruling_of(text_is_plain(appearance->avatar) ? REFUSAL_NONE : REFUSAL_APPEARANCE);
 }
 
 bool character_set_appearance(Character *character, const Appearance *appearance) {

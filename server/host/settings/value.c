@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "server/host/access/network.h"
-#include "server/host/names.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -49,7 +48,7 @@ static bool is_address(const char *text) {
     if (text[strspn(text, "0123456789.")] == '\0') {
         return network_parse(text, &network);
     }
-    return names_is_plain(text) && !strpbrk(text, ":/ ");
+    return text_is_plain(text) && !strpbrk(text, ":/ ");
 }
 
 static bool parse_value(const Setting *setting, const char *text, Value *value) {
@@ -81,7 +80,7 @@ static bool parse_value(const Setting *setting, const char *text, Value *value) 
     case SETTING_ADDRESS:
         return is_address(text) && text_copy(value->words.text, setting->size, text);
     case SETTING_TEXT:
-        return names_is_plain(text) && text_copy(value->words.text, setting->size, text);
+        return text_is_plain(text) && text_copy(value->words.text, setting->size, text);
     }
     return false;
 }
