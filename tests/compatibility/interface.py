@@ -37,7 +37,9 @@ def symbols():
 def prototypes(scratch):
     """As the compiler spells them, without the names of their parameters."""
     compile_c(INCLUDES, "-fsyntax-only", "-aux-info", scratch / "prototypes")
-    for found in re.findall(r"extern (.*\bgather\w+ \(.*\));", (scratch / "prototypes").read_text()):
+    for found in re.findall(
+        r"extern (.*\bgather\w+ \(.*\));", (scratch / "prototypes").read_text()
+    ):
         yield f"function {found}"
 
 
@@ -59,8 +61,11 @@ def layout_expressions():
 
 
 def layouts(scratch):
-    prints = (f'printf("{label} %ld\\n", (long)({value}));' for label, value in layout_expressions())
-    source = f"{INCLUDES}#include <stddef.h>\n#include <stdio.h>\nint main(void) {{{''.join(prints)}}}"
+    prints = (
+        f'printf("{label} %ld\\n", (long)({value}));' for label, value in layout_expressions()
+    )
+    main = f"int main(void) {{{''.join(prints)}}}"
+    source = f"{INCLUDES}#include <stddef.h>\n#include <stdio.h>\n{main}"
     compile_c(source, "-o", scratch / "layouts")
     return output_of(scratch / "layouts").splitlines()
 

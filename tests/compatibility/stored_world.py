@@ -118,7 +118,9 @@ def read_back(test, server, invite):
     ann.expect("synced")
     for message in ann.heard:
         name = [message[key] for key in ("index", "skill", "resourceId") if key in message]
-        lines |= set(facts_of(message, " ".join(["Ann hears", message["type"], *map(str, name), ""])))
+        lines |= set(
+            facts_of(message, " ".join(["Ann hears", message["type"], *map(str, name), ""]))
+        )
     lines.add("server key " + (test.scratch / "Ann.key.pins").read_text().split()[-1])
 
     server.ask("/Set", "Access:bAllowListOnly", "true")

@@ -62,7 +62,13 @@ def write_world(folder):
     def kind(name, item, depletion):
         crop = {"itemId": item, "xpAmount": XP_TENTHS / 10, "catchLow": 128, "catchHigh": 128}
         rules = {"baseCycleTicks": 1, "depleteChance": depletion, "respawnTicks": 2}
-        return {"id": name, "type": "herb", "harvestSkill": "foraging", "harvestYield": [crop], **rules}
+        return {
+            "id": name,
+            "type": "herb",
+            "harvestSkill": "foraging",
+            "harvestYield": [crop],
+            **rules,
+        }
 
     def at(x, z):
         return {"position": {"x": x, "y": 0, "z": z}}
@@ -121,7 +127,14 @@ class UnderLoad(EndToEnd):
 
     def bring_load(self):
         life = self.life
-        command = [BIN / "gatherbot", "load", "--server", life.server.address, "--json", "--forever"]
+        command = [
+            BIN / "gatherbot",
+            "load",
+            "--server",
+            life.server.address,
+            "--json",
+            "--forever",
+        ]
         life.load = subprocess.Popen(
             [*command, "--scenario", "gather", "--bots", str(LOAD_BOTS), "--warmup", "0"],
             stdout=subprocess.PIPE,
@@ -153,7 +166,7 @@ class UnderLoad(EndToEnd):
             witness.expect("itemGained")
 
     def play(self, seconds):
-        """The witnesses bank and drop as they gather, so that a kill can find an item in transit."""
+        """The witnesses also bank and drop, so that a kill can find an item in transit."""
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             witness = self.random.choice(list(self.life.witnesses.values()))
@@ -163,7 +176,7 @@ class UnderLoad(EndToEnd):
                 witness.send("resourceGather", resourceId=self.life.bush)
             except BrokenPipeError:
                 self.fail(
-                    f"after {self.figures['kills']} kills, a witness ended on {hear_out(witness)[-1]}; "
+                    f"a witness ended on {hear_out(witness)[-1]}; "
                     f"the server's log ends:\n{self.life.server.log()[-1500:]}"
                 )
             time.sleep(self.random.uniform(0, 0.04))
@@ -201,7 +214,8 @@ class UnderLoad(EndToEnd):
             told = [(m["itemId"], m["quantity"]) for m in heard if m["type"] == "itemGained"]
             stored = [(item, quantity) for who, item, quantity in life.gathered if who == name]
             self.assertEqual(told, stored[: len(told)], name)
-            xp = max(message["xp"] for message in heard if message["type"] == "skillUpdated" and message["skill"] == "foraging")
+            totals = [m for m in heard if m["type"] == "skillUpdated" and m["skill"] == "foraging"]
+            xp = max(total["xp"] for total in totals)
             self.assertLessEqual(10 * xp, life.xp[name], name)
             self.figures["told to witnesses"] += len(told)
             self.figures["stored for witnesses"] += len(stored)

@@ -37,5 +37,7 @@ class Releases(EndToEnd):
             stored_world.restore(self, (release / "database.sql").read_text(encoding="utf-8"))
             server = stored_world.start(self)
             invite = (release / "invite.txt").read_text().strip()
-            self.assert_keeps(release / "database.txt", stored_world.read_back(self, server, invite))
+            self.assert_keeps(
+                release / "database.txt", stored_world.read_back(self, server, invite)
+            )
             self.assertNotRegex(server.log(), "(?i)error")

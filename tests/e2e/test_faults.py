@@ -57,7 +57,9 @@ class Faults(EndToEnd):
                 bob.send("getStats")
             path.delay_s = 0 if turn < 50 else 0.002 * (turn - 50)
             # ENet learns the round trip from what is reliable.
-            ann.send("equipItem" if turn % 2 else "unequipItem", itemId="bronze_sword", slot="weapon")
+            ann.send(
+                "equipItem" if turn % 2 else "unequipItem", itemId="bronze_sword", slot="weapon"
+            )
             ann.send("RequestBodyPose")
             time.sleep(0.03)
         ann.send("chat", text="done")
@@ -87,7 +89,9 @@ class Faults(EndToEnd):
         player.send("chat", text=trick)
         player.send("setAppearance", avatar=trick)
         player.expect("requestRefused", request="setAppearance")
-        shown = [server.ctl(*words).stdout for words in (["/Players"], ["/Inspect", f"#{player.id}"])]
+        shown = [
+            server.ctl(*words).stdout for words in (["/Players"], ["/Inspect", f"#{player.id}"])
+        ]
         self.assertIn('<b>"}{%s\\', shown[0])
         server.ask("/Kick", f"#{player.id}", "goodbye")
         wait_until(lambda: "goodbye" in server.log(), "the log to catch up")
@@ -100,4 +104,6 @@ class Faults(EndToEnd):
         named = re.findall(r"\[(\w+)\]\(\.\./(tests/[^)]+)\)", manual)
         self.assertTrue(named)
         for name, path in named:
-            self.assertIn(name + (")" if path.endswith(".c") else "("), (ROOT / path).read_text(), path)
+            self.assertIn(
+                name + (")" if path.endswith(".c") else "("), (ROOT / path).read_text(), path
+            )

@@ -203,7 +203,7 @@ bool sim_network_deliver(SimNetwork *network, Host *host) {
 }
 
 void sim_network_cut(SimNetwork *network) {
-    for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
         SimWire *wire = network->by_slot[slot];
         if (wire) {
             free_slot(network, wire);
