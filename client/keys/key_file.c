@@ -6,9 +6,13 @@
 #include "protocol/limits.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <sodium.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -21,6 +25,27 @@ static const char SPACE[] = " \t\n";
 
 static bool is_missing(const char *path) {
     return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+// Keeps two programs from each making the key, or from losing each other's pins. The lock is on
+// the folder, since the files are replaced whole. Where there is none to be had, they go without.
+static int lock_folder(const char *folder) {
+    int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0) {
+        flock(lock, LOCK_EX);
+    }
+    return lock;
+}
+
+static void unlock_folder(int lock) {
+    if (lock >= 0) {
+        close(lock);
+    }
+}
+
+static const char *folder_of(const KeyFile *file, char copy[PATH_MAX]) {
+    text_copy(copy, PATH_MAX, file->path);
+    return dirname(copy);
 }
 
 static bool read_text(const char *path, Buffer *text, Error *error) {
@@ -42,6 +67,12 @@ static bool parse_key(const char *text, uint8_t key[GATHER_KEY_SIZE]) {
 }
 
 static bool make_key(KeyFile *file, Error *error) {
+    // Writing replaces the path, which must not befall /dev/null or a pipe.
+    struct stat status;
+    if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return error_set(error, "%s holds no key, and is not a file that could keep one",
+                         file->path);
+    }
     GatherResult result = gather_make_key(file->secret_key);
     if (result != GATHER_OK) {
         return error_set(error, "cannot make a key: %s", gather_result_text(result));
@@ -49,16 +80,6 @@ static bool make_key(KeyFile *file, Error *error) {
     char line[HEX_LENGTH + 1];
     sodium_bin2hex(line, sizeof line, file->secret_key, GATHER_KEY_SIZE);
     line[HEX_LENGTH] = '\n';
-
-    char folder[PATH_MAX];
-    text_copy(folder, sizeof folder, file->path);
-    char *slash = strrchr(folder, '/');
-    if (slash && slash != folder) {
-        *slash = '\0';
-        if (is_missing(folder) && !file_make_folder(folder, 0700, error)) {
-            return false;
-        }
-    }
     return file_write(file->path, line, sizeof line, 0600, error);
 }
 
@@ -115,10 +136,17 @@ static bool find_pin(KeyFile *file, const char *path, const char *lines, Error *
 
 bool key_file_open(KeyFile *file, const char *path, const char *server, Error *error) {
     *file = (KeyFile){.path = path, .server = server};
+    char copy[PATH_MAX];
+    const char *folder = folder_of(file, copy);
+    if (is_missing(folder) && !file_make_folder(folder, 0700, error)) {
+        return false;
+    }
+    int lock = lock_folder(folder);
     char pins_path[PATH_MAX];
     Buffer pins = {0};
     bool done = read_key(file, error) && read_pins(file, pins_path, &pins, error) &&
                 find_pin(file, pins_path, buffer_text(&pins), error);
+    unlock_folder(lock);
     buffer_free(&pins);
     return done;
 }
@@ -137,6 +165,8 @@ bool key_file_pin(KeyFile *file, const GatherClient *client, Error *error) {
     memcpy(file->pin, gather_session(client)->server_key, GATHER_KEY_SIZE);
     file->has_pin = true;
 
+    char copy[PATH_MAX];
+    int lock = lock_folder(folder_of(file, copy));
     char path[PATH_MAX];
     Buffer pins = {0};
     bool done = read_pins(file, path, &pins, error);
@@ -149,6 +179,7 @@ bool key_file_pin(KeyFile *file, const GatherClient *client, Error *error) {
         buffer_printf(&pins, "%s%s %s\n", line_is_open ? "\n" : "", name, hex);
         done = file_write(path, pins.data, pins.size, 0600, error);
     }
+    unlock_folder(lock);
     buffer_free(&pins);
     return done;
 }
