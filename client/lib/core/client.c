@@ -85,7 +85,8 @@ void gather_poll(GatherClient *client) {
     }
     uint64_t last_us = client->polled_us;
     client->polled_us = gather_now_us(client);
-    connection_begin_poll(client, client->polled_us - last_us);
+    client->poll_gap_us = client->polled_us - last_us;
+    connection_begin_poll(client);
     client->link.service(client->link.context, client);
     if (connection_is_open(&client->connection)) {
         outbox_send_due(client);

@@ -228,14 +228,14 @@ void gather_leave(GatherClient *client) {
     client->session.state = GATHER_STATE_LEAVING;
 }
 
-void connection_begin_poll(GatherClient *client, uint64_t since_last_us) {
+void connection_begin_poll(GatherClient *client) {
     Connection *connection = &client->connection;
     if (connection->phase == PHASE_WAITING) {
         if (!connection->failed && client->polled_us >= connection->deadline_us) {
             start_linking(client);
         }
-    } else if (since_last_us > STALL_US) {
-        connection->deadline_us += since_last_us;
+    } else if (client->poll_gap_us > STALL_US) {
+        connection->deadline_us += client->poll_gap_us;
     }
 }
 

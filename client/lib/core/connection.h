@@ -43,7 +43,7 @@ GatherResult connection_init(Connection *connection, const GatherClientDef *def,
 void connection_free(Connection *connection);
 
 // Each poll calls the first before the link is serviced, and the second last of all.
-void connection_begin_poll(GatherClient *client, uint64_t since_last_us);
+void connection_begin_poll(GatherClient *client);
 void connection_end_poll(GatherClient *client);
 
 // Whether it is joined, and is not about to end.

@@ -37,6 +37,7 @@ enum {
     ESTIMATE_ONE_IN = 8,
     BATCH_SIZE_MIN = 128, // a shorter datagram may be a message, and is always opened
 
+    ENTRY_DATABLE_US = 30000000, // an entry that has waited longer cannot be dated by its 16 bits
     TIMELINE_SAMPLES = 8,
     DELAY_MAX_MS = 2000,
     EXTRAPOLATION_MAX_MS = 60,

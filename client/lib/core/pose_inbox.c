@@ -83,6 +83,15 @@ static void take_hands(GatherClient *client, ClientPlayer *player, const PoseEnt
     }
 }
 
+// After a long sleep, what waited may seem to come from the future, and would shut out what
+// follows.
+static void backdate(const GatherClient *client, PoseEntry *entry) {
+    if (client->poll_gap_us > ENTRY_DATABLE_US) {
+        entry->root_time_ms = entry->time_ms =
+            server_clock_ms(&client->clock, client->polled_us) - POSE_STALE_MAX_MS;
+    }
+}
+
 static bool take_entry(GatherClient *client, const Record *record) {
     PoseEntry entry;
     if (!pose_entry_read(record, server_clock_ms(&client->clock, client->polled_us), &entry)) {
@@ -92,6 +101,7 @@ static bool take_entry(GatherClient *client, const Record *record) {
     if (!player || player->generation != entry.generation) {
         return false;
     }
+    backdate(client, &entry);
     double root_ms = server_clock_unwrap_ms(&client->clock, client->polled_us, entry.root_time_ms);
     if (track_add_root(player->track, now_ms(client), root_ms, entry.root) &&
         client_player_set_root(player, entry.root) && client->pose_mode == GATHER_POSES_ANNOUNCE) {

@@ -18,7 +18,8 @@
 // What every poll and pose touches comes first, on a few cache lines. A load test has thousands.
 struct GatherClient {
     ClientLink link;
-    uint64_t polled_us; // when the last poll began
+    uint64_t polled_us;   // when the last poll began
+    uint64_t poll_gap_us; // since the one before
     uint64_t status_due_us;
     GatherPoseMode pose_mode;
     GatherSession session;
