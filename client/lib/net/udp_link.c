@@ -1,32 +1,31 @@
 #include "client/lib/net/udp_link.h"
 
 #include "client/lib/net/lane_socket.h"
+#include "client/lib/net/lone_host.h"
 #include "client/lib/net/resolver.h"
 #include "client/lib/net/steady_clock.h"
+#include "client/lib/net/vigil.h"
 #include "platform/clock.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     READS_PER_POLL_MAX = 1024, // of each socket, so that a flood cannot hold up the game's frame
     RESOLVER_CHECK_US = 10000,
-    RESEND_CHECK_US = 25000,
-    WAITING_SIZE_MAX = 4 << 20,  // of packets that wait for an earlier one
-    PEER_TIMEOUT_MS = 60000,     // the core gives up first, by a clock that cannot step
-    PING_INTERVAL_MS = 2000,     // a quarter of ENet's rate, since a server answers thousands
-    REFUSAL_TRUSTED_US = 1000000 // of silence; while the server is heard, a refusal is a forgery
+    RESEND_CHECK_US = 25000
 };
 
 typedef struct {
     ENetHost *host;
-    ENetPeer *peer;     // NULL between connections
-    ENetSocket lane;    // ENET_SOCKET_NULL if it is not wanted
-    Resolver *resolver; // NULL unless it is looking for the server
+    ENetPeer *peer;       // NULL between connections
+    ENetSocket lane;      // ENET_SOCKET_NULL if it is not wanted
+    Resolver *resolver;   // NULL unless it is looking for the server
+    GatherClient *client; // the one being serviced
     bool out_of_memory;
-    bool refused;
     bool behind; // the last poll left packets unread
-    uint64_t heard_us;
+    Vigil vigil;
     SteadyClock clock;
     size_t backlog;
     uint64_t bytes_received;
@@ -47,7 +46,6 @@ static void link_drop(void *context) {
         link->peer = NULL;
     }
     link->out_of_memory = false;
-    link->refused = false;
 }
 
 static void link_connect(void *context) {
@@ -77,7 +75,7 @@ static bool link_send(void *context, ClientRoute route, const uint8_t *bytes, si
         return true;
     }
     if (route == ROUTE_LANE) {
-        link->refused |= !lane_socket_send(link->lane, bytes, size);
+        link->vigil.refused |= !lane_socket_send(link->lane, bytes, size);
         return true;
     }
     bool reliable = route == ROUTE_RELIABLE;
@@ -100,20 +98,15 @@ static bool link_send(void *context, ClientRoute route, const uint8_t *bytes, si
 }
 
 static void connect_to(UdpLink *link, Address server) {
-    ENetAddress address = {.port = server.port};
-    memcpy(&address.host, server.ip, sizeof server.ip);
-    link->peer = enet_host_connect(link->host, &address, CHANNEL_COUNT, 0);
+    link->peer = lone_host_connect(link->host, server);
     link->out_of_memory = !link->peer;
-    if (link->peer) {
-        enet_peer_timeout(link->peer, 0, PEER_TIMEOUT_MS, PEER_TIMEOUT_MS);
-        enet_peer_ping_interval(link->peer, PING_INTERVAL_MS);
+    if (link->peer && link->lane != ENET_SOCKET_NULL) {
+        lane_socket_aim(link->lane, &link->peer->address);
     }
-    if (link->lane != ENET_SOCKET_NULL) {
-        lane_socket_aim(link->lane, &address);
-    }
+    vigil_hear(&link->vigil, clock_monotonic_us());
 }
 
-static void check_resolver(UdpLink *link, GatherClient *client) {
+static void check_resolver(UdpLink *link) {
     Address server;
     Error error;
     ResolverState state = resolver_check(link->resolver, &server, &error);
@@ -125,11 +118,36 @@ static void check_resolver(UdpLink *link, GatherClient *client) {
     if (state == RESOLVER_FOUND) {
         connect_to(link, server);
     } else {
-        client_link_failed(client, "address", error.message);
+        client_link_failed(link->client, "address", error.message);
     }
 }
 
-static void take_event(UdpLink *link, GatherClient *client, const ENetEvent *event) {
+static void take_packet(UdpLink *link, uint8_t channel, ENetPacket *packet) {
+    ClientRoute route = channel == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE;
+    client_link_received(link->client, route, packet->data, packet->dataLength);
+    enet_packet_destroy(packet);
+}
+
+// Returns 1 for a datagram that is not ENet's.
+static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
+    (void)event;
+    UdpLink *link = lone_host_context(host);
+    if (vigil_take_answer(&link->vigil, host->receivedData, host->receivedDataLength)) {
+        host->totalReceivedData -= (enet_uint32)host->receivedDataLength;
+        return 1;
+    }
+    // ENet reads all that waits before it reports any, and a disconnect throws that away. After a
+    // stall of the game, the server's reason is among it.
+    if (link->peer && lone_host_reads_disconnect(host)) {
+        uint8_t channel;
+        for (ENetPacket *packet; (packet = enet_peer_receive(link->peer, &channel));) {
+            take_packet(link, channel, packet);
+        }
+    }
+    return 0;
+}
+
+static void take_event(UdpLink *link, const ENetEvent *event) {
     if (event->peer != link->peer) {
         // ENet lets anyone connect to a host whose peer is free.
         enet_packet_destroy(event->packet);
@@ -138,24 +156,21 @@ static void take_event(UdpLink *link, GatherClient *client, const ENetEvent *eve
         // With no way to slow down, the throttle drops nothing when round trips vary.
         enet_peer_throttle_configure(link->peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                      ENET_PEER_PACKET_THROTTLE_SCALE, 0);
-        client_link_connected(client);
+        client_link_connected(link->client);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        ClientRoute route =
-            event->channelID == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE;
-        client_link_received(client, route, event->packet->data, event->packet->dataLength);
-        enet_packet_destroy(event->packet);
+        take_packet(link, event->channelID, event->packet);
     } else {
         link->peer = NULL;
-        client_link_closed(client, event->data);
+        client_link_closed(link->client, event->data);
     }
 }
 
-static void service_enet(UdpLink *link, GatherClient *client) {
+static void service_enet(UdpLink *link) {
     ENetEvent event;
     int events = 0;
     // A failure here is of one send or read, as when the network is down. Silence decides the rest.
     while (events < READS_PER_POLL_MAX && enet_host_service(link->host, &event, 0) > 0) {
-        take_event(link, client, &event);
+        take_event(link, &event);
         events++;
     }
     link->behind = events == READS_PER_POLL_MAX;
@@ -163,7 +178,7 @@ static void service_enet(UdpLink *link, GatherClient *client) {
     link->host->totalReceivedData = 0;
 }
 
-static void service_lane(UdpLink *link, GatherClient *client) {
+static void service_lane(UdpLink *link) {
     LaneRead read;
     for (int reads = 0; reads < READS_PER_POLL_MAX; reads++) {
         LaneReadResult result = lane_socket_read(link->lane, &read);
@@ -171,38 +186,57 @@ static void service_lane(UdpLink *link, GatherClient *client) {
             return;
         }
         if (result == LANE_READ_REFUSED) {
-            link->refused = true;
+            link->vigil.refused = true;
             continue;
         }
         link->bytes_received += read.size;
         for (size_t at = 0; at < read.size; at += read.datagram_size) {
-            client_link_received(client, ROUTE_LANE, read.bytes + at,
+            client_link_received(link->client, ROUTE_LANE, read.bytes + at,
                                  MIN_OF(read.datagram_size, read.size - at));
         }
     }
 }
 
+static bool is_connected(const UdpLink *link) {
+    return link->peer && link->peer->state == ENET_PEER_STATE_CONNECTED;
+}
+
+// Asks once on the connection and once outside it. A server that knows us answers both.
+static void ping_both_ways(UdpLink *link, uint64_t now_us) {
+    enet_peer_ping(link->peer);
+    enet_host_flush(link->host);
+    uint64_t token;
+    randombytes_buf(&token, sizeof token);
+    uint8_t ping[PING_SIZE];
+    vigil_write_ping(&link->vigil, now_us, token, ping);
+    enet_socket_send(link->host->socket, &link->peer->address,
+                     &(ENetBuffer){.data = ping, .dataLength = sizeof ping}, 1);
+}
+
 static void link_service(void *context, GatherClient *client) {
     UdpLink *link = context;
+    link->client = client;
     steady_clock_hold(link->clock);
     if (link->resolver) {
-        check_resolver(link, client);
+        check_resolver(link);
     }
     // ENet goes first, since its announcements give meaning to the entries on the lane.
     uint64_t received_before = link->bytes_received;
-    service_enet(link, client);
+    service_enet(link);
     if (link->lane != ENET_SOCKET_NULL) {
-        service_lane(link, client);
+        service_lane(link);
     }
     uint64_t now_us = clock_monotonic_us();
     if (link->bytes_received != received_before) {
-        link->heard_us = now_us;
-        link->refused = false;
+        vigil_hear(&link->vigil, now_us);
     }
+    const char *verdict = link->peer ? vigil_verdict(&link->vigil, now_us) : NULL;
     if (link->out_of_memory) {
         client_link_failed(client, "memory", "The client ran out of memory.");
-    } else if (link->refused && link->peer && now_us - link->heard_us > REFUSAL_TRUSTED_US) {
-        client_link_failed(client, "closed", "The server has stopped.");
+    } else if (verdict) {
+        client_link_failed(client, "closed", verdict);
+    } else if (is_connected(link) && now_us >= link->vigil.ping_due_us) {
+        ping_both_ways(link, now_us);
     }
 }
 
@@ -224,9 +258,11 @@ static uint64_t link_deadline_us(void *context) {
     if (link->resolver) {
         return clock_monotonic_us() + RESOLVER_CHECK_US;
     }
-    bool awaits_answer =
-        link->peer && (link->backlog > 0 || link->peer->state != ENET_PEER_STATE_CONNECTED);
-    return awaits_answer ? clock_monotonic_us() + RESEND_CHECK_US : NEVER_US;
+    if (!link->peer) {
+        return NEVER_US;
+    }
+    bool awaits_answer = link->backlog > 0 || !is_connected(link);
+    return awaits_answer ? clock_monotonic_us() + RESEND_CHECK_US : link->vigil.ping_due_us;
 }
 
 static uint32_t link_sockets(void *context, intptr_t sockets[GATHER_SOCKETS_MAX]) {
@@ -239,32 +275,9 @@ static uint32_t link_sockets(void *context, intptr_t sockets[GATHER_SOCKETS_MAX]
 static void link_destroy(void *context) {
     UdpLink *link = context;
     resolver_release(link->resolver);
-    enet_host_destroy(link->host);
     enet_socket_destroy(link->lane);
-    enet_deinitialize();
+    lone_host_destroy(link->host);
     free(link);
-}
-
-static bool open_sockets(UdpLink *link, uint32_t flags) {
-    link->lane = ENET_SOCKET_NULL;
-    link->host = enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0);
-    if (!link->host) {
-        return false;
-    }
-    link->host->mtu = DATAGRAM_SIZE_MAX;
-    link->host->maximumPacketSize = SERVER_PACKET_SIZE_MAX;
-    link->host->maximumWaitingData = WAITING_SIZE_MAX;
-    // The peer copied the host's MTU when it was made, and copies it again only when it is reset.
-    enet_peer_reset(&link->host->peers[0]);
-    if (flags & GATHER_NO_LANE) {
-        return true;
-    }
-    link->lane = lane_socket_open(!(flags & GATHER_NO_OFFLOAD));
-    return link->lane != ENET_SOCKET_NULL;
-}
-
-// Left to itself, ENet aborts when memory runs out. With this, its functions fail.
-static void ENET_CALLBACK carry_on(void) {
 }
 
 GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
@@ -273,12 +286,14 @@ GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
     if (!udp) {
         return GATHER_ERROR_MEMORY;
     }
-    if (enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){.no_memory = carry_on}) !=
-        0) {
+    GatherResult result = lone_host_create(intercept, udp, &udp->host);
+    if (result != GATHER_OK) {
         free(udp);
-        return GATHER_ERROR_SYSTEM;
+        return result;
     }
-    if (!open_sockets(udp, def->flags)) {
+    bool wants_lane = !(def->flags & GATHER_NO_LANE);
+    udp->lane = wants_lane ? lane_socket_open(!(def->flags & GATHER_NO_OFFLOAD)) : ENET_SOCKET_NULL;
+    if (wants_lane && udp->lane == ENET_SOCKET_NULL) {
         link_destroy(udp);
         return GATHER_ERROR_SYSTEM;
     }

@@ -1,5 +1,6 @@
 // A real client on loopback, against a bare ENet host that stands in for a server.
 #include "base/text.h"
+#include "client/lib/net/vigil.h"
 #include "gather/gather.h"
 #include "protocol/disconnect.h"
 #include "protocol/greeting.h"
@@ -54,13 +55,36 @@ static const GatherEvent *await_ending(void) {
     return gather_event(client, 0);
 }
 
+static void send_refusal(ENetPeer *peer, const char *reason, const char *text) {
+    uint8_t bytes[GREETING_SIZE_MAX];
+    Stream stream = stream_writer(bytes, sizeof bytes);
+    greeting_serialize(&stream, &(Greeting){GREETING_REFUSAL, 7, 9, reason, text});
+    enet_peer_send(peer, 0, enet_packet_create(bytes, stream.at, ENET_PACKET_FLAG_RELIABLE));
+}
+
+// Returns the answer's size, or 0 if that was no ping.
+static size_t write_answer(const uint8_t *ping, size_t size, uint8_t bytes[PING_SIZE]) {
+    PingAnswer answer = {.release = "1.0.0", .server_name = "gatherd"};
+    Stream question = stream_reader(ping, size, NULL, 0);
+    ping_serialize(&question, &answer.token);
+    Stream stream = stream_writer(bytes, PING_SIZE);
+    ping_answer_serialize(&stream, &answer);
+    return question.failed ? 0 : stream.at;
+}
+
+static int answer_pings(ENetHost *server, ENetEvent *event) {
+    (void)event;
+    uint8_t bytes[PING_SIZE];
+    ENetBuffer answer = {bytes,
+                         write_answer(server->receivedData, server->receivedDataLength, bytes)};
+    return answer.dataLength > 0 &&
+           enet_socket_send(server->socket, &server->receivedAddress, &answer, 1) > 0;
+}
+
 START_TEST(a_refusal_from_any_release_is_read_out) {
     ENetPeer *peer = await_hello("localhost");
     ck_assert_uint_eq(peer->mtu, DATAGRAM_SIZE_MAX);
-    uint8_t bytes[GREETING_SIZE_MAX];
-    Stream stream = stream_writer(bytes, sizeof bytes);
-    greeting_serialize(&stream, &(Greeting){GREETING_REFUSAL, 7, 9, "version", "Please upgrade."});
-    enet_peer_send(peer, 0, enet_packet_create(bytes, stream.at, ENET_PACKET_FLAG_RELIABLE));
+    send_refusal(peer, "version", "Please upgrade.");
     const GatherEvent *ending = await_ending();
     ck_assert_str_eq(ending->reason, "version");
     ck_assert_str_eq(ending->text, "Please upgrade.");
@@ -70,6 +94,50 @@ END_TEST
 START_TEST(the_number_in_a_bare_disconnect_gives_the_reason) {
     enet_peer_disconnect(await_hello("127.0.0.1"), DISCONNECT_FULL);
     ck_assert_str_eq(await_ending()->reason, "full");
+}
+END_TEST
+
+START_TEST(the_servers_words_outlast_a_disconnect_that_is_read_with_them) {
+    ENetPeer *peer = await_hello("127.0.0.1");
+    send_refusal(peer, "banned", "Come back on Monday.");
+    enet_host_flush(host);
+    // After a silence ENet adds a ping to the disconnect, which lengthens the datagram's header.
+    peer->lastReceiveTime -= _i == 0 ? 0 : 3000;
+    enet_peer_disconnect_now(peer, DISCONNECT_BANNED);
+    ck_assert_str_eq(await_ending()->text, "Come back on Monday.");
+}
+END_TEST
+
+START_TEST(a_server_that_has_forgotten_the_connection_is_told_from_a_silent_one) {
+    enet_peer_reset(await_hello("127.0.0.1"));
+    host->intercept = answer_pings;
+    const GatherEvent *ending = await_ending();
+    ck_assert_str_eq(ending->reason, "closed");
+    ck_assert_ptr_nonnull(strstr(ending->text, "restarted"));
+}
+END_TEST
+
+static void ping_and_answer(Vigil *vigil, uint64_t token, uint8_t answer[PING_SIZE]) {
+    uint8_t ping[PING_SIZE];
+    vigil_write_ping(vigil, vigil->ping_due_us, token, ping);
+    ck_assert(vigil_take_answer(vigil, answer, write_answer(ping, sizeof ping, answer)));
+}
+
+START_TEST(only_fresh_answers_with_no_word_in_between_end_a_connection) {
+    Vigil vigil;
+    uint8_t answer[PING_SIZE] = {0};
+    for (int silence = 0; silence < 2; silence++) {
+        vigil_hear(&vigil, 0);
+        for (uint64_t token = 1; token < VIGIL_ANSWERS; token++) {
+            ping_and_answer(&vigil, token, answer);
+        }
+    }
+    uint8_t unanswered[PING_SIZE];
+    vigil_write_ping(&vigil, vigil.ping_due_us, 99, unanswered);
+    ck_assert(vigil_take_answer(&vigil, answer, sizeof answer));
+    ck_assert_ptr_null(vigil_verdict(&vigil, vigil.ping_due_us));
+    ping_and_answer(&vigil, 100, answer);
+    ck_assert_ptr_nonnull(vigil_verdict(&vigil, vigil.ping_due_us));
 }
 END_TEST
 
@@ -132,6 +200,9 @@ void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, a_refusal_from_any_release_is_read_out);
     tcase_add_test(tests, the_number_in_a_bare_disconnect_gives_the_reason);
+    tcase_add_loop_test(tests, the_servers_words_outlast_a_disconnect_that_is_read_with_them, 0, 2);
+    tcase_add_test(tests, a_server_that_has_forgotten_the_connection_is_told_from_a_silent_one);
+    tcase_add_test(tests, only_fresh_answers_with_no_word_in_between_end_a_connection);
     tcase_add_test(tests, another_game_on_enet_is_told_from_a_server);
     tcase_add_loop_test(tests, enet_neither_throttles_nor_sees_a_step_of_the_wall_clock, 0, 2);
     tcase_add_loop_test(tests, an_address_that_cannot_work_is_refused_at_the_first_poll, 0,
