@@ -54,6 +54,11 @@ ENetPeer *lone_host_connect(ENetHost *host, Address server) {
     if (!peer) {
         return NULL;
     }
+    // ENet reports success even if it could not queue its request, which would have had a number.
+    if (peer->outgoingReliableSequenceNumber == 0) {
+        enet_peer_reset(peer);
+        return NULL;
+    }
     enet_peer_timeout(peer, 0, PEER_TIMEOUT_MS, PEER_TIMEOUT_MS);
     enet_peer_ping_interval(peer, PING_INTERVAL_MS);
     return peer;
@@ -67,4 +72,11 @@ bool lone_host_reads_disconnect(const ENetHost *host) {
     return host->receivedDataLength > header_size &&
            (host->receivedData[header_size] & ENET_PROTOCOL_COMMAND_MASK) ==
                ENET_PROTOCOL_COMMAND_DISCONNECT;
+}
+
+bool lone_host_has_memory(void) {
+    ENetPacket *trial = enet_packet_create(NULL, DATAGRAM_SIZE_MAX, 0);
+    bool allocated = trial != NULL;
+    enet_packet_destroy(trial);
+    return allocated;
 }

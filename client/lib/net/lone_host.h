@@ -17,3 +17,6 @@ ENetPeer *lone_host_connect(ENetHost *host, Address server);
 
 // For `intercept`: whether the datagram is one that ends the connection without waiting.
 bool lone_host_reads_disconnect(const ENetHost *host);
+
+// ENet drops what it has no memory for, without a word. This tells that from a quiet server.
+bool lone_host_has_memory(void);

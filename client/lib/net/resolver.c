@@ -55,31 +55,33 @@ static bool split(Resolver *resolver, const char *server) {
 }
 
 // Asks for every family, so that a host with IPv6 alone can be told from one that does not exist.
-static bool look_up(Resolver *resolver, int flags) {
+static ResolverState look_up(Resolver *resolver, int flags) {
     struct addrinfo hints = {.ai_flags = flags, .ai_socktype = SOCK_DGRAM};
     struct addrinfo *results;
     int failure = getaddrinfo(resolver->host, NULL, &hints, &results);
     if (failure != 0) {
-        return error_set(&resolver->error, "Cannot find the host \"%s\": %s.", resolver->host,
-                         gai_strerror(failure));
+        error_set(&resolver->error, "Cannot find the host \"%s\": %s.", resolver->host,
+                  gai_strerror(failure));
+        return failure == EAI_MEMORY ? RESOLVER_OUT_OF_MEMORY : RESOLVER_FAILED;
     }
     const struct addrinfo *result = results;
     while (result && result->ai_family != AF_INET) {
         result = result->ai_next;
     }
-    bool found = result != NULL;
-    if (found) {
+    ResolverState state = result ? RESOLVER_FOUND : RESOLVER_FAILED;
+    if (result) {
         struct sockaddr_in address;
         memcpy(&address, result->ai_addr, sizeof address);
         memcpy(resolver->address.ip, &address.sin_addr, sizeof resolver->address.ip);
+    } else {
+        error_set(&resolver->error, "The host \"%s\" has no IPv4 address.", resolver->host);
     }
     freeaddrinfo(results);
-    return found ||
-           error_set(&resolver->error, "The host \"%s\" has no IPv4 address.", resolver->host);
+    return state;
 }
 
 static void work(Resolver *resolver) {
-    atomic_store(&resolver->state, look_up(resolver, 0) ? RESOLVER_FOUND : RESOLVER_FAILED);
+    atomic_store(&resolver->state, look_up(resolver, 0));
     resolver_release(resolver);
 }
 
@@ -127,8 +129,11 @@ Resolver *resolver_start(const char *server) {
     atomic_init(&resolver->state, RESOLVER_WORKING);
     if (!split(resolver, server)) {
         atomic_store(&resolver->state, RESOLVER_FAILED);
-    } else if (look_up(resolver, AI_NUMERICHOST)) {
-        atomic_store(&resolver->state, RESOLVER_FOUND);
+        return resolver;
+    }
+    ResolverState as_number = look_up(resolver, AI_NUMERICHOST);
+    if (as_number != RESOLVER_FAILED) {
+        atomic_store(&resolver->state, as_number);
     } else {
         atomic_store(&resolver->owners, 2);
         if (!start_thread(resolver)) {

@@ -9,13 +9,14 @@ typedef struct Resolver Resolver;
 typedef enum {
     RESOLVER_WORKING,
     RESOLVER_FOUND,
-    RESOLVER_FAILED
+    RESOLVER_FAILED,
+    RESOLVER_OUT_OF_MEMORY
 } ResolverState;
 
 // `server` is "HOST" or "HOST:PORT". Returns NULL if memory ran out.
 Resolver *resolver_start(const char *server);
 
-// Sets `address` or `error` once it is no longer working.
+// Sets `address` once it is found, or `error` if it has failed.
 ResolverState resolver_check(const Resolver *resolver, Address *address, Error *error);
 
 // It does not wait: a look-up that is under way ends by itself. `resolver` may be NULL.

@@ -117,6 +117,8 @@ static void check_resolver(UdpLink *link) {
     link->resolver = NULL;
     if (state == RESOLVER_FOUND) {
         connect_to(link, server);
+    } else if (state == RESOLVER_OUT_OF_MEMORY) {
+        link->out_of_memory = true;
     } else {
         client_link_failed(link->client, "address", error.message);
     }
@@ -174,6 +176,9 @@ static void service_enet(UdpLink *link) {
         events++;
     }
     link->behind = events == READS_PER_POLL_MAX;
+    if (events == 0 && link->host->totalReceivedData > 0 && !lone_host_has_memory()) {
+        link->out_of_memory = true;
+    }
     link->bytes_received += link->host->totalReceivedData;
     link->host->totalReceivedData = 0;
 }
