@@ -15,7 +15,7 @@ class UnevenPath:
     """Relays one client's datagrams in order and loses none, with a delay that can change."""
 
     def __init__(self, server):
-        self.delay_s = 0
+        self.delay_s = 0.03  # ENet never throttles a path that began with no delay
         self.outer = socket.socket(type=socket.SOCK_DGRAM)
         self.outer.bind(("127.0.0.1", 0))
         self.inner = socket.socket(type=socket.SOCK_DGRAM)
@@ -55,7 +55,7 @@ class Faults(EndToEnd):
         for turn in range(150):
             if turn == 50:  # a datagram that overtook the welcome would count as lost
                 bob.send("getStats")
-            path.delay_s = 0 if turn < 50 else 0.002 * (turn - 50)
+                path.delay_s = 0.2
             # ENet learns the round trip from what is reliable.
             ann.send(
                 "equipItem" if turn % 2 else "unequipItem", itemId="bronze_sword", slot="weapon"
