@@ -12,53 +12,75 @@ static bool is_letter(char letter) {
     return is_small_letter(letter) || (letter >= 'A' && letter <= 'Z') || (uint8_t)letter >= 0x80;
 }
 
-// If even the head seems to be a helper or an end, the word that says so is in the rig's own name.
-static bool is_all_marked(const BoneName *names, int32_t count) {
-    bool marked = true;
-    bool trunk = false;
-    for (int32_t i = 0; i < count; i++) {
-        marked &= !name_is_joint(&names[i]);
-        trunk |= names[i].part == WORD_HEAD || names[i].part == WORD_NECK;
-    }
-    return marked && trunk;
+static bool is_of_limb(const BoneName *name) {
+    return name->side != NO_SIDE && name->in_arm != name->in_leg;
 }
 
-// The whole words that start the name of every arm and leg, on both sides. `*length` may be 0.
-static const char *shared_prefix(const GatherRigSkeleton *skeleton, const BoneName *names,
-                                 size_t *length) {
-    const char *prefix = NULL;
-    bool all_marked = is_all_marked(names, skeleton->count);
+// Only a whole body shows which words belong to the model, and not to a bone.
+static bool has_four_limbs(const BoneName *names, int32_t count) {
     bool seen[2][GATHER_HAND_COUNT] = {{false}};
+    for (const BoneName *name = names; name < names + count; name++) {
+        if (is_of_limb(name)) {
+            seen[name->in_leg][name->side] = true;
+        }
+    }
+    return seen[0][0] && seen[0][1] && seen[1][0] && seen[1][1];
+}
+
+// The length of the whole words that start both names, up to `limit`.
+static size_t common_words(const char *a, const char *b, size_t limit) {
+    size_t same = 0;
+    while (same < limit && a[same] && a[same] == b[same]) {
+        same++;
+    }
+    while (same > 0 && is_letter(a[same - 1]) &&
+           !(is_small_letter(a[same - 1]) && !is_small_letter(a[same]))) {
+        same--;
+    }
+    return same;
+}
+
+// Reads the names again without the words that start the name of every arm and leg.
+static void drop_shared_prefix(const GatherRigSkeleton *skeleton, BoneName *names) {
+    const char *prefix = NULL;
+    size_t length = SIZE_MAX;
     for (int32_t i = 0; i < skeleton->count; i++) {
         const char *text = skeleton->bones[i].name;
-        if (names[i].side == NO_SIDE || !(all_marked || name_is_joint(&names[i])) ||
-            names[i].in_arm == names[i].in_leg) {
-            continue;
+        if (is_of_limb(&names[i]) && name_is_joint(&names[i])) {
+            prefix = prefix ? prefix : text;
+            length = common_words(text, prefix, length);
         }
-        size_t same = 0;
-        while (text[same] && (!prefix || (same < *length && text[same] == prefix[same]))) {
-            same++;
-        }
-        while (same > 0 && is_letter(text[same - 1]) &&
-               !(is_small_letter(text[same - 1]) && !is_small_letter(text[same]))) {
-            same--;
-        }
-        prefix = text;
-        *length = same;
-        seen[names[i].in_leg][names[i].side] = true;
     }
-    *length = seen[0][0] && seen[0][1] && seen[1][0] && seen[1][1] ? *length : 0;
-    return prefix;
+    for (int32_t i = 0; i < skeleton->count && prefix && length > 0; i++) {
+        const char *text = skeleton->bones[i].name;
+        name_read(text + common_words(text, prefix, length), &names[i]);
+    }
 }
 
-// An unknown word that every bone of the body has, at any place in its name, is not strange.
+// A word that every arm and leg has, at any place in its name, is not strange and marks no helper.
 static void discount_shared_words(BoneName *names, int32_t count) {
-    int shared = INT32_MAX;
-    for (int32_t i = 0; i < count; i++) {
-        shared = names[i].part > WORD_ROOT ? MIN_OF(shared, names[i].strangeness) : shared;
+    int strangeness = INT32_MAX;
+    int marks = INT32_MAX;
+    for (const BoneName *name = names; name < names + count; name++) {
+        strangeness = is_of_limb(name) ? MIN_OF(strangeness, name->strangeness) : strangeness;
+        marks = is_of_limb(name) ? MIN_OF(marks, name->marks) : marks;
     }
-    for (int32_t i = 0; i < count; i++) {
-        names[i].strangeness = MAX_OF(names[i].strangeness - shared, 0);
+    for (BoneName *name = names; name < names + count && marks != INT32_MAX; name++) {
+        name->strangeness = MAX_OF(name->strangeness - strangeness, 0);
+        if (name->marks <= marks) {
+            name->twist = name->end = name->helper = false;
+        }
+    }
+}
+
+// "Lankle_r" is on the side of the shin above it.
+static void settle_two_sides(const GatherRigSkeleton *skeleton, BoneName *names) {
+    for (int32_t i = 0; i < skeleton->count; i++) {
+        BoneName *name = &names[skeleton->order[i]];
+        int32_t parent = skeleton->bones[skeleton->order[i]].parent;
+        if (name->two_sided && parent != NO_BONE && is_of_limb(&names[parent])) {
+            name->side = names[parent].side;
+        }
     }
 }
 
@@ -79,6 +101,16 @@ static void drop_false_sides(const GatherRigSkeleton *skeleton, BoneName *names)
     }
 }
 
+// "ChestTop" is no end if the body goes on from it.
+static void drop_false_ends(const GatherRigSkeleton *skeleton, BoneName *names) {
+    for (int32_t i = 0; i < skeleton->count; i++) {
+        int32_t parent = skeleton->bones[i].parent;
+        if (parent != NO_BONE && names[i].part != WORD_UNKNOWN && name_is_joint(&names[i])) {
+            names[parent].end = false;
+        }
+    }
+}
+
 BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
     BoneName *names = rig_allocate(skeleton->count, sizeof *names, error);
     if (!names) {
@@ -87,15 +119,12 @@ BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
     for (int32_t i = 0; i < skeleton->count; i++) {
         name_read(skeleton->bones[i].name, &names[i]);
     }
-    size_t length = 0;
-    const char *prefix = shared_prefix(skeleton, names, &length);
-    for (int32_t i = 0; i < skeleton->count && length > 0; i++) {
-        const char *text = skeleton->bones[i].name;
-        if (strncmp(text, prefix, length) == 0) {
-            name_read(text + length, &names[i]);
-        }
+    if (has_four_limbs(names, skeleton->count)) {
+        drop_shared_prefix(skeleton, names);
+        discount_shared_words(names, skeleton->count);
     }
-    discount_shared_words(names, skeleton->count);
+    settle_two_sides(skeleton, names);
     drop_false_sides(skeleton, names);
+    drop_false_ends(skeleton, names);
     return names;
 }

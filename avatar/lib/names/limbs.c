@@ -9,7 +9,8 @@
 
 enum {
     FIT_UNNAMED = 10, // a bone whose name says nothing may still fill a gap
-    FIT_SURE = 80,    // enough to take a bone that hangs somewhere else
+    FIT_LIKELY = 60,
+    FIT_SURE = 80, // enough to take a bone that hangs somewhere else
     BONUS_REQUIRED = 100,
     BONUS_FINGERS = 15,
     BONUS_DEFORM = 10,
@@ -32,7 +33,7 @@ static const Limb ARM = {
              [WORD_SCAPULA] = {75, 0, 0, 0},
              [WORD_SHOULDER] = {80, 70, 0, 0},
              [WORD_UPPER_ARM] = {0, 100, 0, 0},
-             [WORD_ARM] = {0, 85, 40, 5},
+             [WORD_ARM] = {1, 85, 40, 5},
              [WORD_ELBOW] = {0, 0, 90, 0},
              [WORD_FOREARM] = {0, 0, 100, 0},
              [WORD_WRIST] = {0, 0, 0, 90},
@@ -80,6 +81,10 @@ static int fit_of(const Survey *survey, const Limb *limb, GatherHand side, int32
     if (name->part == WORD_UNKNOWN) {
         return fit + (limb == &ARM && lead->fingers > 0);
     }
+    if (joint == limb->optional && fit < FIT_LIKELY && name->strangeness >= STRANGE_WORD) {
+        return 0; // "FootMarker" is no toe
+    }
+    fit -= name->part == WORD_TOE && name->number > 1; // the big toe stands for them all
     fit += limb == &ARM && lead->fingers > 0 ? BONUS_FINGERS : 0;
     // Of two bones called hip, the first only leads from the pelvis to the leg.
     fit += name->part == WORD_HIPS && lead->parent != NO_BONE &&
@@ -181,8 +186,20 @@ static void choose_wrist_or_hand(const Survey *survey, GatherHand side, Chain *a
     }
 }
 
+// A bone called arm is the collarbone only where they are all called so. Above a forearm, the
+// second of two is a twist bone.
+static void choose_collar_or_arm(const Survey *survey, Chain *arm) {
+    if (survey_is_part(survey, arm->bones[0], WORD_ARM) &&
+        !survey_is_part(survey, arm->bones[2], WORD_ARM)) {
+        arm->bones[1] =
+            survey_is_part(survey, arm->bones[1], WORD_ARM) ? arm->bones[0] : arm->bones[1];
+        arm->bones[0] = NO_BONE;
+    }
+}
+
 static void find_limb(Survey *survey, const Limb *limb, GatherHand side, Chains *table) {
     Chain chain = best_chain(survey, limb, side, table);
+    choose_collar_or_arm(survey, &chain);
     drop_guesses(survey, &chain);
     adopt_strays(survey, limb, side, &chain);
     if (limb == &ARM) {

@@ -40,12 +40,16 @@ static void read_body_word(BoneName *name, Word word) {
     if (name->part == WORD_UNKNOWN && name->finger == NO_FINGER) {
         name->number = NO_NUMBER;
     }
-    name->in_arm |= word == WORD_ARM || word == WORD_HAND || word == WORD_WRIST;
-    name->in_leg |= word == WORD_LEG || word == WORD_FOOT || word == WORD_ANKLE;
+    name->in_hand |= word == WORD_HAND || word == WORD_WRIST;
+    name->in_arm |=
+        name->in_hand || word == WORD_ARM || (word >= WORD_UPPER_ARM && word <= WORD_FOREARM);
+    name->in_leg |= word == WORD_LEG || (word >= WORD_THIGH && word <= WORD_ANKLE);
     if (word < WORD_THUMB) {
         name->part = MAX_OF(name->part, word);
     } else if (name->finger == NO_FINGER) {
         name->finger = (int)(word - WORD_THUMB);
+    } else {
+        name->halfway |= word == WORD_MIDDLE;
     }
 }
 
@@ -54,7 +58,9 @@ static void read_word(Reader *reader, Word word, const char *text, size_t length
     reader->after_noise = word == WORD_NOISE;
     if (word == WORD_LEFT || word == WORD_RIGHT) {
         // The last counts, since a model's own name comes first.
-        name->side = word == WORD_LEFT ? GATHER_HAND_LEFT : GATHER_HAND_RIGHT;
+        GatherHand side = word == WORD_LEFT ? GATHER_HAND_LEFT : GATHER_HAND_RIGHT;
+        name->two_sided |= name->side != NO_SIDE && name->side != side;
+        name->side = side;
         return;
     }
     name->deform |= word == WORD_DEFORM;
@@ -68,6 +74,7 @@ static void read_word(Reader *reader, Word word, const char *text, size_t length
     name->twist |= word == WORD_TWIST;
     name->end |= word == WORD_END;
     name->helper |= word == WORD_HELPER;
+    name->marks += word == WORD_TWIST || word == WORD_END || word == WORD_HELPER;
     if (word == WORD_UNKNOWN) {
         name->strangeness += length > 2 ? STRANGE_WORD : 1;
     }
@@ -76,6 +83,20 @@ static void read_word(Reader *reader, Word word, const char *text, size_t length
     } else if (word <= WORD_LITTLE) {
         read_body_word(name, word);
     }
+}
+
+// A short word turns up inside longer ones by chance: "handl" is a left hand, but "handle" is not.
+static bool is_credible(Word word, size_t length, bool first, bool last) {
+    if (word == WORD_UNKNOWN || length > 2) {
+        return word != WORD_UNKNOWN;
+    }
+    if (word == WORD_LEFT || word == WORD_RIGHT) {
+        return first || (last && length == 1);
+    }
+    if (word == WORD_NOISE) {
+        return first;
+    }
+    return length == 2 && (word == WORD_UPPER || word == WORD_LOWER || word == WORD_HELPER);
 }
 
 // Reads words that are run together, as in "lhipjoint", if all of them are known.
@@ -87,12 +108,7 @@ static bool read_compound(Reader *reader, const char *token) {
         for (size_t step = length - at; step > 0 && steps[at] == 0; step--) {
             bool last = at + step == length;
             Word word = last || steps[at + step] ? word_find(token + at, step) : WORD_UNKNOWN;
-            // "handl" is a left hand, but "handle" is not.
-            bool side =
-                (word == WORD_LEFT || word == WORD_RIGHT) && (at == 0 || (last && step == 1));
-            bool short_but_sure =
-                step == 2 && (word == WORD_UPPER || word == WORD_LOWER || word == WORD_HELPER);
-            if (word != WORD_UNKNOWN && (step > 2 || side || short_but_sure)) {
+            if (is_credible(word, step, at == 0, last)) {
                 steps[at] = step;
             }
         }

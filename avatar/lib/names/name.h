@@ -13,12 +13,15 @@
 #define STRANGE_WORD 3
 
 typedef struct {
-    GatherHand side;     // or NO_SIDE
-    Word part;           // or WORD_UNKNOWN; "upper" and "lower" are worked in
-    int finger;          // from the thumb, or NO_FINGER
-    int number;          // the first after the part, or NO_NUMBER
-    int strangeness;     // grows with each word that is not understood
-    bool in_arm, in_leg; // some word says so, whichever counts as the part
+    GatherHand side;              // or NO_SIDE
+    Word part;                    // or WORD_UNKNOWN; "upper" and "lower" are worked in
+    int finger;                   // from the thumb, or NO_FINGER
+    int number;                   // the first after the part, or NO_NUMBER
+    int strangeness;              // grows with each word that is not understood
+    int marks;                    // words that say twist, end or helper
+    bool halfway;                 // "IndexMid"
+    bool two_sided;               // it has a word for each side
+    bool in_arm, in_hand, in_leg; // some word says so, whichever counts as the part
     bool upper, metacarpal, twist, end, helper, deform, misspelt;
     char key[NAME_KEY_SIZE];   // its words and numbers, without side, prefix or punctuation
     char sense[NAME_KEY_SIZE]; // the same for all synonyms

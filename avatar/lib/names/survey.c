@@ -7,6 +7,7 @@
 
 #define ORIGINAL_PREFIX "ORG-"
 #define DEFORM_PREFIX "DEF-"
+#define CONTROL_PREFIX "c_"
 
 void survey_assign(Survey *survey, GatherBone part, int32_t bone, bool named) {
     if (bone == NO_BONE) {
@@ -14,6 +15,10 @@ void survey_assign(Survey *survey, GatherBone part, int32_t bone, bool named) {
     }
     Evidence by_name = survey->leads[bone].name.misspelt ? EVIDENCE_MISSPELT_NAME : EVIDENCE_NAME;
     skeleton_assign(survey->skeleton, part, bone, named ? by_name : EVIDENCE_PLACE);
+}
+
+bool survey_is_part(const Survey *survey, int32_t bone, Word part) {
+    return bone != NO_BONE && survey->leads[bone].name.part == part;
 }
 
 bool survey_descends(const Survey *survey, int32_t bone, int32_t ancestor) {
@@ -89,6 +94,13 @@ static void sum_up_subtrees(Survey *survey) {
     }
 }
 
+// Auto-Rig Pro's "c_neck.x" controls "neck.x". With no such twin, it moves the skin itself.
+static bool controls_a_twin(const GatherRigSkeleton *skeleton, int32_t bone) {
+    const char *name = skeleton->bones[bone].name;
+    return strncmp(name, CONTROL_PREFIX, strlen(CONTROL_PREFIX)) == 0 &&
+           gatherrig_skeleton_find(skeleton, name + strlen(CONTROL_PREFIX)) != NO_BONE;
+}
+
 // Where a whole body's bones are marked as deforming, the rest only control them.
 static void set_controls_aside(Survey *survey) {
     bool spine = false;
@@ -110,6 +122,7 @@ static bool run(Survey *survey, GatherRigError *error) {
     for (int32_t bone = 0; bone < survey->count; bone++) {
         survey->leads[bone] =
             (Lead){.name = names[bone], .parent = survey->skeleton->bones[bone].parent};
+        survey->leads[bone].name.helper |= controls_a_twin(survey->skeleton, bone);
     }
     free(names);
     set_controls_aside(survey);

@@ -35,4 +35,7 @@ void survey_fingers(Survey *survey, GatherHand side);
 // Assigns the part, if there is a bone. `named` is whether its name suggests that part.
 void survey_assign(Survey *survey, GatherBone part, int32_t bone, bool named);
 
+// Whether there is a bone, and it is named as this part.
+bool survey_is_part(const Survey *survey, int32_t bone, Word part);
+
 bool survey_descends(const Survey *survey, int32_t bone, int32_t ancestor);

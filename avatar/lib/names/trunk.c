@@ -2,6 +2,8 @@
 #include "avatar/lib/names/survey.h"
 #include "avatar/lib/sides.h"
 
+#define SPINE_BONES 3
+
 static int32_t common_ancestor(const Survey *survey, int32_t a, int32_t b) {
     while (a != NO_BONE && a != b && !survey_descends(survey, b, a)) {
         a = survey->leads[a].parent;
@@ -17,10 +19,6 @@ static int32_t fork_of(const Survey *survey, GatherBone left) {
 
 static bool is_free(const Survey *survey, int32_t bone) {
     return survey->skeleton->bones[bone].humanoid == GATHER_BONE_NONE;
-}
-
-static bool is_part(const Survey *survey, int32_t bone, Word part) {
-    return bone != NO_BONE && survey->leads[bone].name.part == part;
 }
 
 // The plainest bone with this name, by preference below `above`. Only there may it be misspelt.
@@ -69,7 +67,7 @@ static int32_t guess_head(const Survey *survey, int32_t chest) {
     int32_t next = chest == NO_BONE ? NO_BONE : next_in_trunk(survey, chest, false);
     for (int steps = 1; next != NO_BONE; steps++) {
         head = next;
-        bool may_be_unnamed = steps == 1 || is_part(survey, head, WORD_NECK);
+        bool may_be_unnamed = steps == 1 || survey_is_part(survey, head, WORD_NECK);
         next = next_in_trunk(survey, head, !may_be_unnamed);
     }
     return head;
@@ -78,7 +76,9 @@ static int32_t guess_head(const Survey *survey, int32_t chest) {
 // Biped hangs the thighs from the first spine bone, below its pelvis.
 static int32_t hips_at(const Survey *survey, int32_t fork) {
     int32_t parent = survey->leads[fork].parent;
-    return is_part(survey, fork, WORD_SPINE) && is_part(survey, parent, WORD_HIPS) ? parent : fork;
+    return survey_is_part(survey, fork, WORD_SPINE) && survey_is_part(survey, parent, WORD_HIPS)
+               ? parent
+               : fork;
 }
 
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
 static int take_neck(Survey *survey, const Path *path, int32_t chest) {
     int neck = -1;
     for (int i = 0; i < path->count; i++) {
-        neck = is_part(survey, path->bones[i], WORD_NECK) ? i : neck;
+        neck = survey_is_part(survey, path->bones[i], WORD_NECK) ? i : neck;
     }
     bool named = neck >= 0;
     for (int i = 0; i < path->count && !named; i++) {
@@ -105,9 +105,10 @@ static int take_neck(Survey *survey, const Path *path, int32_t chest) {
 // Of more than three spine bones, the lowest, the middle one and the highest bend most evenly.
 static void assign_spine(Survey *survey, const int32_t *from_top, int count) {
     int chosen[] = {count - 1, count > 2 ? (count - 1) / 2 : count - 2, count > 2 ? 0 : -1};
-    for (int i = 0; i < 3 && chosen[i] >= 0; i++) {
+    for (int i = 0; i < SPINE_BONES && chosen[i] >= 0; i++) {
         int32_t bone = from_top[chosen[i]];
-        survey_assign(survey, GATHER_BONE_SPINE + i, bone, is_part(survey, bone, WORD_SPINE));
+        survey_assign(survey, GATHER_BONE_SPINE + i, bone,
+                      survey_is_part(survey, bone, WORD_SPINE));
     }
 }
 
@@ -152,28 +153,67 @@ static void assign_face(Survey *survey, GatherBone part, Word word, GatherHand s
     }
 }
 
-void survey_trunk(Survey *survey) {
-    int32_t chest = fork_of(survey, GATHER_BONE_LEFT_UPPER_ARM);
-    int32_t head = find_named(survey, WORD_HEAD, NO_SIDE, chest);
-    if (head == NO_BONE || survey->leads[head].name.strangeness >= STRANGE_WORD) {
-        // An odd name may be a bone of the face. The head itself carries nearly all that the neck
-        // does.
-        int32_t guess = guess_head(survey, chest);
-        bool better = guess != NO_BONE &&
-                      (head == NO_BONE || survey->leads[guess].size > survey->leads[head].size + 2);
-        head = better ? guess : head;
+static void graft(Survey *survey, GatherBone left, int32_t parent) {
+    for (GatherHand side = 0; side < GATHER_HAND_COUNT; side++) {
+        int32_t bone = survey->skeleton->humanoid[sided(left, side)];
+        if (bone != NO_BONE && !survey_descends(survey, parent, bone)) {
+            survey->leads[bone].parent = parent;
+        }
     }
-    survey_assign(survey, GATHER_BONE_HEAD, head, is_part(survey, head, WORD_HEAD));
+}
+
+// An export of the deforming bones alone leaves the limbs beside the spine, and not on it.
+static void graft_loose_limbs(Survey *survey) {
+    int32_t top = top_of_spine(survey);
+    Path spine = path_between(survey, top, NO_BONE);
+    if (spine.count < 2) {
+        return;
+    }
+    int32_t base = spine.bones[spine.count - 1];
+    int32_t chest = fork_of(survey, GATHER_BONE_LEFT_UPPER_ARM);
+    if (chest == base || survey_descends(survey, chest, base)) {
+        return;
+    }
+    int32_t below = survey->leads[base].parent;
+    if (survey_is_part(survey, below, WORD_HIPS)) {
+        graft(survey, GATHER_BONE_LEFT_UPPER_LEG, below);
+    } else if (spine.count > SPINE_BONES + 2 && !survey_is_part(survey, top, WORD_NECK) &&
+               find_named(survey, WORD_HEAD, NO_SIDE, NO_BONE) == NO_BONE) {
+        // The one chain runs from the hips to the head.
+        graft(survey, GATHER_BONE_LEFT_UPPER_LEG, base);
+        graft(survey, GATHER_BONE_LEFT_UPPER_ARM, spine.bones[spine.count - 1 - SPINE_BONES]);
+    }
+}
+
+static int32_t find_head(const Survey *survey, int32_t chest) {
+    int32_t head = find_named(survey, WORD_HEAD, NO_SIDE, chest);
+    int32_t guess = guess_head(survey, chest);
+    if (head == NO_BONE || guess == NO_BONE) {
+        return head == NO_BONE ? guess : head;
+    }
+    // An odd name may be a mesh, or a bone of the face. The head carries nearly all that the neck
+    // does.
+    bool odd = survey->leads[head].name.strangeness >= STRANGE_WORD;
+    bool astray = !survey_descends(survey, head, chest) ||
+                  survey->leads[guess].size > survey->leads[head].size + 2;
+    return odd && astray ? guess : head;
+}
+
+void survey_trunk(Survey *survey) {
+    graft_loose_limbs(survey);
+    int32_t chest = fork_of(survey, GATHER_BONE_LEFT_UPPER_ARM);
+    int32_t head = find_head(survey, chest);
+    survey_assign(survey, GATHER_BONE_HEAD, head, survey_is_part(survey, head, WORD_HEAD));
 
     int32_t top = head != NO_BONE ? survey->leads[head].parent : top_of_spine(survey);
     int32_t fork = common_ancestor(survey, fork_of(survey, GATHER_BONE_LEFT_UPPER_LEG), top);
     int32_t hips = fork != NO_BONE && fork != top ? hips_at(survey, fork)
                                                   : find_named(survey, WORD_HIPS, NO_SIDE, NO_BONE);
-    survey_assign(survey, GATHER_BONE_HIPS, hips, is_part(survey, hips, WORD_HIPS));
+    survey_assign(survey, GATHER_BONE_HIPS, hips, survey_is_part(survey, hips, WORD_HIPS));
 
     Path path = path_between(survey, top, fork != top ? fork : NO_BONE);
     int first = take_neck(survey, &path, chest);
-    if (hips == NO_BONE && path.count - first > 3) {
+    if (hips == NO_BONE && path.count - first > SPINE_BONES) {
         survey_assign(survey, GATHER_BONE_HIPS, path.bones[--path.count], false);
     }
     assign_spine(survey, path.bones + first, path.count - first);

@@ -12,8 +12,9 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_ROOT] = "root cog com center centre reference master ",
     [WORD_HAND] = "hand hnd mano mao main te ",
     [WORD_PALM] = "palm ",
-    [WORD_WRIST] = "wrist wrst muneca pulso poignet polso handgelenk tekubi ",
-    [WORD_FINGER] = "finger fingers fing digit third dedo dedos doigt dito yubi ",
+    [WORD_WRIST] = "wrist wrst radiocarpal muneca pulso poignet polso handgelenk tekubi ",
+    [WORD_FINGER] = "finger fingers fing digit third phalanx metacarpophalangeal interphalangeal "
+                    "dedo dedos doigt dito yubi ",
     [WORD_HEAD] = "head hd skull cranium cabeza cabeca tete testa kopf atama kao ",
     [WORD_EYE] = "eye eyeball ojo olho oeil occhio auge ",
     [WORD_JAW] = "jaw jawbone mandible mandibula machoire mascella kiefer ago ",
@@ -24,8 +25,10 @@ static const char *const SPELLINGS[WORD_COUNT] = {
         "huefte koshi kosi ",
     [WORD_SHOULDER] = "shoulder shldr shld hombro ombro epaule spalla schulter kata ",
     [WORD_SCAPULA] = "scapula ",
-    [WORD_CLAVICLE] = "clavicle clav collar collarbone clavicula clavicule clavicola schlusselbein "
-                      "sako ",
+    [WORD_CLAVICLE] =
+        "clavicle clavical clav collar collarbone sternoclavicular clavicula clavicule "
+        "clavicola schlusselbein "
+        "sako ",
     [WORD_UPPER_ARM] = "humerus bicep biceps ",
     [WORD_ELBOW] = "elbow elb codo cotovelo coude gomito ellbogen ellenbogen hiji ",
     [WORD_FOREARM] = "forearm radius antebrazo antebraco avambraccio ",
@@ -35,7 +38,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
                   "unterschenkel schienbein sune ",
     [WORD_FOOT] = "foot feet pie pe pied piede fuss ",
     [WORD_ANKLE] = "ankle ank talus tobillo tornozelo cheville caviglia knochel ashikubi ",
-    [WORD_TOE] = "toe toes ball orteil orteils zeh zehe zehen tsumasaki ",
+    [WORD_TOE] = "toe toes ball metatarsophalangeal orteil orteils zeh zehe zehen tsumasaki ",
     [WORD_SPINE] =
         "spine spn chest torso abdomen waist back thorax ribs ribcage belly stomach tummy "
         "trunk lumbar body columna espina pecho coluna peito colonne torse poitrine "
@@ -45,8 +48,9 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_INDEX] = "index idx ind pointer point second indice indicador zeige hito ",
     [WORD_MIDDLE] = "middle mid medio majeur mittel naka ",
     [WORD_RING] = "ring rng fourth anular anelar annulaire anulare kusu kusuri ",
-    [WORD_LITTLE] = "little pinky pinkie pink pnk small fifth menique mindinho auriculaire mignolo "
-                    "kleiner ko ",
+    [WORD_LITTLE] =
+        "little pinky pinkie pink pnk small baby fifth menique mindinho auriculaire mignolo "
+        "kleiner ko ",
     [WORD_LEFT] =
         "l left le lf lt lft izq izquierdo izquierda esq esquerdo esquerda gauche sx sinistro "
         "sinistra links linke linker hidari ",
@@ -55,17 +59,18 @@ static const char *const SPELLINGS[WORD_COUNT] = {
         "destra rechts rechte rechter migi ",
     [WORD_UPPER] = "upper up upr ober ",
     [WORD_LOWER] = "lower low lo lwr down fore avant unter ",
-    [WORD_METACARPAL] = "metacarpal meta carpal mc in ",
+    [WORD_METACARPAL] = "metacarpal meta carpal carpus carpometacarpal mc in ",
     [WORD_TWIST] = "twist twst roll ",
-    [WORD_END] = "end tip nub top site null ",
+    [WORD_END] = "end tip nub top site ",
     [WORD_HELPER] =
-        "ik fk pole target ctrl ctl control controller mch tweak vis helper hlp aux assist "
+        "null ik fk pole target ctrl ctl control controller mch tweak vis helper hlp aux assist "
         "share corrective cor fix driver aim look effector dummy cancel offset pivot "
         "socket slot attach attachment holder weapon prop item magic camera ph mh rb sec "
         "jiggle phys physics muscle bulge hair skirt cloth sleeve cape coat armor armour "
-        "pad breast tail wing heel brow lid lash blink corner clench shaper below highlight ",
-    [WORD_DEFORM] = "def deform ",
-    [WORD_PLAIN] = "proximal intermediate medial distal prox inter dist pp mp dp base bend stretch "
+        "pad breast tail wing heel brow lid lash blink corner clench shaper below highlight "
+        "att anchor adjust support hojo shadow ref half handle forehead ",
+    [WORD_DEFORM] = "def deform stretch ",
+    [WORD_PLAIN] = "proximal intermediate medial distal prox inter dist pp mp dp base bend "
                    "face ",
     [WORD_NOISE] =
         "bip biped valve mixamorig mixamo character cc npc skel armature rig bone bn jnt "
