@@ -67,6 +67,17 @@ class Matching(Gatherrig):
         wrong = [bone for path in sorted(DATA.glob("rigs/*.tsv")) for bone in self.mistakes(path)]
         self.assertEqual(wrong, ["CC_Base_JawRoot"])  # a jaw, which that rig's labels leave out
 
+    @needs_data
+    def test_real_rigs_are_recognised_in_disguise(self):
+        disguises = [str.lower, str.upper, "Hero_R2_{}".format, "{}_JNT".format, "{}.001".format]
+        for path in sorted(DATA.glob("rigs/*.tsv")):
+            wrong = self.mistakes(path)
+            for disguise in disguises:
+                rows = [(disguise(bone), parent and disguise(parent), part)
+                        for bone, parent, part in read_rig(path)]
+                table = self.write(path.name, rig_conventions.as_table(rows))
+                self.assertEqual(self.mistakes(table), list(map(disguise, wrong)), rows[0])
+
     def test_between_two_rigs_limbs_go_to_the_same_limbs(self):
         paths = [path for name, path in self.conventions() if name != "Final Fantasy XIV"]
         paths += sorted(DATA.glob("rigs/*.tsv"))

@@ -57,17 +57,28 @@ static void drop_shared_prefix(const GatherRigSkeleton *skeleton, BoneName *name
     }
 }
 
-// A word that every arm and leg has, at any place in its name, is not strange and marks no helper.
+// An unknown word that every arm and leg has, at any place in its name, is not strange.
 static void discount_shared_words(BoneName *names, int32_t count) {
-    int strangeness = INT32_MAX;
-    int marks = INT32_MAX;
+    int shared = INT32_MAX;
     for (const BoneName *name = names; name < names + count; name++) {
-        strangeness = is_of_limb(name) ? MIN_OF(strangeness, name->strangeness) : strangeness;
-        marks = is_of_limb(name) ? MIN_OF(marks, name->marks) : marks;
+        shared = is_of_limb(name) ? MIN_OF(shared, name->strangeness) : shared;
     }
-    for (BoneName *name = names; name < names + count && marks != INT32_MAX; name++) {
-        name->strangeness = MAX_OF(name->strangeness - strangeness, 0);
-        if (name->marks <= marks) {
+    for (BoneName *name = names; name < names + count; name++) {
+        name->strangeness = MAX_OF(name->strangeness - shared, 0);
+    }
+}
+
+// If even the head seems to be a helper or an end, the word that says so is in the rig's own name.
+static void discount_shared_marks(BoneName *names, int32_t count) {
+    int shared = INT32_MAX;
+    bool any_head = false;
+    for (const BoneName *name = names; name < names + count; name++) {
+        bool head = name->part == WORD_HEAD || name->part == WORD_NECK;
+        shared = head || is_of_limb(name) ? MIN_OF(shared, name->marks) : shared;
+        any_head |= head;
+    }
+    for (BoneName *name = names; name < names + count && any_head; name++) {
+        if (name->marks <= shared) {
             name->twist = name->end = name->helper = false;
         }
     }
@@ -122,6 +133,7 @@ BoneName *names_read(const GatherRigSkeleton *skeleton, GatherRigError *error) {
     if (has_four_limbs(names, skeleton->count)) {
         drop_shared_prefix(skeleton, names);
         discount_shared_words(names, skeleton->count);
+        discount_shared_marks(names, skeleton->count);
     }
     settle_two_sides(skeleton, names);
     drop_false_sides(skeleton, names);

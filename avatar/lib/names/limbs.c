@@ -84,7 +84,9 @@ static int fit_of(const Survey *survey, const Limb *limb, GatherHand side, int32
     if (joint == limb->optional && fit < FIT_LIKELY && name->strangeness >= STRANGE_WORD) {
         return 0; // "FootMarker" is no toe
     }
-    fit -= name->part == WORD_TOE && name->number > 1; // the big toe stands for them all
+    // Of several toes, the first that hangs from the foot stands for them all.
+    fit -= name->part == WORD_TOE &&
+           (name->number > 1 || survey_is_part(survey, lead->parent, WORD_TOE));
     fit += limb == &ARM && lead->fingers > 0 ? BONUS_FINGERS : 0;
     // Of two bones called hip, the first only leads from the pelvis to the leg.
     fit += name->part == WORD_HIPS && lead->parent != NO_BONE &&

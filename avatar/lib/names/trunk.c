@@ -199,6 +199,15 @@ static int32_t find_head(const Survey *survey, int32_t chest) {
     return odd && astray ? guess : head;
 }
 
+// Whatever it is called, a bone of its own between the chest and an arm is a collarbone.
+static void assign_collar(Survey *survey, int32_t chest, GatherHand side) {
+    int32_t arm = survey->skeleton->humanoid[sided(GATHER_BONE_LEFT_UPPER_ARM, side)];
+    int32_t above = chest == NO_BONE ? NO_BONE : survey->leads[arm].parent;
+    if (survey_descends(survey, above, chest) && name_is_joint(&survey->leads[above].name)) {
+        survey_assign(survey, sided(GATHER_BONE_LEFT_SHOULDER, side), above, false);
+    }
+}
+
 void survey_trunk(Survey *survey) {
     graft_loose_limbs(survey);
     int32_t chest = fork_of(survey, GATHER_BONE_LEFT_UPPER_ARM);
@@ -218,6 +227,8 @@ void survey_trunk(Survey *survey) {
     }
     assign_spine(survey, path.bones + first, path.count - first);
     assign_strays(survey);
+    assign_collar(survey, chest, GATHER_HAND_LEFT);
+    assign_collar(survey, chest, GATHER_HAND_RIGHT);
     assign_face(survey, GATHER_BONE_LEFT_EYE, WORD_EYE, GATHER_HAND_LEFT);
     assign_face(survey, GATHER_BONE_RIGHT_EYE, WORD_EYE, GATHER_HAND_RIGHT);
     assign_face(survey, GATHER_BONE_JAW, WORD_JAW, NO_SIDE);

@@ -27,8 +27,7 @@ static const char *const SPELLINGS[WORD_COUNT] = {
     [WORD_SCAPULA] = "scapula ",
     [WORD_CLAVICLE] =
         "clavicle clavical clav collar collarbone sternoclavicular clavicula clavicule "
-        "clavicola schlusselbein "
-        "sako ",
+        "clavicola schlusselbein sako ",
     [WORD_UPPER_ARM] = "humerus bicep biceps ",
     [WORD_ELBOW] = "elbow elb codo cotovelo coude gomito ellbogen ellenbogen hiji ",
     [WORD_FOREARM] = "forearm radius antebrazo antebraco avambraccio ",
@@ -68,9 +67,9 @@ static const char *const SPELLINGS[WORD_COUNT] = {
         "socket slot attach attachment holder weapon prop item magic camera ph mh rb sec "
         "jiggle phys physics muscle bulge hair skirt cloth sleeve cape coat armor armour "
         "pad breast tail wing heel brow lid lash blink corner clench shaper below highlight "
-        "att anchor adjust support hojo shadow ref half handle forehead ",
+        "att anchor adjust support hojo shadow ref half mesh geo handle forehead ",
     [WORD_DEFORM] = "def deform stretch ",
-    [WORD_PLAIN] = "proximal intermediate medial distal prox inter dist pp mp dp base bend "
+    [WORD_PLAIN] = "proximal intermediate medial med distal prox inter dist pp mp dp base bend "
                    "face ",
     [WORD_NOISE] =
         "bip biped valve mixamorig mixamo character cc npc skel armature rig bone bn jnt "
