@@ -92,16 +92,25 @@ class Rows:
                 break
         return limit
 
+    def _baseline_held(self, limit):
+        """A run of the largest crowd, up to the limit, that the baseline holds just now."""
+        for count in reversed(BASELINE_CURVE[: BASELINE_CURVE.index(limit) + 1]):
+            result = self._baseline(count)
+            if holds(result):
+                break
+        return result
+
     def crowd(self):
         """1,000 players in one place, beside the floor and the baseline; joining and memory"""
         limit = self._baseline_limit()
-        rounds = []
+        rounds, baselines = [], []
         for _ in range(self.rounds):
             ours = self._load(CROWD)
-            rounds.append(
-                (ours, self._floor(ours), self._floor(ours, receives=True), self._baseline(limit))
-            )
-        ours, floor, both_ways, baseline = map(median_of, zip(*rounds))
+            rounds.append((ours, self._floor(ours), self._floor(ours, receives=True)))
+            baselines.append(self._baseline_held(limit))
+        ours, floor, both_ways = map(median_of, zip(*rounds))
+        # Its limit may differ between rounds, so one whole run stands for it.
+        baseline = sorted(baselines, key=lambda run: run["usPerPose"])[(self.rounds - 1) // 2]
         self.report.results(
             "A crowd",
             [
