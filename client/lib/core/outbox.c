@@ -59,11 +59,14 @@ static void send_reliable(GatherClient *client, const uint8_t *records, size_t s
     }
 }
 
+// Datagrams that were passed over have arrived, and must not look as if they wait in a queue.
 static PoseReport current_report(const GatherClient *client) {
+    const Connection *connection = &client->connection;
     PoseReport report = {0};
-    for (Path path = 0; path < PATH_COUNT; path++) {
-        report.expected += (uint32_t)client->connection.seals[path].expected;
-        report.opened += (uint32_t)client->connection.seals[path].opened;
+    for (int path = 0; path < PATH_COUNT; path++) {
+        const Seal *seal = &connection->seals[path];
+        report.expected += (uint32_t)(seal->expected + connection->passed_over[path]);
+        report.opened += (uint32_t)(seal->opened + connection->passed_over[path]);
     }
     return report;
 }
