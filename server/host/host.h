@@ -46,9 +46,8 @@ uint32_t host_player_count(const Host *host);
 void host_connected(Host *host, uint16_t slot, Address from);
 void host_received(Host *host, uint16_t slot, Channel channel, uint8_t *data, size_t size);
 
-// The client closed the connection, or the transport has dropped it for a reason of its own.
-void host_disconnected(Host *host, uint16_t slot);
-void host_dropped(Host *host, uint16_t slot, DisconnectReason reason);
+// `reason` is why the transport dropped it, or DISCONNECT_NONE if the client closed it.
+void host_disconnected(Host *host, uint16_t slot, DisconnectReason reason);
 
 // A datagram whose first byte is SEAL_MARK. Returns the slot that it proved to come from, or
 // PEERS_MAX.

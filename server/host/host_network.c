@@ -15,11 +15,7 @@ void host_received(Host *host, uint16_t slot, Channel channel, uint8_t *data, si
     }
 }
 
-void host_disconnected(Host *host, uint16_t slot) {
-    host_dropped(host, slot, DISCONNECT_NONE);
-}
-
-void host_dropped(Host *host, uint16_t slot, DisconnectReason reason) {
+void host_disconnected(Host *host, uint16_t slot, DisconnectReason reason) {
     if (host->connections[slot]) {
         connection_lost(host, host->connections[slot], reason);
     }

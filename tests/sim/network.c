@@ -156,7 +156,7 @@ static void arrive_at_server(SimNetwork *network, Host *host, const SimPacket *p
     } else if (wire->open_at_server && packet->kind == SIM_CLOSED) {
         free_slot(network, wire);
         send_closed(network, wire, false, 0, 0);
-        host_disconnected(host, wire->slot);
+        host_disconnected(host, wire->slot, DISCONNECT_NONE);
     } else if (wire->open_at_server) {
         Channel channel = packet->route == ROUTE_RELIABLE ? CHANNEL_RELIABLE : CHANNEL_UNRELIABLE;
         host_received(host, wire->slot, channel, packet->data, packet->size);

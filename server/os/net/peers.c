@@ -35,10 +35,8 @@ static void open_peer(Peers *peers, Host *host, uint16_t slot) {
 static void free_peer(Peers *peers, Host *host, uint16_t slot, DisconnectReason reason) {
     bool host_knows = peers->slots[slot].stage == PEER_OPEN;
     peers->slots[slot].stage = PEER_FREE;
-    if (host_knows && reason == DISCONNECT_NONE) {
-        host_disconnected(host, slot);
-    } else if (host_knows) {
-        host_dropped(host, slot, reason);
+    if (host_knows) {
+        host_disconnected(host, slot, reason);
     }
 }
 
