@@ -227,7 +227,7 @@ static DisconnectReason check_name(Attempt *attempt) {
 static DisconnectReason check_room(Attempt *attempt) {
     const Host *host = attempt->host;
     OnlinePlayer old_session;
-    if (host->player_count < host->settings->max_player_count ||
+    if (host_player_count(host) < host->settings->max_player_count ||
         (attempt->account &&
          players_find(host, (uint32_t)attempt->account->row.player_id, &old_session))) {
         return DISCONNECT_NONE;

@@ -99,20 +99,20 @@ void host_set_time(Host *host, uint64_t now_us, int64_t unix_s) {
 }
 
 uint64_t host_update(Host *host) {
-    uint32_t player_count = host->player_count;
+    uint32_t player_count = host_player_count(host);
     uint64_t console_us = console_update(host);
     uint64_t game_us = game_update(host->game);
     uint64_t relay_us = relay_update(host->relay);
     presence_update(host);
     uint64_t connections_us = connection_update_all(host);
-    if (host->player_count != player_count) {
+    if (host_player_count(host) != player_count) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
     return MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
 }
 
 uint32_t host_player_count(const Host *host) {
-    return host->player_count;
+    return (uint32_t)host->slots_by_player.count;
 }
 
 void host_apply_settings(Host *host) {

@@ -45,7 +45,7 @@ size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t an
     PingAnswer fields = {
         .version_min = PROTOCOL_VERSION_MIN,
         .version_max = PROTOCOL_VERSION_MAX,
-        .players = host->player_count,
+        .players = host_player_count(host),
         .players_max = host->settings->max_player_count,
         .needs_password = host->settings->password[0] != '\0',
         .release = GATHER_VERSION,

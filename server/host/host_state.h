@@ -54,7 +54,6 @@ struct Host {
     ServerSettingsMessage announced;    // what the players last heard
     CommitNumber announced_commit;
     Rate pings;
-    uint32_t player_count;
     bool stopping;
     HostCounters counters;
 };

@@ -47,7 +47,7 @@ static void write_process(const Host *host, const ProcessFigures *figures, Buffe
 
 static void write_players(const Host *host, Buffer *out) {
     const HostCounters *counters = &host->counters;
-    put(out, "gatherd_players", host->player_count, "Players online.");
+    put(out, "gatherd_players", host_player_count(host), "Players online.");
     put(out, "gatherd_players_max", host->settings->max_player_count, "The limit on players.");
     put(out, "gatherd_accounts", accounts_count(host->accounts), "Accounts stored.");
     put(out, "gatherd_logins_total", counters->logins, "Logins that were let in.");

@@ -46,7 +46,7 @@ static bool list_players(Call *call) {
     if (!argument_integer(call, "COUNT", 0, PLAYERS_MAX, &limit)) {
         return false;
     }
-    if (host->player_count > 0) {
+    if (host_player_count(host) > 0) {
         call_say(call, "%6s  %-*s %8s %7s  %-7s  %s", "#", NAME_COLUMNS, "NAME", "ONLINE", "PING",
                  "BODY", call->actor.role >= ROLE_ADMIN ? "ADDRESS" : "");
     }
@@ -57,7 +57,7 @@ static bool list_players(Call *call) {
             limit--;
         }
     }
-    call_say(call, "%u of %u online.", host->player_count, host->settings->max_player_count);
+    call_say(call, "%u of %u online.", host_player_count(host), host->settings->max_player_count);
     return true;
 }
 
@@ -75,8 +75,8 @@ static bool say(Call *call) {
         return call_fail_usage(call);
     }
     chat_announce(call->host, text);
-    json_integer(call->json, "heardBy", call->host->player_count);
-    call_say(call, "Said to %u online.", call->host->player_count);
+    json_integer(call->json, "heardBy", host_player_count(call->host));
+    call_say(call, "Said to %u online.", host_player_count(call->host));
     return true;
 }
 

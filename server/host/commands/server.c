@@ -29,7 +29,7 @@ static void status_as_json(const Host *host, const ProcessFigures *figures, cJSO
         {"metricsPort", figures->metrics_port},
         {"timeMs", host->now_us / US_PER_MS},
         {"uptimeMs", (host->now_us - host->started_us) / US_PER_MS},
-        {"players", host->player_count},
+        {"players", host_player_count(host)},
         {"maxPlayers", host->settings->max_player_count},
         {"accounts", accounts_count(host->accounts)},
         {"gathering", game.sessions},
@@ -75,7 +75,7 @@ static bool status(Call *call) {
     call_say(call, "Server    %s on %s:%u, release %s, up %s", settings->server_name,
              settings->bind_address, figures.port, GATHER_VERSION,
              duration_text((host->now_us - host->started_us) / US_PER_S).text);
-    call_say(call, "Players   %u of %u online, %u gathering; %zu stored", host->player_count,
+    call_say(call, "Players   %u of %u online, %u gathering; %zu stored", host_player_count(host),
              settings->max_player_count, game.sessions, accounts_count(host->accounts));
     call_say(call, "World     %u resources, %u depleted; %" PRIu64 " yields", game.resources,
              game.resources_depleted, game.yields);

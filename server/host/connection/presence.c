@@ -40,7 +40,6 @@ static void tell_own_looks(Host *host, Connection *connection, const GamePresenc
 static void enter(Host *host, Connection *connection, const Appearance *appearance) {
     uint16_t slot = connection->slot;
     map_put(&host->slots_by_player, &connection->player_id, sizeof connection->player_id, slot);
-    host->player_count++;
     host->counters.logins++;
     slot_set_remove(&host->timed, slot);
     slot_set_add(&host->unsynced, slot);
@@ -78,7 +77,6 @@ void presence_leave(Host *host, Connection *connection) {
     connection->in_relay = false;
     map_remove(&host->slots_by_player, &connection->player_id, sizeof connection->player_id);
     slot_set_remove(&host->unsynced, connection->slot);
-    host->player_count--;
 }
 
 void presence_update(Host *host) {

@@ -141,7 +141,7 @@ START_TEST(vanishing_in_a_session_leaves_no_ghost) {
     sim_player_destroy(fisher);
     sim_await(watcher, GATHER_EVENT_PLAYER_LEFT);
     ck_assert_uint_eq(sim_count(watcher, GATHER_EVENT_TOOL_HIDDEN), 1);
-    ck_assert_uint_eq(sim->host->player_count, 1);
+    ck_assert_uint_eq(host_player_count(sim->host), 1);
 }
 END_TEST
 

@@ -98,7 +98,7 @@ START_TEST(unknown_records_are_skipped_and_malformed_ones_refused) {
     RequestRefusedMessage refusal = raw_await(&peer, MESSAGE_REQUEST_REFUSED).request_refused;
     ck_assert_str_eq(refusal.request, "dropItem");
     ck_assert_str_eq(refusal.reason, "malformed");
-    ck_assert_uint_eq(sim->host->player_count, 1);
+    ck_assert_uint_eq(host_player_count(sim->host), 1);
 }
 END_TEST
 
@@ -116,7 +116,7 @@ START_TEST(a_broken_packet_ends_that_connection_alone) {
     }
     assert_ended(&peer, "protocol");
     sim_await(bystander, GATHER_EVENT_PLAYER_LEFT);
-    ck_assert_uint_eq(sim->host->player_count, 1);
+    ck_assert_uint_eq(host_player_count(sim->host), 1);
 }
 END_TEST
 
@@ -149,7 +149,7 @@ START_TEST(a_client_that_stops_reading_is_bounded_and_then_dropped) {
     peer.wire->stalled = true;
     char text[SENTENCE_LENGTH_MAX] = {0};
     memset(text, 'a', sizeof text - 1);
-    while (sim->host->player_count > 0) {
+    while (host_player_count(sim->host) > 0) {
         players_send(sim->host, peer.wire->slot, &(Message){MESSAGE_NOTICE, .notice = {"", text}});
         sim->server_due_us = sim->network.now_us;
         sim_run(sim, US_PER_MS);
