@@ -1,6 +1,7 @@
 #include "base/humanoid.h"
 
 #include <assert.h>
+#include <cglm/quat.h>
 #include <string.h>
 
 // In the order of GatherBone.
@@ -96,4 +97,15 @@ void humanoid_rest_pose(GatherBodyPose *pose) {
     place_at_rest(GATHER_BONE_HEAD, pose->head);
     place_at_rest(GATHER_BONE_LEFT_HAND, pose->hands[GATHER_HAND_LEFT]);
     place_at_rest(GATHER_BONE_RIGHT_HAND, pose->hands[GATHER_HAND_RIGHT]);
+}
+
+void humanoid_rotation_in_root_space(const GatherBodyPose *body, GatherBone bone,
+                                     float rotation[4]) {
+    versor total = GLM_QUAT_IDENTITY_INIT;
+    for (; bone != GATHER_BONE_NONE; bone = humanoid_bone(bone)->parent) {
+        versor local;
+        memcpy(local, body->rotations[bone], sizeof local);
+        glm_quat_mul(local, total, total);
+    }
+    memcpy(rotation, total, sizeof total);
 }

@@ -19,3 +19,7 @@ GatherBone humanoid_find(const char *name);
 
 // The standard figure in its T-pose, holding nothing.
 void humanoid_rest_pose(GatherBodyPose *pose);
+
+// The bone's rotation with those of all its ancestors.
+void humanoid_rotation_in_root_space(const GatherBodyPose *body, GatherBone bone,
+                                     float rotation[4]);

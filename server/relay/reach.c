@@ -3,18 +3,7 @@
 #include "protocol/pose/hands.h"
 #include "server/relay/state.h"
 
-#include <cglm/quat.h>
 #include <string.h>
-
-static void rotation_in_root_space(const GatherBodyPose *body, GatherBone bone, float rotation[4]) {
-    versor total = GLM_QUAT_IDENTITY_INIT;
-    for (; bone != GATHER_BONE_NONE; bone = humanoid_bone(bone)->parent) {
-        versor local;
-        memcpy(local, body->rotations[bone], sizeof local);
-        glm_quat_mul(local, total, total);
-    }
-    memcpy(rotation, total, sizeof total);
-}
 
 static void reach_of_body(PackedPose packed, Reach *reach) {
     static const GatherBone HANDS[GATHER_HAND_COUNT] = {GATHER_BONE_LEFT_HAND,
@@ -25,7 +14,7 @@ static void reach_of_body(PackedPose packed, Reach *reach) {
     memcpy(reach->grips, body.grips, sizeof reach->grips);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         memcpy(reach->hands[hand].position, body.hands[hand], sizeof body.hands[hand]);
-        rotation_in_root_space(&body, HANDS[hand], reach->hands[hand].rotation);
+        humanoid_rotation_in_root_space(&body, HANDS[hand], reach->hands[hand].rotation);
     }
 }
 

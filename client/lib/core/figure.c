@@ -25,27 +25,18 @@ void figure_place_joints(GatherBodyPose *body) {
     figure_joint(body, GATHER_BONE_RIGHT_HAND, body->hands[GATHER_HAND_RIGHT]);
 }
 
-static void rotation_in_root_space(const GatherBodyPose *body, GatherBone bone, float rotation[4]) {
-    glm_quat_identity(rotation);
-    for (; bone != GATHER_BONE_NONE; bone = humanoid_bone(bone)->parent) {
-        versor child;
-        glm_quat_copy(rotation, child);
-        glm_quat_mul((float *)body->rotations[bone], child, rotation);
-    }
-}
-
 void figure_hand_pose(const GatherBodyPose *body, float height_m, GatherHandPose *hands) {
     *hands = (GatherHandPose){.size = sizeof *hands,
                               .head_active = true,
                               .hands_active = true,
                               .eye_height = height_m * EYE_HEIGHT_SHARE};
     glm_vec3_copy((float *)body->head, hands->head.position);
-    rotation_in_root_space(body, GATHER_BONE_HEAD, hands->head.rotation);
+    humanoid_rotation_in_root_space(body, GATHER_BONE_HEAD, hands->head.rotation);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         bool left = hand == GATHER_HAND_LEFT;
         GatherTransform *palm = &hands->palms[hand];
-        rotation_in_root_space(body, left ? GATHER_BONE_LEFT_HAND : GATHER_BONE_RIGHT_HAND,
-                               palm->rotation);
+        humanoid_rotation_in_root_space(body, left ? GATHER_BONE_LEFT_HAND : GATHER_BONE_RIGHT_HAND,
+                                        palm->rotation);
         vec3 outwards = {left ? WRIST_TO_PALM_M : -WRIST_TO_PALM_M, 0, 0};
         glm_quat_rotatev(palm->rotation, outwards, outwards);
         glm_vec3_add((float *)body->hands[hand], outwards, palm->position);
