@@ -9,6 +9,7 @@
 #pragma once
 
 #define CONSOLE_SOCKET_NAME "console.sock"
+#define CONSOLE_REQUEST_SIZE_MAX 65536 // the longest command, however JSON must escape it
 
 // These return a descriptor, or -1 with errno set. The folder's path may be of any length.
 

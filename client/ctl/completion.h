@@ -10,6 +10,9 @@ typedef struct {
     Buffer choices;             // to show, where it cannot
 } Completion;
 
+// From the answer to /Complete, which may be NULL, for a line whose last word is `last`.
+Completion completion_choose(const cJSON *answer, const char *last);
+
 // `typed` is the line up to the cursor.
 Completion completion_find(const Remote *remote, const char *typed);
 void completion_free(Completion *completion);

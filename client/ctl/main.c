@@ -119,7 +119,7 @@ static bool take_mode(int argc, char **argv, const char *mode, Options *options)
 
 static bool run_command(const Remote *remote, char **words, size_t count) {
     Reply reply = remote_run(remote, (const char *const *)words, count);
-    bool ok = remote_print(remote, &reply);
+    bool ok = reply_print(&reply, remote->json);
     if (!ok && count > 1 && strncmp(words[count - 1], "--", 2) == 0) {
         fputs("Options go before the command.\n", stderr);
     }
@@ -133,7 +133,7 @@ static bool run_ping(int argc, char **argv, Options *options) {
         wrong_call("ping takes one HOST[:PORT]");
     }
     Reply reply = ping_run(server, options->json);
-    return remote_print(&(Remote){.json = options->json}, &reply);
+    return reply_print(&reply, options->json);
 }
 
 static bool run(int argc, char **argv, Options *options) {
@@ -151,8 +151,8 @@ static bool run(int argc, char **argv, Options *options) {
     Error error;
     Remote remote = {.folder = folder.path, .json = options->json, .cancel_fd = -1};
     if (!folder_choose(options->data_dir, options->world, &folder, &error)) {
-        Reply reply = remote_failure(options->json, error.message);
-        return remote_print(&remote, &reply);
+        Reply reply = reply_failure(options->json, error.message);
+        return reply_print(&reply, options->json);
     }
     if (is_top) {
         return top_run(&remote, options->top);

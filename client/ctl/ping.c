@@ -105,7 +105,7 @@ static void write_json(const Pong *pong, Buffer *out) {
     cJSON_AddNumberToObject(json, "protocolMin", answer->version_min);
     cJSON_AddNumberToObject(json, "protocolMax", answer->version_max);
     cJSON_AddNumberToObject(json, "pingMs", pong->round_trip_ms);
-    remote_append_json(out, json);
+    reply_append_json(out, json);
 }
 
 static void write_text(const Pong *pong, Buffer *out) {
@@ -129,7 +129,7 @@ Reply ping_run(const char *server, bool json) {
     }
     if (!reply.ok) {
         error_set(&error, "%s: %s", server, error.message);
-        return remote_failure(json, error.message);
+        return reply_failure(json, error.message);
     }
     (json ? write_json : write_text)(&pong, &reply.text);
     return reply;

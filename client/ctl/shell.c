@@ -2,33 +2,40 @@
 
 #include "client/ctl/editor.h"
 #include "client/ctl/status.h"
+#include "platform/console_socket.h"
+
+#include <inttypes.h>
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 bool shell_has_terminal(void) {
     return isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) && tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
-bool shell_run_next_line(const Remote *remote, bool *all_ok) {
-    char *read = NULL;
-    size_t capacity = 0;
-    bool has_line = getline(&read, &capacity, stdin) >= 0;
-    const char *line = has_line ? read : "";
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        line += strlen(BYTE_ORDER_MARK);
+ShellScript shell_start_script(void) {
+    return (ShellScript){.input.length_max = CONSOLE_REQUEST_SIZE_MAX, .all_ok = true};
+}
+
+bool shell_run_more(const Remote *remote, ShellScript *script) {
+    lines_read(&script->input, STDIN_FILENO);
+    for (;;) {
+        const char *line;
+        Error error;
+        LinesResult result = lines_next(&script->input, &line, &error);
+        Reply reply;
+        if (result == LINES_BAD) {
+            error_set(&error, "line %" PRIu64 ": %s", script->input.number, error.message);
+            reply = reply_failure(remote->json, error.message);
+        } else if (result != LINES_LINE) {
+            return result == LINES_WAITING;
+        } else if (lines_is_remark(line)) {
+            continue;
+        } else {
+            reply = remote_run(remote, &line, 1);
+        }
+        script->all_ok &= reply_print(&reply, remote->json);
     }
-    line += strspn(line, " \t\r\n");
-    if (line[0] != '\0' && line[0] != '#') {
-        Reply reply = remote_run(remote, &line, 1);
-        *all_ok &= remote_print(remote, &reply);
-    }
-    free(read);
-    return has_line;
 }
 
 static bool converse(Remote *remote) {
@@ -43,7 +50,7 @@ static bool converse(Remote *remote) {
     for (EditorResult result; (result = editor_read(editor, &line)) != EDITOR_ENDED;) {
         if (result == EDITOR_LINE) {
             Reply reply = remote_run(remote, &line, 1);
-            remote_print(remote, &reply);
+            reply_print(&reply, remote->json);
         }
     }
     editor_destroy(editor);
@@ -54,8 +61,9 @@ bool shell_run(Remote *remote) {
     if (shell_has_terminal()) {
         return converse(remote);
     }
-    bool all_ok = true;
-    while (shell_run_next_line(remote, &all_ok)) {
+    ShellScript script = shell_start_script();
+    while (shell_run_more(remote, &script)) {
     }
-    return all_ok;
+    lines_free(&script.input);
+    return script.all_ok;
 }

@@ -2,6 +2,13 @@
 #pragma once
 
 #include "client/ctl/remote.h"
+#include "platform/lines.h"
+
+// The commands on standard input. Its owner frees `input`.
+typedef struct {
+    Lines input;
+    bool all_ok; // no line has failed yet
+} ShellScript;
 
 // Returns false if the server could not be reached at first, or if a command of a script failed.
 bool shell_run(Remote *remote);
@@ -9,6 +16,7 @@ bool shell_run(Remote *remote);
 // Whether a person is typing: both ends are a terminal, and this job has it.
 bool shell_has_terminal(void);
 
-// Runs the next line of standard input, unless it is blank or a # comment, and clears `all_ok` if
-// it fails. Returns false at the end of the input.
-bool shell_run_next_line(const Remote *remote, bool *all_ok);
+ShellScript shell_start_script(void);
+
+// Reads standard input once, and runs the lines which that completes. Returns false at its end.
+bool shell_run_more(const Remote *remote, ShellScript *script);

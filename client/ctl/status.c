@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <limits.h>
+
 static double number_of(const cJSON *json, const char *key) {
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(json, key);
     return cJSON_IsNumber(member) ? member->valuedouble : 0;
@@ -12,11 +14,7 @@ static void copy_text(char out[TITLE_LENGTH_MAX + 1], const cJSON *json, const c
     text_escape(out, TITLE_LENGTH_MAX + 1, text ? text : "");
 }
 
-bool status_read(const Remote *remote, Status *status, Error *error) {
-    cJSON *json = remote_query(remote, &(const char *){"/Status"}, 1, error);
-    if (!json) {
-        return false;
-    }
+void status_parse(const cJSON *json, Status *status) {
     *status = (Status){
         .legacy = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(json, "bUseLegacyHandPose")),
         .port = number_of(json, "port"),
@@ -52,6 +50,14 @@ bool status_read(const Remote *remote, Status *status, Error *error) {
         status->refusals[i].count = refusal->valuedouble;
         status->poses_refused += refusal->valuedouble;
     }
+}
+
+bool status_read(const Remote *remote, Status *status, Error *error) {
+    cJSON *json = remote_query(remote, &(const char *){"/Status"}, 1, error);
+    if (!json) {
+        return false;
+    }
+    status_parse(json, status);
     cJSON_Delete(json);
     return true;
 }
@@ -61,8 +67,8 @@ bool status_read_or_complain(const Remote *remote, Status *status) {
     if (status_read(remote, status, &error)) {
         return true;
     }
-    Reply reply = remote_failure(remote->json, error.message);
-    return remote_print(remote, &reply);
+    Reply reply = reply_failure(remote->json, error.message);
+    return reply_print(&reply, remote->json);
 }
 
 typedef struct {
@@ -86,7 +92,7 @@ static Rates rates_between(const Status *before, const Status *now) {
 }
 
 static void write_uptime(const Status *status, Buffer *out) {
-    unsigned seconds = (unsigned)(status->uptime_ms / 1000);
+    unsigned seconds = (unsigned)MIN_OF(MAX_OF(status->uptime_ms / 1000, 0), UINT_MAX);
     buffer_printf(out, "%u:%02u:%02u", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 

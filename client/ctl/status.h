@@ -25,6 +25,9 @@ typedef struct {
     } refusals[STATUS_REFUSALS_MAX];
 } Status;
 
+// What is missing reads as zero, or as empty.
+void status_parse(const cJSON *json, Status *status);
+
 bool status_read(const Remote *remote, Status *status, Error *error);
 
 // Prints why, if it fails.

@@ -58,23 +58,22 @@ static void print_summary(const Top *top) {
     } else {
         status_write_line(&top->before, &top->now, &summary.text);
     }
-    remote_print(top->remote, &summary);
+    reply_print(&summary, top->remote->json);
 }
 
 static void run_plain(Top *top) {
-    // With no buffer, poll sees every line that has not been read.
-    setvbuf(stdin, NULL, _IONBF, 0);
     bool has_input = !isatty(STDIN_FILENO) || tcgetpgrp(STDIN_FILENO) == getpgrp();
-    bool all_ok = true;
+    ShellScript script = shell_start_script();
     while (!is_over(top)) {
         struct pollfd input = {has_input ? STDIN_FILENO : -1, POLLIN, 0};
         if (poll(&input, 1, wait_ms(top)) > 0) {
-            has_input = shell_run_next_line(top->remote, &all_ok);
+            has_input = shell_run_more(top->remote, &script);
         }
         if (sample_if_due(top)) {
             print_summary(top);
         }
     }
+    lines_free(&script.input);
 }
 
 // With the title and the note.
@@ -125,7 +124,7 @@ static void run_line(Top *top, const char *line) {
         screen_join(&top->screen);
         buffer_append_text(&reply.text, "(The live view returns when you type.)\n");
     }
-    remote_print(top->remote, &reply);
+    reply_print(&reply, top->remote->json);
 }
 
 static void run_split(Top *top) {

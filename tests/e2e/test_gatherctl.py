@@ -54,7 +54,7 @@ class OneCommand(EndToEnd):
         for size in (9000, 100000):
             answer = server.ctl("--json", "/Say", "x" * size)
             self.assertEqual(answer.returncode, 1)
-            self.assertRegex(json.loads(answer.stdout)["error"], "at most 8192|too long")
+            self.assertIn("at most 8192 bytes", json.loads(answer.stdout)["error"])
 
     def test_a_missing_or_killed_server_is_named(self):
         server = self.start_server()
@@ -107,6 +107,15 @@ class OneCommand(EndToEnd):
         answer = run("gatherctl", "--data-dir", server.folder, input=script)
         self.assertEqual(answer.returncode, 1)
         self.assertEqual(answer.stdout, "Gameplay:uTickMs = 50 (stored)\n" * 2)
+
+    def test_a_script_line_is_run_whole_or_refused_by_its_number(self):
+        server = self.start_server()
+        script = "set uTickMs 50\0 0\n" + "say " + "x" * 100000 + "\nget uTickMs\n"
+        answer = run("gatherctl", "--data-dir", server.folder, input=script)
+        self.assertEqual(answer.returncode, 1)
+        self.assertRegex(answer.stderr, "line 1: .* zero byte.*UTF-16\n.*line 2: .* longer than")
+        self.assertNotIn("= 50", answer.stdout)
+        self.assertIn("Gameplay:uTickMs =", answer.stdout)
 
     def test_ping_needs_no_folder_and_says_when_nobody_listens(self):
         server = self.start_server("sServerName=Glade", "sPassword=x")

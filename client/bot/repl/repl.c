@@ -2,10 +2,10 @@
 
 #include "client/bot/link_flags.h"
 #include "client/bot/process.h"
-#include "client/bot/repl/lines.h"
 #include "client/bot/repl/print.h"
 #include "client/bot/repl/requests.h"
 #include "client/keys/key_file.h"
+#include "platform/lines.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum {
+    LINE_LENGTH_MAX = 1 << 20,
     LINES_PER_POLL_MAX = 64, // so that answers are read while a long script is sent
     LINGER_EXTENSIONS_MAX = 3
 };
@@ -155,7 +156,9 @@ int repl_main(char *const *words) {
     if (!read_flags(words, &def, &key_path, &linger_s, &error)) {
         return process_refuse_call(error.message);
     }
-    Repl repl = {.linger_us = (uint64_t)(linger_s * US_PER_S), .leave_us = NEVER_US};
+    Repl repl = {.input.length_max = LINE_LENGTH_MAX,
+                 .linger_us = (uint64_t)(linger_s * US_PER_S),
+                 .leave_us = NEVER_US};
     if (!key_file_open(&repl.keys, key_path, def.server, &error)) {
         process_complain("%s", error.message);
         return EXIT_FAILURE;

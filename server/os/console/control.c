@@ -14,7 +14,6 @@
 enum {
     // One more ends the oldest, so callers that stall can neither pile up nor lock others out.
     CALLERS_MAX = 256,
-    REQUEST_SIZE_MAX = 65536,
     USER_LENGTH_MAX = 32
 };
 
@@ -142,9 +141,12 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *chunk) {
     if (memchr(chunk->base, '\n', (size_t)size)) {
         uv_read_stop(stream);
         run_request(caller);
-    } else if (caller->request.size > REQUEST_SIZE_MAX) {
+    } else if (caller->request.size > CONSOLE_REQUEST_SIZE_MAX) {
         uv_read_stop(stream);
-        refuse(caller, "error: the request is too long\n");
+        char text[64];
+        text_format(text, sizeof text, "error: a command has at most %d bytes\n",
+                    CONSOLE_LINE_LENGTH_MAX);
+        refuse(caller, text);
     }
 }
 

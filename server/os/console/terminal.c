@@ -1,6 +1,7 @@
 #include "server/os/console/terminal.h"
 
 #include "base/memory.h"
+#include "platform/lines.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -17,8 +18,6 @@ enum {
     BACKGROUND_RETRY_MS = 250,
     STOP_PATIENCE_S = 1
 };
-
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 // Whose move it is. The thread and the loop take turns with the line and the answer.
 typedef enum {
@@ -38,7 +37,8 @@ struct Terminal {
     Turn turn;
     bool stopping;
 
-    Buffer line;
+    Lines input;
+    const char *line;
     Buffer answer;
 };
 
@@ -86,25 +86,21 @@ static bool hand_over(Terminal *terminal) {
     return is_answered;
 }
 
-static void end_line(Terminal *terminal) {
-    Buffer *line = &terminal->line;
-    if (strncmp(buffer_text(line), BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
-        buffer_consume(line, strlen(BYTE_ORDER_MARK));
-    }
-    char first = buffer_text(line)[strspn(buffer_text(line), " \t\r")];
-    if (first != '\0' && first != '#' && hand_over(terminal)) {
-        write_answer(terminal);
-    }
-    buffer_clear(line);
-}
-
-// An overlong line keeps enough for the console to refuse it.
-static void take_input(Terminal *terminal, const char *bytes, size_t size) {
-    for (const char *at = bytes; at < bytes + size; at++) {
-        if (*at == '\n') {
-            end_line(terminal);
-        } else if (*at != '\0' && terminal->line.size < (size_t)2 * CONSOLE_LINE_LENGTH_MAX) {
-            buffer_append(&terminal->line, at, 1);
+static void run_lines(Terminal *terminal) {
+    for (;;) {
+        Error error;
+        LinesResult result = lines_next(&terminal->input, &terminal->line, &error);
+        if (result == LINES_BAD) {
+            buffer_clear(&terminal->answer);
+            buffer_printf(&terminal->answer, "error: %s\n", error.message);
+            write_answer(terminal);
+        } else if (result != LINES_LINE) {
+            return;
+        } else if (!lines_is_remark(terminal->line)) {
+            if (!hand_over(terminal)) {
+                return;
+            }
+            write_answer(terminal);
         }
     }
 }
@@ -119,7 +115,8 @@ static bool read_input(Terminal *terminal) {
     char bytes[4096];
     ssize_t size = read(STDIN_FILENO, bytes, sizeof bytes);
     if (size > 0) {
-        take_input(terminal, bytes, (size_t)size);
+        lines_add(&terminal->input, bytes, (size_t)size);
+        run_lines(terminal);
         // Nothing but zeros is a device such as /dev/zero, which would never end.
         return (size_t)size < sizeof bytes || bytes[0] || memcmp(bytes, bytes + 1, size - 1) != 0;
     }
@@ -142,7 +139,10 @@ static void *serve(void *context) {
     pthread_sigmask(SIG_BLOCK, &job_control, NULL);
     while (read_input(terminal)) {
     }
-    end_line(terminal);
+    if (!is_stopping(terminal)) {
+        lines_end(&terminal->input);
+        run_lines(terminal);
+    }
     return NULL;
 }
 
@@ -169,7 +169,7 @@ static void run_line(uv_async_t *handle) {
     if (is_ready) {
         terminal->port.wake(terminal->port.context);
         console_run(terminal->port.host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "terminal"},
-                                                        .line = buffer_text(&terminal->line),
+                                                        .line = terminal->line,
                                                         .answer = take_answer,
                                                         .caller = terminal});
     }
@@ -180,7 +180,8 @@ Terminal *terminal_open(const ConsolePort *port) {
     *terminal = (Terminal){.port = *port,
                            .stop_fd = eventfd(0, EFD_CLOEXEC),
                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                           .changed = PTHREAD_COND_INITIALIZER};
+                           .changed = PTHREAD_COND_INITIALIZER,
+                           .input.length_max = CONSOLE_LINE_LENGTH_MAX};
     memory_require(terminal->stop_fd >= 0 &&
                    uv_async_init(port->loop, &terminal->line_ready, run_line) == 0);
     terminal->line_ready.data = terminal;
@@ -191,7 +192,7 @@ Terminal *terminal_open(const ConsolePort *port) {
 static void free_terminal(uv_handle_t *handle) {
     Terminal *terminal = handle->data;
     close(terminal->stop_fd);
-    buffer_free(&terminal->line);
+    lines_free(&terminal->input);
     buffer_free(&terminal->answer);
     free(terminal);
 }

@@ -1,14 +1,12 @@
-// Cuts what is read from a descriptor into lines. A zeroed Lines is at the start of its input.
+// Cuts a script, or what someone types, into lines, however it arrives.
 #pragma once
 
 #include "base/buffer.h"
 #include "base/error.h"
 
-enum {
-    LINE_LENGTH_MAX = 1 << 20
-};
-
+// Set `length_max`, and zero the rest.
 typedef struct {
+    size_t length_max;
     Buffer bytes;
     size_t taken; // of `bytes`, by earlier lines
     bool ended;
@@ -19,14 +17,20 @@ typedef struct {
 typedef enum {
     LINES_LINE,
     LINES_BAD,     // a line was skipped, and the error says why
-    LINES_WAITING, // for lines_read
+    LINES_WAITING, // for more input
     LINES_END
 } LinesResult;
 
 void lines_free(Lines *lines);
 
-// Reads once. An error ends the input.
+void lines_add(Lines *lines, const void *bytes, size_t size);
+void lines_end(Lines *lines);
+
+// Reads once, and adds that. An error ends the input.
 void lines_read(Lines *lines, int descriptor);
 
-// The line has no line end or byte order mark, and lasts until the next read.
+// The line has no line end or byte order mark, and lasts until more is added.
 LinesResult lines_next(Lines *lines, const char **line, Error *error);
+
+// Whether a console passes over it: it is blank, or starts with #.
+bool lines_is_remark(const char *line);

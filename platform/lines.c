@@ -1,0 +1,73 @@
+#include "platform/lines.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+
+void lines_free(Lines *lines) {
+    buffer_free(&lines->bytes);
+}
+
+void lines_add(Lines *lines, const void *bytes, size_t size) {
+    buffer_consume(&lines->bytes, lines->taken);
+    lines->taken = 0;
+    buffer_append(&lines->bytes, bytes, size);
+}
+
+void lines_end(Lines *lines) {
+    const Buffer *bytes = &lines->bytes;
+    bool is_inside_line =
+        bytes->size > lines->taken ? bytes->data[bytes->size - 1] != '\n' : lines->too_long;
+    if (is_inside_line) {
+        lines_add(lines, "\n", 1);
+    }
+    lines->ended = true;
+}
+
+void lines_read(Lines *lines, int descriptor) {
+    char chunk[65536];
+    ssize_t size = read(descriptor, chunk, sizeof chunk);
+    if (size > 0) {
+        lines_add(lines, chunk, (size_t)size);
+    } else if (size == 0 || (errno != EINTR && errno != EAGAIN)) {
+        lines_end(lines);
+    }
+}
+
+LinesResult lines_next(Lines *lines, const char **line, Error *error) {
+    size_t left = lines->bytes.size - lines->taken;
+    char *start = left > 0 ? (char *)lines->bytes.data + lines->taken : NULL;
+    char *end = left > 0 ? memchr(start, '\n', left) : NULL;
+    if (!end) {
+        // One byte more may be the \r of the line's end.
+        if (left > lines->length_max + 1) {
+            lines->too_long = true;
+            lines->taken += left;
+        }
+        return lines->ended ? LINES_END : LINES_WAITING;
+    }
+    lines->taken += (size_t)(end + 1 - start);
+    lines->number++;
+    end -= end > start && end[-1] == '\r';
+    *end = '\0';
+    size_t length = (size_t)(end - start);
+    if (lines->too_long || length > lines->length_max) {
+        lines->too_long = false;
+        error_set(error, "the line is longer than %zu bytes", lines->length_max);
+        return LINES_BAD;
+    }
+    if (strlen(start) != length) {
+        error_set(error, "the line holds a zero byte; the input must be UTF-8, not UTF-16");
+        return LINES_BAD;
+    }
+    bool is_marked = strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
+    *line = start + (is_marked ? strlen(BYTE_ORDER_MARK) : 0);
+    return LINES_LINE;
+}
+
+bool lines_is_remark(const char *line) {
+    char first = line[strspn(line, " \t\r")];
+    return first == '\0' || first == '#';
+}
