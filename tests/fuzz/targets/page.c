@@ -1,5 +1,6 @@
 // What a page sends to gatherview, which plays on a whole server, and the updates that it is sent.
-// Each piece is tried as a command, and as a Host header.
+// Each piece is tried as a command, as a Host and an Origin header, and as the path of an asset.
+#include "base/text.h"
 #include "client/view/bridge/commands.h"
 #include "client/view/bridge/update.h"
 #include "client/view/web/guard.h"
@@ -27,15 +28,26 @@ static void require_update(View *view, Tab *tab) {
     buffer_free(&update);
 }
 
+static void try_as_request(const View *view, FuzzBytes piece) {
+    char *text = fuzz_copy_text(piece);
+    FUZZ_REQUIRE(!guard_allows_host(text, false) || guard_allows_host(text, true));
+    FUZZ_REQUIRE(!guard_allows_origin(text, "localhost") || !text[0] ||
+                 text_equal_nocase(text, "http://localhost"));
+    // No folder was listed, so no path may lead to the disk.
+    const Asset *asset = assets_by_path(&view->assets, text);
+    FUZZ_REQUIRE(!asset || !asset->file);
+    int found = assets_find(&view->assets, ASSET_PROP, text);
+    FUZZ_REQUIRE(found == ASSET_NONE || assets_at(&view->assets, found));
+    free(text);
+}
+
 // A closed client ends the input: `rejoin` would then open a real socket.
 static void take_commands(SimPlayer *solo, View *view, Tab *tab, FuzzBytes input) {
     for (FuzzBytes piece; gather_self(view->client) && fuzz_next_piece(&input, &piece);) {
         char *text = (char *)fuzz_copy(piece);
         commands_run(view, tab, text, piece.size);
         free(text);
-        char *header = fuzz_copy_text(piece);
-        FUZZ_REQUIRE(!guard_allows_host(header, false) || guard_allows_host(header, true));
-        free(header);
+        try_as_request(view, piece);
         step(solo, view);
         require_update(view, tab);
     }
@@ -74,8 +86,8 @@ static void sow_fitting(Buffer *seed) {
     fuzz_append_json(seed, "{'type':'fit','slot':'weapon','weaponType':'bow','scale':1,'asset':-1,"
                            "'position':[0,0,0],'rotation':[0,1,0],'name':'bow','model':'");
     buffer_printf(seed, "%s\"}" FUZZ_MARK, base64);
-    fuzz_append_json(seed,
-                     "{'type':'hideMannequin'}" FUZZ_MARK "{'type':'retireAvatar','asset':0}");
+    fuzz_append_json(seed, "{'type':'hideMannequin'}" FUZZ_MARK
+                           "{'type':'retireAvatar','asset':0}" FUZZ_MARK "fitted/bow.glb");
 }
 
 static void sow(FuzzCorpus *corpus) {
@@ -95,7 +107,8 @@ static void sow(FuzzCorpus *corpus) {
         fuzz_append_json(fuzz_new_seed(corpus), SEEDS[i]);
     }
     sow_fitting(fuzz_new_seed(corpus));
-    buffer_append_text(fuzz_new_seed(corpus), "127.0.0.1:8080" FUZZ_MARK "localhost");
+    buffer_append_text(fuzz_new_seed(corpus),
+                       "127.0.0.1:8080" FUZZ_MARK "localhost" FUZZ_MARK "http://localhost");
 }
 
 const FuzzTarget FUZZ_PAGE = {"page", run, sow};
