@@ -18,14 +18,10 @@ static bool advance(Sequence *newest, uint32_t value) {
     return true;
 }
 
-static double now_ms(const GatherClient *client) {
-    return server_clock_exact_ms(&client->clock, client->polled_us);
-}
-
 static void keep_pose(GatherClient *client, ClientPlayer *player, TrackContent content,
                       const PoseEntry *entry) {
     double time_ms = server_clock_unwrap_ms(&client->clock, client->polled_us, entry->time_ms);
-    track_add_pose(player->track, now_ms(client), time_ms, content, entry->packed);
+    track_add_pose(player->track, client_now_ms(client), time_ms, content, entry->packed);
 }
 
 static void take_body(GatherClient *client, ClientPlayer *player, const PoseEntry *entry) {
@@ -78,7 +74,7 @@ static void take_hands(GatherClient *client, ClientPlayer *player, const PoseEnt
     }
     // The state may have brought this pose's flags first, but only the entry has its places.
     if (advance(&player->kept_hands_sequence, entry->sequence) && hands.hands_active &&
-        track_content(player->track, now_ms(client)) != TRACK_BODIES) {
+        track_content(player->track, client_now_ms(client)) != TRACK_BODIES) {
         keep_pose(client, player, TRACK_HANDS, entry);
     }
 }
@@ -103,7 +99,7 @@ static bool take_entry(GatherClient *client, const Record *record) {
     }
     backdate(client, &entry);
     double root_ms = server_clock_unwrap_ms(&client->clock, client->polled_us, entry.root_time_ms);
-    if (track_add_root(player->track, now_ms(client), root_ms, entry.root) &&
+    if (track_add_root(player->track, client_now_ms(client), root_ms, entry.root) &&
         client_player_set_root(player, entry.root) && client->pose_mode == GATHER_POSES_ANNOUNCE) {
         client_player_announce_root(client, player, false);
     }

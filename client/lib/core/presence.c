@@ -7,16 +7,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-static double now_ms(const GatherClient *client) {
-    return server_clock_exact_ms(&client->clock, client->polled_us);
-}
-
 static GatherDriver choose_driver(const GatherClient *client, const ClientPlayer *player) {
     Track *track = player->track;
     if (client->tracking_hidden) {
         return GATHER_DRIVER_ANIMATION;
     }
-    TrackContent content = track_content(track, now_ms(client));
+    TrackContent content = track_content(track, client_now_ms(client));
     if (content == TRACK_BODIES && !track->refused) {
         return GATHER_DRIVER_BODY;
     }
@@ -42,7 +38,7 @@ static void release_empty_grips(const GatherPlayer *player, GatherGrip grips[GAT
 }
 
 static bool play_body(const GatherClient *client, ClientPlayer *player, GatherBodyPose *body) {
-    if (!track_play_body(player->track, now_ms(client), body)) {
+    if (!track_play_body(player->track, client_now_ms(client), body)) {
         return false;
     }
     release_empty_grips(&player->shown, body->grips);
@@ -53,11 +49,11 @@ static bool play_body(const GatherClient *client, ClientPlayer *player, GatherBo
 static bool play_hands(const GatherClient *client, ClientPlayer *player, GatherHandPose *hands) {
     if (player->track->content == TRACK_BODIES) {
         GatherBodyPose body;
-        if (!track_play_body(player->track, now_ms(client), &body)) {
+        if (!track_play_body(player->track, client_now_ms(client), &body)) {
             return false;
         }
         figure_hand_pose(&body, player->shown.height_m, hands);
-    } else if (!track_play_hands(player->track, now_ms(client), hands)) {
+    } else if (!track_play_hands(player->track, client_now_ms(client), hands)) {
         return false;
     }
     hands->drawn = player->shown.drawn;
@@ -79,7 +75,7 @@ bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *pr
         now.driver = GATHER_DRIVER_ANIMATION;
     }
     Track *track = player->track;
-    track_play_root(track, now_ms(client), &now);
+    track_play_root(track, client_now_ms(client), &now);
     track->stats.refusals += track->refused && track->content == TRACK_BODIES;
     if (now.driver != GATHER_DRIVER_ANIMATION) {
         now.delay_ms = (float)track->pose_times.delay_ms;

@@ -42,3 +42,8 @@ struct GatherClient {
     ClientScenery scenery;
     ClientBelongings belongings;
 };
+
+// The server's clock when the last poll began, which is the time that a frame shows.
+static inline double client_now_ms(const GatherClient *client) {
+    return server_clock_exact_ms(&client->clock, client->polled_us);
+}

@@ -128,6 +128,10 @@ static size_t packet_share(const uint8_t *records, size_t size) {
     return whole;
 }
 
+static size_t transport_backlog(const Host *host, const Connection *connection) {
+    return host->transport.link(host->transport.context, connection->slot).reliable_backlog;
+}
+
 void reliable_flush(Host *host, Connection *connection) {
     Outbox *outbox = &connection->outbox;
     if (outbox->records.size == 0) {
@@ -143,12 +147,11 @@ void reliable_flush(Host *host, Connection *connection) {
     if (outbox->records.size > 0) {
         slot_set_add(&host->held, connection->slot);
     }
-    if (reliable_backlog(host, connection) > queue_size_max(connection) + outbox->records.size) {
+    if (transport_backlog(host, connection) > queue_size_max(connection)) {
         give_up(host, connection, DISCONNECT_TOO_SLOW);
     }
 }
 
 size_t reliable_backlog(const Host *host, const Connection *connection) {
-    TransportLink link = host->transport.link(host->transport.context, connection->slot);
-    return connection->outbox.records.size + link.reliable_backlog;
+    return connection->outbox.records.size + transport_backlog(host, connection);
 }
