@@ -33,7 +33,9 @@ enum {
     WAL_SIZE_KEPT = 8 * 1024 * 1024,
     PRUNE_ROWS = 2000, // to a transaction
     PRUNE_INTERVAL_S = 600,
-    BAD_ROWS_NAMED = 10, // in the log, for each table
+    CLOCK_LEAP_MIN_S = 60,
+    CLOCK_LEAP_DOUBT_S = 86400, // for so long, pruning ignores a leap of the wall clock
+    BAD_ROWS_NAMED = 10,        // in the log, for each table
     BACKUP_RETRY_S = 600,
     BACKUP_AFTER_START_S = 60, // so that a crash loop cannot rotate the good backups away
 

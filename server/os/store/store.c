@@ -6,6 +6,7 @@
 #include "server/os/store/backups.h"
 #include "server/os/store/database.h"
 #include "server/os/store/table_reader.h"
+#include "server/os/store/trusted_clock.h"
 #include "server/os/store/writer.h"
 
 #include <sodium.h>
@@ -26,6 +27,7 @@ struct Store {
     Backups backups;
     Jobs queries;
     uint64_t prune_us;
+    TrustedClock clock;
     uint64_t commits;
     uint64_t commit_us;
 };
@@ -96,11 +98,12 @@ bool store_start(Store *store, Error *error) {
         return error_set(error, "%s", store->unreadable_cause.message);
     }
     store->writer = writer_start(store->database, &store->wake);
+    store->clock = trusted_clock_start(clock_monotonic_us(), clock_unix_s());
     return true;
 }
 
-static int64_t kept_since_unix_s(uint32_t days) {
-    return days == 0 ? INT64_MIN : clock_unix_s() - (int64_t)days * SECONDS_PER_DAY;
+static int64_t kept_since_unix_s(int64_t unix_s, uint32_t days) {
+    return days == 0 ? INT64_MIN : unix_s - (int64_t)days * SECONDS_PER_DAY;
 }
 
 void store_update(Store *store, Host *host, uint64_t now_us) {
@@ -116,8 +119,9 @@ void store_update(Store *store, Host *host, uint64_t now_us) {
     }
     if (now_us >= store->prune_us) {
         store->prune_us = now_us + PRUNE_INTERVAL_S * US_PER_S;
-        writer_prune(store->writer, kept_since_unix_s(store->settings->history_days),
-                     kept_since_unix_s(store->settings->audit_days));
+        int64_t unix_s = trusted_clock_read(&store->clock, now_us, clock_unix_s());
+        writer_prune(store->writer, kept_since_unix_s(unix_s, store->settings->history_days),
+                     kept_since_unix_s(unix_s, store->settings->audit_days));
     }
     jobs_update(&store->queries);
     backups_update(&store->backups, now_us);
