@@ -32,6 +32,7 @@ MessageReadResult message_read(const Record *record, MessageSender sender, Messa
     if (spec->serialize) {
         spec->serialize(&body, message);
     }
+    text->passed_max = body.passed_max;
     return body.failed ? MESSAGE_READ_MALFORMED : MESSAGE_READ_OK;
 }
 

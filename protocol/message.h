@@ -172,6 +172,7 @@ typedef enum {
 // Holds the strings of a message that was read.
 typedef struct {
     char text[RECORD_SIZE_MAX];
+    uint32_t passed_max; // of a malformed one: the limit that a text or a list is over, or 0
 } MessageText;
 
 typedef enum {

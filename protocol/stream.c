@@ -123,7 +123,10 @@ void stream_varint(Stream *stream, uint32_t *value) {
 
 void stream_count(Stream *stream, uint32_t *count, uint32_t max) {
     stream_varint(stream, count);
-    stream_require(stream, *count <= max);
+    if (!stream->failed && *count > max) {
+        stream->failed = true;
+        stream->passed_max = max;
+    }
     if (stream->failed) {
         *count = 0;
     }

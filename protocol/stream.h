@@ -14,6 +14,7 @@ typedef struct {
     char *text; // where strings that are read are kept
     size_t text_left;
     bool failed;
+    uint32_t passed_max; // if it failed on a count or a length, the most that was allowed; else 0
 } Stream;
 
 Stream stream_writer(uint8_t *output, size_t size);

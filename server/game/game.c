@@ -114,14 +114,11 @@ static Player *player_at(const Game *game, uint16_t slot) {
 }
 
 // A login that says nothing of appearance, or nothing valid, keeps the stored one.
-static bool take_appearance(Character *character, const Appearance *appearance) {
-    Appearance asked = {appearance->avatar ? appearance->avatar : "",
-                        appearance->height_mm > 0 ? appearance->height_mm : HEIGHT_DEFAULT_MM,
-                        appearance->left_handed};
+static bool take_appearance(Character *character, const Appearance *asked) {
     bool silent =
-        asked.avatar[0] == '\0' && asked.height_mm == HEIGHT_DEFAULT_MM && !asked.left_handed;
-    return !silent && !character_check_appearance(&asked).refusal &&
-           character_set_appearance(character, &asked);
+        asked->avatar[0] == '\0' && asked->height_mm == HEIGHT_DEFAULT_MM && !asked->left_handed;
+    return !silent && !character_check_appearance(asked).refusal &&
+           character_set_appearance(character, asked);
 }
 
 static Character *prepare_character(Game *game, uint32_t player_id, const Appearance *appearance) {
@@ -140,7 +137,10 @@ static Character *prepare_character(Game *game, uint32_t player_id, const Appear
 }
 
 void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *appearance) {
-    Character *character = prepare_character(game, player_id, appearance);
+    Appearance asked = {appearance->avatar ? appearance->avatar : "",
+                        appearance->height_mm > 0 ? appearance->height_mm : HEIGHT_DEFAULT_MM,
+                        appearance->left_handed};
+    Character *character = prepare_character(game, player_id, &asked);
     assert(slot < PEERS_MAX && !game->by_slot[slot] && !character->player);
     Player *player = memory_alloc(1, sizeof *player);
     player->slot = slot;
@@ -159,6 +159,10 @@ void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *
         tell_player(game, character, &equipment, character->last_change);
     }
     wardrobe_send_all(game, player);
+    Ruling looks = character_check_appearance(&asked);
+    if (looks.refusal) {
+        tell_refusal(game, player, MESSAGE_LOGIN, &looks);
+    }
 }
 
 bool game_is_synced(const Game *game, uint16_t slot) {

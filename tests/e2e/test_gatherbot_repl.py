@@ -46,6 +46,18 @@ class Scripting(EndToEnd):
         self.assertIn("did you mean equipItem?", errors[4])
         self.assertIn("stats", [message["type"] for message in heard])
 
+    def test_what_is_too_long_is_refused_with_its_limit(self):
+        ada = self.join(self.server, "Ada")
+        for request, fields, limit in [
+            ("chat", {"text": "x" * 501}, 500),
+            ("chat", {"text": "x" * 100000}, 500),
+            ("setAppearance", {"avatar": "x" * 128}, 127),
+            ("setCosmetics", {"cosmeticIds": ["braids"] * 65}, 64),
+        ]:
+            ada.send(request, **fields)
+            refusal = ada.expect("requestRefused", request=request, reason="tooLong")
+            self.assertIn(f"limit of {limit}.", refusal["message"])
+
     def test_gathering_is_told_in_the_contents_own_ids(self):
         ada, bob = self.join(self.server, "Ada"), self.join(self.server, "Bob")
         ada.expect("synced")

@@ -27,15 +27,37 @@ static uint32_t id_of(const cJSON *request, const char *name) {
     return fields_count(fields_get(request, name), 0);
 }
 
-// The codec writes nothing that is too long or not UTF-8. Such a request goes with no fields, which
-// the server refuses in the same words.
-static void send(Script *script, const Message *message) {
-    if (client_send_message(script->client, message) == GATHER_ERROR_INVALID) {
-        uint8_t bytes[RECORD_HEADER_SIZE_MAX];
-        Stream packet = stream_writer(bytes, sizeof bytes);
-        record_write(&packet, &(Record){.type = message->type});
-        client_send_records(script->client, true, bytes, packet.at);
+static const char *first_text(const Message *message) {
+    switch (message->type) {
+    case MESSAGE_CHAT:
+        return message->chat.text;
+    case MESSAGE_DETACH_ALL_COSMETICS:
+        return message->detach_all_cosmetics.slot;
+    case MESSAGE_SET_APPEARANCE:
+        return message->set_appearance.appearance.avatar;
+    default:
+        return "";
     }
+}
+
+// The codec writes nothing that is too long or not UTF-8. Only a request's first field can be, and
+// the server reads no further than the fault, so the start of that field is sent alone.
+static void send(Script *script, const Message *message) {
+    if (client_send_message(script->client, message) != GATHER_ERROR_INVALID) {
+        return;
+    }
+    const char *text = first_text(message);
+    uint32_t count = message->type == MESSAGE_SET_COSMETICS ? message->set_cosmetics.cosmetics.count
+                                                            : (uint32_t)strlen(text);
+    uint8_t field[2 * CHAT_LENGTH_MAX];
+    Stream body = stream_writer(field, sizeof field);
+    stream_varint(&body, &count);
+    stream_bytes(&body, (char *)text, strnlen(text, CHAT_LENGTH_MAX));
+
+    uint8_t bytes[RECORD_SIZE_MAX];
+    Stream packet = stream_writer(bytes, sizeof bytes);
+    record_write(&packet, &(Record){message->type, field, body.at});
+    client_send_records(script->client, true, bytes, packet.at);
 }
 
 static void fill_cosmetics(const Script *script, const cJSON *request, CosmeticList *list) {

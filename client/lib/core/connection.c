@@ -99,6 +99,8 @@ static void enter_phase(GatherClient *client, ConnectionPhase phase, uint64_t ti
     client->connection.deadline_us = client->polled_us + timeout_us;
 }
 
+_Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255, "the failures state these");
+
 static bool fits(const char *text, size_t length_max) {
     return strlen(text) <= length_max && text_is_valid(text, strlen(text));
 }
@@ -106,9 +108,9 @@ static bool fits(const char *text, size_t length_max) {
 static void start_linking(GatherClient *client) {
     const LoginMessage *login = client->connection.login;
     if (!fits(login->name, NAME_LENGTH_MAX)) {
-        connection_fail(client, "badName", "The name is too long, or is not UTF-8.");
+        connection_fail(client, "badName", "The name is over 63 bytes, or is not UTF-8.");
     } else if (!fits(login->password, PASSWORD_LENGTH_MAX)) {
-        connection_fail(client, "password", "The password is too long, or is not UTF-8.");
+        connection_fail(client, "password", "The password is over 255 bytes, or is not UTF-8.");
     } else {
         enter_phase(client, PHASE_LINKING, CONNECT_TIMEOUT_US);
         client->session.state = GATHER_STATE_CONNECTING;
@@ -148,7 +150,7 @@ static void log_in(GatherClient *client) {
     connection->channel = noise_finish(&connection->handshake.noise);
     connection->phase = PHASE_LOGIN;
     if (!outbox_send_message(client, &(Message){MESSAGE_LOGIN, .login = *connection->login})) {
-        connection_fail(client, "notAllowed", "The invite is too long, or is not UTF-8.");
+        connection_fail(client, "notAllowed", "The invite is over 255 bytes, or is not UTF-8.");
     }
 }
 

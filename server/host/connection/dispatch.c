@@ -73,6 +73,23 @@ static void take_message(Host *host, Connection *connection, const Message *mess
     }
 }
 
+static void refuse_unreadable(Host *host, Connection *connection, MessageType type,
+                              uint32_t passed_max) {
+    Error why;
+    if (passed_max > 0) {
+        error_set(&why, "A text or a list in that %s is over its limit of %u.", message_name(type),
+                  passed_max);
+    } else {
+        error_set(&why, "A field of that %s is missing or not valid.", message_name(type));
+    }
+    if (connection->stage == STAGE_PLAYING) {
+        players_refuse(host, connection->slot, type, passed_max > 0 ? "tooLong" : "malformed",
+                       why.message);
+    } else {
+        connection_end(host, connection, DISCONNECT_PROTOCOL, why.message);
+    }
+}
+
 static void take_record(Host *host, Connection *connection, const Record *record,
                         const Address *lane_source) {
     bool playing = connection->stage == STAGE_PLAYING;
@@ -86,18 +103,14 @@ static void take_record(Host *host, Connection *connection, const Record *record
     if (result == MESSAGE_READ_UNKNOWN) {
         return;
     }
-    if (playing && result == MESSAGE_READ_OK) {
-        take_message(host, connection, &message, lane_source);
+    if (!playing && message.type != MESSAGE_LOGIN) {
+        connection_end(host, connection, DISCONNECT_PROTOCOL, "The first message must be a login.");
+    } else if (result == MESSAGE_READ_MALFORMED) {
+        refuse_unreadable(host, connection, message.type, text.passed_max);
     } else if (playing) {
-        players_refuse(host, connection->slot, message.type, "malformed",
-                       "A field of that request is missing, too long or not valid.");
-    } else if (message.type == MESSAGE_LOGIN && result == MESSAGE_READ_OK) {
-        presence_login(host, connection, &message.login);
+        take_message(host, connection, &message, lane_source);
     } else {
-        connection_end(host, connection, DISCONNECT_PROTOCOL,
-                       message.type == MESSAGE_LOGIN
-                           ? "A field of the login is missing, too long or not valid."
-                           : "The first message must be a login.");
+        presence_login(host, connection, &message.login);
     }
 }
 

@@ -102,6 +102,18 @@ START_TEST(unknown_records_are_skipped_and_malformed_ones_refused) {
 }
 END_TEST
 
+START_TEST(a_login_with_an_impossible_height_joins_and_is_told) {
+    RawPeer peer = raw_secure(sim, "Giant");
+    LoginMessage login = {.name = "Giant", .appearance.height_mm = HEIGHT_MAX_MM + 1};
+    raw_send(&peer, ROUTE_RELIABLE, (Message){MESSAGE_LOGIN, .login = login});
+    RequestRefusedMessage refusal = raw_await(&peer, MESSAGE_REQUEST_REFUSED).request_refused;
+    ck_assert_str_eq(refusal.request, "login");
+    ck_assert_str_eq(refusal.message, "A height must be from 0.5 to 2.5 m.");
+    Message looks = raw_await(&peer, MESSAGE_PLAYER_UPDATED);
+    ck_assert_uint_eq(looks.player_updated.appearance.height_mm, HEIGHT_DEFAULT_MM);
+}
+END_TEST
+
 START_TEST(a_broken_packet_ends_that_connection_alone) {
     SimPlayer *bystander = sim_join(sim, "Bystander");
     RawPeer peer = raw_join(sim, "Breaker");
@@ -229,6 +241,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, half_open_connections_are_limited_by_address_and_time_out);
     tcase_add_test(tests, nothing_is_taken_before_the_login);
     tcase_add_test(tests, unknown_records_are_skipped_and_malformed_ones_refused);
+    tcase_add_test(tests, a_login_with_an_impossible_height_joins_and_is_told);
     tcase_add_loop_test(tests, a_broken_packet_ends_that_connection_alone, 0, 4);
     tcase_add_test(tests, a_repeated_datagram_counts_once);
     tcase_add_test(tests, a_flood_is_dropped_with_its_reason);
