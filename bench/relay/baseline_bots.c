@@ -51,7 +51,7 @@ static void add_clip(Crowd *crowd, const char *path) {
     GatherRigClipInfo info = {.size = sizeof info};
     gatherrig_clip_info(clip, &info);
     for (int frame = 0; frame < info.duration_s * 30; frame++) {
-        GatherBodyPose body;
+        GatherBodyPose body = {.size = sizeof body};
         gatherrig_clip_sample(clip, frame / 30.0, &body, NULL);
         add_frame(crowd, &body);
     }

@@ -86,7 +86,7 @@ static void send_poses(Remote *remotes, const GatherRigClip *clip, int frame) {
             continue;
         }
         double time_s = i * 0.37 + frame * FRAME_MS / 1000;
-        GatherBodyPose pose;
+        GatherBodyPose pose = {.size = sizeof pose};
         gatherrig_clip_sample(clip, fmod(time_s, info.duration_s), &pose, NULL);
         pose.parts |= GATHER_POSE_FINGERS;
         for (int bone = GATHER_BONE_LEFT_THUMB_METACARPAL; bone < GATHER_BONE_LEFT_EYE; bone++) {
@@ -106,7 +106,7 @@ static void show_frame(Remote *remotes, int frame, bool retargets) {
             track_add_pose(remote->track, now_ms, frame * FRAME_MS, TRACK_BODIES,
                            (PackedPose){remote->arriving.bytes, remote->arriving.size});
         }
-        GatherBodyPose pose;
+        GatherBodyPose pose = {.size = sizeof pose};
         GatherRigError error;
         require(track_play_body(remote->track, now_ms, &pose), "a pose did not unpack");
         require(!retargets || gatherrig_avatar_pose(remote->avatar, &pose, &error), error.message);

@@ -1,56 +1,6 @@
 #include "base/humanoid.h"
 #include "tests/avatar/fixtures.h"
-
-#define BODY_JOINTS (GATHER_BONE_RIGHT_TOES + 1)
-#define FRAME_S 0.02
-#define FRAMES 100
-
-// The standard figure in inches, which walks along +X at 1 m/s with its arms down.
-typedef struct {
-    bool lead_in;   // a T-pose comes first
-    bool arms_down; // in the rest pose, and not by the channels
-} Take;
-
-static void write_joint(Buffer *text, GatherBone part, Take take, GatherBone *order, int *count) {
-    const HumanoidBone *bone = humanoid_bone(part);
-    vec3s offset = glms_vec3_scale(vec3_load(bone->offset_m), 1 / 0.0254f);
-    if (take.arms_down && (strstr(bone->name, "LowerArm") || strstr(bone->name, "Hand"))) {
-        offset = vec3_of(0, -fabsf(offset.x), 0);
-    }
-    buffer_printf(text, "%s %s\n{\nOFFSET %f %f %f\nCHANNELS %s Yrotation Zrotation\n",
-                  part ? "JOINT" : "ROOT", bone->name, offset.x, offset.y, offset.z,
-                  part ? "2" : "3 Xposition");
-    order[(*count)++] = part;
-    for (GatherBone child = 0; child < BODY_JOINTS; child++) {
-        if (humanoid_bone(child)->parent == part) {
-            write_joint(text, child, take, order, count);
-        }
-    }
-    buffer_append_text(text, "}\n");
-}
-
-static GatherRigClip *make_clip(Take take, float height_m) {
-    Buffer text = {0};
-    GatherBone order[BODY_JOINTS];
-    int count = 0;
-    buffer_append_text(&text, "HIERARCHY\n");
-    write_joint(&text, GATHER_BONE_HIPS, take, order, &count);
-    buffer_printf(&text, "MOTION\nFrames: %d\nFrame Time: %f\n", FRAMES + take.lead_in, FRAME_S);
-    for (int frame = -take.lead_in; frame < FRAMES; frame++) {
-        buffer_printf(&text, "%f %d 0", frame * FRAME_S / 0.0254, frame < 0 ? 0 : 90);
-        for (int i = 1; i < count; i++) {
-            int lowered = (order[i] == GATHER_BONE_RIGHT_UPPER_ARM) -
-                          (order[i] == GATHER_BONE_LEFT_UPPER_ARM);
-            buffer_printf(&text, " 0 %d", frame < 0 || take.arms_down ? 0 : 90 * lowered);
-        }
-        buffer_append_text(&text, "\n");
-    }
-    GatherRigError error = {""};
-    GatherRigClip *clip = gatherrig_clip_read(text.data, text.size, height_m, &error);
-    ck_assert_msg(clip, "%s", error.message);
-    buffer_free(&text);
-    return clip;
-}
+#include "tests/avatar/take.h"
 
 static GatherRigClipInfo info_of(const GatherRigClip *clip) {
     GatherRigClipInfo info = {.size = sizeof info};
@@ -58,11 +8,11 @@ static GatherRigClipInfo info_of(const GatherRigClip *clip) {
     return info;
 }
 
-static const Take TAKES[] = {{0}, {.lead_in = true}, {.arms_down = true}};
+static const RigTake TAKES[] = {{0}, {.lead_in = true}, {.arms_down = true}};
 
 START_TEST(one_motion_gives_one_pose_whatever_its_rest_pose_and_lead_in) {
-    GatherRigClip *clip = make_clip(TAKES[_i], 2.0f);
-    ck_assert_int_eq(info_of(clip).frame_count, FRAMES);
+    GatherRigClip *clip = rig_fixture_clip(TAKES[_i], 2.0f);
+    ck_assert_int_eq(info_of(clip).frame_count, TAKE_FRAMES);
     ck_assert_int_eq(info_of(clip).skipped_frames, TAKES[_i].lead_in);
     GatherBodyPose pose;
     GatherRigClipRoot root;
@@ -78,7 +28,7 @@ START_TEST(one_motion_gives_one_pose_whatever_its_rest_pose_and_lead_in) {
 }
 
 START_TEST(time_is_clamped_to_the_clip) {
-    GatherRigClip *clip = make_clip(TAKES[0], 0);
+    GatherRigClip *clip = rig_fixture_clip(TAKES[0], 0);
     static const double TIMES_S[] = {-5, NAN, 1e300};
     for (int i = 0; i < 3; i++) {
         GatherBodyPose pose;

@@ -43,16 +43,22 @@ def prototypes(scratch):
         yield f"function {found}"
 
 
-def layout_expressions():
-    """Yields a label and a C expression for each number that a game is compiled with."""
+def structs():
+    """Yields the name and the members of each."""
     code = compile_c(INCLUDES, "-E", "-P")
     for name, body in re.findall(r"typedef struct (Gather\w+) \{(.*?)\}", code, re.S):
-        members = re.findall(r"(\w+)(?:\[[^;,]*\])*[;,]", body)
+        yield name, re.findall(r"(\w+)(?:\[[^;,]*\])*[;,]", body)
+
+
+def layout_expressions():
+    """Yields a label and a C expression for each number that a game is compiled with."""
+    for name, members in structs():
         if members[0] != "size":  # one that carries its size may grow
             yield f"struct {name} size", f"sizeof({name})"
         for member in members:
             yield f"member {name}.{member} offset", f"offsetof({name}, {member})"
             yield f"member {name}.{member} size", f"sizeof((({name} *)0)->{member})"
+    code = compile_c(INCLUDES, "-E", "-P")
     enumerators = ",".join(re.findall(r"enum \w* ?\{(.*?)\}", code, re.S))
     names = re.findall(r"(?:^|,)\s*(GATHER\w+)", enumerators)
     names += re.findall(r"#define (GATHER\w+) [\d(]", compile_c(INCLUDES, "-E", "-dM"))
@@ -60,19 +66,24 @@ def layout_expressions():
         yield f"constant {name}", name
 
 
-def layouts(scratch):
-    prints = (
-        f'printf("{label} %ld\\n", (long)({value}));' for label, value in layout_expressions()
-    )
+def evaluate(expressions):
+    """A line for each label, with the value of its expression."""
+    prints = (f'printf("{label} %ld\\n", (long)({value}));' for label, value in expressions)
     main = f"int main(void) {{{''.join(prints)}}}"
     source = f"{INCLUDES}#include <stddef.h>\n#include <stdio.h>\n{main}"
-    compile_c(source, "-o", scratch / "layouts")
-    return output_of(scratch / "layouts").splitlines()
+    with tempfile.TemporaryDirectory() as scratch:
+        compile_c(source, "-o", f"{scratch}/values")
+        return output_of(f"{scratch}/values").splitlines()
 
 
 def of_libraries():
     with tempfile.TemporaryDirectory() as scratch:
-        return {*symbols(), *prototypes(Path(scratch)), *layouts(Path(scratch))}
+        return {*symbols(), *prototypes(Path(scratch)), *evaluate(layout_expressions())}
+
+
+def sizes():
+    """Of the structs that may grow. A later build need not keep these, but must accept them."""
+    return evaluate((name, f"sizeof({name})") for name, members in structs() if members[0] == "size")
 
 
 def fields_of(value, path):

@@ -5,13 +5,13 @@
 // scripts/record-release has it written by naming it in RECORD_SESSION.
 #include "platform/file.h"
 #include "server/host/connection/reliable.h"
+#include "tests/compatibility/releases.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/host/connection/raw_peer.h"
 #include "tests/sim/player.h"
 #include "tests/support/hex.h"
 #include "tests/support/suite.h"
 
-#include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,15 +117,6 @@ static void replay(Sim *sim, const char *path, RawPeer *client) {
     buffer_free(&text);
 }
 
-static void for_each_release(void (*check)(const char *path)) {
-    glob_t found;
-    ck_assert_int_eq(glob("tests/compatibility/releases/*/session.txt", 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        check(found.gl_pathv[i]);
-    }
-    globfree(&found);
-}
-
 static void serve_old_client(const char *path) {
     Sim *sim = create_sim();
     RawPeer ann = raw_secure(sim, "Ann");
@@ -164,12 +155,12 @@ static void hear_old_server(const char *path) {
 }
 
 START_TEST(the_server_accepts_each_releases_client) {
-    for_each_release(serve_old_client);
+    releases_visit("session.txt", serve_old_client);
 }
 END_TEST
 
 START_TEST(the_client_reads_each_releases_server) {
-    for_each_release(hear_old_server);
+    releases_visit("session.txt", hear_old_server);
 }
 END_TEST
 
