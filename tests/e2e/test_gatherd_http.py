@@ -1,17 +1,20 @@
 """/metrics, /healthz, and the alert rules that read them."""
 
 import re
+import shutil
 import socket
 import subprocess
 
 from harness import ROOT, EndToEnd
 from watching import fetch, metrics_port
 
+PROMTOOL = shutil.which("promtool") or ROOT / "build/tools/promtool"
+
 
 class Pages(EndToEnd):
     def promtool(self, *arguments, text=None):
         result = subprocess.run(
-            ["promtool", *arguments], input=text, capture_output=True, text=True, check=False
+            [PROMTOOL, *arguments], input=text, capture_output=True, text=True, check=False
         )
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
 
