@@ -1,5 +1,7 @@
 #include "avatar/lib/maths.h"
 
+#include "avatar/lib/limits.h"
+
 versors quat_between(vec3s from, vec3s to) {
     float lengths = sqrtf(glms_vec3_norm2(from) * glms_vec3_norm2(to));
     if (lengths < 1e-12f) {
@@ -69,7 +71,9 @@ GatherTransform mat4_to_transform(mat4s matrix) {
 }
 
 bool mat4_is_invertible(mat4s matrix) {
-    return isnormal(glms_mat4_det(matrix));
+    mat4s inverse = glms_mat4_inv(matrix);
+    return isnormal(glms_mat4_det(matrix)) &&
+           floats_within((const float *)&inverse, 16, RIG_NUMBER_MAX);
 }
 
 bool floats_within(const float *values, size_t count, float limit) {

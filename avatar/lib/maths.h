@@ -83,6 +83,7 @@ GatherRigLocal mat4_to_local(mat4s matrix);
 versors mat4_rotation(mat4s matrix);
 GatherTransform mat4_to_transform(mat4s matrix);
 
+// Whether it has an inverse, and one with no number over RIG_NUMBER_MAX.
 bool mat4_is_invertible(mat4s matrix);
 
 // Whether each is a number no larger than `limit`.

@@ -73,7 +73,8 @@ GATHER_API bool gatherrig_outfit_join_hands(const GatherRigOutfit *outfit, bool 
                                             GatherBodyPose *pose);
 
 // Where to draw the item's scene, relative to `origin`. With a NULL `fitting`, the model's origin
-// goes on the anchor at its own size. Returns false if the avatar lacks the anchor.
+// goes on the anchor at its own size. Returns false if the avatar lacks the anchor, or the fitting
+// gives no finite place.
 GATHER_API bool gatherrig_hanging_matrix(GatherRigAvatar *avatar, const GatherRigHanging *hanging,
                                          const GatherRigFitting *fitting, const double origin[3],
                                          float matrix[16]);

@@ -171,6 +171,26 @@ START_TEST(hair_keeps_its_own_bones_or_hangs_whole_from_the_head) {
     gatherrig_skeleton_destroy(wig);
 }
 
+START_TEST(what_follows_a_bone_of_no_size_is_hidden_with_it) {
+    GatherRigSkeleton *stand = rig_fixture_read("{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{"
+                                                "\"translation\":[1,2,3],\"scale\":[0,0,0]}]}");
+    GatherRigAvatar *wearer = gatherrig_avatar_create(stand, NULL, NULL);
+    GatherRigPartDef coat = part_def("coat", "Chest", body);
+    ck_assert(gatherrig_part_wear(wearer, &coat, NULL));
+    mat4s hidden = {.col[3] = {{1, 2, 3, 1}}};
+    float matrix[16];
+    ck_assert(gatherrig_part_bone_matrix(wearer, "coat", 5, NULL, matrix));
+    ck_assert_mem_eq(matrix, &hidden, sizeof matrix);
+
+    GatherRigError error;
+    coat.parent_to_bone = true;
+    coat.offset = &(GatherRigLocal){.position = {NAN}, .rotation[3] = 1, .scale = {1, 1, 1}};
+    ck_assert(!gatherrig_part_wear(avatar, &coat, &error));
+    rig_assert_mentions(error, "too far away");
+    gatherrig_avatar_destroy(wearer);
+    gatherrig_skeleton_destroy(stand);
+}
+
 START_TEST(a_slot_holds_several_parts_by_their_ids) {
     GatherRigPartDef defs[] = {part_def("ring", "Accessories", body), part_def("hat", "Head", body),
                                part_def("belt", "Accessories", body),
@@ -223,6 +243,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_binding_outlasts_a_swap);
     tcase_add_test(tests, clothing_made_for_another_body_follows_this_one_and_the_next);
     tcase_add_loop_test(tests, hair_keeps_its_own_bones_or_hangs_whole_from_the_head, 0, 2);
+    tcase_add_test(tests, what_follows_a_bone_of_no_size_is_hidden_with_it);
     tcase_add_test(tests, a_slot_holds_several_parts_by_their_ids);
     tcase_add_test(tests, a_partial_skin_is_refused_with_the_bone_and_what_is_worn);
 }

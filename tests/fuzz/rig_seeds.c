@@ -133,6 +133,10 @@ void rig_seeds_gltf(FuzzCorpus *corpus) {
     fuzz_append_json(fuzz_new_seed(corpus), "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],"
                                             "'nodes':[{'children':[1]},{}]}");
 
+    // A body whose only bones have no inverse, for a part to follow.
+    fuzz_append_json(fuzz_new_seed(corpus),
+                     "{'asset':{'version':'2.0'},'nodes':[{'scale':[0,2,2]}]}");
+
     buffer_append(fuzz_new_seed(corpus), "glTF\2\0\0\0\x18\0\0\0\4\0\0\0JSON{}  ", 24);
     fuzz_add_words(corpus, NAME_WORDS " 5120 5122 5123 5125 sparse");
 }

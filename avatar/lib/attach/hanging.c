@@ -35,6 +35,12 @@ static mat4s in_other_hand(mat4s grip, const char *slot) {
     return glms_mat4_mul(mirror, glms_mat4_mul(grip, turn_over));
 }
 
+// Each of a fitting's matrices is within bounds, but their product need not be.
+static bool store_finite(mat4s placed, float matrix[16]) {
+    mat4_store(placed, matrix);
+    return floats_within(matrix, 16, FLT_MAX);
+}
+
 static bool place_as_fitted(GatherRigAvatar *avatar, const GatherRigHanging *hanging,
                             GatherBone bone, Fit fit, const double origin[3], float matrix[16]) {
     if (hanging->carry == GATHERRIG_CARRY_HELD) {
@@ -46,8 +52,8 @@ static bool place_as_fitted(GatherRigAvatar *avatar, const GatherRigHanging *han
     if (!gatherrig_anchor_matrix(avatar, gatherrig_humanoid_name(bone), origin, matrix)) {
         return false;
     }
-    mat4_store(glms_mat4_mul(mat4_load(matrix), glms_mat4_mul(fit.grip, fit.scene)), matrix);
-    return true;
+    return store_finite(glms_mat4_mul(mat4_load(matrix), glms_mat4_mul(fit.grip, fit.scene)),
+                        matrix);
 }
 
 bool gatherrig_hanging_matrix(GatherRigAvatar *avatar, const GatherRigHanging *hanging,
@@ -71,6 +77,5 @@ bool gatherrig_hanging_matrix(GatherRigAvatar *avatar, const GatherRigHanging *h
     }
     mat4s place =
         glms_mat4_mul(without_scale(mat4_load(matrix)), mat4_from_transform(&hanging->offset));
-    mat4_store(glms_mat4_mul(place, scene), matrix);
-    return true;
+    return store_finite(glms_mat4_mul(place, scene), matrix);
 }

@@ -71,8 +71,12 @@ static void find_offsets(const Pairing *pairing, PartBone *bones) {
             move =
                 glms_translate(move, glms_vec3_negate(mat4_position(part_matrix(pairing, lead))));
         }
-        bones[i].offset = glms_mat4_mul(glms_mat4_inv(body_matrix(pairing, bones[i].follows)),
-                                        glms_mat4_mul(move, part_matrix(pairing, i)));
+        // A scale of zero is how a file hides a bone, and what follows that is hidden with it.
+        mat4s followed = body_matrix(pairing, bones[i].follows);
+        bones[i].offset = mat4_is_invertible(followed)
+                              ? glms_mat4_mul(glms_mat4_inv(followed),
+                                              glms_mat4_mul(move, part_matrix(pairing, i)))
+                              : glms_mat4_identity();
     }
 }
 
@@ -97,15 +101,30 @@ static bool match_to(const Part *part, const GatherRigSkeleton *body, PartBone *
     return matched;
 }
 
+static bool check_offsets(const Part *part, const PartBone *bones, GatherRigError *error) {
+    for (int32_t i = 0; i < part->skeleton->count; i++) {
+        if (!floats_within((const float *)&bones[i].offset, 16, RIG_NUMBER_MAX)) {
+            return rig_fail(error, "part \"%s\": bone \"%s\" would be too large or too far away",
+                            part->id, part->skeleton->bones[i].name);
+        }
+    }
+    return true;
+}
+
 PartBone *part_fit(const Part *part, const GatherRigSkeleton *body, GatherRigError *error) {
     PartBone *bones = rig_allocate(part->skeleton->count, sizeof *bones, error);
-    if (bones && part->parent_to_bone) {
-        hang_whole(part, body, bones);
-    } else if (bones && !match_to(part, body, bones, error)) {
-        free(bones);
+    if (!bones) {
         return NULL;
     }
-    return bones;
+    if (part->parent_to_bone) {
+        hang_whole(part, body, bones);
+    }
+    if ((part->parent_to_bone || match_to(part, body, bones, error)) &&
+        check_offsets(part, bones, error)) {
+        return bones;
+    }
+    free(bones);
+    return NULL;
 }
 
 static const char *append_text(char **end, const char *text) {

@@ -27,6 +27,19 @@ static void match(const GatherRigSkeleton *source, const GatherRigSkeleton *targ
     free(matches);
 }
 
+// Hangs a weapon, held and then sheathed.
+static void hang(GatherRigAvatar *avatar, const GatherRigFitting *fitting) {
+    static const GatherRigHanging HANGINGS[] = {
+        {"sword", "weapon", "leftGrip", GATHERRIG_CARRY_HELD, .offset.rotation[3] = 1},
+        {"sword", "weapon", "leftHip", GATHERRIG_CARRY_SHEATHED, .offset.rotation[3] = 1}};
+    for (size_t i = 0; i < COUNT_OF(HANGINGS); i++) {
+        float matrix[16];
+        if (gatherrig_hanging_matrix(avatar, &HANGINGS[i], fitting, NULL, matrix)) {
+            require_finite(matrix, 16);
+        }
+    }
+}
+
 // Poses an avatar of one skeleton that wears the other.
 static void wear(const GatherRigSkeleton *body, const GatherRigSkeleton *part) {
     GatherRigAvatarDef def = {sizeof def, .player_height_m = 1.8F, .allow_partial_skin = true};
@@ -44,9 +57,13 @@ static void wear(const GatherRigSkeleton *body, const GatherRigSkeleton *part) {
     if (gatherrig_anchor_matrix(avatar, "leftGrip", NULL, matrix)) {
         require_finite(matrix, 16);
     }
-    if (gatherrig_part_bone_matrix(avatar, "coat", 0, NULL, matrix)) {
+    for (int32_t bone = 0; gatherrig_avatar_bone_matrix(avatar, bone, NULL, matrix); bone++) {
         require_finite(matrix, 16);
     }
+    for (int32_t bone = 0; gatherrig_part_bone_matrix(avatar, "coat", bone, NULL, matrix); bone++) {
+        require_finite(matrix, 16);
+    }
+    hang(avatar, NULL);
     gatherrig_avatar_destroy(avatar);
 }
 
@@ -138,11 +155,14 @@ static void append_glb(Buffer *glb, FuzzBytes json, FuzzBytes binary) {
 // An item that can be fitted reads back with that fitting.
 static void fit(FuzzBytes item) {
     GatherRigFitting fitting = {.size = sizeof fitting};
+    GatherRigSkeleton *avatar = gatherrig_skeleton_standard(NULL);
     if (gatherrig_fitting_read(item.data, item.size, &fitting, NULL)) {
         require_finite(fitting.scene_matrix, 16);
         require_finite(fitting.anchor_matrix, 16);
+        GatherRigAvatar *bearer = gatherrig_avatar_create(avatar, NULL, NULL);
+        hang(bearer, &fitting);
+        gatherrig_avatar_destroy(bearer);
     }
-    GatherRigSkeleton *avatar = gatherrig_skeleton_standard(NULL);
     GatherRigFitDef def = {.size = sizeof def, .slot = "weapon"};
     size_t size;
     void *fitted = gatherrig_fitting_write(item.data, item.size, avatar, &def, &size, NULL);
