@@ -16,10 +16,14 @@ void lines_add(Lines *lines, const void *bytes, size_t size) {
     buffer_append(&lines->bytes, bytes, size);
 }
 
+static bool is_line_end(uint8_t byte) {
+    return byte == '\n' || byte == '\r';
+}
+
 void lines_end(Lines *lines) {
     const Buffer *bytes = &lines->bytes;
     bool is_inside_line =
-        bytes->size > lines->taken ? bytes->data[bytes->size - 1] != '\n' : lines->too_long;
+        bytes->size > lines->taken ? !is_line_end(bytes->data[bytes->size - 1]) : lines->too_long;
     if (is_inside_line) {
         lines_add(lines, "\n", 1);
     }
@@ -36,23 +40,33 @@ void lines_read(Lines *lines, int descriptor) {
     }
 }
 
+// A \r ends its line at once, so a \n that goes with it may come in a later read.
+static void skip_rest_of_line_end(Lines *lines) {
+    if (lines->after_return && lines->taken < lines->bytes.size) {
+        lines->taken += lines->bytes.data[lines->taken] == '\n';
+        lines->after_return = false;
+    }
+}
+
 LinesResult lines_next(Lines *lines, const char **line, Error *error) {
+    skip_rest_of_line_end(lines);
     size_t left = lines->bytes.size - lines->taken;
-    char *start = left > 0 ? (char *)lines->bytes.data + lines->taken : NULL;
-    char *end = left > 0 ? memchr(start, '\n', left) : NULL;
-    if (!end) {
-        // One byte more may be the \r of the line's end.
-        if (left > lines->length_max + 1) {
+    size_t length = 0;
+    while (length < left && !is_line_end(lines->bytes.data[lines->taken + length])) {
+        length++;
+    }
+    if (length == left) {
+        if (left > lines->length_max) {
             lines->too_long = true;
             lines->taken += left;
         }
         return lines->ended ? LINES_END : LINES_WAITING;
     }
-    lines->taken += (size_t)(end + 1 - start);
+    char *start = (char *)lines->bytes.data + lines->taken;
+    lines->after_return = start[length] == '\r';
+    start[length] = '\0';
+    lines->taken += length + 1;
     lines->number++;
-    end -= end > start && end[-1] == '\r';
-    *end = '\0';
-    size_t length = (size_t)(end - start);
     if (lines->too_long || length > lines->length_max) {
         lines->too_long = false;
         error_set(error, "the line is longer than %zu bytes", lines->length_max);
@@ -68,6 +82,6 @@ LinesResult lines_next(Lines *lines, const char **line, Error *error) {
 }
 
 bool lines_is_remark(const char *line) {
-    char first = line[strspn(line, " \t\r")];
+    char first = line[strspn(line, " \t")];
     return first == '\0' || first == '#';
 }

@@ -1,4 +1,5 @@
-// Cuts a script, or what someone types, into lines, however it arrives.
+// Cuts a script, or what someone types, into lines, however it arrives. A line ends in \n, \r\n or
+// \r.
 #pragma once
 
 #include "base/buffer.h"
@@ -10,8 +11,9 @@ typedef struct {
     Buffer bytes;
     size_t taken; // of `bytes`, by earlier lines
     bool ended;
-    bool too_long;   // the line under way is being thrown away
-    uint64_t number; // of the last line, from 1
+    bool too_long;     // the line under way is being thrown away
+    bool after_return; // the last line ended in \r
+    uint64_t number;   // of the last line, from 1
 } Lines;
 
 typedef enum {

@@ -103,7 +103,7 @@ class OneCommand(EndToEnd):
 
     def test_a_script_runs_to_its_end_and_reports_a_failure(self):
         server = self.start_server()
-        script = "\ufeff# set-up\r\n\r\n/Bogus\r\n  set uTickMs 50\r\nget uTickMs"
+        script = "\ufeff# set-up\r/Bogus\r\n\r\n  set uTickMs 50\r\nget uTickMs"
         answer = run("gatherctl", "--data-dir", server.folder, input=script)
         self.assertEqual(answer.returncode, 1)
         self.assertEqual(answer.stdout, "Gameplay:uTickMs = 50 (stored)\n" * 2)

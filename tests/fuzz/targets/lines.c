@@ -12,7 +12,7 @@ static void take_lines(Lines *lines, Buffer *transcript) {
         LinesResult result = lines_next(lines, &line, &error);
         if (result == LINES_WAITING || result == LINES_END) {
             FUZZ_REQUIRE(lines->ended == (result == LINES_END));
-            FUZZ_REQUIRE(lines->bytes.size - lines->taken <= lines->length_max + 1);
+            FUZZ_REQUIRE(lines->bytes.size - lines->taken <= lines->length_max);
             return;
         }
         FUZZ_REQUIRE(result == LINES_BAD || strlen(line) <= lines->length_max);
@@ -26,7 +26,9 @@ static void take_lines(Lines *lines, Buffer *transcript) {
 static uint64_t count_lines(const Buffer *script) {
     uint64_t count = 0;
     for (size_t at = 0; at < script->size; at++) {
-        count += script->data[at] == '\n' || at == script->size - 1;
+        uint8_t byte = script->data[at];
+        count += byte == '\n' || (byte == '\r' && script->data[at + 1] != '\n') ||
+                 at == script->size - 1;
     }
     return count;
 }
@@ -62,7 +64,7 @@ static int run(const uint8_t *data, size_t size) {
 
 static void sow(FuzzCorpus *corpus) {
     static const char SCRIPT[] = "\x08\xEF\xBB\xBF# a\r\n/Say" FUZZ_MARK " all\r" FUZZ_MARK
-                                 "\n\n/\0S\0\nfar too long" FUZZ_MARK " for that\nlast";
+                                 "\n\n/\0S\0\nfar too long" FUZZ_MARK " for that\rlast";
     buffer_append(fuzz_new_seed(corpus), SCRIPT, sizeof SCRIPT - 1);
     fuzz_add_words(corpus, "\xEF\xBB\xBF \r\n");
 }
