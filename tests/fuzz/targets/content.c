@@ -58,6 +58,9 @@ static void sow(FuzzCorpus *corpus) {
                      "'toolRequired':'bronze_pickaxe','baseCycleTicks':4,'scale':2,"
                      "'harvestYield':[{'itemId':'ore','quantity':1,'chance':1,'xpAmount':5}]}]");
 
+    // A group with no name, which is also the key of tiers in any group.
+    fuzz_append_json(fuzz_new_seed(corpus), "tier-requirements.json\n{'':{'iron':{}}}");
+
     seed = fuzz_new_seed(corpus);
     FileSet world = content_default_world();
     for (size_t i = 0; i < world.count; i++) {

@@ -45,11 +45,12 @@ static void read_tier(Loader *loader, const Entry *entry, const char *group) {
     for (EntryList members = entry_members(entry, NULL); entry_next(&members, &member);) {
         read_level(loader, &member, &tier.levels);
     }
-    map_put_text(&loader->tiers_by_name, key_of(group, tier.id).text, loader->tiers.count);
-    if (strcmp(group, TOOLS_GROUP) != 0 && !find_tier(loader, ANY_GROUP, tier.id)) {
-        map_put_text(&loader->tiers_by_name, key_of(ANY_GROUP, tier.id).text, loader->tiers.count);
-    }
+    size_t index = loader->tiers.count;
     ARRAY_PUSH(&loader->tiers, tier);
+    map_put_text(&loader->tiers_by_name, key_of(group, tier.id).text, index);
+    if (strcmp(group, TOOLS_GROUP) != 0 && !find_tier(loader, ANY_GROUP, tier.id)) {
+        map_put_text(&loader->tiers_by_name, key_of(ANY_GROUP, tier.id).text, index);
+    }
 }
 
 void requirements_read_tiers(Loader *loader, const Entry *file) {
