@@ -19,6 +19,10 @@ enum {
     PEER_FRAGMENTS_MAX = 32,          // of one packet
     PEERS_UNSETTLED_PER_ADDRESS = 32, // opening or closing; loopback is exempt
     CONNECTS_PER_S = 5000,
+    // ENet's datagrams cost several system calls each, whatever they hold. More than this from one
+    // peer are ignored, like any other loss. An honest client sends under 100 a second.
+    PEER_DATAGRAMS_PER_S = 250,
+    PEER_DATAGRAMS_BURST = 6000, // over the burst of records, which a script may send one by one
     PEER_OPENING_MS = 5000,
     PEER_CLOSING_MS = 3000,
     PEER_SILENCE_MS = 10000, // without an acknowledgement

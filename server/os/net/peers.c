@@ -154,6 +154,10 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
         drop_peer(peers, host, slot, DISCONNECT_PROTOCOL);
         return;
     }
+    RateLimit limit = {US_PER_S / PEER_DATAGRAMS_PER_S, PEER_DATAGRAMS_BURST};
+    if (!rate_allow(&peers->slots[slot].datagrams, limit, peers->now_us)) {
+        return;
+    }
     feed_peer(peers, host, slot, datagram);
     const ENetPeer *peer = engine_peer(peers->engine, slot);
     if (is_hoarding(peer)) {

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t deadline_ms; // of the stage; while it is open, each acknowledgement moves this on
     uint32_t pinged_ms;
     Route route;
+    Rate datagrams;     // it outlasts a connection, so that connecting again earns no new burst
     TransportLink link; // kept here, since ENet's own peer is too large to stay in the cache
     bool has_output;
 } Peer;
