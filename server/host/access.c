@@ -1,33 +1,17 @@
 #include "server/host/access.h"
 
 #include "base/text.h"
+#include "server/host/access/addresses.h"
 #include "server/host/names.h"
 #include "server/host/players.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 
-typedef enum {
-    STAGE_NONE,
-    STAGE_HALF_OPEN,
-    STAGE_LOGGED_IN
-} Stage;
-
-typedef struct {
-    Address from;
-    Stage stage;
-} Visitor;
-
-typedef struct {
-    Rate guesses;
-    Rate new_accounts;
-} AddressRates;
-
 struct Access {
     Bans bans;
     Passes passes;
-    Visitor visitors[PEERS_MAX]; // by slot
-    AddressRates rates[1 << ADDRESS_BUCKET_BITS];
+    Addresses addresses;
 };
 
 // One login, as it passes through the checks.
@@ -84,20 +68,12 @@ static bool reaches(uint32_t count, uint32_t limit) {
 }
 
 static DisconnectReason check_address_limits(const Host *host, Address from, Error *why) {
-    uint32_t connections = 0;
-    uint32_t half_open = 0;
-    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
-        const Visitor *visitor = &host->access->visitors[slot];
-        if (visitor->stage != STAGE_NONE && address_same_host(visitor->from, from)) {
-            connections++;
-            half_open += visitor->stage == STAGE_HALF_OPEN ? 1 : 0;
-        }
-    }
-    if (reaches(connections, host->settings->connections_per_address)) {
+    AddressUse use = addresses_use(&host->access->addresses, from);
+    if (reaches(use.connections, host->settings->connections_per_address)) {
         return refuse(why, DISCONNECT_ADDRESS_LIMIT,
                       "Too many players are connected from your address.");
     }
-    if (reaches(half_open, host->settings->half_open_per_address)) {
+    if (reaches(use.half_open, host->settings->half_open_per_address)) {
         return refuse(why, DISCONNECT_ADDRESS_LIMIT,
                       "Too many players are joining from your address. Try again in a moment.");
     }
@@ -111,18 +87,17 @@ Verdict access_connect(Host *host, uint16_t slot, Address from) {
     if (!verdict.refusal && !address_is_loopback(from)) {
         verdict.refusal = check_address_limits(host, from, &verdict.why);
     }
-    access->visitors[slot] = (Visitor){from, verdict.refusal ? STAGE_NONE : STAGE_HALF_OPEN};
+    access->addresses.visitors[slot] =
+        (Visitor){from, verdict.refusal ? VISIT_NONE : VISIT_HALF_OPEN};
     return verdict;
 }
 
 void access_leave(Host *host, uint16_t slot) {
-    host->access->visitors[slot].stage = STAGE_NONE;
+    host->access->addresses.visitors[slot].stage = VISIT_NONE;
 }
 
 static AddressRates *rates_of(const Attempt *attempt) {
-    const uint32_t golden_ratio = 0x9e3779b9; // spreads neighbouring addresses over the buckets
-    uint32_t hash = network_of(attempt->from).first * golden_ratio;
-    return &attempt->host->access->rates[hash >> (32 - ADDRESS_BUCKET_BITS)];
+    return addresses_rates(&attempt->host->access->addresses, attempt->from);
 }
 
 // A client that has only a field for the password can give its invite there.
@@ -249,16 +224,30 @@ static DisconnectReason check_storage(Attempt *attempt) {
     return DISCONNECT_NONE;
 }
 
-static DisconnectReason check_new_account_rate(Attempt *attempt) {
+// Counts one against the address, which may have twice as many at once as it may have connections.
+static bool is_within_rate(const Attempt *attempt, Rate *rate, uint64_t interval_s) {
     const Host *host = attempt->host;
-    RateLimit limit = {NEW_ACCOUNT_INTERVAL_S * US_PER_S,
-                       2 * host->settings->connections_per_address};
-    if (attempt->account || limit.burst == 0 || address_is_loopback(attempt->from) ||
-        rate_allow(&rates_of(attempt)->new_accounts, limit, host->now_us)) {
+    RateLimit limit = {interval_s * US_PER_S, 2 * host->settings->connections_per_address};
+    return limit.burst == 0 || address_is_loopback(attempt->from) ||
+           rate_allow(rate, limit, host->now_us);
+}
+
+static DisconnectReason check_new_account_rate(Attempt *attempt) {
+    if (attempt->account ||
+        is_within_rate(attempt, &rates_of(attempt)->new_accounts, NEW_ACCOUNT_INTERVAL_S)) {
         return DISCONNECT_NONE;
     }
     return refuse(attempt->why, DISCONNECT_ADDRESS_LIMIT,
                   "Too many new players have come from your address. Try again in a minute.");
+}
+
+// Each login is news to everyone in range, and so is its end.
+static DisconnectReason check_login_rate(Attempt *attempt) {
+    if (is_within_rate(attempt, &rates_of(attempt)->logins, LOGIN_INTERVAL_S)) {
+        return DISCONNECT_NONE;
+    }
+    return refuse(attempt->why, DISCONNECT_ADDRESS_LIMIT,
+                  "Your address has logged in too often. Try again in a moment.");
 }
 
 static Account *admit(const Attempt *attempt) {
@@ -280,10 +269,10 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
                      const LoginMessage *login) {
     // A stranger learns nothing of names or numbers before the password.
     static DisconnectReason (*const CHECKS[])(Attempt *) = {
-        check_bans, check_password, check_allow_list,      check_name,
-        check_room, check_storage,  check_new_account_rate};
+        check_bans, check_password, check_allow_list,       check_name,
+        check_room, check_storage,  check_new_account_rate, check_login_rate};
 
-    Visitor *visitor = &host->access->visitors[slot];
+    Visitor *visitor = &host->access->addresses.visitors[slot];
     Verdict verdict = {0};
     Attempt attempt = {.host = host,
                        .login = login,
@@ -299,7 +288,7 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         const Account *account = admit(&attempt);
         verdict.player_id = (uint32_t)account->row.player_id;
         verdict.after = account->last_change;
-        visitor->stage = STAGE_LOGGED_IN;
+        visitor->stage = VISIT_LOGGED_IN;
     }
     return verdict;
 }

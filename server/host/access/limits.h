@@ -16,6 +16,7 @@ enum {
     ADDRESS_BUCKET_BITS = 12,
     GUESS_BURST = 5,
     GUESS_INTERVAL_S = 10,
-    // The burst is twice Access:uMaxPerAddress.
+    // The burst of each is twice Access:uMaxPerAddress.
+    LOGIN_INTERVAL_S = 1,
     NEW_ACCOUNT_INTERVAL_S = 60
 };

@@ -95,6 +95,22 @@ START_TEST(connections_are_limited_per_address_but_not_on_loopback) {
 }
 END_TEST
 
+START_TEST(logging_in_again_and_again_is_limited_per_address) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"uMaxPerAddress=2"}});
+    for (int i = 0; i < 4; i++) {
+        expect_in(sim, LOGIN("Ann"), FAR);
+        expect_in(sim, LOGIN("Bob"), HERE);
+    }
+    const char *sentence = expect_out(sim, LOGIN("Ann"), FAR, "addressLimit");
+    ASSERT_CONTAINS(sentence, "logged in too often");
+    ck_assert_uint_eq(host_player_count(sim->host), 2);
+    expect_in(sim, LOGIN("Bob"), HERE);
+    sim_run(sim, LOGIN_INTERVAL_S * US_PER_S);
+    expect_in(sim, LOGIN("Ann"), FAR);
+    sim_destroy(sim);
+}
+END_TEST
+
 START_TEST(half_open_connections_have_a_limit_of_their_own) {
     Sim *sim = sim_create(&(SimDef){.settings = {"uMaxHalfOpenPerAddress=2"}});
     expect_in(sim, LOGIN("Ann"), FAR);
@@ -269,6 +285,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_full_server_still_lets_a_player_replace_their_session);
     tcase_add_test(tests, guesses_of_the_password_are_limited_per_address);
     tcase_add_test(tests, connections_are_limited_per_address_but_not_on_loopback);
+    tcase_add_test(tests, logging_in_again_and_again_is_limited_per_address);
     tcase_add_test(tests, half_open_connections_have_a_limit_of_their_own);
     tcase_add_test(tests, a_ban_gives_its_reason_outlasts_a_crash_and_ends);
     tcase_add_test(tests, a_banned_network_is_put_out_and_kept_out);
