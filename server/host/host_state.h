@@ -7,6 +7,7 @@
 #include "server/game/game.h"
 #include "server/host/access.h"
 #include "server/host/accounts.h"
+#include "server/host/connection/pacing.h"
 #include "server/host/console.h"
 #include "server/host/host.h"
 #include "server/relay/relay.h"
@@ -47,12 +48,14 @@ struct Host {
     Map slots_by_player;                // of those who are online
     SlotSet unsent;                     // with new records in their outbox
     uint16_t flush_cursor;              // where the next slice of those starts
+    Pacing pacing;                      // which of those must wait
     SlotSet held;                       // with records that wait for a commit
     SlotSet unsynced;                   // still being sent the world
     SlotSet timed;                      // with a deadline
     uint64_t next_deadline_us;          // none of those is sooner
     ServerSettingsMessage announced;    // what the players last heard
     CommitNumber announced_commit;
+    uint64_t news_cost; // of all reliable messages so far, as players' shares count it
     Rate pings;
     bool stopping;
     HostCounters counters;

@@ -41,6 +41,7 @@ void connection_destroy(Host *host, Connection *connection) {
     uint16_t slot = connection->slot;
     access_leave(host, slot);
     slot_set_remove(&host->unsent, slot);
+    pacing_release(&host->pacing, slot);
     slot_set_remove(&host->held, slot);
     slot_set_remove(&host->timed, slot);
     host->connections[slot] = NULL;
@@ -158,15 +159,25 @@ static void flush(Host *host, Connection *connection) {
     }
 }
 
-uint64_t connection_update_all(Host *host) {
-    for (int i = 0; i < FLUSHES_PER_UPDATE && !slot_set_is_empty(&host->unsent); i++) {
+static void flush_a_slice(Host *host) {
+    for (int flushes = 0; flushes < FLUSHES_PER_UPDATE && !slot_set_is_empty(&host->unsent);) {
         while (!slot_set_next(&host->unsent, &host->flush_cursor)) {
             host->flush_cursor = 0;
         }
         uint16_t slot = host->flush_cursor++;
         slot_set_remove(&host->unsent, slot);
-        flush(host, host->connections[slot]);
+        if (!pacing_holds_back(&host->pacing, slot)) {
+            flush(host, host->connections[slot]);
+            flushes++;
+        }
     }
+}
+
+uint64_t connection_update_all(Host *host) {
+    pacing_update(&host->pacing, &host->unsent, host->now_us);
+    flush_a_slice(host);
     expire_all(host);
-    return slot_set_is_empty(&host->unsent) ? host->next_deadline_us : host->now_us;
+    uint64_t pacing_us = pacing_due_us(&host->pacing);
+    return slot_set_is_empty(&host->unsent) ? MIN_OF(host->next_deadline_us, pacing_us)
+                                            : host->now_us;
 }

@@ -4,6 +4,7 @@
 #include "server/host/connection/handshake.h"
 #include "server/host/connection/limits.h"
 #include "server/host/connection/presence.h"
+#include "server/host/connection/share.h"
 #include "server/host/connection/unreliable.h"
 #include "server/host/players.h"
 
@@ -38,6 +39,24 @@ static void take_pose(Host *host, uint16_t slot, const Record *record) {
     }
 }
 
+static void take_request(Host *host, Connection *connection, const Message *request) {
+    uint16_t slot = connection->slot;
+    if (request->type != MESSAGE_STOP_GATHERING && share_is_used_up(host, connection)) {
+        players_refuse(host, slot, request->type, "rate",
+                       "That is too much at once, with so many players near.");
+        return;
+    }
+    uint64_t since = host->news_cost;
+    if (request->type == MESSAGE_CHAT) {
+        chat_receive(host, slot, request->chat.text);
+    } else if (request->type != MESSAGE_SET_APPEARANCE) {
+        game_request(host->game, slot, request);
+    } else if (game_set_appearance(host->game, slot, &request->set_appearance.appearance)) {
+        players_announce_change(host, slot);
+    }
+    share_charge(host, connection, since);
+}
+
 // `lane_source` is where the message came from, if it came on the lane.
 static void take_message(Host *host, Connection *connection, const Message *message,
                          const Address *lane_source) {
@@ -60,16 +79,8 @@ static void take_message(Host *host, Connection *connection, const Message *mess
     case MESSAGE_MOVE:
         take_move(host, connection, &message->move);
         break;
-    case MESSAGE_CHAT:
-        chat_receive(host, slot, message->chat.text);
-        break;
-    case MESSAGE_SET_APPEARANCE:
-        if (game_set_appearance(host->game, slot, &message->set_appearance.appearance)) {
-            players_announce_change(host, slot);
-        }
-        break;
     default:
-        game_request(host->game, slot, message);
+        take_request(host, connection, message);
     }
 }
 

@@ -18,6 +18,16 @@
 // hold up its poses.
 #define FLUSHES_PER_UPDATE 32
 
+// Past this many reliable packets in a window, a player gets one a window, unless they are full.
+#define PACING_WINDOW_US (100 * US_PER_MS)
+#define PACING_PACKETS 500
+#define PACING_FULL_SIZE 1024
+
+// The reliable messages that one player may cause, summed over all who get them.
+#define SHARE_BYTES_PER_S (UINT64_C(128) * 1024)
+#define SHARE_BURST_BYTES (UINT64_C(1024) * 1024)
+#define SHARE_BYTES_PER_MESSAGE 16 // on top of its size, for the work of queueing it
+
 // Records from one client, and packets that hold none. An honest one sends under 100 a second.
 #define RECORD_RATE ((RateLimit){.interval_us = 1000, .burst = 5000})
 

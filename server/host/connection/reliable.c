@@ -43,6 +43,10 @@ void reliable_send_records(Host *host, Connection *connection, const uint8_t *re
     }
     outbox_append(&connection->outbox, records, size, after > host->journal.committed ? after : 0);
     slot_set_add(&host->unsent, connection->slot);
+    host->news_cost += size + SHARE_BYTES_PER_MESSAGE;
+    if (connection->outbox.records.size >= PACING_FULL_SIZE) {
+        pacing_release(&host->pacing, connection->slot);
+    }
 }
 
 static void note_refusal(Host *host, Connection *connection, const RequestRefusedMessage *refusal) {
@@ -112,6 +116,7 @@ void reliable_send_now(Host *host, Connection *connection, const uint8_t *record
     host->transport.send(host->transport.context, connection->slot, CHANNEL_RELIABLE, packet,
                          size + CIPHER_TAG_SIZE);
     host->counters.bytes_sent += size + CIPHER_TAG_SIZE;
+    pacing_count_packet(&host->pacing, connection->slot);
 }
 
 // As many whole records as one packet takes.

@@ -3,6 +3,7 @@
 #include "server/host/connection/limits.h"
 #include "server/host/connection/presence.h"
 #include "server/host/connection/reliable.h"
+#include "server/host/connection/share.h"
 #include "server/host/connection/unreliable.h"
 
 static bool has_room(void *context, uint16_t slot) {
@@ -39,7 +40,9 @@ static bool entered(void *context, uint16_t viewer, uint16_t subject, uint8_t ge
     if (!has_room(host, viewer)) {
         return false;
     }
+    uint64_t since = host->news_cost;
     presence_introduce(host, host->connections[viewer], host->connections[subject], generation);
+    share_charge(host, host->connections[subject], since);
     return true;
 }
 
