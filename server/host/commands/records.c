@@ -145,7 +145,7 @@ static void export_history_read(void *request, const void *rows, size_t count,
 }
 
 static bool export(Call *call) {
-    call->wants_json = call->actor.role == ROLE_OPERATOR;
+    call->wants_json |= call->actor.role == ROLE_OPERATOR;
     profile_write(call);
     read_log(call, ledger_query(call), export_history_read);
     return true;

@@ -82,8 +82,8 @@ static const char *example_of(const char *parameter) {
     return "2";
 }
 
-static void append_example(Buffer *seed, const Command *command, bool json) {
-    buffer_append(seed, &(uint8_t){json}, 1);
+static void append_example(Buffer *seed, const Command *command, Role role, bool json) {
+    buffer_append(seed, &(uint8_t){(uint8_t)((ROLE_OPERATOR - role) << 1 | json)}, 1);
     buffer_printf(seed, "/%s", command->name);
     for (size_t i = 0; command_parameter(command, i).text[0]; i++) {
         buffer_printf(seed, " %s", example_of(command_parameter(command, i).text));
@@ -91,13 +91,20 @@ static void append_example(Buffer *seed, const Command *command, bool json) {
     buffer_append_text(seed, FUZZ_MARK);
 }
 
+static void sow_group(FuzzCorpus *corpus, const CommandGroup *group, Role role) {
+    Buffer *seed = fuzz_new_seed(corpus);
+    for (size_t i = 0; i < group->count; i++) {
+        append_example(seed, &group->commands[i], role, false);
+        append_example(seed, &group->commands[i], role, true);
+    }
+}
+
 static void sow(FuzzCorpus *corpus) {
     for (size_t i = 0; command_group(i); i++) {
         const CommandGroup *group = command_group(i);
-        Buffer *seed = fuzz_new_seed(corpus);
+        sow_group(corpus, group, ROLE_OPERATOR);
+        sow_group(corpus, group, ROLE_ADMIN);
         for (size_t j = 0; j < group->count; j++) {
-            append_example(seed, &group->commands[j], false);
-            append_example(seed, &group->commands[j], true);
             fuzz_add_word(corpus, group->commands[j].name);
         }
     }
