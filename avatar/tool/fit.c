@@ -5,6 +5,7 @@
 #include "avatar/tool/output.h"
 #include "base/number.h"
 #include "platform/file.h"
+#include "platform/json_output.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,7 +50,7 @@ static void report(const Options *options, const GatherRigFitting *fitting) {
         output_add_text(json, "vrmBoneName", bone);
         output_add_text(json, "originalSlot", fitting->slot);
         output_add_floats(json, "relativeMatrix", fitting->relative_matrix, 16);
-        output_json(json);
+        json_output(json);
     } else {
         printf("%s: fitted to %s, for the slot \"%s\"\n", output_shown(options->output).text, bone,
                output_shown(fitting->slot).text);

@@ -3,6 +3,7 @@
 #include "avatar/tool/input.h"
 #include "avatar/tool/output.h"
 #include "base/humanoid.h"
+#include "platform/json_output.h"
 
 #include <stdio.h>
 
@@ -86,7 +87,7 @@ static void print_json(const Report *report) {
     for (int32_t i = 0; i < info->bone_count; i++) {
         cJSON_AddItemToArray(bones, bone_json(report, i));
     }
-    output_json(json);
+    json_output(json);
 }
 
 static void print_tree(const Report *report, int32_t parent, int depth) {

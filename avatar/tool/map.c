@@ -5,6 +5,7 @@
 #include "avatar/tool/output.h"
 #include "base/encoding.h"
 #include "base/memory.h"
+#include "platform/json_output.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static void print_json(const Mapping *mapping) {
         output_add_text(row, "pass", gatherrig_pass_name(mapping->matches[i].pass));
         cJSON_AddItemToArray(rows, row);
     }
-    output_json(rows);
+    json_output(rows);
 }
 
 // As a table, it is also a custom map to edit.

@@ -1,6 +1,5 @@
 #include "avatar/tool/output.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -33,12 +32,4 @@ void output_add_floats(cJSON *object, const char *key, const float *values, int 
     for (int i = 0; i < count; i++) {
         cJSON_AddItemToArray(array, output_number(values[i]));
     }
-}
-
-void output_json(cJSON *json) {
-    char *text = cJSON_PrintUnformatted(json);
-    memory_require(text != NULL);
-    puts(text);
-    cJSON_free(text);
-    cJSON_Delete(json);
 }

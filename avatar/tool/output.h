@@ -21,6 +21,3 @@ void output_add_text(cJSON *object, const char *key, const char *text);
 // Without the digits that a float does not hold.
 cJSON *output_number(float value);
 void output_add_floats(cJSON *object, const char *key, const float *values, int count);
-
-// Prints it on one line, and deletes it.
-void output_json(cJSON *json);

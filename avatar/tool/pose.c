@@ -2,6 +2,7 @@
 #include "avatar/tool/commands.h"
 #include "avatar/tool/input.h"
 #include "avatar/tool/output.h"
+#include "platform/json_output.h"
 
 #include <stdio.h>
 
@@ -87,7 +88,7 @@ static void print_json(const Scene *scene, bool with_item) {
         output_add_floats(row, "position", &matrix[POSITION], 3);
         cJSON_AddItemToArray(bones, row);
     }
-    output_json(json);
+    json_output(json);
 }
 
 static void print_place(const char *name, const float matrix[16]) {

@@ -1,5 +1,6 @@
 #include "client/ctl/ping.h"
 
+#include "base/json_print.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "platform/clock.h"
@@ -105,7 +106,7 @@ static void write_json(const Pong *pong, Buffer *out) {
     cJSON_AddNumberToObject(json, "protocolMin", answer->version_min);
     cJSON_AddNumberToObject(json, "protocolMax", answer->version_max);
     cJSON_AddNumberToObject(json, "pingMs", pong->round_trip_ms);
-    reply_append_json(out, json);
+    json_print_line(json, out);
 }
 
 static void write_text(const Pong *pong, Buffer *out) {

@@ -1,5 +1,6 @@
 #include "client/ctl/remote.h"
 
+#include "base/json_print.h"
 #include "platform/console_socket.h"
 
 #include <errno.h>
@@ -32,7 +33,7 @@ static void write_request(const Remote *remote, const char *const *words, size_t
         cJSON_AddStringToObject(request, "folder", folder);
     }
     free(folder);
-    reply_append_json(out, request);
+    json_print_line(request, out);
 }
 
 static bool explain_unreachable(const char *folder, int cause, Error *error) {

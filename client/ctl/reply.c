@@ -1,6 +1,6 @@
 #include "client/ctl/reply.h"
 
-#include "base/memory.h"
+#include "base/json_print.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -44,19 +44,11 @@ Reply reply_failure(bool json, const char *message) {
     if (json) {
         cJSON *answer = cJSON_CreateObject();
         cJSON_AddStringToObject(answer, "error", escaped.message);
-        reply_append_json(&reply.text, answer);
+        json_print_line(answer, &reply.text);
     } else {
         buffer_printf(&reply.text, "error: %s\n", escaped.message);
     }
     return reply;
-}
-
-void reply_append_json(Buffer *out, cJSON *json) {
-    char *text = cJSON_PrintUnformatted(json);
-    memory_require(text);
-    buffer_printf(out, "%s\n", text);
-    cJSON_free(text);
-    cJSON_Delete(json);
 }
 
 bool reply_print(Reply *reply, bool json) {

@@ -17,9 +17,6 @@ Reply reply_read(Buffer *received, bool json);
 // A failure of gatherctl's own.
 Reply reply_failure(bool json, const char *message);
 
-// Appends it as one line, and deletes it.
-void reply_append_json(Buffer *out, cJSON *json);
-
 // These free the reply.
 
 // Returns whether it was a success.

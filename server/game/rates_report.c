@@ -1,5 +1,6 @@
 #include "server/game/rates_report.h"
 
+#include "base/json_print.h"
 #include "server/game/content/odds.h"
 
 #include <cjson/cJSON.h>
@@ -135,10 +136,7 @@ static void write_row(const Content *content, const ContentKind *kind, const Hou
         cJSON_AddNumberToObject(yield, "perHour", rounded(hour->items[i]));
         cJSON_AddItemToArray(yields, yield);
     }
-    char *text = cJSON_PrintUnformatted(row);
-    memory_require(text != NULL);
-    buffer_append_text(out, text);
-    cJSON_free(text);
+    json_print(row, out);
     cJSON_Delete(row);
 }
 

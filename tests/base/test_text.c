@@ -1,4 +1,5 @@
 #include "base/encoding.h"
+#include "base/json_print.h"
 #include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -36,6 +37,19 @@ START_TEST(escaping_spells_out_what_could_steer_a_terminal) {
     ck_assert(text_is_plain(out) && !text_is_plain("a\x1b") && !text_is_plain("\xff"));
     ck_assert(!text_escape(out, 5, "a\x1b"));
     ck_assert_str_eq(out, "a");
+}
+END_TEST
+
+START_TEST(json_escapes_every_control_and_reads_back_the_same) {
+    const char *text = "\x1b \x7f \xc2\x9b é\xe2\x80\xa8";
+    Buffer line = {0};
+    json_print_line(cJSON_CreateString(text), &line);
+    ck_assert_str_eq(buffer_text(&line), "\"\\u001b \\u007f \\u009b é\\u2028\"\n");
+
+    cJSON *json = cJSON_Parse(buffer_text(&line));
+    ck_assert_str_eq(cJSON_GetStringValue(json), text);
+    cJSON_Delete(json);
+    buffer_free(&line);
 }
 END_TEST
 
@@ -95,6 +109,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, text_is_cut_between_characters);
     tcase_add_test(tests, overlong_forms_surrogates_and_stumps_are_not_utf8);
     tcase_add_test(tests, escaping_spells_out_what_could_steer_a_terminal);
+    tcase_add_test(tests, json_escapes_every_control_and_reads_back_the_same);
     tcase_add_test(tests, every_encoding_of_a_file_gives_the_same_text);
     tcase_add_test(tests, a_binary_file_is_refused_with_its_line);
     tcase_add_test(tests, a_typo_finds_its_name_and_nonsense_finds_none);

@@ -1,6 +1,7 @@
 #include "client/bot/hostile/tally.h"
 
 #include "base/text.h"
+#include "platform/json_output.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
@@ -51,10 +52,7 @@ void tally_print_json(const Tally *tally, const char *scenario, uint32_t bots, d
     cJSON_AddNumberToObject(report, "corrections", (double)tally->corrections);
     add_reasons(report, "disconnects", &tally->disconnects);
     add_reasons(report, "refusals", &tally->refusals);
-    char *text = cJSON_PrintUnformatted(report);
-    puts(text ? text : "{}");
-    cJSON_free(text);
-    cJSON_Delete(report);
+    json_output(report);
 }
 
 static void print_reasons(const char *title, const Reasons *reasons) {

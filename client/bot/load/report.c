@@ -2,6 +2,7 @@
 
 #include "client/bot/load/figures.h"
 #include "client/bot/load/state.h"
+#include "platform/json_output.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
@@ -59,11 +60,7 @@ void report_print_json(const Swarm *swarm) {
     cJSON *age = cJSON_AddObjectToObject(json, "nearestAgeMs");
     add_number(age, "p50", figures.age_p50_ms);
     add_number(age, "p99", figures.age_p99_ms);
-    char *line = cJSON_PrintUnformatted(json);
-    memory_require(line != NULL);
-    puts(line);
-    cJSON_free(line);
-    cJSON_Delete(json);
+    json_output(json);
 }
 
 static void print_poses(const Swarm *swarm, const Figures *figures) {

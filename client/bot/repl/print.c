@@ -1,7 +1,8 @@
 #include "client/bot/repl/print.h"
 
-#include "base/memory.h"
+#include "base/common.h"
 #include "client/bot/repl/parts.h"
+#include "platform/json_output.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -82,14 +83,6 @@ static cJSON *start(const char *type) {
     return json;
 }
 
-static void finish(cJSON *json) {
-    char *line = cJSON_PrintUnformatted(json);
-    memory_require(line != NULL);
-    puts(line);
-    cJSON_free(line);
-    cJSON_Delete(json);
-}
-
 static void add_fields(cJSON *json, unsigned fields, const GatherClient *client,
                        const GatherEvent *event) {
     if (fields & PLAYER_ID) {
@@ -136,7 +129,7 @@ static void print_as(const Layout *layout, const GatherClient *client, const Gat
     if (layout->add_more) {
         layout->add_more(json, client, event);
     }
-    finish(json);
+    json_output(json);
 }
 
 void print_event(const GatherClient *client, const GatherEvent *event) {
@@ -162,12 +155,12 @@ void print_stats(const GatherClient *client) {
     cJSON_AddNumberToObject(json, "bytesReceived", (double)stats.bytes_received);
     cJSON_AddNumberToObject(json, "datagramsLost", (double)stats.datagrams_lost);
     cJSON_AddNumberToObject(json, "posesReceived", (double)stats.poses_received);
-    finish(json);
+    json_output(json);
 }
 
 void print_input_error(uint64_t line_number, const char *message) {
     cJSON *json = start("inputError");
     cJSON_AddNumberToObject(json, "line", (double)line_number);
     cJSON_AddStringToObject(json, "message", message);
-    finish(json);
+    json_output(json);
 }

@@ -1,5 +1,6 @@
 #include "server/game/content/report.h"
 
+#include "base/json_print.h"
 #include "base/text.h"
 #include "server/game/content/limits.h"
 
@@ -93,9 +94,5 @@ void report_write_json(const Report *report, Buffer *out) {
     cJSON_AddNumberToObject(json, "resources", (double)report->kind_count);
     add_lines(report, REPORT_ERROR, cJSON_AddArrayToObject(json, "errors"));
     add_lines(report, REPORT_WARNING, cJSON_AddArrayToObject(json, "warnings"));
-    char *text = cJSON_PrintUnformatted(json);
-    memory_require(text != NULL);
-    buffer_printf(out, "%s\n", text);
-    cJSON_free(text);
-    cJSON_Delete(json);
+    json_print_line(json, out);
 }

@@ -1,5 +1,6 @@
 #include "server/host/console/call.h"
 
+#include "base/json_print.h"
 #include "base/text.h"
 #include "server/host/console/arguments.h"
 #include "server/host/console/audit.h"

@@ -69,10 +69,3 @@ void json_refusals(cJSON *parent, const RelayCounters *counters) {
         json_integer(refusals, relay_refusal_word(refusal), (int64_t)counters->refusals[refusal]);
     }
 }
-
-void json_print(const cJSON *json, Buffer *out) {
-    char *text = cJSON_PrintUnformatted(json);
-    memory_require(text);
-    buffer_append_text(out, text);
-    cJSON_free(text);
-}

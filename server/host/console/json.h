@@ -2,7 +2,6 @@
 // is NULL.
 #pragma once
 
-#include "base/buffer.h"
 #include "server/relay/relay.h"
 
 #include <cjson/cJSON.h>
@@ -26,6 +25,3 @@ void json_until(cJSON *parent, const char *key, int64_t until_s);
 
 // "poseRefusals", with a count for each check.
 void json_refusals(cJSON *parent, const RelayCounters *counters);
-
-// Appends it with no line ends.
-void json_print(const cJSON *json, Buffer *out);

@@ -1,5 +1,6 @@
 #include "server/host/console/listing.h"
 
+#include "base/json_print.h"
 #include "server/host/console/call.h"
 #include "server/host/console/json.h"
 

@@ -108,6 +108,7 @@ static void sow(FuzzCorpus *corpus) {
             fuzz_add_word(corpus, group->commands[j].name);
         }
     }
+    buffer_append_text(fuzz_new_seed(corpus), "\x01/Backup \x7f");
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         fuzz_add_word(corpus, setting_key(&SETTINGS[i]));
     }

@@ -3,6 +3,7 @@
 #include "tests/fuzz/small_world.h"
 
 static void require_json(const Buffer *text) {
+    fuzz_require_printable(buffer_text(text));
     cJSON *json = cJSON_Parse(buffer_text(text));
     FUZZ_REQUIRE(json);
     cJSON_Delete(json);
