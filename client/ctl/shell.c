@@ -5,7 +5,6 @@
 #include "platform/console_socket.h"
 
 #include <inttypes.h>
-
 #include <stdio.h>
 #include <unistd.h>
 
