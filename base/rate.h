@@ -18,3 +18,9 @@ bool rate_allow(Rate *rate, RateLimit limit, uint64_t now_us);
 
 // The earliest time at which rate_allow will say yes.
 uint64_t rate_ready_us(const Rate *rate, RateLimit limit);
+
+// For events whose costs differ. A cost is the time that the event takes to pay off.
+void rate_charge(Rate *rate, uint64_t cost_us, uint64_t now_us);
+
+// The earliest time at which no more than `credit_us` is owed.
+uint64_t rate_within_credit_us(const Rate *rate, uint64_t credit_us);

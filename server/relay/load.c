@@ -35,7 +35,7 @@ void load_count_batch(Load *load, uint64_t late_us) {
 void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_t now_us) {
     if (cap_kbit_per_s > 0) {
         uint64_t cost_us = (bytes * 8 * US_PER_MS + cap_kbit_per_s - 1) / cap_kbit_per_s;
-        load->cap_paid_until_us = MAX_OF(load->cap_paid_until_us, now_us) + cost_us;
+        rate_charge(&load->cap, cost_us, now_us);
     }
 }
 
@@ -55,7 +55,7 @@ uint64_t load_next_batch_us(const Load *load, uint32_t player_count, uint16_t sl
 }
 
 uint64_t load_ready_us(const Load *load) {
-    return load->cap_paid_until_us - MIN_OF(load->cap_paid_until_us, FRAME_US);
+    return rate_within_credit_us(&load->cap, FRAME_US);
 }
 
 float load_scale(const Load *load, float bytes_per_s) {

@@ -2,7 +2,7 @@
 // shrink. The cap on all traffic works the same way as a lack of time: batches fall late.
 #pragma once
 
-#include "base/common.h"
+#include "base/rate.h"
 
 // Start with {.share = 1}.
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     bool was_on_time; // some batch in this window was
     bool has_sent;
     float share; // of its budget that each receiver gets
-    uint64_t cap_paid_until_us;
+    Rate cap;
 } Load;
 
 void load_set_time(Load *load, uint64_t now_us);

@@ -40,7 +40,7 @@ void relay_set_rules(Relay *relay, const RelayRules *rules) {
         sight_set_range(relay);
     }
     if (rules->total_budget_kbit_per_s != was.total_budget_kbit_per_s) {
-        relay->load.cap_paid_until_us = 0; // a debt to a low cap could last for minutes
+        relay->load.cap = (Rate){0}; // a debt to a low cap could last for minutes
     }
     if (rules->use_legacy_hand_pose && !was.use_legacy_hand_pose) {
         for (uint16_t slot = 0; slot_set_next(&relay->grid.members, &slot); slot++) {

@@ -64,7 +64,7 @@ struct Connection {
     // From the login on.
     uint32_t player_id;
     uint64_t joined_us;
-    uint64_t share_paid_us;      // when the news that they have caused is paid for
+    Rate share;                  // what they owe for the news that they have caused
     CommitNumber account_commit; // of the newest change to the name
     bool in_relay;
     Seal seals[PATH_COUNT];
