@@ -6,7 +6,9 @@
 
 include make/toolchain.mk
 include make/rules.mk
-include $(wildcard */build.mk)
+# The tests come last, since they link every part that the others declare.
+include $(filter-out tests/build.mk,$(wildcard */build.mk)) tests/build.mk
+include make/portable.mk
 include make/lint.mk
 -include make/install.mk
 

@@ -1,6 +1,6 @@
 # The linters. clang-tidy leaves a stamp for each file, so a second run checks only what changed.
 
-C_FOLDERS := $(wildcard avatar base bench client docs include platform protocol server tests)
+C_FOLDERS := $(filter-out build/,$(wildcard */))
 C_FILES = $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
 SHELL_FILES = $(shell grep -rlIE '^#! ?/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests \
 	bench debian --exclude-dir=node_modules)

@@ -1,7 +1,7 @@
 # Checks that games on other platforms, and in C++, can build on the two libraries.
 
 PORTABLE := build/portable
-PORTABLE_SOURCES := $(call sources,avatar/lib client/lib protocol base platform/clock.c)
+PORTABLE_SOURCES := $(call sources,libgatherrig libgather protocol base platform/clock.c)
 PORTABLE_FLAGS := -std=c17 -I. -Iinclude -isystem $(PORTABLE)/include $(WARNINGS)
 PUBLIC_HEADERS := $(wildcard include/gather/*.h include/gatherrig/*.h)
 

@@ -1,6 +1,6 @@
 include make/embed.mk
 
-$(call part,game,server/game $(call embed,rates,config,config/rates.json) \
+$(call part,game,server/game server/journal $(call embed,rates,config,config/rates.json) \
 	$(call embed,world,config/world,$(shell find config/world -name '*.json')))
 $(call part,relay,server/relay)
 $(call part,host,server/host)

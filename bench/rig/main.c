@@ -2,10 +2,10 @@
 // interpolates each one's poses, and libgatherrig retargets them with IK.
 //
 // Usage: build/bench/rig CLIP.bvh [AVATAR]...
-#include "avatar/lib/limits.h"
 #include "base/memory.h"
-#include "client/lib/core/track.h"
 #include "gatherrig/gatherrig.h"
+#include "libgather/core/track.h"
+#include "libgatherrig/limits.h"
 #include "platform/file.h"
 #include "protocol/pose/body.h"
 

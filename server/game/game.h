@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "protocol/message.h"
 #include "protocol/reach.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 typedef struct Game Game;
 typedef struct Content Content;

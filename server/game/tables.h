@@ -3,7 +3,7 @@
 
 #include "protocol/limits.h"
 #include "server/game/content/limits.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 typedef char StoredId[ID_LENGTH_MAX + 1];
 

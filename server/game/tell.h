@@ -2,9 +2,9 @@
 #pragma once
 
 #include "protocol/message.h"
-#include "server/game/journal.h"
 #include "server/game/ruling.h"
 #include "server/game/types.h"
+#include "server/journal/journal.h"
 
 // These do nothing for a character that is offline.
 void tell_player(Game *game, const Character *character, const Message *message,

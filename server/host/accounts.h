@@ -7,7 +7,7 @@
 #include "base/rate.h"
 #include "protocol/address.h"
 #include "protocol/limits.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 #define ACCOUNT_KEY_SIZE 32
 

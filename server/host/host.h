@@ -8,10 +8,10 @@
 #include "protocol/entropy.h"
 #include "protocol/noise.h"
 #include "protocol/ping.h"
-#include "server/game/journal.h"
 #include "server/host/services.h"
 #include "server/host/settings.h"
 #include "server/host/transport.h"
+#include "server/journal/journal.h"
 
 typedef struct Host Host;
 typedef struct Content Content;

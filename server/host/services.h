@@ -5,8 +5,8 @@
 // returns. A service copies the arguments it keeps; a callback borrows its own.
 #pragma once
 
-#include "server/game/journal.h"
 #include "server/host/settings.h"
+#include "server/journal/journal.h"
 
 typedef struct Content Content;
 

@@ -2,9 +2,9 @@
 // its sizes.txt lists. Each has a block of exactly that size here, so ASan sees a library that
 // reads or writes a field which came later.
 #include "gather/gather.h"
-#include "tests/avatar/fixtures.h"
-#include "tests/avatar/take.h"
 #include "tests/compatibility/releases.h"
+#include "tests/libgatherrig/fixtures.h"
+#include "tests/libgatherrig/take.h"
 #include "tests/sim/player.h"
 
 #include <stdio.h>

@@ -1,11 +1,11 @@
-"""Expands tests/avatar/conventions.txt, whose first lines give its notation, into labelled rigs."""
+"""Expands tests/libgatherrig/conventions.txt, whose first lines give its notation, into labelled rigs."""
 
 import re
 from pathlib import Path
 
 SPINE = ["spine", "chest", "upperChest"]
 FINGERS = ["Index", "Middle", "Ring", "Little"]
-SOURCE = Path(__file__).resolve().parents[1] / "avatar" / "conventions.txt"
+SOURCE = Path(__file__).resolve().parents[1] / "libgatherrig" / "conventions.txt"
 
 
 def _labels(label, side, finger, count):

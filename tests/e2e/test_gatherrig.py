@@ -7,7 +7,7 @@ import subprocess
 import rig_conventions
 from harness import BIN, DATA, PATIENCE_S, ROOT, EndToEnd, needs_data, run
 
-ORACLE = ROOT / "tests/avatar/oracle"
+ORACLE = ROOT / "tests/libgatherrig/oracle"
 SPINE = rig_conventions.SPINE
 
 

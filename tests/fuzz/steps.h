@@ -1,7 +1,7 @@
 // Inputs that are a conversation: each piece is one step, and its first byte says of what kind.
 #pragma once
 
-#include "client/lib/unstable.h"
+#include "libgather/unstable.h"
 #include "tests/fuzz/fuzz.h"
 
 // What the targets have room for, once it is sealed.

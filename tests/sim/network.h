@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "client/lib/unstable.h"
+#include "libgather/unstable.h"
 #include "server/host/host.h"
 
 // How long it takes either end to notice that the other has gone.

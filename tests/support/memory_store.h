@@ -1,7 +1,7 @@
 // A disk in memory: it takes the journal's batches, and gives the rows back as the real store does.
 #pragma once
 
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 typedef struct MemoryStore MemoryStore;
 

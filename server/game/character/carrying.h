@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/game/character/bag.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 // bag_add, with the item's limit in the content in force.
 Refusal carrying_add(const Game *game, Bag *bag, Stack stack);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "protocol/messages/fields.h"
 #include "server/game/character/bag.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 typedef struct {
     uint32_t skill;

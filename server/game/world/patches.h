@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "server/game/journal.h"
 #include "server/game/world/things.h"
+#include "server/journal/journal.h"
 
 #include <sys/queue.h>
 

@@ -2,8 +2,8 @@
 // and is worked out from the time handed in, so an idle world needs no wake-up to keep it.
 #pragma once
 
-#include "server/game/journal.h"
 #include "server/game/types.h"
+#include "server/journal/journal.h"
 
 // The names of its rows in the table of counters.
 #define COUNTER_TICK "tick"

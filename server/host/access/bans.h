@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 #include "protocol/limits.h"
-#include "server/game/journal.h"
 #include "server/host/access/limits.h"
 #include "server/host/access/network.h"
+#include "server/journal/journal.h"
 
 // It is of an account or of a network, and the other's members are 0.
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 // Nothing from `offset` on may leave before `commit` is on disk.
 typedef struct {

@@ -4,8 +4,8 @@
 // is the newer word, and wins.
 #pragma once
 
-#include "server/game/journal.h"
 #include "server/host/settings/value.h"
+#include "server/journal/journal.h"
 
 typedef struct {
     Settings *in_force;

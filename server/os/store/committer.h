@@ -1,7 +1,7 @@
 // Writes batches to the database, each whole and exactly once. It blocks.
 #pragma once
 
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 #include "server/os/store/sql.h"
 
 typedef struct Committer Committer;

@@ -4,7 +4,7 @@
 // Every function here is for the loop's thread.
 #pragma once
 
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 #include "server/os/store/sql.h"
 
 #include <uv.h>

@@ -1,7 +1,7 @@
 // What gatherctl reads from the console's socket, as an answer to any command, /Status and
 // /Complete. The first piece is the heading, or empty for a right one; the second is the answer.
-#include "client/ctl/completion.h"
-#include "client/ctl/status.h"
+#include "gatherctl/completion.h"
+#include "gatherctl/status.h"
 #include "tests/fuzz/fuzz.h"
 
 static Reply receive(FuzzBytes heading, FuzzBytes answer, bool json) {

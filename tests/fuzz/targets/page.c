@@ -1,9 +1,9 @@
 // What a page sends to gatherview, which plays on a whole server, and the updates that it is sent.
 // Each piece is tried as a command, as a Host and an Origin header, and as the path of an asset.
 #include "base/text.h"
-#include "client/view/bridge/commands.h"
-#include "client/view/bridge/update.h"
-#include "client/view/web/guard.h"
+#include "gatherview/bridge/commands.h"
+#include "gatherview/bridge/update.h"
+#include "gatherview/web/guard.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/solo.h"
 

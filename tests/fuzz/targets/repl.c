@@ -1,6 +1,6 @@
 // The JSON requests of `gatherbot repl`, sent on to a whole server, and what it prints in answer.
-#include "client/bot/repl/print.h"
-#include "client/bot/repl/requests.h"
+#include "gatherbot/repl/print.h"
+#include "gatherbot/repl/requests.h"
 #include "tests/fuzz/small_world.h"
 #include "tests/fuzz/visit.h"
 

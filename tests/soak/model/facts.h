@@ -6,7 +6,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "server/game/journal.h"
+#include "server/journal/journal.h"
 
 typedef struct {
     char text[160];

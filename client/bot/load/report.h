@@ -1,7 +1,0 @@
-// Prints the results of a load test on standard output.
-#pragma once
-
-#include "client/bot/load/types.h"
-
-void report_print_json(const Swarm *swarm);
-void report_print_text(const Swarm *swarm);

@@ -1,8 +1,0 @@
-// Turns a line of JSON into what it asks for, and sends that, valid or not.
-#pragma once
-
-#include "base/error.h"
-#include "client/bot/repl/script.h"
-
-// Returns false for a line that is no request. A blank one does nothing.
-bool requests_run(Script *script, const char *line, Error *error);

@@ -1,0 +1,116 @@
+#include "gatherbot/repl/fields.h"
+
+#include "base/buffer.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The length of the word for a number that JSON lacks, if one starts here.
+static size_t odd_number_length(const char *text) {
+    static const char *const WORDS[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
+        if (strncmp(text, WORDS[i], strlen(WORDS[i])) == 0) {
+            return strlen(WORDS[i]);
+        }
+    }
+    return 0;
+}
+
+// Puts quotes around those words, outside strings. fields_real reads them from there.
+static void quote_odd_numbers(const char *line, Buffer *out) {
+    bool in_string = false;
+    while (*line) {
+        size_t length = in_string ? 0 : odd_number_length(line);
+        if (length > 0) {
+            buffer_printf(out, "\"%.*s\"", (int)length, line);
+        } else {
+            length = in_string && line[0] == '\\' && line[1] ? 2 : 1;
+            in_string ^= line[0] == '"';
+            buffer_append(out, line, length);
+        }
+        line += length;
+    }
+}
+
+cJSON *fields_parse(const char *line, Error *error) {
+    Buffer quoted = {0};
+    quote_odd_numbers(line, &quoted);
+    const char *end = NULL;
+    cJSON *json = cJSON_ParseWithOpts(buffer_text(&quoted), &end, true);
+    if (!json) {
+        error_set(error, "the line is not JSON, near column %td", end - buffer_text(&quoted) + 1);
+    }
+    buffer_free(&quoted);
+    return json;
+}
+
+const cJSON *fields_get(const cJSON *request, const char *name) {
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(request, name);
+    return cJSON_IsNull(value) ? NULL : value;
+}
+
+double fields_real(const cJSON *value) {
+    if (cJSON_IsNumber(value)) {
+        return value->valuedouble;
+    }
+    const char *text = fields_text(value);
+    char *end;
+    double real = strtod(text, &end);
+    return end != text && *end == '\0' ? real : NAN;
+}
+
+static double element(const cJSON *array, int count, int index) {
+    bool fits = cJSON_IsArray(array) && cJSON_GetArraySize(array) == count;
+    return fits ? fields_real(cJSON_GetArrayItem(array, index)) : NAN;
+}
+
+void fields_reals(const cJSON *value, double *reals, int count) {
+    for (int i = 0; value && i < count; i++) {
+        reals[i] = element(value, count, i);
+    }
+}
+
+void fields_floats(const cJSON *value, float *floats, int count) {
+    for (int i = 0; value && i < count; i++) {
+        double real = element(value, count, i);
+        floats[i] = fabs(real) <= FLT_MAX ? (float)real : NAN;
+    }
+}
+
+uint32_t fields_count(const cJSON *value, uint32_t missing) {
+    if (!value) {
+        return missing;
+    }
+    double real = fields_real(value);
+    if (real >= UINT32_MAX) {
+        return UINT32_MAX;
+    }
+    return real > 0 && real == floor(real) ? (uint32_t)real : 0;
+}
+
+uint32_t fields_wrapping(const cJSON *value, uint32_t missing) {
+    if (!value) {
+        return missing;
+    }
+    double real = fields_real(value);
+    // As far from the proper value as can be, which is neither on time nor in order.
+    uint32_t farthest = missing + (UINT32_C(1) << 31);
+    return isfinite(real) ? (uint32_t)(int64_t)fmod(real, UINT32_MAX + 1.0) : farthest;
+}
+
+bool fields_bool(const cJSON *value, bool missing) {
+    if (!value) {
+        return missing;
+    }
+    return cJSON_IsTrue(value) || (cJSON_IsNumber(value) && value->valuedouble != 0);
+}
+
+const char *fields_text(const cJSON *value) {
+    return cJSON_IsString(value) ? value->valuestring : "";
+}
+
+uint32_t fields_entry(const GatherClient *client, GatherTable table, const cJSON *value) {
+    return gather_catalog_find(client, table, fields_text(value));
+}

@@ -1,0 +1,221 @@
+#include "gatherctl/editor.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "gatherctl/completion.h"
+
+#include <histedit.h>
+#include <langinfo.h>
+#include <limits.h>
+#include <locale.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum {
+    HISTORY_LINES_MAX = 1000
+};
+
+struct Editor {
+    Remote *remote;
+    EditLine *line_editor;
+    History *history;
+    char history_path[PATH_MAX]; // empty if there is no home
+    EditorHook *while_waiting;
+    void *context;
+    int signal_fd;
+    bool interrupted;
+    bool has_typed;
+    Buffer line;
+};
+
+static Editor *editor_of(EditLine *line_editor) {
+    void *editor = NULL;
+    el_get(line_editor, EL_CLIENTDATA, &editor);
+    return editor;
+}
+
+static const char *prompt(EditLine *line_editor) {
+    (void)line_editor;
+    return "gatherd> ";
+}
+
+static bool read_byte(Editor *editor, char *byte) {
+    for (;;) {
+        int timeout_ms = -1;
+        if (editor->while_waiting) {
+            timeout_ms = editor->while_waiting(editor->context, editor, editor->has_typed);
+            if (timeout_ms < 0) {
+                return false;
+            }
+        }
+        struct pollfd fds[] = {{STDIN_FILENO, POLLIN, 0}, {editor->signal_fd, POLLIN, 0}};
+        poll(fds, COUNT_OF(fds), timeout_ms);
+        struct signalfd_siginfo signal;
+        if (fds[1].revents && read(editor->signal_fd, &signal, sizeof signal) > 0) {
+            editor->interrupted = signal.ssi_signo == SIGINT;
+            return false;
+        }
+        if (fds[0].revents) {
+            editor->has_typed = true;
+            return read(STDIN_FILENO, byte, 1) == 1;
+        }
+    }
+}
+
+// In place of libedit's own, which would sleep through signals and the hook's deadlines.
+static int read_character(EditLine *line_editor, wchar_t *character) {
+    mbstate_t state = {0};
+    for (char byte; read_byte(editor_of(line_editor), &byte);) {
+        size_t length = mbrtowc(character, &byte, 1, &state);
+        if (length <= 1) {
+            return 1;
+        }
+        if (length == (size_t)-1) {
+            state = (mbstate_t){0};
+        }
+    }
+    return 0;
+}
+
+static unsigned char complete(EditLine *line_editor, int key) {
+    (void)key;
+    const LineInfo *info = el_line(line_editor);
+    char *typed = strndup(info->buffer, (size_t)(info->cursor - info->buffer));
+    memory_require(typed);
+    Completion found = completion_find(editor_of(line_editor)->remote, typed);
+    free(typed);
+
+    unsigned char result = CC_ERROR;
+    if (found.replacement.size > 0) {
+        el_deletestr(line_editor, (int)found.characters_replaced);
+        el_insertstr(line_editor, buffer_text(&found.replacement));
+        result = CC_REFRESH;
+    } else if (found.choices.size > 0) {
+        printf("\n%s\n", buffer_text(&found.choices));
+        result = CC_REDISPLAY;
+    }
+    completion_free(&found);
+    return result;
+}
+
+// Names are UTF-8 whatever the locale says, and libedit drops what its locale cannot read.
+static void use_utf8(void) {
+    setlocale(LC_CTYPE, "");
+    if (strcmp(nl_langinfo(CODESET), "UTF-8") != 0) {
+        setlocale(LC_CTYPE, "C.UTF-8");
+    }
+}
+
+static int take_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+static void load_history(Editor *editor) {
+    HistEvent event;
+    editor->history = history_init();
+    memory_require(editor->history);
+    history(editor->history, &event, H_SETSIZE, HISTORY_LINES_MAX);
+    history(editor->history, &event, H_SETUNIQUE, 1);
+    const char *home = getenv("HOME");
+    if (home) {
+        text_format(editor->history_path, sizeof editor->history_path, "%s/.gatherctl_history",
+                    home);
+        history(editor->history, &event, H_LOAD, editor->history_path);
+    }
+}
+
+static void remember(Editor *editor, const char *line) {
+    if (strcasestr(line, "passw")) {
+        return;
+    }
+    HistEvent event;
+    history(editor->history, &event, H_ENTER, line);
+    if (editor->history_path[0]) {
+        history(editor->history, &event, H_SAVE, editor->history_path);
+    }
+}
+
+Editor *editor_create(Remote *remote, EditorHook *while_waiting, void *context) {
+    use_utf8();
+    Editor *editor = memory_alloc(1, sizeof *editor);
+    EditLine *line_editor = el_init("gatherctl", stdin, stdout, stderr);
+    memory_require(line_editor);
+    *editor = (Editor){.remote = remote,
+                       .line_editor = line_editor,
+                       .while_waiting = while_waiting,
+                       .context = context,
+                       .signal_fd = take_signals()};
+    remote->cancel_fd = editor->signal_fd;
+    load_history(editor);
+    el_set(line_editor, EL_CLIENTDATA, editor);
+    el_set(line_editor, EL_EDITOR, "emacs");
+    el_set(line_editor, EL_SIGNAL, 1);
+    el_set(line_editor, EL_PROMPT, prompt);
+    el_set(line_editor, EL_HIST, history, editor->history);
+    el_wset(line_editor, EL_GETCFN, read_character);
+    el_wset(line_editor, EL_ADDFN, L"complete", L"Complete a word", complete);
+    el_set(line_editor, EL_BIND, "^I", "complete", NULL);
+    el_set(line_editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
+    el_set(line_editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
+    el_set(line_editor, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
+    if (while_waiting) {
+        // The hook owns the rest of the screen.
+        el_set(line_editor, EL_BIND, "^L", "ed-ignore", NULL);
+    }
+    el_source(line_editor, NULL);
+    return editor;
+}
+
+void editor_destroy(Editor *editor) {
+    editor->remote->cancel_fd = -1;
+    close(editor->signal_fd);
+    el_end(editor->line_editor);
+    history_end(editor->history);
+    buffer_free(&editor->line);
+    free(editor);
+}
+
+EditorResult editor_read(Editor *editor, const char **line) {
+    editor->has_typed = false;
+    for (;;) {
+        int count;
+        editor->interrupted = false;
+        const char *typed = el_gets(editor->line_editor, &count);
+        if (!typed || !strchr(typed, '\n')) {
+            putchar('\n');
+            return editor->interrupted ? EDITOR_INTERRUPTED : EDITOR_ENDED;
+        }
+        typed += strspn(typed, " \t");
+        size_t length = strlen(typed);
+        while (length > 0 && strchr(" \t\n", typed[length - 1])) {
+            length--;
+        }
+        buffer_clear(&editor->line);
+        buffer_append(&editor->line, typed, length);
+        *line = buffer_text(&editor->line);
+        if (text_equal_nocase(*line, "exit") || text_equal_nocase(*line, "q")) {
+            return EDITOR_ENDED;
+        }
+        // Whoever types this in a shell most often means the shell.
+        if (text_equal_nocase(*line, "quit")) {
+            puts("Type exit to leave, or /Quit to stop the server.");
+        } else if (length > 0) {
+            remember(editor, *line);
+            return EDITOR_LINE;
+        }
+    }
+}
+
+void editor_redraw(Editor *editor) {
+    el_set(editor->line_editor, EL_REFRESH);
+}

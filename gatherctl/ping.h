@@ -1,0 +1,7 @@
+// `gatherctl ping`: a server's name, release and players, without joining.
+#pragma once
+
+#include "gatherctl/reply.h"
+
+// `server` is HOST or HOST:PORT.
+Reply ping_run(const char *server, bool json);

@@ -1,0 +1,1 @@
+$(call program,gatherrig,gatherrig/main.c gatherrig,rig platform base,libcjson)

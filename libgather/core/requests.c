@@ -1,0 +1,219 @@
+#include "libgather/core/requests.h"
+
+#include "base/text.h"
+#include "libgather/core/state.h"
+
+#include <math.h>
+#include <string.h>
+
+bool client_is_busy(const GatherClient *client) {
+    return client->link.backlog && client->link.backlog(client->link.context) > BACKLOG_MAX;
+}
+
+static GatherResult check_ready(const GatherClient *client) {
+    if (!connection_is_open(&client->connection)) {
+        return GATHER_ERROR_NOT_JOINED;
+    }
+    return client_is_busy(client) ? GATHER_ERROR_BUSY : GATHER_OK;
+}
+
+GatherResult client_send_message(GatherClient *client, const Message *message) {
+    GatherResult result = check_ready(client);
+    if (result == GATHER_OK && !outbox_send_message(client, message)) {
+        return GATHER_ERROR_INVALID;
+    }
+    return result;
+}
+
+GatherResult client_send_records(GatherClient *client, bool reliably, const uint8_t *records,
+                                 size_t size) {
+    GatherResult result = check_ready(client);
+    if (result == GATHER_OK && !outbox_send_records(client, reliably, records, size)) {
+        return GATHER_ERROR_INVALID;
+    }
+    return result;
+}
+
+GatherResult client_send_move(GatherClient *client, Root root) {
+    GatherResult result = check_ready(client);
+    if (result == GATHER_OK) {
+        outbox_move(&client->outbox, root);
+        outbox_settle_move(client);
+        if (position_is_valid(root.position)) {
+            client_player_set_root(client->players.self, root);
+        }
+    }
+    return result;
+}
+
+GatherResult gather_move(GatherClient *client, const double position[3], float yaw) {
+    Root root = {position_from_metres(position), yaw_from_radians(yaw)};
+    if (!position_is_valid(root.position) || !isfinite(yaw)) {
+        return GATHER_ERROR_INVALID;
+    }
+    if (!connection_is_open(&client->connection)) {
+        return GATHER_ERROR_NOT_JOINED;
+    }
+    if (client_player_set_root(client->players.self, root)) {
+        outbox_move(&client->outbox, root);
+    }
+    return GATHER_OK;
+}
+
+GatherResult gather_use_door(GatherClient *client, uint32_t fixture_id) {
+    return client_send_message(client, &(Message){MESSAGE_USE_DOOR, .use_door = {fixture_id}});
+}
+
+GatherResult gather_start_gathering(GatherClient *client, uint32_t resource_id) {
+    Message message = {MESSAGE_RESOURCE_GATHER, .resource_gather = {resource_id}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_stop_gathering(GatherClient *client) {
+    return client_send_message(client, &(Message){.type = MESSAGE_STOP_GATHERING});
+}
+
+GatherResult gather_equip(GatherClient *client, uint32_t item) {
+    return client_send_message(client, &(Message){MESSAGE_EQUIP_ITEM, .equip_item = {item}});
+}
+
+GatherResult gather_unequip(GatherClient *client, uint32_t slot) {
+    return client_send_message(client, &(Message){MESSAGE_UNEQUIP_ITEM, .unequip_item = {slot}});
+}
+
+GatherResult gather_drop(GatherClient *client, uint32_t item, uint32_t quantity) {
+    Message message = {MESSAGE_DROP_ITEM, .drop_item = {item, quantity}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_pick_up(GatherClient *client, uint32_t ground_item_id) {
+    Message message = {MESSAGE_PICK_UP_ITEM, .pick_up_item = {ground_item_id}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_deposit(GatherClient *client, uint32_t item, uint32_t quantity) {
+    Message message = {MESSAGE_BANK_DEPOSIT, .bank_deposit = {item, quantity}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_deposit_all(GatherClient *client) {
+    return client_send_message(client, &(Message){.type = MESSAGE_BANK_DEPOSIT_ALL});
+}
+
+GatherResult gather_withdraw(GatherClient *client, uint32_t item, uint32_t quantity) {
+    Message message = {MESSAGE_BANK_WITHDRAW, .bank_withdraw = {item, quantity}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_chat(GatherClient *client, const char *text) {
+    if (!text || strlen(text) > CHAT_LENGTH_MAX) {
+        return GATHER_ERROR_INVALID;
+    }
+    return client_send_message(client, &(Message){MESSAGE_CHAT, .chat = {text}});
+}
+
+GatherResult gather_equip_cosmetic(GatherClient *client, uint32_t cosmetic) {
+    Message message = {MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {cosmetic}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_toggle_cosmetic(GatherClient *client, uint32_t cosmetic) {
+    Message message = {MESSAGE_TOGGLE_COSMETIC, .toggle_cosmetic = {cosmetic}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_detach_cosmetic(GatherClient *client, uint32_t cosmetic) {
+    Message message = {MESSAGE_DETACH_COSMETIC, .detach_cosmetic = {cosmetic}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_detach_all_cosmetics(GatherClient *client, const char *slot) {
+    Message message = {MESSAGE_DETACH_ALL_COSMETICS, .detach_all_cosmetics = {slot}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_set_cosmetics(GatherClient *client, const uint32_t *cosmetics, uint32_t count) {
+    if (count > COSMETICS_WORN_MAX) {
+        return GATHER_ERROR_INVALID;
+    }
+    Message message = {MESSAGE_SET_COSMETICS, .set_cosmetics = {{.count = count}}};
+    for (uint32_t i = 0; i < count; i++) {
+        message.set_cosmetics.cosmetics.cosmetics[i] = cosmetics[i];
+    }
+    return client_send_message(client, &message);
+}
+
+bool requests_make_appearance(const char *avatar, float height_m, bool left_handed,
+                              Appearance *appearance) {
+    avatar = avatar ? avatar : "";
+    float height_mm = height_m == 0 ? HEIGHT_DEFAULT_MM : roundf(height_m * 1000);
+    if (!(height_mm >= HEIGHT_MIN_MM && height_mm <= HEIGHT_MAX_MM) ||
+        strlen(avatar) > AVATAR_LENGTH_MAX || !text_is_valid(avatar, strlen(avatar))) {
+        return false;
+    }
+    *appearance = (Appearance){avatar, (uint16_t)height_mm, left_handed};
+    return true;
+}
+
+GatherResult gather_set_appearance(GatherClient *client, const char *avatar, float height_m,
+                                   bool left_handed) {
+    Message message = {.type = MESSAGE_SET_APPEARANCE};
+    Appearance *appearance = &message.set_appearance.appearance;
+    if (!requests_make_appearance(avatar, height_m, left_handed, appearance)) {
+        return GATHER_ERROR_INVALID;
+    }
+    GatherResult result = client_send_message(client, &message);
+    if (result == GATHER_OK) {
+        connection_set_appearance(client, appearance);
+    }
+    return result;
+}
+
+static void send_follow(GatherClient *client) {
+    outbox_send_pose(client, true, &(PoseRequest){POSE_RECORD_FOLLOW, .follow = client->follow});
+}
+
+static void send_budget(GatherClient *client) {
+    PoseRequest request = {POSE_RECORD_BUDGET, .budget_kbit_per_s = client->budget_kbit_per_s};
+    outbox_send_pose(client, true, &request);
+}
+
+void requests_repeat_wishes(GatherClient *client) {
+    if (client->follow.count > 0) {
+        send_follow(client);
+    }
+    if (client->budget_kbit_per_s > 0) {
+        send_budget(client);
+    }
+}
+
+GatherResult gather_follow(GatherClient *client, const uint32_t *player_ids, uint32_t count) {
+    _Static_assert((int)GATHER_FOLLOWED_MAX == POSE_FOLLOWS_MAX, "the header states the limit");
+    if (count > GATHER_FOLLOWED_MAX) {
+        return GATHER_ERROR_INVALID;
+    }
+    GatherResult ready = check_ready(client);
+    if (ready == GATHER_ERROR_BUSY) {
+        return ready;
+    }
+    client->follow.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        client->follow.player_ids[i] = player_ids[i];
+    }
+    if (ready == GATHER_OK) {
+        send_follow(client);
+    }
+    return GATHER_OK;
+}
+
+GatherResult gather_set_budget(GatherClient *client, uint32_t kbit_per_s) {
+    GatherResult ready = check_ready(client);
+    if (ready == GATHER_ERROR_BUSY) {
+        return ready;
+    }
+    client->budget_kbit_per_s = kbit_per_s;
+    if (ready == GATHER_OK) {
+        send_budget(client);
+    }
+    return GATHER_OK;
+}

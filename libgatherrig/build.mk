@@ -1,0 +1,2 @@
+$(call part,rig,libgatherrig)
+$(call library,gatherrig,libgatherrig,base,libcjson)

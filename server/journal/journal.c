@@ -1,0 +1,62 @@
+#include "server/journal/journal.h"
+
+#include <assert.h>
+#include <stdalign.h>
+#include <string.h>
+
+// In a batch, each change is this header and then the row, padded so that the next is aligned.
+typedef struct {
+    alignas(int64_t) const Table *table;
+    size_t delete_by;
+} Header;
+
+static size_t padding_after(const Table *table) {
+    return -table->row_size % alignof(Header);
+}
+
+static CommitNumber append(Journal *journal, Header header, const void *row) {
+    static const uint8_t PADDING[alignof(Header)] = {0};
+    buffer_append(&journal->open, &header, sizeof header);
+    buffer_append(&journal->open, row, header.table->row_size);
+    buffer_append(&journal->open, PADDING, padding_after(header.table));
+    return journal_latest(journal);
+}
+
+void journal_free(Journal *journal) {
+    buffer_free(&journal->open);
+}
+
+CommitNumber journal_put(Journal *journal, const Table *table, const void *row) {
+    return append(journal, (Header){table, 0}, row);
+}
+
+CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
+                            size_t column_count) {
+    assert(column_count > 0 && column_count <= table->column_count);
+    return append(journal, (Header){table, column_count}, row);
+}
+
+CommitNumber journal_latest(const Journal *journal) {
+    return journal->taken + (journal->open.size > 0 ? 1 : 0);
+}
+
+bool journal_take(Journal *journal, Batch *batch) {
+    if (journal->open.size == 0 || journal->committed < journal->taken) {
+        return false;
+    }
+    *batch = (Batch){.number = ++journal->taken, .changes = journal->open};
+    journal->open = (Buffer){0};
+    return true;
+}
+
+bool journal_next_change(const Batch *batch, size_t *cursor, Change *change) {
+    if (*cursor >= batch->changes.size) {
+        return false;
+    }
+    Header header;
+    memcpy(&header, batch->changes.data + *cursor, sizeof header);
+    *change =
+        (Change){header.table, header.delete_by, batch->changes.data + *cursor + sizeof header};
+    *cursor += sizeof header + header.table->row_size + padding_after(header.table);
+    return true;
+}
