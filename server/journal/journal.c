@@ -36,6 +36,11 @@ CommitNumber journal_delete(Journal *journal, const Table *table, const void *ro
     return append(journal, (Header){table, column_count}, row);
 }
 
+void journal_scrub(Journal *journal) {
+    assert(journal->open.size > 0);
+    journal->scrub = true;
+}
+
 CommitNumber journal_latest(const Journal *journal) {
     return journal->taken + (journal->open.size > 0 ? 1 : 0);
 }
@@ -44,8 +49,9 @@ bool journal_take(Journal *journal, Batch *batch) {
     if (journal->open.size == 0 || journal->committed < journal->taken) {
         return false;
     }
-    *batch = (Batch){.number = ++journal->taken, .changes = journal->open};
+    *batch = (Batch){.number = ++journal->taken, .changes = journal->open, .scrub = journal->scrub};
     journal->open = (Buffer){0};
+    journal->scrub = false;
     return true;
 }
 

@@ -61,11 +61,13 @@ typedef struct {
 typedef struct {
     CommitNumber number;
     Buffer changes;
+    bool scrub; // see journal_scrub
 } Batch;
 
 // A zeroed Journal is empty and healthy.
 typedef struct {
     Buffer open;
+    bool scrub;             // of the open batch
     CommitNumber taken;     // the last batch handed to the store
     CommitNumber committed; // the last batch on disk
     bool failing;           // the store is retrying a commit: refuse whatever would add a change
@@ -77,6 +79,10 @@ void journal_free(Journal *journal);
 CommitNumber journal_put(Journal *journal, const Table *table, const void *row);
 CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
                             size_t column_count);
+
+// Call it after deleting or overwriting something that must be forgotten, such as a name. The open
+// batch then counts as committed only once no file of the database holds the old bytes.
+void journal_scrub(Journal *journal);
 
 // The batch that holds the newest change of all.
 CommitNumber journal_latest(const Journal *journal);
