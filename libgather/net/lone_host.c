@@ -49,7 +49,7 @@ void *lone_host_context(const ENetHost *host) {
 
 ENetPeer *lone_host_connect(ENetHost *host, Address server) {
     ENetAddress address = {.port = server.port};
-    memcpy(&address.host, server.ip, sizeof server.ip);
+    address_to_ipv4(server, &address.host);
     ENetPeer *peer = enet_host_connect(host, &address, CHANNEL_COUNT, 0);
     if (!peer) {
         return NULL;

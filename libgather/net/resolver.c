@@ -72,7 +72,7 @@ static ResolverState look_up(Resolver *resolver, int flags) {
     if (result) {
         struct sockaddr_in address;
         memcpy(&address, result->ai_addr, sizeof address);
-        memcpy(resolver->address.ip, &address.sin_addr, sizeof resolver->address.ip);
+        resolver->address = address_from_ipv4(&address.sin_addr, resolver->address.port);
     } else {
         error_set(&resolver->error, "The host \"%s\" has no IPv4 address.", resolver->host);
     }

@@ -36,7 +36,7 @@ typedef struct {
     int64_t admission;
     int64_t created_s;
     int64_t last_login_s;
-    char last_address[sizeof "255.255.255.255"];
+    char last_address[ADDRESS_TEXT_SIZE];
     int64_t muted_until_s;
 } AccountRow;
 

@@ -132,7 +132,7 @@ static struct lws_context *create_context(Http *http) {
     AddressText interface = address_text(ip);
     lws_set_log_level(0, NULL); // it would write to standard error itself, and might block
     return lws_create_context(&(struct lws_context_creation_info){
-        .iface = bind_is_any(ip) ? NULL : interface.text,
+        .iface = address_is_any(ip) ? NULL : interface.text,
         .port = http->address.port,
         .protocols = PROTOCOLS,
         .options = LWS_SERVER_OPTION_DISABLE_IPV6 | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND,

@@ -72,7 +72,8 @@ static void pass_to_server(const ENetEvent *event) {
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         peer = event->peer;
         enet_peer_timeout(peer, 0, UINT32_MAX, UINT32_MAX);
-        wire = sim_wire_connect(&sim->network, (Address){{127, 0, 0, 1}, 1}, &sim->conditions);
+        wire = sim_wire_connect(&sim->network, (Address)ADDRESS_IPV4(127, 0, 0, 1, 1),
+                                &sim->conditions);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         ClientRoute route =
             event->channelID == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE;

@@ -69,7 +69,8 @@ static uint64_t link_bytes_received(void *context) {
 SimPlayer *sim_connect(Sim *sim, GatherClientDef def) {
     SimPlayer *player = memory_alloc(1, sizeof *player);
     *player = (SimPlayer){.sim = sim, .conditions = &sim->conditions};
-    player->address = (Address){{127, 0, 0, 1}, (uint16_t)random_next(&sim->network.random)};
+    player->address =
+        (Address)ADDRESS_IPV4(127, 0, 0, 1, (uint16_t)random_next(&sim->network.random));
     ARRAY_PUSH(&sim->players, player);
 
     uint8_t key[crypto_hash_sha256_BYTES];

@@ -33,7 +33,7 @@ static void live_a_day(Sim *sim, int day) {
     SimPlayer *ann = sim_join(sim, "Ann");
     SimPlayer *bob = sim_join(sim, "Bob");
     SimPlayer *refused = sim_connect(sim, (GatherClientDef){.name = "ann"});
-    refused->address = (Address){{192, 0, 2, (uint8_t)day}, 1};
+    refused->address = (Address)ADDRESS_IPV4(192, 0, 2, (uint8_t)day, 1);
     sim_await(refused, GATHER_EVENT_DISCONNECTED);
 
     sim_command(sim, "/Give Ann logs");

@@ -14,7 +14,8 @@ static const Table TABLE = {"bans", sizeof(Ban), COLUMNS, COUNT_OF(COLUMNS), 3};
 static bool load_row(void *context, const void *row, Error *error) {
     Bans *bans = context;
     const Ban *ban = row;
-    if (ban->player_id == 0 && (ban->prefix_bits < BAN_PREFIX_BITS_MIN || ban->prefix_bits > 32)) {
+    if (ban->player_id == 0 &&
+        (ban->prefix_bits < BAN_PREFIX_BITS_MIN || ban->prefix_bits > IPV6_SUBNET_BITS)) {
         return error_set(error, "it bans neither an account nor a network");
     }
     ARRAY_PUSH(&bans->list, *ban);
@@ -87,7 +88,7 @@ const Ban *bans_of_address(const Bans *bans, Address address, int64_t unix_s) {
 }
 
 Network ban_network(const Ban *ban) {
-    return (Network){(uint32_t)ban->network, (uint32_t)ban->prefix_bits};
+    return (Network){(uint64_t)ban->network, (uint32_t)ban->prefix_bits};
 }
 
 void ban_explain(const Ban *ban, Error *sentence) {

@@ -1,60 +1,68 @@
 #include "server/host/access/network.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static uint32_t mask_of(uint32_t prefix_bits) {
-    return (uint32_t)(UINT64_MAX << (32 - prefix_bits));
+enum {
+    IPV4_BITS = 32,
+    IPV6_BITS = 128
+};
+
+static bool is_ipv4(Network network) {
+    return network.first <= UINT32_MAX && network.prefix_bits <= IPV4_BITS;
+}
+
+// `network` is one that network_of made.
+static Network widen(Network network, uint32_t prefix_bits) {
+    uint32_t spare_bits = network.prefix_bits - MIN_OF(prefix_bits, network.prefix_bits);
+    uint64_t first = spare_bits < 64 ? network.first >> spare_bits << spare_bits : 0;
+    return (Network){first, network.prefix_bits - spare_bits};
 }
 
 Network network_of(Address address) {
-    Network network = {.prefix_bits = 32};
-    for (size_t i = 0; i < sizeof address.ip; i++) {
-        network.first = network.first << 8 | address.ip[i];
+    Network network = {.prefix_bits = address_is_ipv4(address) ? IPV4_BITS : IPV6_SUBNET_BITS};
+    const uint8_t *bytes = address.ip + (address_is_ipv4(address) ? 12 : 0);
+    for (size_t i = 0; i < network.prefix_bits / 8; i++) {
+        network.first = network.first << 8 | bytes[i];
     }
     return network;
 }
 
-// Reads up to three digits, and steps past them.
-static bool take_number(const char **text, uint32_t max, uint32_t *number) {
-    size_t digits = strspn(*text, "0123456789");
-    *number = (uint32_t)strtoul(*text, NULL, 10);
-    *text += digits;
-    return digits >= 1 && digits <= 3 && *number <= max;
-}
-
 bool network_parse(const char *text, Network *network) {
-    *network = (Network){.prefix_bits = 32};
-    for (int i = 0; i < 4; i++) {
-        uint32_t byte;
-        if ((i > 0 && *text++ != '.') || !take_number(&text, UINT8_MAX, &byte)) {
-            return false;
-        }
-        network->first = network->first << 8 | byte;
+    size_t length = strcspn(text, "/");
+    AddressText ip;
+    text_format(ip.text, sizeof ip.text, "%.*s", (int)length, text);
+    Address address;
+    int64_t width = strchr(ip.text, ':') ? IPV6_BITS : IPV4_BITS;
+    int64_t bits = width;
+    if (!address_parse(ip.text, &address) || address.port != 0 ||
+        (text[length] == '/' && !number_parse_integer(text + length + 1, 0, width, &bits))) {
+        return false;
     }
-    if (*text == '/') {
-        text++;
-        if (!take_number(&text, 32, &network->prefix_bits)) {
-            return false;
-        }
+    if (address_is_ipv4(address)) {
+        bits -= width - IPV4_BITS; // ::ffff:192.0.2.0/120 is 192.0.2.0/24
     }
-    network->first &= mask_of(network->prefix_bits);
-    return *text == '\0';
+    *network = widen(network_of(address), (uint32_t)bits);
+    return bits >= 0 && is_ipv4(*network) == address_is_ipv4(address);
 }
 
 AddressText network_text(Network network) {
-    AddressText out;
-    uint32_t ip = network.first;
-    text_format(out.text, sizeof out.text, "%u.%u.%u.%u/%u", ip >> 24, ip >> 16 & 0xff,
-                ip >> 8 & 0xff, ip & 0xff, network.prefix_bits);
-    if (network.prefix_bits == 32) {
-        *strchr(out.text, '/') = '\0';
+    Address address = {0};
+    for (size_t i = 0; i < sizeof network.first; i++) {
+        address.ip[i] = (uint8_t)(network.first >> (56 - 8 * i));
     }
-    return out;
+    if (is_ipv4(network)) {
+        address = address_from_ipv4(address.ip + sizeof network.first - IPV4_SIZE, 0);
+    }
+    AddressText ip = address_text(address);
+    AddressText range;
+    text_format(range.text, sizeof range.text, "%s/%u", ip.text, network.prefix_bits);
+    return is_ipv4(network) && network.prefix_bits == IPV4_BITS ? ip : range;
 }
 
 bool network_contains(Network network, Address address) {
-    return (network_of(address).first & mask_of(network.prefix_bits)) == network.first;
+    return is_ipv4(network) == address_is_ipv4(address) &&
+           widen(network_of(address), network.prefix_bits).first == network.first;
 }

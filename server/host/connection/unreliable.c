@@ -71,8 +71,7 @@ void unreliable_send(Host *host, Connection *connection, const Message *message)
 }
 
 static bool was_sent_to(const LaneToken *token, Address address) {
-    return token->value != 0 && token->address.port == address.port &&
-           address_same_host(token->address, address);
+    return token->value != 0 && address_equal(token->address, address);
 }
 
 void unreliable_probed(Host *host, Connection *connection, Address from, uint64_t token) {

@@ -1,5 +1,6 @@
 #include "server/os/log/flood.h"
 
+#include "protocol/address.h"
 #include "server/os/limits.h"
 
 #include <string.h>
@@ -16,9 +17,12 @@ static uint32_t mix(uint32_t hash, const void *data, size_t size) {
 // a load test share an address, it is one player.
 static size_t bucket_of(const LogFields *fields) {
     uint32_t hash = mix(2166136261U, fields->event, fields->event ? strlen(fields->event) : 0);
-    const char *address = fields->address ? fields->address : "";
-    hash = mix(hash, address, strcspn(address, ":"));
-    if (address[0] == '\0' || strncmp(address, "127.", 4) == 0) {
+    Address address;
+    if (fields->address && address_parse(fields->address, &address) &&
+        !address_is_loopback(address)) {
+        Address subscriber = address_subscriber(address);
+        hash = mix(hash, subscriber.ip, sizeof subscriber.ip);
+    } else {
         hash = mix(hash, &fields->player_id, sizeof fields->player_id);
     }
     return hash % FLOOD_BUCKETS;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "platform/clock.h"
+#include "protocol/address.h"
 #include "server/os/limits.h"
 #include "server/os/log/flood.h"
 #include "server/os/log/output.h"
@@ -87,9 +88,10 @@ static void format_entry(Buffer *out, LogLevel level, const LogFields *fields, c
     if (fields->player_id != 0) {
         buffer_printf(out, "GATHERD_PLAYER_ID=%" PRIu32 "\n", fields->player_id);
     }
-    if (fields->address) {
-        buffer_printf(out, "GATHERD_ADDRESS=%.*s\n", (int)strcspn(fields->address, ":"),
-                      fields->address);
+    Address address;
+    if (fields->address && address_parse(fields->address, &address)) {
+        address.port = 0;
+        buffer_printf(out, "GATHERD_ADDRESS=%s\n", address_text(address).text);
     }
 }
 

@@ -56,18 +56,12 @@ int bind_socket(int type, Address *address, const char *section, Error *error) {
     return bound;
 }
 
-bool bind_is_any(Address address) {
-    return address_same_host(address, (Address){0});
-}
-
 struct sockaddr_in bind_name_of(Address address) {
     struct sockaddr_in name = {.sin_family = AF_INET, .sin_port = htons(address.port)};
-    memcpy(&name.sin_addr, address.ip, sizeof address.ip);
+    address_to_ipv4(address, &name.sin_addr);
     return name;
 }
 
 Address bind_address_of(const struct sockaddr_in *name) {
-    Address address = {.port = ntohs(name->sin_port)};
-    memcpy(address.ip, &name->sin_addr, sizeof address.ip);
-    return address;
+    return address_from_ipv4(&name->sin_addr, ntohs(name->sin_port));
 }

@@ -13,8 +13,5 @@ bool bind_resolve(const char *name, uint16_t port, const char *section, Address 
 // Returns a non-blocking socket of `type`, or -1. A port of 0 becomes the one that was picked.
 int bind_socket(int type, Address *address, const char *section, Error *error);
 
-// Whether it is 0.0.0.0, which stands for every address of the machine.
-bool bind_is_any(Address address);
-
 struct sockaddr_in bind_name_of(Address address);
 Address bind_address_of(const struct sockaddr_in *name);

@@ -23,7 +23,7 @@ struct Engine {
 static int name_sender(ENetHost *host, ENetEvent *event) {
     (void)event;
     Engine *engine = host->peers->data;
-    memcpy(&host->receivedAddress.host, engine->route.remote.ip, sizeof engine->route.remote.ip);
+    address_to_ipv4(engine->route.remote, &host->receivedAddress.host);
     host->receivedAddress.port = engine->route.remote.port;
     engine->fed = false;
     return 0;

@@ -74,10 +74,6 @@ static void run_peer(Peers *peers, Host *host, uint16_t slot) {
 
 // --- Datagrams. ---
 
-static bool same_address(Address a, Address b) {
-    return a.port == b.port && address_same_host(a, b);
-}
-
 // Returns PEERS_MAX to ignore the request. When no slot is free, the oldest unfinished handshake
 // gives way, so that forged requests cannot hold them all.
 static uint16_t slot_for_connect(const Peers *peers, Address from, uint32_t connect_id) {
@@ -90,7 +86,7 @@ static uint16_t slot_for_connect(const Peers *peers, Address from, uint32_t conn
             vacant = MIN_OF(vacant, slot);
             continue;
         }
-        if (same_address(peer->route.remote, from) &&
+        if (address_equal(peer->route.remote, from) &&
             engine_peer(peers->engine, slot)->connectID == connect_id) {
             return PEERS_MAX;
         }
@@ -147,7 +143,7 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
         return;
     }
     if (screening.verdict == SCREEN_IGNORE || peers->slots[slot].stage == PEER_FREE ||
-        !same_address(peers->slots[slot].route.remote, datagram->route.remote)) {
+        !address_equal(peers->slots[slot].route.remote, datagram->route.remote)) {
         return;
     }
     if (screening.verdict == SCREEN_ABUSE) {

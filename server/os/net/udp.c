@@ -67,7 +67,7 @@ Udp *udp_open(Address address, Error *error) {
     }
     enlarge_buffer(socket, SO_RCVBUFFORCE, SO_RCVBUF);
     enlarge_buffer(socket, SO_SNDBUFFORCE, SO_SNDBUF);
-    set_option(socket, IPPROTO_IP, IP_PKTINFO, bind_is_any(address));
+    set_option(socket, IPPROTO_IP, IP_PKTINFO, address_is_any(address));
 
     Udp *udp = memory_alloc(1, sizeof *udp);
     udp->socket = socket;

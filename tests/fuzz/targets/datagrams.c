@@ -30,7 +30,7 @@ static void receive_all(Sim *sim, Udp *udp, Peers *peers, FuzzBytes input) {
 
 static int run(const uint8_t *data, size_t size) {
     Sim *sim = small_world_start();
-    Udp *udp = udp_open((Address){{127, 0, 0, 1}, 0}, NULL);
+    Udp *udp = udp_open((Address)ADDRESS_IPV4(127, 0, 0, 1, 0), NULL);
     Peers *peers = udp ? peers_create(udp, NULL) : NULL;
     FUZZ_REQUIRE(peers);
     sim->host->transport = peers_transport(peers);

@@ -15,8 +15,9 @@ static int run_handshake(const uint8_t *data, size_t size) {
     FuzzBytes input = {data, size};
     int start = fuzz_take_byte(&input) % START_COUNT;
     Sim *sim = small_world_start();
-    RawPeer visitor = start == START_SECURED ? raw_secure(sim, "Visitor")
-                                             : raw_connect(sim, (Address){{192, 0, 2, 1}, 4000});
+    RawPeer visitor = start == START_SECURED
+                          ? raw_secure(sim, "Visitor")
+                          : raw_connect(sim, (Address)ADDRESS_IPV4(192, 0, 2, 1, 4000));
     if (start == START_GREETED) {
         raw_greet(&visitor, PROTOCOL_VERSION_MIN, PROTOCOL_VERSION_MAX);
     }

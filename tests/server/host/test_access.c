@@ -2,9 +2,9 @@
 #include "server/host/host_state.h"
 #include "tests/server/host/operator.h"
 
-static const Address HERE = {{127, 0, 0, 1}, 1000};
-static const Address FAR = {{192, 0, 2, 7}, 1000};
-static const Address FARTHER = {{198, 51, 100, 7}, 1000};
+static const Address HERE = ADDRESS_IPV4(127, 0, 0, 1, 1000);
+static const Address FAR = ADDRESS_IPV4(192, 0, 2, 7, 1000);
+static const Address FARTHER = ADDRESS_IPV4(198, 51, 100, 7, 1000);
 static const uint8_t NEW_KEY[GATHER_KEY_SIZE] = {1, 2, 3};
 
 #define LOGIN(...) ((GatherClientDef){.name = __VA_ARGS__})
@@ -163,6 +163,28 @@ START_TEST(a_banned_network_is_put_out_and_kept_out) {
 }
 END_TEST
 
+static Address ipv6(const char *text) {
+    Address address;
+    ck_assert(address_parse(text, &address));
+    return address;
+}
+
+START_TEST(limits_and_bans_take_an_ipv6_subnet_for_one_address) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"Access:uMaxPerAddress=2"}});
+    expect_in(sim, LOGIN("Ann"), ipv6("fd00:0:0:1::1"));
+    expect_in(sim, LOGIN("Bob"), ipv6("fd00:0:0:1::2"));
+    expect_out(sim, LOGIN("Cy"), ipv6("fd00:0:0:1:ffff::3"), "addressLimit");
+    expect_in(sim, LOGIN("Cy"), ipv6("fd00:0:0:2::1"));
+    operator_reads(sim, "/BanAddress fd00:0:0:1::1", "fd00:0:0:1::/64");
+    sim_command(sim, "/BanAddress 192.0.2.7");
+    operator_restart(sim);
+    expect_out(sim, LOGIN("Di"), ipv6("fd00:0:0:1::9"), "banned");
+    expect_out(sim, LOGIN("Di"), ipv6("::ffff:192.0.2.7"), "banned");
+    expect_in(sim, LOGIN("Di"), ipv6("fd00:0:0:2::9"));
+    sim_destroy(sim);
+}
+END_TEST
+
 START_TEST(the_allow_list_takes_accounts_names_and_keys) {
     Sim *sim = sim_create(&(SimDef){0});
     sim_join(sim, "Ann");
@@ -289,6 +311,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, half_open_connections_have_a_limit_of_their_own);
     tcase_add_test(tests, a_ban_gives_its_reason_outlasts_a_crash_and_ends);
     tcase_add_test(tests, a_banned_network_is_put_out_and_kept_out);
+    tcase_add_test(tests, limits_and_bans_take_an_ipv6_subnet_for_one_address);
     tcase_add_test(tests, the_allow_list_takes_accounts_names_and_keys);
     tcase_add_test(tests, an_invite_lets_one_player_in_for_good);
     tcase_add_test(tests, a_character_moves_to_the_key_that_its_refusal_showed);

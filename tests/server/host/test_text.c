@@ -118,11 +118,34 @@ START_TEST(a_network_holds_the_addresses_under_its_prefix) {
     Network network;
     ck_assert(network_parse("192.0.2.77/26", &network));
     ck_assert_str_eq(network_text(network).text, "192.0.2.64/26");
-    ck_assert(network_contains(network, (Address){{192, 0, 2, 127}, 1}));
-    ck_assert(!network_contains(network, (Address){{192, 0, 2, 128}, 1}));
-    const char *const others[] = {"", "1.2.3", "1.2.3.4.5", "1.2.3.256", "1.2.3.4/33", "1.2.3.4/"};
+    ck_assert(network_contains(network, (Address)ADDRESS_IPV4(192, 0, 2, 127, 1)));
+    ck_assert(!network_contains(network, (Address)ADDRESS_IPV4(192, 0, 2, 128, 1)));
+    const char *const others[] = {
+        "",         "1.2.3",     "1.2.3.4.5", "1.2.3.256",         "1.2.3.4/33",
+        "1.2.3.4/", "1.2.3.4:5", "::/8",      "::ffff:1.2.3.4/64", "2001:db8::/129"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         ck_assert_msg(!network_parse(others[i], &network), "%s", others[i]);
+    }
+}
+END_TEST
+
+START_TEST(a_network_of_either_family_holds_only_its_own) {
+    static const struct {
+        const char *typed, *shown, *inside, *outside;
+    } CASES[] = {
+        {"2001:db8:0:1::7", "2001:db8:0:1::/64", "2001:db8:0:1:f::", "2001:db8:0:2::7"},
+        {"FD00:1::/32", "fd00:1::/32", "fd00:1:ffff::1", "253.0.0.1"},
+        {"::ffff:192.0.2.9/120", "192.0.2.0/24", "192.0.2.1", "0:0:c000:201::"},
+        {"::1", "::/64", "::1", "192.0.2.1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Network network;
+        Address address;
+        ck_assert(network_parse(CASES[i].typed, &network));
+        AddressText shown = network_text(network);
+        ck_assert_str_eq(shown.text, CASES[i].shown);
+        ck_assert(address_parse(CASES[i].inside, &address) && network_contains(network, address));
+        ck_assert(address_parse(CASES[i].outside, &address) && !network_contains(network, address));
     }
 }
 END_TEST
@@ -206,6 +229,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_sentence_is_cut_between_characters);
     tcase_add_test(tests, lines_split_at_blanks_and_quotes);
     tcase_add_test(tests, a_duration_needs_its_units);
+    tcase_add_test(tests, a_network_of_either_family_holds_only_its_own);
     tcase_add_test(tests, a_network_holds_the_addresses_under_its_prefix);
     tcase_add_test(tests, the_manual_and_the_sample_file_have_every_setting);
     tcase_add_test(tests, the_sample_file_gives_the_defaults_when_uncommented);

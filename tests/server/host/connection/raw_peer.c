@@ -42,7 +42,7 @@ Greeting raw_await_greeting(RawPeer *peer) {
 }
 
 RawPeer raw_secure(Sim *sim, const char *name) {
-    RawPeer peer = raw_connect(sim, (Address){{127, 0, 0, 1}, 4000});
+    RawPeer peer = raw_connect(sim, (Address)ADDRESS_IPV4(127, 0, 0, 1, 4000));
     uint8_t packet[GREETING_SIZE_MAX];
     size_t size = write_hello(packet, 1, 1);
     raw_send_plain(&peer, packet, size);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const Address STRANGER = {{192, 0, 2, 1}, 4000};
+static const Address STRANGER = ADDRESS_IPV4(192, 0, 2, 1, 4000);
 static const Message CLOCK_PING = {MESSAGE_CLOCK_PING, .clock_ping = {77}};
 
 static Sim *sim;

@@ -7,7 +7,7 @@
 #include <poll.h>
 #include <string.h>
 
-#define LOOPBACK ((Address){{127, 0, 0, 1}, 0})
+#define LOOPBACK ((Address)ADDRESS_IPV4(127, 0, 0, 1, 0))
 
 static void wait_for_input(int socket) {
     ck_assert_int_eq(poll(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, -1), 1);

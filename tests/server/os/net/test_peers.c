@@ -30,7 +30,7 @@ static void deliver(const Bench *bench) {
 
 static Bench open_bench(void) {
     Bench bench = {.sim = sim_create(&(SimDef){0}),
-                   .udp = udp_open((Address){{127, 0, 0, 1}, 0}, NULL)};
+                   .udp = udp_open((Address)ADDRESS_IPV4(127, 0, 0, 1, 0), NULL)};
     bench.peers = peers_create(bench.udp, NULL);
     bench.sim->host->transport = peers_transport(bench.peers);
     bench.client = enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0);
