@@ -1,2 +1,2 @@
 $(call bench,swings,bench/swings.c,game rig protocol platform base,libcjson)
-$(call bench,ticks,bench/ticks.c,game protocol base,libcjson libsodium libutf8proc)
+$(call bench,ticks,bench/ticks.c,host game relay protocol base,libcjson libsodium libutf8proc inih)

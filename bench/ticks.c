@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
+#include "server/host/requests.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -114,8 +115,9 @@ static void populate(Bench *bench) {
 static void keep_gathering(Bench *bench) {
     for (uint16_t slot = 0; slot < (uint16_t)GATHERERS; slot++) {
         admin_take(bench->game, &(ItemOrder){slot + 1U, "logs", 1, ""}, NULL);
-        game_request(bench->game, slot,
-                     &(Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {bench->trees[slot]}});
+        requests_handle_in_game(
+            bench->game, slot,
+            &(Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {bench->trees[slot]}});
     }
 }
 

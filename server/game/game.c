@@ -207,13 +207,32 @@ void game_move(Game *game, uint16_t slot, const MoveMessage *move) {
     movement_move(game, player_at(game, slot), move);
 }
 
-void game_request(Game *game, uint16_t slot, const Message *request) {
-    requests_handle(game, player_at(game, slot), request);
+static bool settle(Game *game, const Player *player, MessageType request, Ruling ruling) {
+    if (ruling.refusal) {
+        tell_refusal(game, player, request, &ruling);
+    }
+    return ruling.refusal == REFUSAL_NONE;
 }
 
-bool game_set_appearance(Game *game, uint16_t slot, const Appearance *appearance) {
-    Message request = {MESSAGE_SET_APPEARANCE, .set_appearance = {*appearance}};
-    return requests_handle(game, player_at(game, slot), &request);
+bool game_admit(Game *game, uint16_t slot, MessageType request, bool is_action,
+                bool needs_storage) {
+    Player *player = player_at(game, slot);
+    Refusal refusal = requests_admit(game, player, is_action, needs_storage);
+    return !refusal || settle(game, player, request, ruling_of(refusal));
+}
+
+bool game_handle(Game *game, uint16_t slot, GameHandler *handler, const Message *request) {
+    Player *player = player_at(game, slot);
+    return settle(game, player, request->type, handler(game, player, request));
+}
+
+Ruling game_set_appearance(Game *game, Player *player, const Message *request) {
+    const Appearance *appearance = &request->set_appearance.appearance;
+    Ruling ruling = character_check_appearance(appearance);
+    if (!ruling.refusal && character_set_appearance(player->character, appearance)) {
+        character_store(game, player->character);
+    }
+    return ruling;
 }
 
 bool game_wants_reach(const Game *game, uint16_t slot) {

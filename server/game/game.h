@@ -7,9 +7,10 @@
 #include "base/log.h"
 #include "protocol/message.h"
 #include "protocol/reach.h"
+#include "server/game/ruling.h"
+#include "server/game/types.h"
 #include "server/journal/journal.h"
 
-typedef struct Game Game;
 typedef struct Content Content;
 
 // No function of the sink calls back into the game. `after` is the commit that the message reports.
@@ -86,12 +87,18 @@ void game_describe(const Game *game, uint16_t slot, Stream *records);
 // Takes the move, or ignores or corrects it. The host acknowledges it either way.
 void game_move(Game *game, uint16_t slot, const MoveMessage *move);
 
-// Carries out or refuses any message of protocol/messages/requests.h but `chat` and
-// `setAppearance`.
-void game_request(Game *game, uint16_t slot, const Message *request);
+// Carries out a request that server/host/requests.c has admitted, or says why not.
+typedef Ruling GameHandler(Game *game, Player *player, const Message *request);
 
-// Stores a new appearance, for the host to announce. Returns false if it sent a refusal instead.
-bool game_set_appearance(Game *game, uint16_t slot, const Appearance *appearance);
+// Counts an action against the player's rate. Returns false if it sent a refusal, for that rate or
+// because storage is needed and fails.
+bool game_admit(Game *game, uint16_t slot, MessageType request, bool is_action, bool needs_storage);
+
+// Calls the handler for this player. Returns false if it sent the handler's refusal.
+bool game_handle(Game *game, uint16_t slot, GameHandler *handler, const Message *request);
+
+// Stores a new appearance, for the host to announce.
+Ruling game_set_appearance(Game *game, Player *player, const Message *request);
 
 // Whether a swing could land from where the player stands. It is cheap, so that the poses of
 // everyone else need not be decoded.

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-static const RateLimit CHAT_LIMIT = {CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
-
 static void send_notice(Host *host, uint16_t slot, bool ok, const char *text) {
     Message notice = {MESSAGE_NOTICE, .notice = {ok ? "command" : "commandFailed", text}};
     players_send(host, slot, &notice);
@@ -46,7 +44,7 @@ static void run_command(Host *host, uint16_t slot, const AccountRow *account, co
     console_run(host, &call);
 }
 
-void chat_receive(Host *host, uint16_t slot, const char *text) {
+void chat_receive(Host *host, uint16_t slot, const Message *request) {
     OnlinePlayer player;
     if (!players_at(host, slot, &player)) {
         return;
@@ -54,9 +52,7 @@ void chat_receive(Host *host, uint16_t slot, const char *text) {
     Account *account = accounts_by_id(host->accounts, player.player_id);
     char clean[CHAT_LENGTH_MAX + 1];
     Error why;
-    if (!rate_allow(&account->chat, CHAT_LIMIT, host->now_us)) {
-        players_refuse(host, slot, MESSAGE_CHAT, "rate", "You are talking too fast.");
-    } else if (!names_clean_sentence(clean, sizeof clean, text)) {
+    if (!names_clean_sentence(clean, sizeof clean, request->chat.text)) {
         error_set(&why, "A message has at most %d bytes.", CHAT_LENGTH_MAX);
         players_refuse(host, slot, MESSAGE_CHAT, "tooLong", why.message);
     } else if (clean[0] == '\0') {

@@ -1,12 +1,12 @@
 // What players type: talk for those in range, and commands from admins and moderators.
 #pragma once
 
-#include "base/common.h"
+#include "protocol/message.h"
 
 typedef struct Host Host;
 
 // Carries out or refuses a `chat` request. A command may disconnect anyone, the sender too.
-void chat_receive(Host *host, uint16_t slot, const char *text);
+void chat_receive(Host *host, uint16_t slot, const Message *request);
 
 // Says something to every player, as the server.
 void chat_announce(Host *host, const char *text);

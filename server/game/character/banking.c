@@ -81,7 +81,8 @@ static Refusal check_request(const Game *game, const Character *character, Stack
     return fixtures_bank_in_reach(game, character) ? carrying_check(game, stack) : REFUSAL_NO_BANK;
 }
 
-Ruling banking_deposit(Game *game, Player *player, Stack stack) {
+Ruling banking_deposit(Game *game, Player *player, const Message *request) {
+    Stack stack = {request->bank_deposit.item, request->bank_deposit.quantity};
     Refusal refusal = check_request(game, player->character, stack);
     return refusal ? ruling_of(refusal) : deposit(game, player, &stack, 1);
 }
@@ -100,7 +101,8 @@ static bool is_tool_or_bait(const Game *game, uint32_t item) {
     return known->tool.skill != CONTENT_NONE;
 }
 
-Ruling banking_deposit_all(Game *game, Player *player) {
+Ruling banking_deposit_all(Game *game, Player *player, const Message *request) {
+    (void)request;
     if (!fixtures_bank_in_reach(game, player->character)) {
         return ruling_of(REFUSAL_NO_BANK);
     }
@@ -125,7 +127,8 @@ Ruling banking_deposit_all(Game *game, Player *player) {
     return deposit(game, player, stacks, count);
 }
 
-Ruling banking_withdraw(Game *game, Player *player, Stack stack) {
+Ruling banking_withdraw(Game *game, Player *player, const Message *request) {
+    Stack stack = {request->bank_withdraw.item, request->bank_withdraw.quantity};
     Character *character = player->character;
     Refusal refusal = check_request(game, character, stack);
     if (refusal) {

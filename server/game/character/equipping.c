@@ -95,7 +95,8 @@ static uint32_t clashing_slot(const Game *game, const Character *character,
                                                                              : 0;
 }
 
-Ruling equipping_equip(Game *game, Player *player, uint32_t item) {
+Ruling equipping_equip(Game *game, Player *player, const Message *request) {
+    uint32_t item = request->equip_item.item;
     Character *character = player->character;
     Ruling ruling = check_item(game, character, item);
     if (ruling.refusal) {
@@ -135,7 +136,8 @@ Ruling equipping_equip(Game *game, Player *player, uint32_t item) {
     return ruling;
 }
 
-Ruling equipping_unequip(Game *game, Player *player, uint32_t slot) {
+Ruling equipping_unequip(Game *game, Player *player, const Message *request) {
+    uint32_t slot = request->unequip_item.slot;
     Character *character = player->character;
     if (!catalog_entry(&game->catalog, CONTENT_SLOTS, slot)) {
         return ruling_of(REFUSAL_UNKNOWN_SLOT);

@@ -15,5 +15,5 @@ void equipping_announce(Game *game, const Character *character);
 // Its `equipmentUpdated`.
 Message equipping_message(const Character *character);
 
-Ruling equipping_equip(Game *game, Player *player, uint32_t item);
-Ruling equipping_unequip(Game *game, Player *player, uint32_t slot);
+Ruling equipping_equip(Game *game, Player *player, const Message *request);
+Ruling equipping_unequip(Game *game, Player *player, const Message *request);

@@ -137,7 +137,7 @@ static void set_worn(Game *game, Character *character, uint32_t cosmetic, bool w
     }
 }
 
-Ruling wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted) {
+static Ruling wear(Game *game, Player *player, const CosmeticList *wanted) {
     Character *character = player->character;
     for (uint32_t i = 0; i < wanted->count; i++) {
         Refusal refusal = check_wearable(game, get(character, wanted->cosmetics[i]));
@@ -159,7 +159,7 @@ Ruling wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted) {
     return ruling_of(REFUSAL_NONE);
 }
 
-Ruling wardrobe_equip(Game *game, Player *player, uint32_t cosmetic) {
+static Ruling equip(Game *game, Player *player, uint32_t cosmetic) {
     CosmeticList wanted = player->shown_cosmetics;
     if (!contains(&wanted, cosmetic)) {
         if (wanted.count == COSMETICS_WORN_MAX) {
@@ -167,10 +167,10 @@ Ruling wardrobe_equip(Game *game, Player *player, uint32_t cosmetic) {
         }
         wanted.cosmetics[wanted.count++] = cosmetic;
     }
-    return wardrobe_wear(game, player, &wanted);
+    return wear(game, player, &wanted);
 }
 
-Ruling wardrobe_detach(Game *game, Player *player, uint32_t cosmetic) {
+static Ruling detach(Game *game, Player *player, uint32_t cosmetic) {
     if (!catalog_cosmetic(&game->catalog, cosmetic)) {
         return ruling_of(REFUSAL_UNKNOWN_COSMETIC);
     }
@@ -181,12 +181,25 @@ Ruling wardrobe_detach(Game *game, Player *player, uint32_t cosmetic) {
             wanted.cosmetics[wanted.count++] = shown->cosmetics[i];
         }
     }
-    return wardrobe_wear(game, player, &wanted);
+    return wear(game, player, &wanted);
 }
 
-Ruling wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic) {
-    return contains(&player->shown_cosmetics, cosmetic) ? wardrobe_detach(game, player, cosmetic)
-                                                        : wardrobe_equip(game, player, cosmetic);
+Ruling wardrobe_set(Game *game, Player *player, const Message *request) {
+    return wear(game, player, &request->set_cosmetics.cosmetics);
+}
+
+Ruling wardrobe_equip(Game *game, Player *player, const Message *request) {
+    return equip(game, player, request->equip_cosmetic.cosmetic);
+}
+
+Ruling wardrobe_detach(Game *game, Player *player, const Message *request) {
+    return detach(game, player, request->detach_cosmetic.cosmetic);
+}
+
+Ruling wardrobe_toggle(Game *game, Player *player, const Message *request) {
+    uint32_t cosmetic = request->toggle_cosmetic.cosmetic;
+    return contains(&player->shown_cosmetics, cosmetic) ? detach(game, player, cosmetic)
+                                                        : equip(game, player, cosmetic);
 }
 
 static bool is_slot(const char *slot) {
@@ -198,9 +211,10 @@ static bool is_slot(const char *slot) {
     return false;
 }
 
-Ruling wardrobe_detach_all(Game *game, Player *player, const char *slot) {
+Ruling wardrobe_detach_all(Game *game, Player *player, const Message *request) {
+    const char *slot = request->detach_all_cosmetics.slot;
     if (slot[0] == '\0') {
-        return wardrobe_wear(game, player, &(CosmeticList){0});
+        return wear(game, player, &(CosmeticList){0});
     }
     if (!is_slot(slot)) {
         return ruling_of(REFUSAL_UNKNOWN_SLOT);
@@ -212,5 +226,5 @@ Ruling wardrobe_detach_all(Game *game, Player *player, const char *slot) {
             wanted.cosmetics[wanted.count++] = shown->cosmetics[i];
         }
     }
-    return wardrobe_wear(game, player, &wanted);
+    return wear(game, player, &wanted);
 }

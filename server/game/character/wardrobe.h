@@ -21,11 +21,8 @@ void wardrobe_review(Game *game, Player *player);
 void wardrobe_set_granted(Game *game, Character *character, uint32_t cosmetic, bool granted);
 bool wardrobe_is_granted(const Character *character, uint32_t cosmetic);
 
-Ruling wardrobe_equip(Game *game, Player *player, uint32_t cosmetic);
-Ruling wardrobe_detach(Game *game, Player *player, uint32_t cosmetic);
-Ruling wardrobe_toggle(Game *game, Player *player, uint32_t cosmetic);
-
-// An empty `slot` means every slot.
-Ruling wardrobe_detach_all(Game *game, Player *player, const char *slot);
-
-Ruling wardrobe_wear(Game *game, Player *player, const CosmeticList *wanted);
+Ruling wardrobe_set(Game *game, Player *player, const Message *request);
+Ruling wardrobe_equip(Game *game, Player *player, const Message *request);
+Ruling wardrobe_detach(Game *game, Player *player, const Message *request);
+Ruling wardrobe_toggle(Game *game, Player *player, const Message *request);
+Ruling wardrobe_detach_all(Game *game, Player *player, const Message *request);

@@ -230,3 +230,13 @@ void session_review(Game *game, Character *character) {
         set_tool(game, player, tools.best);
     }
 }
+
+Ruling session_gather(Game *game, Player *player, const Message *request) {
+    return session_start(game, player, request->resource_gather.resource_id, false);
+}
+
+Ruling session_stop(Game *game, Player *player, const Message *request) {
+    (void)request;
+    session_end(game, player, STOP_REQUESTED);
+    return ruling_of(REFUSAL_NONE);
+}

@@ -52,3 +52,6 @@ void session_review(Game *game, Character *character);
 Message session_tool_message(const Player *player);
 
 const char *session_stop_word(StopReason reason);
+
+Ruling session_gather(Game *game, Player *player, const Message *request);
+Ruling session_stop(Game *game, Player *player, const Message *request);

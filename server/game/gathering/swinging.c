@@ -143,7 +143,7 @@ static const Resource *find_struck(const Game *game, const Player *player) {
 
 static void land(Game *game, Player *player, uint32_t resource_id) {
     swing_restart(&player->swinging->track);
-    Refusal refusal = requests_admit(game, player);
+    Refusal refusal = requests_admit(game, player, true, true);
     if (refusal == REFUSAL_RATE) {
         return;
     }

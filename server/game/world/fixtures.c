@@ -109,7 +109,8 @@ bool fixtures_bank_in_reach(const Game *game, const Character *character) {
     return !patches_visit(&game->scenery.patches, &reach, has_no_bank, &reach);
 }
 
-Ruling fixtures_use_door(Game *game, Player *player, uint32_t fixture_id) {
+Ruling fixtures_use_door(Game *game, Player *player, const Message *request) {
+    uint32_t fixture_id = request->use_door.fixture_id;
     const Fixture *door = (const Fixture *)things_find(&game->fixtures.all, fixture_id);
     if (!door || door->content->type != CONTENT_DOOR) {
         return ruling_of(REFUSAL_NO_DOOR);

@@ -1,6 +1,7 @@
 // The banks and doors that content places. A reload keeps the id of each that it leaves alone.
 #pragma once
 
+#include "protocol/message.h"
 #include "server/game/ruling.h"
 #include "server/game/types.h"
 #include "server/game/world/things.h"
@@ -15,4 +16,4 @@ void fixtures_adopt(Game *game);
 
 bool fixtures_bank_in_reach(const Game *game, const Character *character);
 
-Ruling fixtures_use_door(Game *game, Player *player, uint32_t fixture_id);
+Ruling fixtures_use_door(Game *game, Player *player, const Message *request);

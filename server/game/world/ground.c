@@ -116,7 +116,8 @@ void ground_disown(Game *game, uint32_t player_id) {
     }
 }
 
-Ruling ground_drop(Game *game, Player *player, Stack stack) {
+Ruling ground_drop(Game *game, Player *player, const Message *request) {
+    Stack stack = {request->drop_item.item, request->drop_item.quantity};
     Character *character = player->character;
     Refusal refusal = carrying_check(game, stack);
     if (refusal) {
@@ -144,7 +145,8 @@ static uint32_t stack_max_for(const Game *game, Stack stack) {
     return stack.quantity > (stack_max == 1 ? BAG_SLOTS : stack_max) ? stack.quantity : stack_max;
 }
 
-Ruling ground_pick_up(Game *game, Player *player, uint32_t pile_id) {
+Ruling ground_pick_up(Game *game, Player *player, const Message *request) {
+    uint32_t pile_id = request->pick_up_item.ground_item_id;
     Character *character = player->character;
     Pile *pile = (Pile *)things_find(&game->ground.piles, pile_id);
     if (!pile) {

@@ -1,6 +1,7 @@
 // Items on the ground. Anyone may pick up a pile, until it expires or newer ones crowd it out.
 #pragma once
 
+#include "protocol/message.h"
 #include "server/game/ruling.h"
 #include "server/game/types.h"
 #include "server/game/world/things.h"
@@ -28,8 +29,8 @@ void ground_put(Game *game, const Character *character, Stack stack);
 // Takes a player's id off their piles.
 void ground_disown(Game *game, uint32_t player_id);
 
-Ruling ground_drop(Game *game, Player *player, Stack stack);
-Ruling ground_pick_up(Game *game, Player *player, uint32_t pile_id);
+Ruling ground_drop(Game *game, Player *player, const Message *request);
+Ruling ground_pick_up(Game *game, Player *player, const Message *request);
 
 // Returns when it next has work.
 uint64_t ground_expire_due(Game *game);

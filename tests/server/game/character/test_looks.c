@@ -1,3 +1,4 @@
+#include "server/host/requests.h"
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
@@ -99,11 +100,18 @@ END_TEST
 
 START_TEST(an_appearance_is_checked_and_kept) {
     Trial *trial = trial_create(meadow_load(), 1);
-    ck_assert(
-        !game_set_appearance(trial->game, ANN, &(Appearance){"fox", HEIGHT_MAX_MM + 1, false}));
-    ck_assert(!game_set_appearance(trial->game, ANN, &(Appearance){"\x1b[2J", 1700, false}));
+    ck_assert_str_eq(
+        trial_request(trial, ANN,
+                      (Message){MESSAGE_SET_APPEARANCE,
+                                .set_appearance = {{"fox", HEIGHT_MAX_MM + 1, false}}}),
+        "appearance");
+    ck_assert_str_eq(trial_request(trial, ANN,
+                                   (Message){MESSAGE_SET_APPEARANCE,
+                                             .set_appearance = {{"\x1b[2J", 1700, false}}}),
+                     "appearance");
     ck_assert_str_eq(trial->sights[ANN].refusal, "appearance");
-    ck_assert(game_set_appearance(trial->game, ANN, &(Appearance){"fox", 1700, true}));
+    Message fox = {MESSAGE_SET_APPEARANCE, .set_appearance = {{"fox", 1700, true}}};
+    requests_handle_in_game(trial->game, ANN, &fox);
     ck_assert_uint_gt(game_presence(trial->game, ANN).last_change, trial->journal.committed);
     trial_settle(trial);
 

@@ -1,5 +1,6 @@
 // Over a million rolls of real sessions, against chances that were worked out from the rules.
 #include "server/game/state.h"
+#include "server/host/requests.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/game/support/sight.h"
 #include "tests/support/memory_store.h"
@@ -79,8 +80,8 @@ static void start_sessions(Game *game, const Case *rolled) {
         game_join(game, slot, slot + 1U, &(Appearance){0});
         REQUIRE(admin_give(game, &(ItemOrder){slot + 1U, rolled->tool, 1, ""}, NULL));
         REQUIRE(admin_set_level(game, slot + 1U, rolled->skill, rolled->level, NULL));
-        game_request(game, slot,
-                     &(Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {resource_id}});
+        requests_handle_in_game(
+            game, slot, &(Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {resource_id}});
     }
 }
 

@@ -1,6 +1,7 @@
 #include "tests/server/game/support/trial.h"
 
 #include "server/game/state.h"
+#include "server/host/requests.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@
 
 const char *trial_request(Trial *trial, uint16_t slot, Message request) {
     trial->sights[slot].refusal[0] = '\0';
-    game_request(trial->game, slot, &request);
+    requests_handle_in_game(trial->game, slot, &request);
     trial_settle(trial);
     return trial->sights[slot].refusal;
 }

@@ -1,0 +1,156 @@
+#include "server/host/requests.h"
+
+#include "server/game/character/banking.h"
+#include "server/game/character/equipping.h"
+#include "server/game/character/wardrobe.h"
+#include "server/game/gathering/session.h"
+#include "server/game/world/fixtures.h"
+#include "server/game/world/ground.h"
+#include "server/host/chat.h"
+#include "server/host/connection/limits.h"
+#include "server/host/connection/share.h"
+#include "server/host/connection/unreliable.h"
+#include "server/host/players.h"
+
+#include <assert.h>
+
+// What a request counts against, besides the connection's limit on records.
+typedef enum {
+    RATE_ACTION, // the player's rate of actions, and their broadcast quota
+    RATE_CHAT,   // the account's rate of chat, and that quota
+    RATE_EXEMPT  // nothing: it is never refused for coming too often
+} RateClass;
+
+typedef enum {
+    NEEDS_STORAGE, // it changes what is stored, so it is refused while commits fail
+    NO_STORAGE
+} StorageNeed;
+
+// It sends its own refusal, with players_refuse.
+typedef void HostHandler(Host *host, uint16_t slot, const Message *request);
+
+// Most requests have a handler in the game. One that needs accounts or connections has a handler in
+// the host, instead or as well: then it runs only if the game's did not refuse.
+typedef struct {
+    RateClass rate;
+    StorageNeed storage;
+    GameHandler *game;
+    HostHandler *host;
+} RequestSpec;
+
+static void refuse_second_login(Host *host, uint16_t slot, const Message *request) {
+    players_refuse(host, slot, request->type, "loggedIn", "You are logged in already.");
+}
+
+static void answer_clock_ping(Host *host, uint16_t slot, const Message *request) {
+    Message pong = {MESSAGE_CLOCK_PONG,
+                    .clock_pong = {request->clock_ping.client_time_us, host->now_us}};
+    unreliable_send(host, host->connections[slot], &pong);
+}
+
+// A probe that came on the lane is answered where it is opened. Any other proves nothing.
+static void ignore_stray_probe(Host *host, uint16_t slot, const Message *request) {
+    (void)host, (void)slot, (void)request;
+}
+
+// A walking crowd would cost as many datagrams in acknowledgements as it does in poses. Each move
+// of a stream is outdated by the next, so only the last needs one, and it is the one that repeats.
+static void handle_move(Host *host, uint16_t slot, const Message *request) {
+    Connection *connection = host->connections[slot];
+    const MoveMessage *move = &request->move;
+    bool in_stream = move->sequence != connection->last_move_sequence &&
+                     connection->last_move_us + MOVE_STREAM_GAP_US > host->now_us;
+    connection->last_move_sequence = move->sequence;
+    connection->last_move_us = host->now_us;
+    game_move(host->game, slot, move);
+    if (!in_stream) {
+        unreliable_send(host, connection,
+                        &(Message){MESSAGE_MOVE_ACK, .move_ack = {move->sequence}});
+    }
+}
+
+static void announce_appearance(Host *host, uint16_t slot, const Message *request) {
+    (void)request;
+    players_announce_change(host, slot);
+}
+
+static const RequestSpec REQUESTS[] = {
+    [MESSAGE_LOGIN] = {RATE_EXEMPT, NO_STORAGE, .host = refuse_second_login},
+    [MESSAGE_CLOCK_PING] = {RATE_EXEMPT, NO_STORAGE, .host = answer_clock_ping},
+    [MESSAGE_LANE_PROBE] = {RATE_EXEMPT, NO_STORAGE, .host = ignore_stray_probe},
+    [MESSAGE_MOVE] = {RATE_EXEMPT, NO_STORAGE, .host = handle_move},
+    [MESSAGE_CHAT] = {RATE_CHAT, NO_STORAGE, .host = chat_receive},
+    [MESSAGE_SET_APPEARANCE] = {RATE_ACTION, NEEDS_STORAGE, game_set_appearance,
+                                announce_appearance},
+
+    [MESSAGE_RESOURCE_GATHER] = {RATE_ACTION, NEEDS_STORAGE, .game = session_gather},
+    // Stopping has an effect only once for each start, and that was counted.
+    [MESSAGE_STOP_GATHERING] = {RATE_EXEMPT, NO_STORAGE, .game = session_stop},
+    [MESSAGE_USE_DOOR] = {RATE_ACTION, NEEDS_STORAGE, .game = fixtures_use_door},
+
+    [MESSAGE_EQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = equipping_equip},
+    [MESSAGE_UNEQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = equipping_unequip},
+    [MESSAGE_DROP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = ground_drop},
+    [MESSAGE_PICK_UP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = ground_pick_up},
+    [MESSAGE_BANK_DEPOSIT] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_deposit},
+    [MESSAGE_BANK_DEPOSIT_ALL] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_deposit_all},
+    [MESSAGE_BANK_WITHDRAW] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_withdraw},
+
+    [MESSAGE_EQUIP_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_equip},
+    [MESSAGE_TOGGLE_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_toggle},
+    [MESSAGE_DETACH_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_detach},
+    [MESSAGE_DETACH_ALL_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_detach_all},
+    [MESSAGE_SET_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_set},
+};
+
+static const RequestSpec *find_spec(MessageType type) {
+    const RequestSpec *spec = (size_t)type < COUNT_OF(REQUESTS) ? &REQUESTS[type] : NULL;
+    return spec && (spec->game || spec->host) ? spec : NULL;
+}
+
+// Returns false if the game sent a refusal.
+static bool run_in_game(Game *game, uint16_t slot, const RequestSpec *spec,
+                        const Message *request) {
+    return game_admit(game, slot, request->type, spec->rate == RATE_ACTION,
+                      spec->storage == NEEDS_STORAGE) &&
+           (!spec->game || game_handle(game, slot, spec->game, request));
+}
+
+// The rate is the account's, so that joining again does not renew it.
+static bool may_chat(Host *host, const Connection *connection) {
+    Account *account = accounts_by_id(host->accounts, connection->player_id);
+    RateLimit limit = {CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
+    return rate_allow(&account->chat, limit, host->now_us);
+}
+
+void requests_handle(Host *host, uint16_t slot, const Message *request) {
+    Connection *connection = host->connections[slot];
+    assert(connection && connection->stage == STAGE_PLAYING);
+    MessageType type = request->type;
+    const RequestSpec *spec = find_spec(type);
+    if (!spec) {
+        players_refuse(host, slot, type, "unsupported", "This server does not take that request.");
+        return;
+    }
+    bool has_quota = spec->rate != RATE_EXEMPT;
+    if (has_quota && share_is_used_up(host, connection)) {
+        players_refuse(host, slot, type, "rate",
+                       "That is too much at once, with so many players near.");
+        return;
+    }
+    uint64_t since = host->news_cost;
+    if (spec->rate == RATE_CHAT && !may_chat(host, connection)) {
+        players_refuse(host, slot, type, "rate", "You are talking too fast.");
+    } else if (run_in_game(host->game, slot, spec, request) && spec->host) {
+        spec->host(host, slot, request);
+    }
+    if (has_quota) {
+        share_charge(host, connection, since);
+    }
+}
+
+void requests_handle_in_game(Game *game, uint16_t slot, const Message *request) {
+    const RequestSpec *spec = find_spec(request->type);
+    assert(spec && spec->game);
+    run_in_game(game, slot, spec, request);
+}
