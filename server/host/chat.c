@@ -1,6 +1,7 @@
 #include "server/host/chat.h"
 
 #include "base/text.h"
+#include "server/host/console.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"
 #include "server/host/players.h"

@@ -3,6 +3,12 @@
 
 #include "protocol/message.h"
 
+enum {
+    CHAT_BURST = 10,
+    CHAT_INTERVAL_MS = 1000,
+    CHAT_ANSWER_LINES_MAX = 100 // of a command typed in chat
+};
+
 typedef struct Host Host;
 
 // Carries out or refuses a `chat` request. A command may disconnect anyone, the sender too.

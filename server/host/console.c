@@ -1,9 +1,118 @@
 #include "server/host/console.h"
 
+#include "base/json_print.h"
+#include "base/text.h"
+#include "server/host/console/call.h"
 #include "server/host/console/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+static Call *call_create(Host *host, const ConsoleCall *request) {
+    Call *call = memory_alloc(1, sizeof *call);
+    *call = (Call){
+        .host = host,
+        .actor = request->actor,
+        .words = request->line ? words_split(request->line)
+                               : words_adopt(request->words, request->word_count),
+        .next_word = 1,
+        .folder = request->folder ? memory_copy_text(request->folder) : NULL,
+        .json = cJSON_CreateObject(),
+        .wants_json = request->json,
+        .answer = request->answer,
+        .caller = request->caller,
+    };
+    memory_require(call->json);
+    return call;
+}
+
+static void call_destroy(Call *call) {
+    words_free(&call->words);
+    free(call->folder);
+    buffer_free(&call->text);
+    if (call->work) {
+        call->free_work(call->work);
+    }
+    cJSON_Delete(call->json);
+    free(call);
+}
+
+static bool check_arguments(Call *call) {
+    const Command *command = call->command;
+    size_t count = call->words.list.count - 1;
+    if (count > 0 && command->usage[0] != '[' &&
+        strcmp(command_parameter(command, 0).text, "NAME") == 0) {
+        return argument_player(call);
+    }
+    return command_takes(command, count) || call_fail_usage(call);
+}
+
+static bool check_rank(Call *call) {
+    bool is_outranked = call->actor.role == ROLE_MODERATOR && call->account &&
+                        call->account->row.role >= ROLE_MODERATOR;
+    return !is_outranked || call_fail(call, "a moderator cannot do that to a moderator or admin");
+}
+
+static bool check_storage(Call *call) {
+    const Host *host = call->host;
+    if (call->command->effect != EFFECT_CHANGES) {
+        return true;
+    }
+    if (host->journal.failing) {
+        return call_fail(call, "nothing can be changed while the disk is failing: %s",
+                         host->storage_failure.message);
+    }
+    return !host->stopping || call_fail(call, "the server is stopping");
+}
+
+static void call_start(Call *call) {
+    const Words *words = &call->words;
+    assert(call->state == CALL_QUEUED);
+    call->state = CALL_RUNNING;
+    call->wants_json |= !call->command->text;
+    if (words->list.count > 1) {
+        text_copy(call->audited, sizeof call->audited, words->line + words->list.items[1].offset);
+    }
+    bool ok = check_arguments(call) && check_rank(call) && check_storage(call) &&
+              call->command->run(call);
+    call->account = NULL;
+    if (call->state == CALL_RUNNING) {
+        call_finish(call, ok);
+    }
+}
+
+static void write_answer(const Call *call, Buffer *out) {
+    char error[4 * sizeof call->error.message];
+    text_escape(error, sizeof error, call->error.message);
+    if (call->wants_json) {
+        if (!call->ok) {
+            json_text(call->json, "error", error);
+        }
+        json_drop_text_only(call->json);
+        json_print(call->json, out);
+        buffer_append_text(out, "\n");
+        return;
+    }
+    buffer_append_text(out, buffer_text(&call->text));
+    if (!call->ok) {
+        buffer_printf(out, "error: %s\n", error);
+    }
+}
+
+static void call_deliver(const Call *call) {
+    Buffer out = {0};
+    write_answer(call, &out);
+    if (call->answer) {
+        call->answer(call->caller, &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out)});
+    } else {
+        for (const char *line = buffer_text(&out); *line; line = strchr(line, '\n') + 1) {
+            log_line(&call->host->log, call->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR, "%.*s",
+                     (int)strcspn(line, "\n"), line);
+        }
+    }
+    buffer_free(&out);
+}
 
 Console *console_create(Host *host, RowSource stored) {
     Console *console = memory_alloc(1, sizeof *console);
@@ -17,11 +126,6 @@ void console_destroy(Console *console) {
     }
     free(console->calls.items);
     free(console);
-}
-
-void console_apply_settings(Host *host) {
-    host_apply_settings(host);
-    host->services.settings_changed(host->services.context);
 }
 
 // When a call that waits for a failing disk gives up. Only a change is worth waiting for.
@@ -46,8 +150,8 @@ static bool advance(Call *call) {
     if (call->state == CALL_QUEUED && has_waited(call)) {
         call_start(call);
     }
-    if (call->state == CALL_LISTING) {
-        listing_continue(call);
+    if (call->state == CALL_YIELDED) {
+        call->resume(call);
     }
     if (call->state != CALL_FINISHED || !has_waited(call)) {
         return false;
@@ -71,7 +175,7 @@ uint64_t console_update(Host *host) {
             call_destroy(*entry);
             memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
         } else {
-            bool is_busy = (*entry)->state == CALL_LISTING;
+            bool is_busy = (*entry)->state == CALL_YIELDED;
             next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
             i++;
         }

@@ -3,6 +3,7 @@
 #include "server/host/connection/presence.h"
 #include "server/host/connection/reliable.h"
 #include "server/host/connection/sinks.h"
+#include "server/host/console.h"
 
 #include <stdlib.h>
 

@@ -8,11 +8,11 @@
 #include "server/host/access.h"
 #include "server/host/accounts.h"
 #include "server/host/connection/pacing.h"
-#include "server/host/console.h"
 #include "server/host/host.h"
 #include "server/relay/relay.h"
 
 typedef struct Connection Connection;
+typedef struct Console Console;
 
 // Since the start. Bytes are what the host hands to the transport, or takes from it.
 typedef struct {

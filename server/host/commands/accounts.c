@@ -2,11 +2,8 @@
 
 #include "base/text.h"
 #include "server/game/admin.h"
-#include "server/host/console/arguments.h"
 #include "server/host/console/audit.h"
-#include "server/host/console/display.h"
-#include "server/host/console/json.h"
-#include "server/host/dates.h"
+#include "server/host/console/call.h"
 #include "server/host/names.h"
 
 #include <stdlib.h>
@@ -33,18 +30,14 @@ static bool list_accounts(Call *call) {
         if (!matches(row, part) || count++ >= CONSOLE_ROWS_MAX) {
             continue;
         }
-        const char *role = accounts_role_word((Role)row->role);
         cJSON *entry = json_object(array, NULL);
         json_integer(entry, "playerId", row->player_id);
         json_text(entry, "name", row->name);
-        json_text(entry, "role", role);
+        json_text(entry, "role", accounts_role_word((Role)row->role));
         json_integer(entry, "lastLogin", row->last_login_s);
-        call_say(call, "%6u  %s %-9s  last login %s", (unsigned)row->player_id,
-                 padded_text(row->name, NAME_COLUMNS).text, role,
-                 date_text(row->last_login_s).text);
     }
     free(part);
-    call_say_total(call, count);
+    call_add_total(call, count);
     return true;
 }
 
@@ -59,8 +52,6 @@ static bool set_role(Call *call) {
             accounts_store(call->host->accounts, call->account);
             call_notify(call, "role", sentence.message);
             json_text(call->json, "role", accounts_role_word(role));
-            call_say(call, "The role of %s is now %s.", call->account->row.name,
-                     accounts_role_word(role));
             return true;
         }
     }
@@ -84,8 +75,6 @@ static bool rekey(Call *call) {
     accounts_rekey(accounts, call->account, key);
     call_disconnect(call, DISCONNECT_KICKED, "This character has been moved to another key.");
     json_text(call->json, "key", accounts_key_text(key).text);
-    call_say(call, "%s now logs in with that key, and the old one no longer works.",
-             call->account->row.name);
     return true;
 }
 
@@ -98,8 +87,6 @@ static bool erase(Call *call) {
     if (!admin_erase(host->game, call->player_id, &call->error)) {
         return false;
     }
-    call_say(call, "Erased %s. Older backups and logs still hold their data.",
-             call->account->row.name);
     text_format(call->audited, sizeof call->audited, "#%u", call->player_id);
     bans_remove(access_bans(host->access), &(Ban){.player_id = call->player_id});
     audit_erase(&host->journal, call->player_id);
@@ -109,13 +96,18 @@ static bool erase(Call *call) {
 
 static const Command COMMANDS[] = {
     {"Accounts", "[TEXT...]", ROLE_ADMIN, EFFECT_READS, list_accounts,
-     .help = "Lists the accounts, or those with this role, last address or part of a name."},
+     .help = "Lists the accounts, or those with this role, last address or part of a name.",
+     .text = "{#accounts}{playerId:6}  {name:-20} {role:-9}  last login "
+             "{lastLogin:date}\n{/}" TOTAL_TEXT},
     {"Role", "NAME player|moderator|admin", ROLE_ADMIN, EFFECT_CHANGES, set_role,
-     .help = "Says which commands a player may type in chat."},
+     .help = "Says which commands a player may type in chat.",
+     .text = "The role of {$player} is now {role}."},
     {"Rekey", "NAME KEY", ROLE_ADMIN, EFFECT_CHANGES, rekey,
-     .help = "Moves a character to a new key, when the old one is lost."},
+     .help = "Moves a character to a new key, when the old one is lost.",
+     .text = "{$player} now logs in with that key, and the old one no longer works."},
     {"Erase", "NAME confirm", ROLE_ADMIN, EFFECT_CHANGES, erase,
-     .help = "Deletes an account, its character and its history, for good."},
+     .help = "Deletes an account, its character and its history, for good.",
+     .text = "Erased {$player}. Older backups and logs still hold their data."},
 };
 
 const CommandGroup ACCOUNT_COMMANDS = {"Accounts", COMMANDS, COUNT_OF(COMMANDS)};

@@ -1,12 +1,13 @@
 // The allow list and invites.
 
 #include "base/text.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"
 
 static const int64_t INVITE_DEFAULT_S = 7 * S_PER_DAY;
+
+#define NOT_IN_FORCE "The list is not in force: /Set Access:bAllowListOnly true puts it so."
 
 // Somebody on the allow list: the call's player if they have an account, and else a pass.
 static bool take_guest(Call *call, Pass *pass) {
@@ -30,12 +31,6 @@ static bool add_pass(Call *call, Pass *pass) {
     return passes_add(access_passes(call->host->access), pass, call->host->unix_s, &call->error);
 }
 
-static void say_if_not_in_force(Call *call) {
-    if (!call->host->settings->allow_list_only) {
-        call_say(call, "The list is not in force: /Set Access:bAllowListOnly true puts it so.");
-    }
-}
-
 static bool allow(Call *call) {
     Pass pass = {0};
     if (!take_guest(call, &pass)) {
@@ -45,14 +40,13 @@ static bool allow(Call *call) {
     if (account) {
         account->row.admission = MAX_OF(account->row.admission, ADMISSION_ALLOWED);
         accounts_store(call->host->accounts, account);
-        call_say(call, "%s is on the allow list.", account->row.name);
     } else if (add_pass(call, &pass)) {
-        call_say(call, "The first to join as %s will be on the allow list.", pass.label);
+        json_text(call->json, "$expected", pass.label);
     } else {
         return false;
     }
     json_bool(call->json, "allowed", true);
-    say_if_not_in_force(call);
+    json_bool(call->json, "$inForce", call->host->settings->allow_list_only);
     return true;
 }
 
@@ -77,15 +71,14 @@ static bool disallow(Call *call) {
         return call_fail(call, "%s is not on the allow list", name);
     }
     json_bool(call->json, "allowed", false);
-    call_say(call, "%s is off the allow list.", name);
+    json_text(call->json, "$name", name);
     return true;
 }
 
-static void list_guest(Call *call, cJSON *array, const char *name, const char *standing) {
+static void list_guest(cJSON *array, const char *name, const char *standing) {
     cJSON *entry = json_object(array, NULL);
     json_text(entry, "name", name);
     json_text(entry, "standing", standing);
-    call_say(call, "%s (%s)", name, standing);
 }
 
 static bool list_allowed(Call *call) {
@@ -95,20 +88,16 @@ static bool list_allowed(Call *call) {
     for (size_t i = 0; i < accounts_count(host->accounts); i++) {
         const AccountRow *row = &accounts_at(host->accounts, i)->row;
         if (row->admission != ADMISSION_NONE) {
-            list_guest(call, array, row->name,
+            list_guest(array, row->name,
                        row->admission == ADMISSION_INVITED ? "invited" : "allowed");
         }
     }
     for (size_t i = 0; i < passes->list.count; i++) {
         if (passes->list.items[i].kind != PASS_INVITE) {
-            list_guest(call, array, passes->list.items[i].label, "expected");
+            list_guest(array, passes->list.items[i].label, "expected");
         }
     }
-    if (!array->child) {
-        call_say(call, "The allow list is empty.");
-    }
     json_bool(call->json, "inForce", host->settings->allow_list_only);
-    say_if_not_in_force(call);
     return true;
 }
 
@@ -127,9 +116,6 @@ static bool invite(Call *call) {
     text_copy(call->audited, sizeof call->audited, pass.label);
     json_text(call->json, "invite", code.text);
     json_until(call->json, "until", until_s);
-    call_say(call, "%s", code.text);
-    call_say(call, "It lets one player in%s, as their invite or their password.",
-             date_until(until_s).text);
     return true;
 }
 
@@ -147,11 +133,7 @@ static bool list_invites(Call *call) {
             json_text(entry, "label", pass->label);
             json_text(entry, "by", pass->actor);
             json_until(entry, "until", pass->until_s);
-            call_say(call, "%s, by %s%s", pass->label, pass->actor, date_until(pass->until_s).text);
         }
-    }
-    if (!array->child) {
-        call_say(call, "No invite is open.");
     }
     return true;
 }
@@ -164,7 +146,6 @@ static bool uninvite(Call *call) {
         if (is_open_invite(call, pass) && text_equal_nocase(pass->label, typed.label)) {
             text_copy(call->audited, sizeof call->audited, pass->label);
             json_text(call->json, "label", pass->label);
-            call_say(call, "Invite %s is withdrawn.", pass->label);
             passes_remove(passes, pass);
             return true;
         }
@@ -174,15 +155,27 @@ static bool uninvite(Call *call) {
 
 static const Command COMMANDS[] = {
     {"Allow", "NAME|KEY...", ROLE_ADMIN, EFFECT_CHANGES, allow,
-     .help = "Puts a player on the allow list, also one who has yet to join."},
+     .help = "Puts a player on the allow list, also one who has yet to join.",
+     .text = "{?$player}{$player} is on the allow list.\n{/}"
+             "{?$expected}The first to join as {$expected} will be on the allow list.\n{/}"
+             "{!$inForce}" NOT_IN_FORCE "{/}"},
     {"Disallow", "NAME|KEY...", ROLE_ADMIN, EFFECT_CHANGES, disallow,
-     .help = "Takes a player off the allow list, and ends what an invite gave them."},
-    {"Allowed", "", ROLE_ADMIN, EFFECT_READS, list_allowed, .help = "Shows the allow list."},
+     .help = "Takes a player off the allow list, and ends what an invite gave them.",
+     .text = "{$name} is off the allow list."},
+    {"Allowed", "", ROLE_ADMIN, EFFECT_READS, list_allowed, .help = "Shows the allow list.",
+     .text = "{#allowed}{name} ({standing})\n{/}{!allowed}The allow list is empty.\n{/}"
+             "{!inForce}" NOT_IN_FORCE "{/}"},
     {"Invite", "[DURATION]", ROLE_ADMIN, EFFECT_CHANGES, invite,
-     .help = "Makes a code that takes one player past the password and the allow list."},
+     .help = "Makes a code that takes one player past the password and the allow list.",
+     .text = "{invite}\n"
+             "It lets one player in{?until} until {until:date}{/}, "
+             "as their invite or their password."},
     {"Uninvite", "CODE", ROLE_ADMIN, EFFECT_CHANGES, uninvite,
-     .help = "Withdraws an invite, by its code or the first four characters of that."},
-    {"Invites", "", ROLE_ADMIN, EFFECT_READS, list_invites, .help = "Lists the unused invites."},
+     .help = "Withdraws an invite, by its code or the first four characters of that.",
+     .text = "Invite {label} is withdrawn."},
+    {"Invites", "", ROLE_ADMIN, EFFECT_READS, list_invites, .help = "Lists the unused invites.",
+     .text = "{#invites}{label}, by {by}{?until} until {until:date}{/}\n{/}"
+             "{!invites}No invite is open.{/}"},
 };
 
 const CommandGroup ADMISSION_COMMANDS = {"Who gets in", COMMANDS, COUNT_OF(COMMANDS)};

@@ -2,12 +2,9 @@
 
 #include "server/game/admin.h"
 #include "server/game/content/limits.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/display.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 
-static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, Error *),
-                       const char *verb, const char *preposition) {
+static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, Error *)) {
     const char *item = argument_word(call);
     int64_t count = 1;
     if (!argument_integer(call, "COUNT", 1, QUANTITY_MAX, &count)) {
@@ -19,17 +16,15 @@ static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, 
     }
     json_text(call->json, "itemId", item);
     json_integer(call->json, "quantity", count);
-    call_say(call, "%s %u %s %s %s.", verb, order.quantity, item, preposition,
-             call->account->row.name);
     return true;
 }
 
 static bool give(Call *call) {
-    return move_items(call, admin_give, "Gave", "to");
+    return move_items(call, admin_give);
 }
 
 static bool take(Call *call) {
-    return move_items(call, admin_take, "Took", "from");
+    return move_items(call, admin_take);
 }
 
 static bool set_level(Call *call) {
@@ -41,7 +36,6 @@ static bool set_level(Call *call) {
     }
     json_text(call->json, "skill", skill);
     json_integer(call->json, "level", level);
-    call_say(call, "%s is now level %d in %s.", call->account->row.name, (int)level, skill);
     return true;
 }
 
@@ -55,43 +49,45 @@ static bool teleport(Call *call) {
         return false;
     }
     json_position(call->json, "position", position);
-    call_say(call, "%s is now at %s%s%s.", call->account->row.name, position_text(position).text,
-             space ? " in " : "", space ? space : "");
+    json_text(call->json, "$space", space);
     return true;
 }
 
-static bool change_cosmetic(Call *call, bool (*carry_out)(Game *, uint32_t, const char *, Error *),
-                            const char *outcome) {
+static bool change_cosmetic(Call *call,
+                            bool (*carry_out)(Game *, uint32_t, const char *, Error *)) {
     const char *cosmetic = argument_word(call);
     if (!carry_out(call->host->game, call->player_id, cosmetic, &call->error)) {
         return false;
     }
     json_text(call->json, "cosmeticId", cosmetic);
-    call_say(call, "%s %s %s.", call->account->row.name, outcome, cosmetic);
     return true;
 }
 
 static bool grant(Call *call) {
-    return change_cosmetic(call, admin_grant_cosmetic, "now owns");
+    return change_cosmetic(call, admin_grant_cosmetic);
 }
 
 static bool revoke(Call *call) {
-    return change_cosmetic(call, admin_revoke_cosmetic, "no longer owns");
+    return change_cosmetic(call, admin_revoke_cosmetic);
 }
 
 static const Command COMMANDS[] = {
     {"Give", "NAME ITEM [COUNT]", ROLE_ADMIN, EFFECT_CHANGES, give,
-     .help = "Puts items in a player's bag: all of them, or none if they do not fit."},
+     .help = "Puts items in a player's bag: all of them, or none if they do not fit.",
+     .text = "Gave {quantity} {itemId} to {$player}."},
     {"Take", "NAME ITEM [COUNT]", ROLE_ADMIN, EFFECT_CHANGES, take,
-     .help = "Takes items from the bag, then the equipment, then the bank: all, or none."},
+     .help = "Takes items from the bag, then the equipment, then the bank: all, or none.",
+     .text = "Took {quantity} {itemId} from {$player}."},
     {"SetLevel", "NAME SKILL LEVEL", ROLE_ADMIN, EFFECT_CHANGES, set_level,
-     .help = "Sets a skill to the least experience of that level."},
+     .help = "Sets a skill to the least experience of that level.",
+     .text = "{$player} is now level {level} in {skill}."},
     {"Teleport", "NAME X Y Z [SPACE]", ROLE_ADMIN, EFFECT_CHANGES, teleport,
-     .help = "Puts a player there: in SPACE, or else in the space where new players start."},
+     .help = "Puts a player there: in SPACE, or else in the space that they are in.",
+     .text = "{$player} is now at {position}{?$space} in {$space}{/}."},
     {"Grant", "NAME COSMETIC", ROLE_ADMIN, EFFECT_CHANGES, grant,
-     .help = "Lets a player wear a cosmetic."},
+     .help = "Lets a player wear a cosmetic.", .text = "{$player} now owns {cosmeticId}."},
     {"Revoke", "NAME COSMETIC", ROLE_ADMIN, EFFECT_CHANGES, revoke,
-     .help = "Takes a granted cosmetic back."},
+     .help = "Takes a granted cosmetic back.", .text = "{$player} no longer owns {cosmeticId}."},
 };
 
 const CommandGroup CHARACTER_COMMANDS = {"Characters", COMMANDS, COUNT_OF(COMMANDS)};

@@ -3,38 +3,24 @@
 #include "base/text.h"
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 #include "server/host/settings/value.h"
 
 #include <string.h>
 
 enum {
-    SYNOPSIS_COLUMNS = 29,
-    HELP_COLUMNS = 47 // which makes lines of 79
+    COMPLETIONS_MAX = 1000,
+    USAGE_COLUMNS = 29 // as in HELP_TEXT
 };
 
-// Chat has no columns, and its own idea of how long a line is.
-static void say_summary(Call *call, const Command *command) {
-    CommandText synopsis = command_synopsis(command);
-    if (call->actor.role != ROLE_OPERATOR) {
-        call_say(call, "%s: %s", synopsis.text, command->help);
-        return;
-    }
-    const char *beside = synopsis.text;
-    if (strlen(beside) > SYNOPSIS_COLUMNS) {
-        call_say(call, "  %s", beside);
-        beside = "";
-    }
-    for (const char *rest = command->help; *rest; beside = "") {
-        size_t length = strlen(rest);
-        if (length > HELP_COLUMNS) {
-            length = (size_t)((const char *)memrchr(rest, ' ', HELP_COLUMNS + 1) - rest);
-        }
-        call_say(call, "  %-*s %.*s", SYNOPSIS_COLUMNS, beside, (int)length, rest);
-        rest += length + strspn(rest + length, " ");
-    }
-}
+// The list, one command, or one setting. Chat has no columns, and its own length of a line.
+static const char HELP_TEXT[] =
+    "{#commands}{?$title}{$title}\n{/}"
+    "{?$inChat}{usage}: {help}{/}"
+    "{!$inChat}  {usage:-29}{?$isLong}\n                               {/} {help:wrap}{/}\n{/}"
+    "{?usage}{usage}\n  {help}{/}"
+    "{?takes}{name}\n  {help}\n  It takes {takes}. The default is \"{default}\"."
+    "{?$needsRestart} A change needs a restart.{/}{/}";
 
 static void describe_command(const Command *command, cJSON *json) {
     json_text(json, "name", command->name);
@@ -47,18 +33,18 @@ static void list_commands(Call *call) {
     cJSON *array = json_array(call->json, "commands");
     const CommandGroup *group;
     for (size_t i = 0; (group = command_group(i)); i++) {
-        bool has_title = false;
+        const char *title = group->title;
         for (const Command *command = group->commands; command < group->commands + group->count;
              command++) {
             if (call->actor.role < command->least_role) {
                 continue;
             }
-            if (!has_title) {
-                call_say(call, "%s", group->title);
-                has_title = true;
-            }
-            say_summary(call, command);
-            describe_command(command, json_object(array, NULL));
+            cJSON *entry = json_object(array, NULL);
+            describe_command(command, entry);
+            json_text(entry, "$title", title);
+            json_bool(entry, "$inChat", call->actor.role != ROLE_OPERATOR);
+            json_bool(entry, "$isLong", strlen(command_synopsis(command).text) > USAGE_COLUMNS);
+            title = NULL;
         }
     }
 }
@@ -68,10 +54,7 @@ static void explain_setting(Call *call, const Setting *setting) {
     json_text(call->json, "help", setting->help);
     json_text(call->json, "takes", setting_range(setting).text);
     json_text(call->json, "default", setting->initial);
-    call_say(call, "%s", setting->name);
-    call_say(call, "  %s", setting->help);
-    call_say(call, "  It takes %s. The default is \"%s\".%s", setting_range(setting).text,
-             setting->initial, setting->needs_restart ? " A change needs a restart." : "");
+    json_bool(call->json, "$needsRestart", setting->needs_restart);
 }
 
 static bool help(Call *call) {
@@ -89,8 +72,6 @@ static bool help(Call *call) {
         strchr(topic, ':') ? NULL : command_find(topic, call->actor.role, &call->error);
     if (command) {
         describe_command(command, call->json);
-        call_say(call, "%s", command_synopsis(command).text);
-        call_say(call, "  %s", command->help);
     }
     return command != NULL;
 }
@@ -104,9 +85,8 @@ typedef struct {
 
 static void offer(Completion *completion, const char *word) {
     if (strncasecmp(word, completion->typed, strlen(completion->typed)) == 0 &&
-        completion->count++ < CONSOLE_COMPLETIONS_MAX) {
+        completion->count++ < COMPLETIONS_MAX) {
         json_text(completion->array, NULL, word);
-        call_say(completion->call, "%s", word);
     }
 }
 
@@ -178,9 +158,10 @@ static bool complete(Call *call) {
 
 static const Command COMMANDS[] = {
     {"Help", "[COMMAND|Section:key]", ROLE_MODERATOR, EFFECT_LOOKS, help,
-     .help = "Lists the commands, or explains one command or one setting."},
+     .help = "Lists the commands, or explains one command or one setting.", .text = HELP_TEXT},
     {"Complete", "WORDS...", ROLE_OPERATOR, EFFECT_LOOKS, complete,
-     .help = "Lists what the last word of a command could become. Shells use it."},
+     .help = "Lists what the last word of a command could become. Shells use it.",
+     .text = "{#words}{.}\n{/}"},
 };
 
 const CommandGroup HELP_COMMANDS = {"Help", COMMANDS, COUNT_OF(COMMANDS)};

@@ -2,12 +2,8 @@
 
 #include "server/host/players.h"
 #include "server/host/chat.h"
-#include "server/host/commands/profile.h"
-#include "server/host/commands/visibility.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/display.h"
-#include "server/host/console/json.h"
-#include "server/host/dates.h"
+#include "server/host/commands/inspect.h"
+#include "server/host/console/call.h"
 
 static void list_player(Call *call, const OnlinePlayer *player, cJSON *json) {
     const Host *host = call->host;
@@ -24,19 +20,13 @@ static void list_player(Call *call, const OnlinePlayer *player, cJSON *json) {
     json_integer(json, "onlineS", (int64_t)online_s);
     json_integer(json, "pingMs", player->round_trip_ms);
     json_real(json, "loss", status.loss);
-    json_text(json, "body", visibility_word(&status));
+    json_text(json, "body", inspect_body_state(&status));
     json_integer(json, "sees", status.sees);
     json_integer(json, "posesRefused", (int64_t)refused);
     json_position(json, "position", position);
-
-    AddressText address = {0};
     if (call->actor.role >= ROLE_ADMIN) {
-        address = address_text(player->address);
-        json_text(json, "address", address.text);
+        json_text(json, "address", address_text(player->address).text);
     }
-    call_say(call, "%6u  %s %8s %4u ms  %-7s  %s", player->player_id,
-             padded_text(name, NAME_COLUMNS).text, duration_text(online_s).text,
-             player->round_trip_ms, visibility_word(&status), address.text);
 }
 
 static bool list_players(Call *call) {
@@ -46,10 +36,6 @@ static bool list_players(Call *call) {
     if (!argument_integer(call, "COUNT", 0, PLAYERS_MAX, &limit)) {
         return false;
     }
-    if (host_player_count(host) > 0) {
-        call_say(call, "%6s  %-*s %8s %7s  %-7s  %s", "#", NAME_COLUMNS, "NAME", "ONLINE", "PING",
-                 "BODY", call->actor.role >= ROLE_ADMIN ? "ADDRESS" : "");
-    }
     for (uint16_t slot = 0; slot < PEERS_MAX && limit > 0; slot++) {
         OnlinePlayer player;
         if (players_at(host, slot, &player)) {
@@ -57,12 +43,9 @@ static bool list_players(Call *call) {
             limit--;
         }
     }
-    call_say(call, "%u of %u online.", host_player_count(host), host->settings->max_player_count);
-    return true;
-}
-
-static bool inspect(Call *call) {
-    profile_write(call);
+    json_integer(call->json, "$online", host_player_count(host));
+    json_integer(call->json, "$max", host->settings->max_player_count);
+    json_bool(call->json, "$hasAddresses", call->actor.role >= ROLE_ADMIN);
     return true;
 }
 
@@ -76,16 +59,22 @@ static bool say(Call *call) {
     }
     chat_announce(call->host, text);
     json_integer(call->json, "heardBy", host_player_count(call->host));
-    call_say(call, "Said to %u online.", host_player_count(call->host));
     return true;
 }
 
 static const Command COMMANDS[] = {
     {"Players", "[COUNT]", ROLE_MODERATOR, EFFECT_LOOKS, list_players,
-     .help = "Lists who is online, or the first COUNT of them."},
-    {"Inspect", "NAME", ROLE_ADMIN, EFFECT_READS, inspect,
-     .help = "Shows a player, online or not, and says why their body is not seen."},
-    {"Say", "TEXT...", ROLE_MODERATOR, EFFECT_ACTS, say, .help = "Tells every player something."},
+     .help = "Lists who is online, or the first COUNT of them.",
+     .text = "{?$online}     #  NAME                   ONLINE    PING  BODY     "
+             "{?$hasAddresses}ADDRESS{/}\n{/}"
+             "{#players}{playerId:6}  {name:-20} {onlineS:s:8} {pingMs:4} ms  {body:-7}  "
+             "{?address}{address}{/}\n{/}"
+             "{$online} of {$max} online."},
+    {"Inspect", "NAME", ROLE_ADMIN, EFFECT_READS, inspect_player,
+     .help = "Shows a player, online or not, and says why their body is not seen.",
+     .text = INSPECT_TEXT},
+    {"Say", "TEXT...", ROLE_MODERATOR, EFFECT_ACTS, say, .help = "Tells every player something.",
+     .text = "Said to {heardBy} online."},
 };
 
 const CommandGroup PLAYER_COMMANDS = {"Players", COMMANDS, COUNT_OF(COMMANDS)};

@@ -4,18 +4,32 @@
 #include "gather/api.h"
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/display.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 #include "server/host/console/state.h"
 #include "server/host/dates.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static const double BYTES_PER_MB = 1e6;
+enum {
+    COUNTDOWN_S_MAX = 86400
+};
 
-static void status_as_json(const Host *host, const ProcessFigures *figures, cJSON *json) {
+static const char STATUS_TEXT[] =
+    "Server    {name} on {address}:{port}, release {version}, up {uptimeMs:ms}\n"
+    "Players   {players} of {maxPlayers} online, {gathering} gathering; {accounts} stored\n"
+    "World     {resources} resources, {resourcesDepleted} depleted; {yields} yields\n"
+    "Poses     {posesAccepted} accepted, {posesDelivered} delivered"
+    "{?bUseLegacyHandPose}; legacy mode refuses bodies{/}\n"
+    "Refused   {#poseRefusals}{@} {.}{,}, {/}\n"
+    "Traffic   {bytesSent:MB} out, {bytesReceived:MB} in\n"
+    "Tick      {tickMs} ms, {ticksLate} late; the loop's longest turn took {$turnMaxMs} ms\n"
+    "Storage   {!storageFailure}ok{/}{?storageFailure}FAILING: {storageFailure}{/}\n"
+    "{?stopsInS}Stopping  in {stopsInS:s}{/}";
+
+static bool status(Call *call) {
+    const Host *host = call->host;
+    cJSON *json = call->json;
+    ProcessFigures figures = host->services.figures(host->services.context);
     RelayCounters poses = relay_counters(host->relay);
     GameCounters game = admin_counters(host->game);
     json_text(json, "name", host->settings->server_name);
@@ -25,8 +39,8 @@ static void status_as_json(const Host *host, const ProcessFigures *figures, cJSO
         const char *key;
         uint64_t value;
     } figures_by_key[] = {
-        {"port", figures->port},
-        {"metricsPort", figures->metrics_port},
+        {"port", figures.port},
+        {"metricsPort", figures.metrics_port},
         {"timeMs", host->now_us / US_PER_MS},
         {"uptimeMs", (host->now_us - host->started_us) / US_PER_MS},
         {"players", host_player_count(host)},
@@ -38,11 +52,11 @@ static void status_as_json(const Host *host, const ProcessFigures *figures, cJSO
         {"yields", game.yields},
         {"tickMs", host->settings->tick_ms},
         {"ticksLate", game.ticks_late},
-        {"turnMeanUs", figures->turn_mean_us},
-        {"turnMaxUs", figures->turn_max_us},
-        {"cpuMs", figures->cpu_us / US_PER_MS},
-        {"residentBytes", figures->resident_bytes},
-        {"commits", figures->commits},
+        {"turnMeanUs", figures.turn_mean_us},
+        {"turnMaxUs", figures.turn_max_us},
+        {"cpuMs", figures.cpu_us / US_PER_MS},
+        {"residentBytes", figures.resident_bytes},
+        {"commits", figures.commits},
         {"bytesSent", host->counters.bytes_sent},
         {"bytesReceived", host->counters.bytes_received},
         {"requestsRefused", host->counters.requests_refused},
@@ -56,51 +70,18 @@ static void status_as_json(const Host *host, const ProcessFigures *figures, cJSO
     json_refusals(json, &poses);
     json_bool(json, "bUseLegacyHandPose", host->settings->use_legacy_hand_pose);
     json_text(json, "storageFailure", host->journal.failing ? host->storage_failure.message : NULL);
-}
-
-static void say_poses(Call *call) {
-    RelayCounters poses = relay_counters(call->host->relay);
-    call_say(call, "Poses     %" PRIu64 " accepted, %" PRIu64 " delivered%s", poses.poses_accepted,
-             poses.poses_delivered,
-             call->host->settings->use_legacy_hand_pose ? "; legacy mode refuses bodies" : "");
-    call_say(call, "Refused   %s", refusals_text(&poses).text);
-}
-
-static bool status(Call *call) {
-    const Host *host = call->host;
-    const Settings *settings = host->settings;
-    ProcessFigures figures = host->services.figures(host->services.context);
-    GameCounters game = admin_counters(host->game);
-    status_as_json(host, &figures, call->json);
-    call_say(call, "Server    %s on %s:%u, release %s, up %s", settings->server_name,
-             settings->bind_address, figures.port, GATHER_VERSION,
-             duration_text((host->now_us - host->started_us) / US_PER_S).text);
-    call_say(call, "Players   %u of %u online, %u gathering; %zu stored", host_player_count(host),
-             settings->max_player_count, game.sessions, accounts_count(host->accounts));
-    call_say(call, "World     %u resources, %u depleted; %" PRIu64 " yields", game.resources,
-             game.resources_depleted, game.yields);
-    say_poses(call);
-    call_say(call, "Traffic   %.1f MB out, %.1f MB in",
-             (double)host->counters.bytes_sent / BYTES_PER_MB,
-             (double)host->counters.bytes_received / BYTES_PER_MB);
-    call_say(call, "Tick      %u ms, %" PRIu64 " late; the loop's longest turn took %.2f ms",
-             settings->tick_ms, game.ticks_late, figures.turn_max_us / (double)US_PER_MS);
-    call_say(call, "Storage   %s%s", host->journal.failing ? "FAILING: " : "ok",
-             host->journal.failing ? host->storage_failure.message : "");
+    json_real(json, "$turnMaxMs", figures.turn_max_us / (double)US_PER_MS);
     if (host->console->countdown.running) {
-        uint32_t left_s = countdown_left_s(&host->console->countdown, host->now_us);
-        json_integer(call->json, "stopsInS", left_s);
-        call_say(call, "Stopping  in %s", duration_text(left_s).text);
+        json_integer(json, "stopsInS", countdown_left_s(&host->console->countdown, host->now_us));
     }
     return true;
 }
 
-static void list_lines(Call *call, cJSON *array, const char *label, const char *lines) {
+static void list_lines(cJSON *array, const char *lines) {
     while (*lines) {
         char line[LOG_LINE_SIZE];
         size_t length = strcspn(lines, "\n");
         text_format(line, sizeof line, "%.*s", (int)length, lines);
-        call_say(call, "%s%s", label, line);
         json_text(array, NULL, line);
         lines += length + (lines[length] == '\n' ? 1 : 0);
     }
@@ -110,8 +91,8 @@ static void list_lines(Call *call, cJSON *array, const char *label, const char *
 static bool apply_reread(Call *call, const Reread *reread) {
     Host *host = call->host;
     cJSON *warnings = json_array(call->json, "warnings");
-    list_lines(call, warnings, "warning: ", reread->warnings);
-    list_lines(call, json_array(call->json, "errors"), "error: ", reread->errors);
+    list_lines(warnings, reread->warnings);
+    list_lines(json_array(call->json, "errors"), reread->errors);
     if (!reread->settings || !reread->content) {
         if (reread->content) {
             content_destroy(reread->content);
@@ -123,15 +104,14 @@ static bool apply_reread(Call *call, const Reread *reread) {
     }
     Buffer notes = {0};
     overrides_rebase(&host->console->overrides, reread->settings, &notes);
-    console_apply_settings(host);
-    list_lines(call, warnings, "warning: ", buffer_text(&notes));
+    host_apply_settings(host);
+    host->services.settings_changed(host->services.context);
+    list_lines(warnings, buffer_text(&notes));
     buffer_free(&notes);
 
     const Content *content = admin_content(host->game);
     json_integer(call->json, "items", (int64_t)content->items.count);
     json_integer(call->json, "resources", (int64_t)content->kinds.count);
-    call_say(call, "Reloaded the settings, %zu items and %zu kinds of resource.",
-             content->items.count, content->kinds.count);
     return true;
 }
 
@@ -154,8 +134,6 @@ static void backup_done(void *request, const char *path, uint64_t size, const ch
     }
     json_text(call->json, "path", path);
     json_integer(call->json, "bytes", (int64_t)size);
-    call_say(call, "Wrote %s (%.1f MB). It holds the server's key: keep it private.", path,
-             (double)size / BYTES_PER_MB);
     call_finish(call, true);
 }
 
@@ -185,35 +163,35 @@ static bool quit(Call *call) {
         }
         countdown_cancel(countdown, call->host);
         json_text(call->json, "stopsInS", NULL);
-        call_say(call, "The server will not stop.");
+        json_bool(call->json, "$cancelled", true);
         return true;
     }
     int64_t seconds = 0;
-    bool is_duration = word && duration_parse(word, &seconds) && seconds <= CONSOLE_COUNTDOWN_S_MAX;
-    if (!is_duration && !argument_integer(call, "SECONDS", 0, CONSOLE_COUNTDOWN_S_MAX, &seconds)) {
+    bool is_duration = word && duration_parse(word, &seconds) && seconds <= COUNTDOWN_S_MAX;
+    if (!is_duration && !argument_integer(call, "SECONDS", 0, COUNTDOWN_S_MAX, &seconds)) {
         return false;
     }
     countdown_start(countdown, call->host, (uint32_t)seconds);
     json_integer(call->json, "stopsInS", seconds);
-    if (seconds == 0) {
-        call_say(call, "Stopping.");
-    } else {
-        call_say(call, "Stopping in %s. /Quit cancel calls it off.",
-                 duration_text((uint64_t)seconds).text);
-    }
     return true;
 }
 
 static const Command COMMANDS[] = {
     {"Status", "", ROLE_ADMIN, EFFECT_LOOKS, status,
-     .help = "Shows the players, poses, traffic, tick and storage at a glance."},
+     .help = "Shows the players, poses, traffic, tick and storage at a glance.",
+     .text = STATUS_TEXT},
     {"Reload", "", ROLE_ADMIN, EFFECT_CHANGES, reload,
-     .help = "Reads the settings file and the content again, whole or not at all."},
+     .help = "Reads the settings file and the content again, whole or not at all.",
+     .text = "Reloaded the settings, {items} items and {resources} kinds of resource."},
     {"Backup", "[FILE]", ROLE_ADMIN, EFFECT_ACTS, backup,
      .help = "Writes the world and the server's key to FILE, or among the scheduled backups.",
+     .text = "Wrote {path} ({bytes:MB}). It holds the server's key: keep it private.",
      .uses_database = true},
     {"Quit", "[SECONDS|cancel]", ROLE_ADMIN, EFFECT_ACTS, quit,
-     .help = "Saves and stops, at once or after a countdown that the players hear."},
+     .help = "Saves and stops, at once or after a countdown that the players hear.",
+     .text = "{?$cancelled}The server will not stop.{/}"
+             "{?stopsInS}Stopping in {stopsInS:s}. /Quit cancel calls it off.{/}"
+             "{!$cancelled}{!stopsInS}Stopping.{/}{/}"},
 };
 
 const CommandGroup SERVER_COMMANDS = {"The server", COMMANDS, COUNT_OF(COMMANDS)};

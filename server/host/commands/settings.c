@@ -1,11 +1,17 @@
 // Reading and changing settings.
 
 #include "base/text.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 #include "server/host/console/state.h"
 
 #include <string.h>
+
+#define VALUE_TEXT "{name} = {$value} ({source})\n"
+
+static void settings_changed(Host *host) {
+    host_apply_settings(host);
+    host->services.settings_changed(host->services.context);
+}
 
 static void describe(Call *call, const Setting *setting, cJSON *json) {
     const Settings *settings = call->host->settings;
@@ -20,7 +26,7 @@ static void describe(Call *call, const Setting *setting, cJSON *json) {
     }
     json_text(json, "source", source);
     json_bool(json, "needsRestart", setting->needs_restart);
-    call_say(call, "%s = %s (%s)", setting->name, value.text[0] ? value.text : "\"\"", source);
+    json_text(json, "$value", value.text[0] ? value.text : "\"\"");
 }
 
 static const Setting *take_setting(Call *call) {
@@ -48,7 +54,7 @@ static bool change(Call *call, const Setting *setting, const char *value) {
     if (!overrides_set(&host->console->overrides, setting, value, &call->error)) {
         return false;
     }
-    console_apply_settings(host);
+    settings_changed(host);
     describe(call, setting, call->json);
     return true;
 }
@@ -68,7 +74,7 @@ static bool unset(Call *call) {
     if (!setting || !overrides_unset(&call->host->console->overrides, setting, &call->error)) {
         return false;
     }
-    console_apply_settings(call->host);
+    settings_changed(call->host);
     describe(call, setting, call->json);
     return true;
 }
@@ -81,15 +87,19 @@ static bool toggle_legacy_hand_pose(Call *call) {
 
 static const Command COMMANDS[] = {
     {"Settings", "", ROLE_ADMIN, EFFECT_READS, list,
-     .help = "Lists every setting, with its value and where that came from."},
+     .help = "Lists every setting, with its value and where that came from.",
+     .text = "{#settings}" VALUE_TEXT "{/}"},
     {"Get", "Section:key", ROLE_ADMIN, EFFECT_READS, get,
-     .help = "Gives the value in force, and where it came from."},
+     .help = "Gives the value in force, and where it came from.", .text = VALUE_TEXT},
     {"Set", "Section:key VALUE...", ROLE_ADMIN, EFFECT_CHANGES, set,
-     .help = "Changes a setting now, and stores it so that it outlasts a restart."},
+     .help = "Changes a setting now, and stores it so that it outlasts a restart.",
+     .text = VALUE_TEXT},
     {"Unset", "Section:key", ROLE_ADMIN, EFFECT_CHANGES, unset,
-     .help = "Forgets the stored value, and returns to the file's or the command line's."},
+     .help = "Forgets the stored value, and returns to the file's or the command line's.",
+     .text = VALUE_TEXT},
     {"ToggleLegacyHandPose", "", ROLE_ADMIN, EFFECT_CHANGES, toggle_legacy_hand_pose,
-     .help = "Stops relaying bodies for everyone, or starts again. It is stored, as by /Set."},
+     .help = "Stops relaying bodies for everyone, or starts again. It is stored, as by /Set.",
+     .text = VALUE_TEXT},
 };
 
 const CommandGroup SETTINGS_COMMANDS = {"Settings", COMMANDS, COUNT_OF(COMMANDS)};

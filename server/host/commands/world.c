@@ -3,23 +3,34 @@
 #include "base/text.h"
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/display.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 
 #include <string.h>
 
 static bool spawn(Call *call) {
+    Game *game = call->host->game;
     const char *kind = argument_word(call);
     Position position;
-    uint32_t id = 0;
-    if (!argument_position(call, &position) ||
-        !admin_spawn(call->host->game, kind, argument_word(call), position, &id, &call->error)) {
+    if (!argument_position(call, &position)) {
         return false;
     }
-    json_integer(call->json, "resourceId", id);
-    call_say(call, "Spawned %s at %s, as resource %u.", kind, position_text(position).text, id);
-    return true;
+    // An admin who types this in chat reads the position off the space that they stand in.
+    const char *space = argument_word(call);
+    CharacterReport admin;
+    bool is_in_world =
+        !space && call->actor.player_id && admin_inspect(game, call->actor.player_id, &admin, NULL);
+    uint32_t id = 0;
+    bool ok =
+        admin_spawn(game, kind, is_in_world ? admin.space : space, position, &id, &call->error);
+    if (is_in_world) {
+        admin_free_report(&admin);
+    }
+    if (ok) {
+        json_integer(call->json, "resourceId", id);
+        json_text(call->json, "$kind", kind);
+        json_position(call->json, "$position", position);
+    }
+    return ok;
 }
 
 static bool despawn(Call *call) {
@@ -29,11 +40,10 @@ static bool despawn(Call *call) {
         return false;
     }
     json_integer(call->json, "resourceId", id);
-    call_say(call, "Removed resource %u.", (unsigned)id);
     return true;
 }
 
-static void list_resource(Call *call, const ResourceReport *resource, cJSON *json) {
+static void list_resource(const ResourceReport *resource, cJSON *json) {
     json_integer(json, "resourceId", resource->resource_id);
     json_text(json, "kind", resource->kind);
     json_text(json, "space", resource->space);
@@ -42,15 +52,6 @@ static void list_resource(Call *call, const ResourceReport *resource, cJSON *jso
     json_bool(json, "depleted", resource->depleted);
     json_integer(json, "respawnTicks", resource->respawn_ticks);
     json_integer(json, "gatherers", resource->gatherers);
-    char state[48] = "";
-    if (resource->depleted) {
-        text_format(state, sizeof state, ", back in %u ticks", resource->respawn_ticks);
-    } else if (resource->gatherers > 0) {
-        text_format(state, sizeof state, ", %u gathering", resource->gatherers);
-    }
-    call_say(call, "%8u  %-24s %s in %s%s%s", resource->resource_id, resource->kind,
-             position_text(resource->position).text, resource->space,
-             resource->spawned ? ", spawned" : "", state);
 }
 
 static bool list_resources(Call *call) {
@@ -60,10 +61,10 @@ static bool list_resources(Call *call) {
     ResourceReport resource;
     for (size_t cursor = 0; admin_next_resource(call->host->game, &cursor, &resource);) {
         if (strcasestr(resource.kind, part) && count++ < CONSOLE_ROWS_MAX) {
-            list_resource(call, &resource, json_object(array, NULL));
+            list_resource(&resource, json_object(array, NULL));
         }
     }
-    call_say_total(call, count);
+    call_add_total(call, count);
     return true;
 }
 
@@ -74,31 +75,36 @@ static bool list_content(Call *call) {
         [CONTENT_SPACES] = "spaces", [CONTENT_COSMETICS] = "cosmetics"};
     const Content *content = admin_content(call->host->game);
     const char *part = argument_rest(call);
+    bool has_any = false;
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
         cJSON *array = json_array(call->json, NAMES[table]);
         for (uint32_t i = 0; i < content_count(content, table); i++) {
             const char *id = content_id(content, table, i);
             if (strcasestr(id, part) || text_equal_nocase(NAMES[table], part)) {
-                call_say(call, "%-10s %s", array->child ? "" : NAMES[table], id);
                 json_text(array, NULL, id);
+                has_any = true;
             }
         }
     }
-    if (call->text.size == 0) {
-        call_say(call, "No id has that in it.");
-    }
+    json_bool(call->json, "$none", !has_any);
     return true;
 }
 
 static const Command COMMANDS[] = {
     {"Resources", "[RESOURCE]", ROLE_ADMIN, EFFECT_READS, list_resources,
-     .help = "Lists the resources in the world, or those with this in the id of their kind."},
+     .help = "Lists the resources in the world, or those with this in the id of their kind.",
+     .text = "{#resources}{resourceId:8}  {kind:-24} {position} in {space}{?spawned}, spawned{/}"
+             "{?depleted}, back in {respawnTicks} ticks{/}"
+             "{?gatherers}, {gatherers} gathering{/}\n{/}" TOTAL_TEXT},
     {"Spawn", "RESOURCE X Y Z [SPACE]", ROLE_ADMIN, EFFECT_CHANGES, spawn,
-     .help = "Adds a resource of that kind, which stays until /Despawn."},
+     .help = "Adds a resource of that kind, which stays until /Despawn.",
+     .text = "Spawned {$kind} at {$position}, as resource {resourceId}."},
     {"Despawn", "ID", ROLE_ADMIN, EFFECT_CHANGES, despawn,
-     .help = "Removes a resource that /Spawn added."},
+     .help = "Removes a resource that /Spawn added.", .text = "Removed resource {resourceId}."},
     {"Content", "[TEXT]", ROLE_ADMIN, EFFECT_LOOKS, list_content,
-     .help = "Lists the ids of items, resources, skills and the like, or those with TEXT in them."},
+     .help = "Lists the ids of items, resources, skills and the like, or those with TEXT in them.",
+     .text = "{?$none}No id has that in it.{/}"
+             "{!$none}{#.}{?.}{@:-10} {#.}{.}\n{,}           {/}{/}{/}{/}"},
 };
 
 const CommandGroup WORLD_COMMANDS = {"The world", COMMANDS, COUNT_OF(COMMANDS)};

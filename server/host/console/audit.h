@@ -1,7 +1,8 @@
 // The record of every admin action: a row in the database and a line in the log.
 #pragma once
 
-#include "server/host/console/call.h"
+#include "server/host/console/command.h"
+#include "server/host/host_state.h"
 
 typedef struct {
     int64_t player_id; // whom it was done to; or 0
@@ -13,7 +14,9 @@ typedef struct {
 
 extern const Table AUDIT_TABLE;
 
-void audit_record(const Call *call);
+// `player_id` is whom it was done to, or 0.
+void audit_record(Host *host, const Actor *actor, uint32_t player_id, const Command *command,
+                  const char *arguments);
 
 // Deletes what was done to a player. What they did to others stays.
 void audit_erase(Journal *journal, uint32_t player_id);

@@ -1,100 +1,58 @@
 #include "server/host/console/call.h"
 
-#include "base/json_print.h"
+#include "base/nearest.h"
+#include "base/number.h"
 #include "base/text.h"
-#include "server/host/console/arguments.h"
 #include "server/host/console/audit.h"
-#include "server/host/console/json.h"
+#include "server/host/console/template.h"
+#include "server/host/dates.h"
+#include "server/host/names.h"
 #include "server/host/players.h"
 
-#include <stdlib.h>
+#include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum {
-    LINE_SIZE = 2048
+    NAME_WORDS_MAX = 32
 };
 
-Call *call_create(Host *host, const ConsoleCall *request) {
-    Call *call = memory_alloc(1, sizeof *call);
-    *call = (Call){
-        .host = host,
-        .actor = request->actor,
-        .words = request->line ? words_split(request->line)
-                               : words_adopt(request->words, request->word_count),
-        .next_word = 1,
-        .folder = request->folder ? memory_copy_text(request->folder) : NULL,
-        .json = cJSON_CreateObject(),
-        .wants_json = request->json,
-        .answer = request->answer,
-        .caller = request->caller,
-    };
-    memory_require(call->json);
-    return call;
-}
-
-void call_destroy(Call *call) {
-    words_free(&call->words);
-    free(call->folder);
-    buffer_free(&call->text);
-    listing_free(&call->listing);
-    cJSON_Delete(call->json);
-    free(call);
-}
-
-static bool check_arguments(Call *call) {
-    const Command *command = call->command;
-    size_t count = call->words.list.count - 1;
-    if (count > 0 && command->usage[0] != '[' &&
-        strcmp(command_parameter(command, 0).text, "NAME") == 0) {
-        return argument_player(call);
-    }
-    return command_takes(command, count) || call_fail_usage(call);
-}
-
-static bool check_rank(Call *call) {
-    bool is_outranked = call->actor.role == ROLE_MODERATOR && call->account &&
-                        call->account->row.role >= ROLE_MODERATOR;
-    return !is_outranked || call_fail(call, "a moderator cannot do that to a moderator or admin");
-}
-
-static bool check_storage(Call *call) {
-    const Host *host = call->host;
-    if (call->command->effect != EFFECT_CHANGES) {
-        return true;
-    }
-    if (host->journal.failing) {
-        return call_fail(call, "nothing can be changed while the disk is failing: %s",
-                         host->storage_failure.message);
-    }
-    return !host->stopping || call_fail(call, "the server is stopping");
-}
-
-void call_start(Call *call) {
-    const Words *words = &call->words;
-    call->state = CALL_RUNNING;
-    if (words->list.count > 1) {
-        text_copy(call->audited, sizeof call->audited, words->line + words->list.items[1].offset);
-    }
-    bool ok = check_arguments(call) && check_rank(call) && check_storage(call) &&
-              call->command->run(call);
-    call->account = NULL;
-    if (call->state == CALL_RUNNING) {
-        call_finish(call, ok);
-    }
-}
-
 void call_defer(Call *call) {
+    assert(call->state != CALL_FINISHED);
     call->state = CALL_DEFERRED;
 }
 
+void call_yield(Call *call, void (*resume)(Call *call)) {
+    assert(call->state != CALL_FINISHED);
+    call->state = CALL_YIELDED;
+    call->resume = resume;
+}
+
+void call_render(Call *call, const char *template, const cJSON *json) {
+    if (call->wants_json) {
+        return;
+    }
+    Buffer *text = &call->text;
+    template_render(template, json, text);
+    if (text->size > 0 && text->data[text->size - 1] != '\n') {
+        buffer_append_text(text, "\n");
+    }
+}
+
 void call_finish(Call *call, bool ok) {
+    assert(call->state != CALL_FINISHED);
     Effect effect = ok ? call->command->effect : EFFECT_LOOKS;
     if (effect == EFFECT_ACTS || effect == EFFECT_CHANGES) {
-        audit_record(call);
+        audit_record(call->host, &call->actor, call->player_id, call->command, call->audited);
     }
     if (ok && call->player_id != 0) {
         json_integer(call->json, "playerId", call->player_id);
     }
+    call_render(call, "{#warnings}warning: {.}\n{/}{#errors}error: {.}\n{/}", call->json);
+    if (ok) {
+        call_render(call, call->command->text, call->json);
+    }
+    // Even an answer that only reads must wait: it may show a change that a crash would undo.
     bool waits = effect == EFFECT_READS || effect == EFFECT_CHANGES;
     call->after = waits ? journal_latest(&call->host->journal) : 0;
     call->ok = ok;
@@ -102,57 +60,10 @@ void call_finish(Call *call, bool ok) {
     call->finished_us = call->host->now_us;
 }
 
-static void write_answer(const Call *call, Buffer *out) {
-    char error[LINE_SIZE];
-    text_escape(error, sizeof error, call->error.message);
-    if (call->wants_json) {
-        if (!call->ok) {
-            json_text(call->json, "error", error);
-        }
-        json_print(call->json, out);
-        buffer_append_text(out, "\n");
-        return;
-    }
-    buffer_append_text(out, buffer_text(&call->text));
-    if (!call->ok) {
-        buffer_printf(out, "error: %s\n", error);
-    }
-}
-
-void call_deliver(const Call *call) {
-    Buffer out = {0};
-    write_answer(call, &out);
-    if (call->answer) {
-        call->answer(call->caller, &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out)});
-    } else {
-        for (const char *line = buffer_text(&out); *line; line = strchr(line, '\n') + 1) {
-            log_line(&call->host->log, call->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR, "%.*s",
-                     (int)strcspn(line, "\n"), line);
-        }
-    }
-    buffer_free(&out);
-}
-
-void call_say(Call *call, const char *format, ...) {
-    if (call->wants_json) {
-        return;
-    }
-    char line[LINE_SIZE];
-    char escaped[LINE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(line, sizeof line, format, arguments);
-    va_end(arguments);
-    text_escape(escaped, sizeof escaped, line);
-    buffer_printf(&call->text, "%s\n", escaped);
-}
-
-void call_say_total(Call *call, size_t total) {
+void call_add_total(Call *call, size_t total) {
     json_integer(call->json, "total", (int64_t)total);
     if (total > CONSOLE_ROWS_MAX) {
-        call_say(call, "Those are the first %d of %zu.", CONSOLE_ROWS_MAX, total);
-    } else {
-        call_say(call, "%zu in all.", total);
+        json_integer(call->json, "$shown", CONSOLE_ROWS_MAX);
     }
 }
 
@@ -185,4 +96,132 @@ bool call_notify(const Call *call, const char *topic, const char *sentence) {
                      &(Message){MESSAGE_NOTICE, .notice = {topic, sentence}});
     }
     return is_online;
+}
+
+const char *argument_peek(const Call *call) {
+    const Words *words = &call->words;
+    return call->next_word < words->list.count ? words->list.items[call->next_word].text : NULL;
+}
+
+const char *argument_word(Call *call) {
+    const char *word = argument_peek(call);
+    call->next_word += word ? 1 : 0;
+    return word;
+}
+
+const char *argument_rest(Call *call) {
+    const char *rest = words_from(&call->words, call->next_word);
+    call->next_word = call->words.list.count;
+    return rest;
+}
+
+bool argument_sentence(Call *call, char *out, size_t out_size) {
+    return names_clean_sentence(out, out_size, argument_rest(call)) ||
+           call_fail(call, "the text is too long: the limit is %zu bytes", out_size - 1);
+}
+
+bool argument_integer(Call *call, const char *what, int64_t min, int64_t max, int64_t *value) {
+    const char *word = argument_word(call);
+    return !word || number_parse_integer(word, min, max, value) ||
+           call_fail(call, "%s is a whole number from %" PRId64 " to %" PRId64 ", not \"%.64s\"",
+                     what, min, max, word);
+}
+
+bool argument_position(Call *call, Position *position) {
+    const double max_m = COORDINATE_MAX_MM / 1000.0;
+    double metres[3];
+    for (size_t axis = 0; axis < COUNT_OF(metres); axis++) {
+        const char *word = argument_word(call);
+        if (!number_parse_real(word, -max_m, max_m, &metres[axis])) {
+            return call_fail(call, "%c is a number of metres from %.0f to %.0f, not \"%.64s\"",
+                             "XYZ"[axis], -max_m, max_m, word);
+        }
+    }
+    *position = position_from_metres(metres);
+    return true;
+}
+
+int64_t argument_until(Call *call) {
+    const char *word = argument_peek(call);
+    int64_t seconds = FOREVER_S;
+    if (!word || !(text_equal_nocase(word, "forever") || duration_parse(word, &seconds))) {
+        return FOREVER_S;
+    }
+    call->next_word++;
+    return MIN_OF(call->host->unix_s + seconds, FOREVER_S);
+}
+
+static Account *find_account(const Call *call, const char *name) {
+    const Accounts *accounts = call->host->accounts;
+    uint32_t id = names_id(name);
+    return id ? accounts_by_id(accounts, id) : accounts_by_name(accounts, name);
+}
+
+bool argument_choose_player(Call *call, Account *account) {
+    call->account = account;
+    call->player_id = account ? (uint32_t)account->row.player_id : 0;
+    cJSON_DeleteItemFromObjectCaseSensitive(call->json, "$player");
+    json_text(call->json, "$player", account ? account->row.name : NULL);
+    return account != NULL;
+}
+
+bool argument_try_player(Call *call, const char *name) {
+    return argument_choose_player(call, find_account(call, name));
+}
+
+bool argument_fail_no_player(Call *call, const char *name) {
+    Network network;
+    if (network_parse(name, &network)) {
+        return call_fail(call, "there is no player %s; /BanAddress bans an address", name);
+    }
+    const Accounts *accounts = call->host->accounts;
+    Nearest nearest = {.typed = name};
+    for (size_t i = 0; i < accounts_count(accounts); i++) {
+        nearest_offer(&nearest, accounts_at(accounts, i)->row.name);
+    }
+    if (nearest.best) {
+        return call_fail(call, "there is no player %.64s; did you mean %s?", name, nearest.best);
+    }
+    return call_fail(call, "there is no player %.64s", name);
+}
+
+bool argument_player(Call *call) {
+    const Words *words = &call->words;
+    const Word *first = &words->list.items[call->next_word];
+    size_t left = words->list.count - call->next_word;
+    char name[4 * NAME_LENGTH_MAX] = "";
+    char shortest[sizeof name] = "";
+    bool fits_usage = false;
+    size_t used = 0;
+    for (size_t count = 1; count <= MIN_OF(left, NAME_WORDS_MAX); count++) {
+        if (count > 1 && (first->quoted || first[count - 1].quoted)) {
+            break;
+        }
+        char longer[sizeof name];
+        text_format(longer, sizeof longer, "%s%s%s", name, count > 1 ? " " : "",
+                    first[count - 1].text);
+        text_copy(name, sizeof name, longer);
+        if (!command_takes(call->command, left - count + 1)) {
+            continue;
+        }
+        if (!fits_usage) {
+            text_copy(shortest, sizeof shortest, name);
+            fits_usage = true;
+        }
+        Account *account = find_account(call, name);
+        if (account && !call->account) {
+            argument_choose_player(call, account);
+            used = count;
+        } else if (account && account != call->account && !words->split_by_shell) {
+            return call_fail(call, "that could be %s or %s: put the name in quotes",
+                             call->account->row.name, account->row.name);
+        }
+    }
+    if (!call->account) {
+        bool has_extra_words = find_account(call, first->text) != NULL;
+        return fits_usage && !has_extra_words ? argument_fail_no_player(call, shortest)
+                                              : call_fail_usage(call);
+    }
+    call->next_word += used;
+    return true;
 }

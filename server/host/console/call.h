@@ -1,21 +1,17 @@
-// One command on its way from its words to its answer.
-//
-// A command writes its answer twice, as lines for people and as JSON for scripts, and the caller
-// gets the one it asked for.
+// One command on its way from its words to its answer, and all that its function needs: the
+// arguments in order, the JSON to fill (json.h), and ways to fail or to finish later.
 #pragma once
 
 #include "server/host/console/command.h"
-#include "server/host/console/listing.h"
+#include "server/host/console/json.h"
 #include "server/host/console/words.h"
 #include "server/host/host_state.h"
-
-#include <cjson/cJSON.h>
 
 typedef enum {
     CALL_QUEUED, // until `after` is on disk
     CALL_RUNNING,
     CALL_DEFERRED, // until a service answers
-    CALL_LISTING,  // until the listing has no rows left
+    CALL_YIELDED,  // until the loop's next turn
     CALL_FINISHED  // and answered once `after` is on disk
 } CallState;
 
@@ -34,12 +30,19 @@ struct Call {
     // What the audit log shows of its arguments: all, unless `run` replaces them.
     char audited[AUDIT_COMMAND_LENGTH_MAX + 1];
 
-    Buffer text;
+    // The answer. People also read each string of its arrays `warnings` and `errors`, if it has
+    // them, and whether or not the command fails.
     cJSON *json;
-    Listing listing;
     Error error;
 
+    // What a command keeps between turns of the loop. It is freed with the call.
+    void *work;
+    void (*free_work)(void *work);
+
+    // The rest is the console's.
     CallState state;
+    void (*resume)(Call *call);
+    Buffer text;
     bool ok;
     CommitNumber after;
     uint64_t finished_us;
@@ -48,32 +51,61 @@ struct Call {
     void *caller;
 };
 
-// It has no command yet.
-Call *call_create(Host *host, const ConsoleCall *request);
-void call_destroy(Call *call);
-
-// Checks the arguments against the usage, and runs the command.
-void call_start(Call *call);
-
-// A command that waits for a service defers itself, and is finished from the callback.
-void call_defer(Call *call);
-void call_finish(Call *call, bool ok);
-
-void call_deliver(const Call *call);
-
-// --- For commands: the answer. ---
-
-// Adds a line, with control characters spelt out.
-void call_say(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
-
-// Ends a list that shows at most CONSOLE_ROWS_MAX of its `total`.
-void call_say_total(Call *call, size_t total);
+// --- Finishing. A call that is neither deferred nor yielded finishes when `run` returns. ---
 
 // Sets the error, and returns false.
 bool call_fail(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool call_fail_usage(Call *call);
 
-// --- For commands: the player whom it is about. Each returns false if they are not online. ---
+// A command that waits for a service defers itself, and is finished from the callback.
+void call_defer(Call *call);
+
+// Long work is done a slice at a time, so that it holds up no pose. `resume` is called in each turn
+// of the loop until it finishes or defers the call.
+void call_yield(Call *call, void (*resume)(Call *call));
+
+void call_finish(Call *call, bool ok);
+
+// For an answer that is built in slices: words one slice now, ahead of the row's own text.
+void call_render(Call *call, const char *template, const cJSON *json);
+
+// Ends a list that shows at most CONSOLE_ROWS_MAX of its `total`. TOTAL_TEXT words it.
+void call_add_total(Call *call, size_t total);
+#define TOTAL_TEXT "{?$shown}Those are the first {$shown} of {total}.{/}{!$shown}{total} in all.{/}"
+
+// --- The player whom it is about. Each returns false if they are not online. ---
 
 bool call_disconnect(const Call *call, DisconnectReason reason, const char *sentence);
 bool call_notify(const Call *call, const char *topic, const char *sentence);
+
+// --- The arguments, in order. Those that return false have set the call's error. ---
+
+// The next word, or NULL if there is none. Peeking leaves it there.
+const char *argument_word(Call *call);
+const char *argument_peek(const Call *call);
+
+// All that is left; empty if nothing is.
+const char *argument_rest(Call *call);
+
+// All that is left, as text for players to read.
+bool argument_sentence(Call *call, char *out, size_t out_size);
+
+// If there is no word left, `value` keeps its default. `what` names it in the error.
+bool argument_integer(Call *call, const char *what, int64_t min, int64_t max, int64_t *value);
+
+// X, Y and Z in metres.
+bool argument_position(Call *call, Position *position);
+
+// When something ends: after the next word if that is a duration, and otherwise never.
+int64_t argument_until(Call *call);
+
+// Sets the call's player from a name or a #number. A name may be several words, as long as enough
+// are left for the usage.
+bool argument_player(Call *call);
+
+// These set the call's player, and return false, with no error, if there is none.
+bool argument_try_player(Call *call, const char *name);
+bool argument_choose_player(Call *call, Account *account);
+
+// The error names the nearest.
+bool argument_fail_no_player(Call *call, const char *name);

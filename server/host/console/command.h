@@ -1,8 +1,42 @@
-// The one table of commands, in groups: each file of commands/ has the rows that it carries out.
-// Help, checks, completion and the manual all come from it.
+// What a command is, who asks for it, and the table of them all. Each file of commands/ has the
+// rows that it carries out; help, checks, completion and the manual all come from those rows.
 #pragma once
 
 #include "server/host/accounts.h"
+
+enum {
+    CONSOLE_LINE_LENGTH_MAX = 8192,
+    CONSOLE_CALLS_MAX = 256, // that wait for their answers
+    // A change whose commit keeps failing is reported after this long. It is still retried.
+    CONSOLE_PATIENCE_S = 30,
+    CONSOLE_ROWS_MAX = 10000, // of a list
+    AUDIT_COMMAND_LENGTH_MAX = 767
+};
+
+typedef struct {
+    Role role;
+    uint32_t player_id;             // 0 for an operator
+    char name[NAME_LENGTH_MAX + 1]; // for the audit log
+} Actor;
+
+typedef struct {
+    bool ok;
+    const Actor *actor; // who asked
+    const char *text;   // whole lines that are safe on a terminal, or one line of JSON
+} ConsoleAnswer;
+
+typedef struct {
+    Actor actor;
+    const char *line; // as typed; or NULL, and these are its words:
+    const char *const *words;
+    size_t word_count;
+    const char *folder; // that a relative file name is in; NULL for the data folder
+    bool json;
+    // Called once, perhaps before console_run returns; NULL has the answer logged instead. It must
+    // not run another command.
+    void (*answer)(void *caller, const ConsoleAnswer *answer);
+    void *caller;
+} ConsoleCall;
 
 typedef struct Call Call;
 
@@ -20,9 +54,12 @@ typedef struct {
     const char *usage;
     Role least_role;
     Effect effect;
-    // Returns false with call->error set, having changed nothing.
+    // Fills call->json; or returns false with call->error set, having changed nothing.
     bool (*run)(Call *call);
     const char *help;
+    // How people read that JSON (template.h), with {$player} for the name of the player whom it is
+    // about. If there is none, they get the JSON.
+    const char *text;
     bool uses_database; // so it starts only once all earlier changes are there
 } Command;
 
@@ -33,7 +70,7 @@ typedef struct {
 } CommandGroup;
 
 extern const CommandGroup SERVER_COMMANDS, SETTINGS_COMMANDS, PLAYER_COMMANDS, CHARACTER_COMMANDS,
-    WORLD_COMMANDS, ORDER_COMMANDS, ADMISSION_COMMANDS, ACCOUNT_COMMANDS, RECORD_COMMANDS,
+    WORLD_COMMANDS, MODERATION_COMMANDS, ADMISSION_COMMANDS, ACCOUNT_COMMANDS, RECORD_COMMANDS,
     HELP_COMMANDS;
 
 // In the manual's order; NULL past the last.

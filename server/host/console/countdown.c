@@ -1,10 +1,13 @@
 #include "server/host/console/countdown.h"
 
 #include "base/text.h"
-#include "server/host/chat.h"
-#include "server/host/host_state.h"
+#include "server/host/players.h"
 
 static const uint32_t MARKS_S[] = {3600, 1800, 600, 300, 120, 60, 30, 10, 5, 4, 3, 2, 1};
+
+static void say(Host *host, const char *text) {
+    players_send_all(host, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
+}
 
 static void announce(Countdown *countdown, Host *host) {
     uint32_t left_s = countdown_left_s(countdown, host->now_us);
@@ -20,7 +23,7 @@ static void announce(Countdown *countdown, Host *host) {
     text_format(text, sizeof text, "The server stops in %u %s%s.",
                 in_minutes ? left_s / 60 : left_s, in_minutes ? "minute" : "second",
                 left_s == 1 ? "" : "s");
-    chat_announce(host, text);
+    say(host, text);
 }
 
 void countdown_start(Countdown *countdown, Host *host, uint32_t seconds) {
@@ -30,7 +33,7 @@ void countdown_start(Countdown *countdown, Host *host, uint32_t seconds) {
 
 void countdown_cancel(Countdown *countdown, Host *host) {
     countdown->running = false;
-    chat_announce(host, "The server will not stop after all.");
+    say(host, "The server will not stop after all.");
 }
 
 uint64_t countdown_update(Countdown *countdown, Host *host) {

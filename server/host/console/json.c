@@ -69,3 +69,14 @@ void json_refusals(cJSON *parent, const RelayCounters *counters) {
         json_integer(refusals, relay_refusal_word(refusal), (int64_t)counters->refusals[refusal]);
     }
 }
+
+void json_drop_text_only(cJSON *json) {
+    for (cJSON *member = json->child, *next; member; member = next) {
+        next = member->next;
+        if (member->string && member->string[0] == '$') {
+            cJSON_Delete(cJSON_DetachItemViaPointer(json, member));
+        } else {
+            json_drop_text_only(member);
+        }
+    }
+}

@@ -1,5 +1,5 @@
 // Builds the JSON of answers. Each call adds to an object, under `key`, or to an array, where `key`
-// is NULL.
+// is NULL. A member whose key starts with `$` is for the text alone: scripts never see it.
 #pragma once
 
 #include "server/relay/relay.h"
@@ -25,3 +25,6 @@ void json_until(cJSON *parent, const char *key, int64_t until_s);
 
 // "poseRefusals", with a count for each check.
 void json_refusals(cJSON *parent, const RelayCounters *counters);
+
+// Deletes every member whose key starts with `$`, at any depth.
+void json_drop_text_only(cJSON *json);

@@ -1,4 +1,5 @@
 #include "gather/requests.h"
+#include "server/host/chat.h"
 #include "tests/server/host/operator.h"
 
 static const char *refusal_of(SimPlayer *player, const char *text) {

@@ -93,6 +93,9 @@ START_TEST(any_arguments_get_a_clean_answer) {
                 const char *text = buffer_text(&sim_try_command(sim, count % 2, line)->text);
                 ck_assert_msg(text_is_valid(text, strlen(text)) && !strchr(text, '\x1b'), "%s",
                               line);
+                // Neither a tag that its template could not fill, nor a member meant for the text.
+                bool is_json = count % 2 || strcmp(command->name, "Export") == 0;
+                ck_assert_msg(!strstr(text, is_json ? "\"$" : "{"), "%s: %s", line, text);
                 ck_assert_msg(count % 2 == 0 || cJSON_IsObject(sim->answer.json), "%s", line);
                 text_format(line + strlen(line), sizeof line - strlen(line), " %s", words[at / 2]);
             }

@@ -1,8 +1,7 @@
-// Keeping order: kicks, bans, mutes and names.
+// Moderation: kicks, bans, mutes and names.
 
 #include "base/text.h"
-#include "server/host/console/arguments.h"
-#include "server/host/console/json.h"
+#include "server/host/console/call.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"
 #include "server/host/players.h"
@@ -17,7 +16,6 @@ static bool kick(Call *call) {
     if (!call_disconnect(call, DISCONNECT_KICKED, sentence.message)) {
         return call_fail(call, "%s is not online", call->account->row.name);
     }
-    call_say(call, "Kicked %s.", call->account->row.name);
     return true;
 }
 
@@ -43,7 +41,6 @@ static bool ban_account(Call *call) {
         return false;
     }
     call_disconnect(call, DISCONNECT_BANNED, sentence.message);
-    call_say(call, "Banned %s%s.", call->account->row.name, date_until(ban.until_s).text);
     return true;
 }
 
@@ -71,8 +68,6 @@ static bool ban_address(Call *call) {
     }
     json_text(call->json, "address", network_text(network).text);
     json_integer(call->json, "disconnected", removed);
-    call_say(call, "Banned %s%s, and disconnected %d.", network_text(network).text,
-             date_until(ban.until_s).text, removed);
     return true;
 }
 
@@ -84,7 +79,6 @@ static bool unban(Call *call) {
     bool is_network = network_parse(target, &network);
     bool is_player = argument_try_player(call, target);
     if (is_player && bans_remove(bans, &(Ban){.player_id = call->player_id})) {
-        call_say(call, "%s is no longer banned.", call->account->row.name);
         return true;
     }
     if (is_network && call->actor.role < ROLE_ADMIN) {
@@ -93,7 +87,6 @@ static bool unban(Call *call) {
     if (is_network &&
         bans_remove(bans, &(Ban){.network = network.first, .prefix_bits = network.prefix_bits})) {
         json_text(call->json, "address", network_text(network).text);
-        call_say(call, "%s is no longer banned.", network_text(network).text);
         return true;
     }
     return is_player || is_network
@@ -119,11 +112,6 @@ static bool list_bans(Call *call) {
         json_integer(entry, "since", ban->since_s);
         json_until(entry, "until", ban->until_s);
         json_text(entry, "reason", ban->reason);
-        call_say(call, "%s, by %s on %s%s%s%s", target, ban->actor, date_text(ban->since_s).text,
-                 date_until(ban->until_s).text, ban->reason[0] ? ": " : "", ban->reason);
-    }
-    if (!array->child) {
-        call_say(call, "Nobody is banned.");
     }
     return true;
 }
@@ -146,7 +134,6 @@ static bool mute(Call *call) {
               reason);
     set_mute(call, until_s, sentence.message);
     json_until(call->json, "until", until_s);
-    call_say(call, "Muted %s%s.", call->account->row.name, date_until(until_s).text);
     return true;
 }
 
@@ -155,7 +142,6 @@ static bool unmute(Call *call) {
         return call_fail(call, "%s is not muted", call->account->row.name);
     }
     set_mute(call, 0, "You can talk again.");
-    call_say(call, "%s can talk again.", call->account->row.name);
     return true;
 }
 
@@ -169,7 +155,6 @@ static bool rename_player(Call *call) {
     if (holder && holder != call->account) {
         return call_fail(call, "that name is taken, by %s", holder->row.name);
     }
-    call_say(call, "%s is now %s.", call->account->row.name, name);
     accounts_rename(host->accounts, call->account, name);
     OnlinePlayer player;
     if (players_find(host, call->player_id, &player)) {
@@ -181,18 +166,28 @@ static bool rename_player(Call *call) {
 
 static const Command COMMANDS[] = {
     {"Kick", "NAME [REASON...]", ROLE_MODERATOR, EFFECT_ACTS, kick,
-     .help = "Disconnects a player, who reads the reason and may come back."},
+     .help = "Disconnects a player, who reads the reason and may come back.",
+     .text = "Kicked {$player}."},
     {"Ban", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, ban_account,
-     .help = "Bans an account, for a DURATION such as 30m, 12h or 7d, or else for ever."},
+     .help = "Bans an account, for a DURATION such as 30m, 12h or 7d, or else for ever.",
+     .text = "Banned {$player}{?until} until {until:date}{/}."},
     {"BanAddress", "ADDRESS [DURATION] [REASON...]", ROLE_ADMIN, EFFECT_CHANGES, ban_address,
-     .help = "Bans an address, or a network such as 192.0.2.0/24."},
-    {"Unban", "NAME|ADDRESS...", ROLE_MODERATOR, EFFECT_CHANGES, unban, .help = "Lifts a ban."},
-    {"Bans", "", ROLE_MODERATOR, EFFECT_READS, list_bans, .help = "Lists the bans in force."},
+     .help = "Bans an address, or a network such as 192.0.2.0/24.",
+     .text = "Banned {address}{?until} until {until:date}{/}, and disconnected {disconnected}."},
+    {"Unban", "NAME|ADDRESS...", ROLE_MODERATOR, EFFECT_CHANGES, unban, .help = "Lifts a ban.",
+     .text = "{?address}{address}{/}{!address}{$player}{/} is no longer banned."},
+    {"Bans", "", ROLE_MODERATOR, EFFECT_READS, list_bans, .help = "Lists the bans in force.",
+     .text = "{#bans}{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}"
+             "{?until} until {until:date}{/}{?reason}: {reason}{/}\n{/}"
+             "{!bans}Nobody is banned.{/}"},
     {"Mute", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, mute,
-     .help = "Refuses a player's chat, for a DURATION or else until /Unmute."},
-    {"Unmute", "NAME", ROLE_MODERATOR, EFFECT_CHANGES, unmute, .help = "Lets a player talk again."},
+     .help = "Refuses a player's chat, for a DURATION or else until /Unmute.",
+     .text = "Muted {$player}{?until} until {until:date}{/}."},
+    {"Unmute", "NAME", ROLE_MODERATOR, EFFECT_CHANGES, unmute, .help = "Lets a player talk again.",
+     .text = "{$player} can talk again."},
     {"Rename", "NAME NEW_NAME...", ROLE_MODERATOR, EFFECT_CHANGES, rename_player,
-     .help = "Gives a player another name, and frees the old one."},
+     .help = "Gives a player another name, and frees the old one.",
+     .text = "{$player} is now {name}."},
 };
 
-const CommandGroup ORDER_COMMANDS = {"Keeping order", COMMANDS, COUNT_OF(COMMANDS)};
+const CommandGroup MODERATION_COMMANDS = {"Keeping order", COMMANDS, COUNT_OF(COMMANDS)};
