@@ -109,3 +109,16 @@ void humanoid_rotation_in_root_space(const GatherBodyPose *body, GatherBone bone
     }
     memcpy(rotation, total, sizeof total);
 }
+
+void humanoid_position_in_root_space(const GatherBodyPose *body, GatherBone bone,
+                                     float position[3]) {
+    glm_vec3_zero(position);
+    for (; bone != GATHER_BONE_HIPS; bone = humanoid_bone(bone)->parent) {
+        const HumanoidBone *link = humanoid_bone(bone);
+        versor parent;
+        memcpy(parent, body->rotations[link->parent], sizeof parent);
+        glm_vec3_add(position, (float *)link->offset_m, position);
+        glm_quat_rotatev(parent, position, position);
+    }
+    glm_vec3_add(position, (float *)body->hips, position);
+}

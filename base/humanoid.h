@@ -23,3 +23,7 @@ void humanoid_rest_pose(GatherBodyPose *pose);
 // The bone's rotation with those of all its ancestors.
 void humanoid_rotation_in_root_space(const GatherBodyPose *body, GatherBone bone,
                                      float rotation[4]);
+
+// Where the bone's joint is, on the standard figure.
+void humanoid_position_in_root_space(const GatherBodyPose *body, GatherBone bone,
+                                     float position[3]);

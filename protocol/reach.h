@@ -1,4 +1,4 @@
-// The part of a pose that the rules look at: a player's head and hands at one moment.
+// The part of a pose that the rules look at: a player's head, hands and feet at one moment.
 #pragma once
 
 #include "gather/pose.h"
@@ -9,4 +9,5 @@ typedef struct {
     float head[3];
     GatherTransform hands[GATHER_HAND_COUNT];
     GatherGrip grips[GATHER_HAND_COUNT];
+    float feet[2][3]; // both at the origin if the pose has no legs
 } Reach;

@@ -2,18 +2,26 @@
 
 #include "base/humanoid.h"
 
+#include <assert.h>
 #include <cglm/cglm.h>
 #include <string.h>
 
-#define HEAD_SPEED_MIN_M_PER_S 2.0f
+#define HEAD_SPEED_MIN_M_PER_S 1.3f
+#define HEAD_RISE_MAX_M 0.3f // a stroke is level or falls; a runner's arm rises
+#define HEAD_CLIMB_MAX 0.45f // as it lands: the sine of 27 degrees
+#define BODY_SPEED_MAX_M_PER_S 0.7f
+#define FOOT_SPEED_MAX_M_PER_S 3.0f
 #define HAND_SPEED_MAX_M_PER_S 25.0f // faster than any arm: the tracking jumped
-#define HEAD_TRAVEL_MIN_M 0.6f
+#define HEAD_TRAVEL_MIN_M 0.5f
+#define HANGING_DROP_M 0.5f   // below the player's head
+#define HANGING_REACH_M 0.15f // towards the target
 #define HAND_TRAVEL_MIN_M 0.3f
 #define ARM_REACH_M 1.1f    // from the head to the grip, of the standard figure
 #define TARGET_DEPTH_M 0.3f // how far the target goes on below its base
 
 enum {
     STROKE_MS = 800,
+    FOOT_SPAN_MS = 90,
     GAP_MAX_MS = 250, // between two poses of one stroke
     PATH_STEPS = 8    // points tried between two poses, as a fast head can pass right through
 };
@@ -28,17 +36,18 @@ typedef struct {
 void swing_record(SwingTrack *track, const Reach *reach) {
     uint32_t gap_ms = reach->time_ms - track->recent[track->newest].time_ms;
     if (gap_ms > GAP_MAX_MS) {
-        track->count = 0;
+        track->count = track->stroke_count = 0;
     }
     if (gap_ms > 0 || track->count == 0) {
         track->newest = (track->newest + 1) % SWING_SAMPLES_MAX;
         track->count = MIN_OF(track->count + 1, SWING_SAMPLES_MAX);
+        track->stroke_count = MIN_OF(track->stroke_count + 1, SWING_SAMPLES_MAX);
         track->recent[track->newest] = *reach;
     }
 }
 
 void swing_restart(SwingTrack *track) {
-    track->count = MIN_OF(track->count, 1);
+    track->stroke_count = MIN_OF(track->stroke_count, 1);
 }
 
 static bool holds_tool(const GatherGrip *grip, const SwingTool *tool) {
@@ -74,9 +83,13 @@ void swing_place_tool(const Reach *reach, const SwingTool *tool, float grip[3], 
     apply(&reach->hands[hand], head);
 }
 
+static const Reach *reach_at(const SwingTrack *track, uint32_t age) {
+    assert(age < track->count);
+    return &track->recent[(track->newest + SWING_SAMPLES_MAX - age) % SWING_SAMPLES_MAX];
+}
+
 static Sample sample_at(const SwingTrack *track, const SwingTool *tool, uint32_t age) {
-    const Reach *reach =
-        &track->recent[(track->newest + SWING_SAMPLES_MAX - age) % SWING_SAMPLES_MAX];
+    const Reach *reach = reach_at(track, age);
     Sample sample = {.time_ms = reach->time_ms};
     swing_place_tool(reach, tool, sample.grip, sample.head);
     glm_vec3_sub(sample.grip, (vec3){reach->head[0], reach->head[1], reach->head[2]}, sample.arm);
@@ -129,12 +142,12 @@ static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, const S
     float scale = MIN_OF(scale_of(tool), 1.0f);
     float head_travel_m = MIN_OF(HEAD_TRAVEL_MIN_M, HAND_TRAVEL_MIN_M + tool->length_m) * scale;
     Sample later = *blow;
-    for (uint32_t age = 1; age < track->count; age++) {
+    for (uint32_t age = 1; age < track->stroke_count; age++) {
         Sample sample = sample_at(track, tool, age);
         if (blow->time_ms - sample.time_ms > STROKE_MS || !is_human(tool, &sample, &later)) {
             return false;
         }
-        if (!is_inside(target, sample.head) &&
+        if (!is_inside(target, sample.head) && blow->head[1] - sample.head[1] <= HEAD_RISE_MAX_M &&
             glm_vec3_distance(sample.head, blow->head) >= head_travel_m &&
             glm_vec3_distance(sample.arm, blow->arm) >= HAND_TRAVEL_MIN_M * scale) {
             return true;
@@ -144,14 +157,60 @@ static bool was_wound_up(const SwingTrack *track, const SwingTool *tool, const S
     return false;
 }
 
+// An arm that drops to the player's side brings a tool down fast, and is no blow.
+static bool hangs(const SwingTool *tool, const SwingTarget *target, Sample *blow) {
+    vec3 toward;
+    glm_vec3_sub((float *)target->base, blow->grip, toward);
+    toward[1] = 0.0f;
+    glm_vec3_normalize(toward);
+    return blow->arm[1] < -HANGING_DROP_M * scale_of(tool) &&
+           glm_vec3_dot(blow->arm, toward) < HANGING_REACH_M * scale_of(tool);
+}
+
+static float speed_m_per_s(const float from[3], const float to[3], uint32_t span_ms) {
+    return glm_vec3_distance((float *)from, (float *)to) * 1000.0f / (float)span_ms;
+}
+
+// Whoever chops stands their ground. An arm also swings, and just as fast, to balance a run, a leap
+// or a kick; what gives those away is a body that travels, or a foot that flies.
+static bool stands_firm(const SwingTrack *track) {
+    const Reach *blow = reach_at(track, 0);
+    const Reach *first = blow;
+    const Reach *later = blow;
+    for (uint32_t age = 1; age < track->count; age++) {
+        const Reach *reach = reach_at(track, age);
+        if (blow->time_ms - reach->time_ms > STROKE_MS) {
+            break;
+        }
+        first = reach;
+        // Over a few poses, so that one bad estimate of a leg spoils no stroke.
+        uint32_t span_ms = later->time_ms - reach->time_ms;
+        if (span_ms < FOOT_SPAN_MS) {
+            continue;
+        }
+        for (size_t foot = 0; foot < COUNT_OF(reach->feet); foot++) {
+            if (speed_m_per_s(reach->feet[foot], later->feet[foot], span_ms) >
+                FOOT_SPEED_MAX_M_PER_S) {
+                return false;
+            }
+        }
+        later = reach;
+    }
+    float travel_m = hypotf(blow->head[0] - first->head[0], blow->head[2] - first->head[2]);
+    uint32_t span_ms = MAX_OF(blow->time_ms - first->time_ms, STROKE_MS / 2);
+    return travel_m <= BODY_SPEED_MAX_M_PER_S * (float)span_ms / 1000.0f;
+}
+
 bool swing_lands(const SwingTrack *track, const SwingTool *tool, const SwingTarget *target) {
-    if (track->count < 2) {
+    if (track->stroke_count < 2) {
         return false;
     }
     Sample blow = sample_at(track, tool, 0);
     Sample before = sample_at(track, tool, 1);
     float seconds = (float)(blow.time_ms - before.time_ms) / 1000.0f;
-    return glm_vec3_distance(before.head, blow.head) >= HEAD_SPEED_MIN_M_PER_S * seconds &&
-           passes_through(target, before.head, blow.head) &&
-           was_wound_up(track, tool, target, &blow);
+    float step_m = glm_vec3_distance(before.head, blow.head);
+    return step_m >= HEAD_SPEED_MIN_M_PER_S * seconds &&
+           blow.head[1] - before.head[1] <= HEAD_CLIMB_MAX * step_m &&
+           passes_through(target, before.head, blow.head) && !hangs(tool, target, &blow) &&
+           was_wound_up(track, tool, target, &blow) && stands_firm(track);
 }

@@ -1,8 +1,8 @@
 // Recognises a swing of a tool in a player's poses. It knows nothing of the rest of the game.
 //
 // A swing is one stroke that brings the tool's head from outside the target into it, fast, after a
-// wind-up that the arm made and not the wrist alone. Everything is in root space, so turning on the
-// spot sweeps nothing.
+// wind-up that the arm made and not the wrist alone, by a player who stands their ground.
+// Everything is in root space, so turning on the spot sweeps nothing.
 #pragma once
 
 #include "protocol/reach.h"
@@ -29,6 +29,7 @@ typedef struct {
     Reach recent[SWING_SAMPLES_MAX]; // a ring
     uint32_t newest;
     uint32_t count;
+    uint32_t stroke_count; // those of them that came after the last swing
 } SwingTrack;
 
 void swing_record(SwingTrack *track, const Reach *reach);
