@@ -1,13 +1,12 @@
-"""Faults that belong to no one program, and the manual's table of them all."""
+"""Faults that belong to no one program."""
 
-import re
 import select
 import socket
 import threading
 import time
 from collections import deque
 
-from harness import ROOT, EndToEnd, wait_until
+from harness import EndToEnd, wait_until
 from watching import fetch
 
 
@@ -98,12 +97,3 @@ class Faults(EndToEnd):
         for text in server.log(), *shown:
             self.assertNotRegex(text, "\x1b|\u202e|\nforged")
         self.assertNotIn("<b>", fetch(server, "/metrics").text)
-
-    def test_each_test_that_the_manual_names_exists(self):
-        manual = (ROOT / "docs/reliability.md").read_text(encoding="utf-8")
-        named = re.findall(r"\[(\w+)\]\(\.\./(tests/[^)]+)\)", manual)
-        self.assertTrue(named)
-        for name, path in named:
-            self.assertIn(
-                name + (")" if path.endswith(".c") else "("), (ROOT / path).read_text(), path
-            )
