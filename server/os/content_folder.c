@@ -14,6 +14,7 @@ typedef struct {
     const char *folder;
     Report *report;
     ARRAY(FileImage) files;
+    size_t ignored_count; // of those, which have only their path
     size_t total_size;
     bool too_much;
 } Reading;
@@ -31,8 +32,8 @@ static void add_file(Reading *reading, const char *name, const char *path) {
     const void *bytes = data.data ? (void *)data.data : memory_copy_text("");
     ARRAY_PUSH(&reading->files, (FileImage){memory_copy_text(name), bytes, data.size});
     reading->total_size += data.size;
-    reading->too_much =
-        reading->files.count > CONTENT_FILES_MAX || reading->total_size > CONTENT_TOTAL_SIZE_MAX;
+    reading->too_much = reading->files.count - reading->ignored_count > CONTENT_FILES_MAX ||
+                        reading->total_size > CONTENT_TOTAL_SIZE_MAX;
 }
 
 static bool is_folder(const char *path) {
@@ -60,8 +61,12 @@ static bool add_folder(Reading *reading, const char *prefix) {
         if (prefix[0] == '\0' && is_folder(path)) {
             text_format(name, sizeof name, "%s/", entry->d_name);
             add_folder(reading, name);
-        } else if (content_wants_file(name)) {
+        } else if (content_file_use(name) == CONTENT_FILE_READ) {
             add_file(reading, name, path);
+        } else if (content_file_use(name) == CONTENT_FILE_IGNORED &&
+                   reading->ignored_count < CONTENT_FILES_MAX) {
+            ARRAY_PUSH(&reading->files, (FileImage){.path = memory_copy_text(name)});
+            reading->ignored_count++;
         }
     }
     closedir(folder);

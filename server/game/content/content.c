@@ -4,8 +4,31 @@
 #include "base/text.h"
 #include "protocol/limits.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const struct {
+    const char *noun;
+    size_t offset; // of its ARRAY in Content
+    size_t entry_size;
+} TABLES[CONTENT_TABLE_COUNT] = {
+    [CONTENT_SLOTS] = {"equipment slot", offsetof(Content, slots), sizeof(ContentSlot)},
+    [CONTENT_SKILLS] = {"skill", offsetof(Content, skills), sizeof(ContentSkill)},
+    [CONTENT_ITEMS] = {"item", offsetof(Content, items), sizeof(ContentItem)},
+    [CONTENT_KINDS] = {"kind of resource", offsetof(Content, kinds), sizeof(ContentKind)},
+    [CONTENT_SPACES] = {"space", offsetof(Content, spaces), sizeof(ContentSpace)},
+    [CONTENT_COSMETICS] = {"cosmetic", offsetof(Content, cosmetics), sizeof(ContentCosmetic)},
+};
+
+// Every ARRAY has this layout. It is copied, since C allows no cast between them.
+typedef ARRAY(char) AnyArray;
+
+static AnyArray array_of(const Content *content, ContentTable table) {
+    AnyArray array;
+    memcpy(&array, (const char *)content + TABLES[table].offset, sizeof array);
+    return array;
+}
 
 void content_destroy(Content *content) {
     if (!content) {
@@ -16,14 +39,9 @@ void content_destroy(Content *content) {
     }
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
         map_free(&content->indices[table]);
+        free(array_of(content, table).items);
     }
     free(content->blocks.items);
-    free(content->slots.items);
-    free(content->skills.items);
-    free(content->items.items);
-    free(content->kinds.items);
-    free(content->spaces.items);
-    free(content->cosmetics.items);
     free(content->placements.items);
     free(content->fixtures.items);
     free(content->starter_kit.items);
@@ -43,28 +61,30 @@ uint32_t content_find(const Content *content, ContentTable table, const char *id
 }
 
 size_t content_count(const Content *content, ContentTable table) {
-    const size_t counts[CONTENT_TABLE_COUNT] = {
-        [CONTENT_SLOTS] = content->slots.count,   [CONTENT_SKILLS] = content->skills.count,
-        [CONTENT_ITEMS] = content->items.count,   [CONTENT_KINDS] = content->kinds.count,
-        [CONTENT_SPACES] = content->spaces.count, [CONTENT_COSMETICS] = content->cosmetics.count};
-    return counts[table];
+    return array_of(content, table).count;
 }
 
 const char *content_id(const Content *content, ContentTable table, uint32_t index) {
-    switch (table) {
-    case CONTENT_SLOTS:
-        return content->slots.items[index].id;
-    case CONTENT_SKILLS:
-        return content->skills.items[index].id;
-    case CONTENT_ITEMS:
-        return content->items.items[index].id;
-    case CONTENT_KINDS:
-        return content->kinds.items[index].id;
-    case CONTENT_SPACES:
-        return content->spaces.items[index].id;
-    default:
-        return content->cosmetics.items[index].id;
-    }
+    AnyArray array = array_of(content, table);
+    assert(index < array.count);
+    const char *id;
+    memcpy(&id, array.items + index * TABLES[table].entry_size, sizeof id);
+    return id;
+}
+
+const char *content_noun(ContentTable table) {
+    return TABLES[table].noun;
+}
+
+uint32_t content_append(Content *content, ContentTable table, const void *entry) {
+    AnyArray array = array_of(content, table);
+    size_t size = TABLES[table].entry_size;
+    uint32_t index = (uint32_t)array.count++;
+    memory_require(memory_try_reserve(&array.items, &array.capacity, array.count, size));
+    memcpy(array.items + index * size, entry, size);
+    memcpy((char *)content + TABLES[table].offset, &array, sizeof array);
+    map_put_text(&content->indices[table], content_id(content, table, index), index);
+    return index;
 }
 
 const char *content_nearest(const Content *content, ContentTable table, const char *typed) {

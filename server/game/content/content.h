@@ -162,7 +162,8 @@ typedef struct {
     uint32_t quantity;
 } ContentStack;
 
-// The tables that can be searched by id.
+// The tables that can be searched by id, which is the first member of their entries. Each has a row
+// in content.c.
 typedef enum {
     CONTENT_SLOTS,
     CONTENT_SKILLS,
@@ -192,8 +193,14 @@ typedef struct Content {
     ARRAY(void *) blocks; // the memory of the strings and yields
 } Content;
 
-// Whether content_load reads a file at this path, which is at most one folder deep.
-bool content_wants_file(const char *path);
+typedef enum {
+    CONTENT_FILE_READ,
+    CONTENT_FILE_IGNORED,  // it seems meant as content, so content_load names it; it needs no data
+    CONTENT_FILE_UNRELATED // a model, a README, an editor's leftovers
+} ContentFileUse;
+
+// What content_load does with a file at this path in the content folder.
+ContentFileUse content_file_use(const char *path);
 
 // Adds every problem to `report`, and returns NULL if any of them is an error. The order of the
 // files does not matter, and they are not needed afterwards.
@@ -209,6 +216,12 @@ uint32_t content_find(const Content *content, ContentTable table, const char *id
 
 size_t content_count(const Content *content, ContentTable table);
 const char *content_id(const Content *content, ContentTable table, uint32_t index);
+
+// "item", for messages.
+const char *content_noun(ContentTable table);
+
+// For the loader: copies an entry of the table's type to its end, and returns its index.
+uint32_t content_append(Content *content, ContentTable table, const void *entry);
 
 // The id that a typo most likely meant, or NULL. It reads the whole table.
 const char *content_nearest(const Content *content, ContentTable table, const char *typed);

@@ -5,11 +5,21 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-// Shorter names of fields are often one letter apart by design, as minX and minY are.
+// Kept in a value's cJSON `type`, above the bits that cJSON uses.
 enum {
-    MISSPELT_LENGTH_MIN = 7
+    MARK_READ = 1 << 16,
+    MARK_ABANDONED = 1 << 17,
+    MARK_NAMED = 1 << 18, // an entry of its own in messages
+    MARK_NAME = 1 << 19   // the member that names it
+};
+
+enum {
+    TYPO_LETTERS_PER_SLIP = 4,
+    IGNORED_NAMES_MAX = 100, // listed for one file
+    IGNORED_LINE_LENGTH = 600
 };
 
 static void join_path(char *out, size_t out_size, const char *path, const char *field) {
@@ -23,8 +33,8 @@ static void PRINTF_LIKE(4, 0)
     join_path(path, sizeof path, entry->path, field);
     Error what;
     text_vformat(what.message, sizeof what.message, format, arguments);
-    report_add(entry->report, severity, (ReportPlace){entry->file, entry->name, path}, "%s",
-               what.message);
+    report_add(entry->file->report, severity, (ReportPlace){entry->file->path, entry->name, path},
+               "%s", what.message);
 }
 
 void entry_error(const Entry *entry, const char *field, const char *format, ...) {
@@ -41,32 +51,36 @@ void entry_warn(const Entry *entry, const char *field, const char *format, ...) 
     va_end(arguments);
 }
 
+static void remember_field(EntryFile *file, const char *field) {
+    for (size_t i = 0; i < file->fields.count; i++) {
+        if (file->fields.items[i] == field) {
+            return;
+        }
+    }
+    ARRAY_PUSH(&file->fields, field);
+}
+
 // Of members with one name the last counts, as it does in JavaScript.
-static const cJSON *find(const Entry *entry, const char *field, size_t *times) {
-    const cJSON *found = field ? NULL : entry->json;
+static cJSON *find(const Entry *entry, const char *field, size_t *times) {
+    cJSON *found = field ? NULL : entry->json;
     *times = 0;
-    const cJSON *first = field && cJSON_IsObject(entry->json) ? entry->json->child : NULL;
-    for (const cJSON *member = first; member; member = member->next) {
+    cJSON *first = field && cJSON_IsObject(entry->json) ? entry->json->child : NULL;
+    for (cJSON *member = first; member; member = member->next) {
         if (strcmp(member->string, field) == 0) {
+            member->type |= MARK_READ;
             found = member;
             ++*times;
         }
     }
+    if (field) {
+        remember_field(entry->file, field);
+    }
     return cJSON_IsNull(found) ? NULL : found;
 }
 
-static void warn_of_misspelling(const Entry *entry, const char *field) {
-    size_t length = strlen(field);
-    if (length < MISSPELT_LENGTH_MIN || !cJSON_IsObject(entry->json)) {
-        return;
-    }
-    for (const cJSON *member = entry->json->child; member; member = member->next) {
-        size_t typed_length = strlen(member->string);
-        if (text_lower(*member->string) == *field && typed_length + 1 >= length &&
-            typed_length <= length + 1 && nearest_distance(member->string, field) <= 1) {
-            entry_warn(entry, member->string, "this field is ignored; did you mean \"%s\"?", field);
-        }
-    }
+cJSON *entry_peek(const Entry *entry, const char *field) {
+    size_t times;
+    return find(entry, field, &times);
 }
 
 static const char *describe(const cJSON *value) {
@@ -80,32 +94,38 @@ static const char *describe(const cJSON *value) {
 }
 
 // The field's value, if it is there and has one of the cJSON `types`.
-static const cJSON *take(const Entry *entry, const char *field, int types, const char *wanted) {
+static cJSON *take(const Entry *entry, const char *field, int types, const char *wanted) {
     size_t times;
-    const cJSON *value = find(entry, field, &times);
-    if (field && times == 0) {
-        warn_of_misspelling(entry, field);
-    } else if (times > 1) {
+    cJSON *value = find(entry, field, &times);
+    if (times > 1) {
         entry_warn(entry, field, "given %zu times; the last one counts", times);
     }
     if (value && !(value->type & types)) {
         entry_error(entry, field, "must be %s, not %s", wanted, describe(value));
+        value->type |= MARK_ABANDONED;
         return NULL;
     }
     return value;
 }
 
-void entry_name_by(Entry *entry, const char *field) {
-    size_t times;
-    const char *id = cJSON_GetStringValue(find(entry, field, &times));
+static void take_name(Entry *entry, const cJSON *member) {
+    const char *id = cJSON_GetStringValue(member);
     const char *place = entry->json->string ? entry->json->string : entry->path;
     text_copy(entry->name, sizeof entry->name, id && *id ? id : place);
     entry->path[0] = '\0';
 }
 
+void entry_name_by(Entry *entry, const char *field) {
+    cJSON *member = entry_peek(entry, field);
+    entry->json->type |= MARK_NAMED;
+    if (member) {
+        member->type |= MARK_NAME;
+    }
+    take_name(entry, member);
+}
+
 bool entry_has(const Entry *entry, const char *field) {
-    size_t times;
-    return find(entry, field, &times) != NULL;
+    return entry_peek(entry, field) != NULL;
 }
 
 bool entry_require(const Entry *entry, const char *field) {
@@ -169,7 +189,7 @@ bool entry_level(const Entry *entry, const char *field, uint32_t *level) {
     return true;
 }
 
-static Entry descend(const Entry *entry, const char *field, const cJSON *value) {
+static Entry descend(const Entry *entry, const char *field, cJSON *value) {
     Entry inner = *entry;
     inner.json = value;
     join_path(inner.path, sizeof inner.path, entry->path, field);
@@ -177,7 +197,7 @@ static Entry descend(const Entry *entry, const char *field, const cJSON *value) 
 }
 
 bool entry_object(const Entry *entry, const char *field, Entry *object) {
-    const cJSON *json = take(entry, field, cJSON_Object, "an object");
+    cJSON *json = take(entry, field, cJSON_Object, "an object");
     if (json) {
         *object = descend(entry, field, json);
     }
@@ -243,7 +263,7 @@ const char *entry_id(const Entry *entry, const char *field) {
     return id && entry_check_id(entry, field, id) ? id : NULL;
 }
 
-static EntryList values_of(const Entry *entry, const char *field, const cJSON *json) {
+static EntryList values_of(const Entry *entry, const char *field, cJSON *json) {
     return (EntryList){.parent = descend(entry, field, json), .next = json ? json->child : NULL};
 }
 
@@ -264,7 +284,7 @@ static bool is_heading(const cJSON *value) {
     return !value->string && value->child && !value->child->next && is_comment(value->child);
 }
 
-bool entry_next(EntryList *list, Entry *value) {
+static bool advance(EntryList *list, Entry *value) {
     for (; list->next && (is_comment(list->next) || is_heading(list->next)); list->index++) {
         list->next = list->next->next;
     }
@@ -280,6 +300,14 @@ bool entry_next(EntryList *list, Entry *value) {
     return true;
 }
 
+bool entry_next(EntryList *list, Entry *value) {
+    if (!advance(list, value)) {
+        return false;
+    }
+    value->json->type |= MARK_READ;
+    return true;
+}
+
 bool entry_next_object(EntryList *list, Entry *object) {
     while (entry_next(list, object)) {
         if (entry_require(object, NULL) && take(object, NULL, cJSON_Object, "an object")) {
@@ -287,4 +315,99 @@ bool entry_next_object(EntryList *list, Entry *object) {
         }
     }
     return false;
+}
+
+bool entry_is_typo(const char *typed, const char *known) {
+    size_t length = strlen(typed);
+    // In a word as short as "x" or "id", any slip makes another word.
+    size_t slips_max = length <= 2 ? 0 : MAX_OF(length / TYPO_LETTERS_PER_SLIP, 1);
+    return known && strcmp(typed, known) != 0 && nearest_distance(typed, known) <= slips_max;
+}
+
+void entry_ignore(const Entry *entry, const char *field) {
+    cJSON *value = entry_peek(entry, field);
+    if (value) {
+        value->type &= ~MARK_READ;
+    }
+}
+
+void entry_abandon(const Entry *entry) {
+    entry->json->type |= MARK_ABANDONED;
+}
+
+static bool is_noted(const EntryFile *file, const char *what) {
+    for (size_t i = 0; i < file->ignored.count; i++) {
+        if (strcmp(file->ignored.items[i], what) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void entry_note_ignored(const Entry *entry, const char *format, ...) {
+    EntryFile *file = entry->file;
+    char what[2 * ID_LENGTH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(what, sizeof what, format, arguments);
+    va_end(arguments);
+    if (file->ignored.count <= IGNORED_NAMES_MAX && !is_noted(file, what)) {
+        bool is_full = file->ignored.count == IGNORED_NAMES_MAX;
+        ARRAY_PUSH(&file->ignored, memory_copy_text(is_full ? "and more" : what));
+    }
+}
+
+static void report_unread(const Entry *object, const char *field) {
+    const EntryFile *file = object->file;
+    // Manifests repeat their few extra fields in every entry, so most end here.
+    if (is_noted(file, field) || file->report->counts[REPORT_WARNING] > REPORT_PROBLEMS_MAX) {
+        return;
+    }
+    Nearest nearest = {.typed = field};
+    for (size_t i = 0; i < file->fields.count; i++) {
+        nearest_offer(&nearest, file->fields.items[i]);
+    }
+    if (entry_is_typo(field, nearest.best)) {
+        entry_warn(object, field, "this field is ignored; did you mean \"%s\"?", nearest.best);
+    } else {
+        entry_note_ignored(object, "%s", field);
+    }
+}
+
+void entry_report_ignored(const Entry *root) {
+    Entry entry = *root;
+    if (entry.json->type & MARK_ABANDONED) {
+        return;
+    }
+    if (entry.json->type & MARK_NAMED) {
+        const cJSON *name = entry.json->child;
+        while (name && !(name->type & MARK_NAME)) {
+            name = name->next;
+        }
+        take_name(&entry, name);
+    }
+    Entry value;
+    for (EntryList values = values_of(&entry, NULL, entry.json); advance(&values, &value);) {
+        if (value.json->type & MARK_READ) {
+            entry_report_ignored(&value);
+        } else if (value.json->string) {
+            report_unread(&entry, value.json->string);
+        }
+    }
+}
+
+void entry_close_file(EntryFile *file) {
+    Buffer names = {0};
+    for (size_t i = 0; i < file->ignored.count; i++) {
+        buffer_printf(&names, "%s%s", names.size > 0 ? ", " : "", file->ignored.items[i]);
+        free(file->ignored.items[i]);
+        if (names.size > IGNORED_LINE_LENGTH || i + 1 == file->ignored.count) {
+            report_add(file->report, REPORT_WARNING, (ReportPlace){.file = file->path},
+                       "ignored: %s", buffer_text(&names));
+            buffer_clear(&names);
+        }
+    }
+    buffer_free(&names);
+    free(file->ignored.items);
+    free(file->fields.items);
 }

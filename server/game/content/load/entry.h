@@ -2,6 +2,9 @@
 //
 // A field that is absent or null leaves the caller's default alone; so does a bad one, after an
 // error. A NULL `field` means the value itself. Text belongs to the JSON.
+//
+// Whatever is asked for is marked in the JSON, so that no reader has to list its fields:
+// entry_report_ignored names the rest.
 #pragma once
 
 #include "protocol/limits.h"
@@ -10,9 +13,15 @@
 #include <cjson/cJSON.h>
 
 typedef struct {
-    const cJSON *json;
+    const char *path;
     Report *report;
-    const char *file;
+    ARRAY(const char *) fields; // all that were asked for, to tell what a misspelt one meant
+    ARRAY(char *) ignored;      // what entry_note_ignored was given
+} EntryFile;
+
+typedef struct {
+    cJSON *json;
+    EntryFile *file;
     char name[ID_LENGTH_MAX + 1]; // of the item, kind or area that the value is part of
     char path[128];               // from there to the value, such as "harvestYield[1]"
 } Entry;
@@ -20,7 +29,7 @@ typedef struct {
 // The values of a list or an object, but for comments: members whose names start with _ or $.
 typedef struct {
     Entry parent;
-    const cJSON *next;
+    cJSON *next;
     size_t index;
 } EntryList;
 
@@ -30,6 +39,8 @@ void entry_warn(const Entry *entry, const char *field, const char *format, ...) 
 // Makes the value an entry of its own in messages, named by its `field`, or else by its place.
 void entry_name_by(Entry *entry, const char *field);
 
+// NULL if it is absent or null.
+cJSON *entry_peek(const Entry *entry, const char *field);
 bool entry_has(const Entry *entry, const char *field);
 
 // The same, but its absence is an error.
@@ -63,3 +74,23 @@ bool entry_next(EntryList *list, Entry *value);
 
 // Passes over what is not an object, with an error.
 bool entry_next_object(EntryList *list, Entry *object);
+
+// --- What is ignored. ---
+
+// Whether `typed` is so near `known` that it was likely meant. `known` may be NULL.
+bool entry_is_typo(const char *typed, const char *known);
+
+// The field, or the value that entry_next gave, counts as never asked for.
+void entry_ignore(const Entry *entry, const char *field);
+
+// The reader gave up on this object and said why, so its other fields are no news.
+void entry_abandon(const Entry *entry);
+
+// Adds to the one line that lists what the file has and the server has no use for.
+void entry_note_ignored(const Entry *entry, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Warns of each field under `root` that nobody asked for and that seems a typo, and notes the rest.
+void entry_report_ignored(const Entry *root);
+
+// Writes the line of what was noted, and frees the file's lists.
+void entry_close_file(EntryFile *file);

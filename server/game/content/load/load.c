@@ -1,25 +1,11 @@
 // Which files make a world, and in what order they are read.
 #include "base/text.h"
-#include "server/game/content/load/document.h"
 #include "server/game/content/load/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-extern const FileSet embedded_rates;
 extern const FileSet embedded_world;
-
-#define RATES_PATH "rates.json"
-
-// One kind of file, and the step that follows once all such files are read.
-typedef struct {
-    const char *path; // ending in a slash, it means every JSON file in that folder
-    void (*read_entry)(Loader *loader, Entry *entry);
-    void (*read_file)(Loader *loader, const Entry *file);
-    void (*then)(Loader *loader);
-    ContentTable table; // that it fills, or CONTENT_TABLE_COUNT
-    bool older_layout;
-} Source;
 
 static void settle_items(Loader *loader) {
     // Hyperscape's items/ holds a resources.json and a tools.json too, and is easily named instead.
@@ -29,22 +15,28 @@ static void settle_items(Loader *loader) {
                    "yield; is it the right folder?");
     }
     tools_learn_skills(loader);
-    requirements_settle(loader);
-    ranking_settle(loader);
+    items_settle_requirements(loader);
+    tools_rank(loader);
+    rates_check_yields(loader);
 }
 
-static const Source SOURCES[] = {
-    {"tier-requirements.json", .read_file = requirements_read_tiers, .table = CONTENT_TABLE_COUNT},
-    {"items/", items_read, .table = CONTENT_ITEMS},
-    {"items.json", items_read, .table = CONTENT_ITEMS, .older_layout = true},
-    {"tools.json", tools_read_listed, .then = tools_classify, .table = CONTENT_TABLE_COUNT},
-    {"gathering/", kinds_read, .table = CONTENT_KINDS},
-    {"resources.json", kinds_read, .then = settle_items, .table = CONTENT_KINDS,
-     .older_layout = true},
-    {"spaces.json", spaces_read, .then = spaces_add_default, .table = CONTENT_SPACES},
-    {"world-areas.json", .read_file = areas_read, .table = CONTENT_TABLE_COUNT},
-    {"cosmetics.json", cosmetics_read, .table = CONTENT_COSMETICS},
-    {"starter-kit.json", starter_kit_read, .table = CONTENT_TABLE_COUNT},
+// A file may refer to what those above it define.
+static const FileKind FILE_KINDS[] = {
+    {"rates.json", NO_TABLE, .read_bytes = rates_take_own, .then = rates_read},
+    {"tier-requirements.json", NO_TABLE, .read_json = items_read_tiers,
+     .then = items_add_hand_slots},
+    {"items/*.json", CONTENT_ITEMS, CONTENT_ITEMS_MAX, .read_entry = items_read},
+    {"items.json", CONTENT_ITEMS, CONTENT_ITEMS_MAX, .read_entry = items_read,
+     .is_older_layout = true},
+    {"tools.json", NO_TABLE, .read_entry = tools_read_listed, .then = tools_classify},
+    {"gathering/*.json", CONTENT_KINDS, CONTENT_KINDS_MAX, .read_entry = kinds_read},
+    {"resources.json", CONTENT_KINDS, CONTENT_KINDS_MAX, .read_entry = kinds_read,
+     .then = settle_items, .is_older_layout = true},
+    {"spaces.json", CONTENT_SPACES, CONTENT_SPACES_MAX, .read_entry = areas_read_space,
+     .then = areas_add_default_space},
+    {"world-areas.json", NO_TABLE, .read_json = areas_read},
+    {"cosmetics.json", CONTENT_COSMETICS, CONTENT_COSMETICS_MAX, .read_entry = items_read_cosmetic},
+    {"starter-kit.json", NO_TABLE, .read_entry = items_read_starter_kit},
 };
 
 static bool ends_with(const char *text, const char *ending) {
@@ -52,106 +44,144 @@ static bool ends_with(const char *text, const char *ending) {
     return length >= strlen(ending) && text_equal_nocase(text + length - strlen(ending), ending);
 }
 
-static bool source_has(const Source *source, const char *path) {
-    if (!ends_with(source->path, "/")) {
-        return strcmp(path, source->path) == 0;
-    }
-    size_t folder_length = strlen(source->path);
-    if (strncmp(path, source->path, folder_length) != 0) {
-        return false;
-    }
-    // Editors and macOS leave hidden files beside the real ones.
-    const char *name = path + folder_length;
-    return *name != '.' && !strchr(name, '/') && ends_with(name, ".json") &&
-           !ends_with(name, ".schema.json");
+static bool is_in_folder_of(const FileKind *kind, const char *path) {
+    const char *star = strchr(kind->path, '*');
+    return star && strncmp(path, kind->path, (size_t)(star - kind->path)) == 0;
 }
 
-bool content_wants_file(const char *path) {
-    for (size_t i = 0; i < COUNT_OF(SOURCES); i++) {
-        if (source_has(&SOURCES[i], path)) {
-            return true;
+static bool is_of_kind(const FileKind *kind, const char *path) {
+    return is_in_folder_of(kind, path)
+               ? strchr(path, '/') == strrchr(path, '/') && ends_with(path, strchr(kind->path, '.'))
+               : strcmp(path, kind->path) == 0;
+}
+
+typedef struct {
+    char text[ID_LENGTH_MAX + 1];
+} Stem;
+
+// The name of the file or folder at the top of the path, with no extension.
+static Stem stem_of(const char *path) {
+    Stem stem;
+    text_format(stem.text, sizeof stem.text, "%.*s", (int)strcspn(path, "./"), path);
+    return stem;
+}
+
+// The kind that an ignored file was likely meant to be, or NULL.
+static const FileKind *kind_meant(const char *path) {
+    Stem typed = stem_of(path);
+    const FileKind *meant = NULL;
+    for (const FileKind *kind = FILE_KINDS; kind < FILE_KINDS + COUNT_OF(FILE_KINDS); kind++) {
+        Stem known = stem_of(kind->path);
+        bool is_near = strcmp(typed.text, known.text) == 0 || entry_is_typo(typed.text, known.text);
+        if (is_near && (!meant || !strchr(path, '/') == !strchr(kind->path, '/'))) {
+            meant = kind;
         }
     }
-    return strcmp(path, RATES_PATH) == 0;
+    return meant;
+}
+
+ContentFileUse content_file_use(const char *path) {
+    // Editors and macOS leave hidden files and backups beside the real ones.
+    if (*path == '.' || strstr(path, "/.") || ends_with(path, "~") ||
+        ends_with(path, ".schema.json")) {
+        return CONTENT_FILE_UNRELATED;
+    }
+    for (size_t i = 0; i < COUNT_OF(FILE_KINDS); i++) {
+        if (is_of_kind(&FILE_KINDS[i], path)) {
+            return CONTENT_FILE_READ;
+        }
+    }
+    const FileKind *meant = kind_meant(path);
+    bool is_near = meant && (!strchr(path, '/') || is_in_folder_of(meant, path));
+    return is_near || strcasestr(path, ".json") ? CONTENT_FILE_IGNORED : CONTENT_FILE_UNRELATED;
+}
+
+// Warns of each file that seems misnamed, and notes the others by their top file or folder.
+static void report_ignored_files(FileSet files, EntryFile *folder) {
+    for (const FileImage *file = files.files; file < files.files + files.count; file++) {
+        if (content_file_use(file->path) != CONTENT_FILE_IGNORED) {
+            continue;
+        }
+        const FileKind *meant = kind_meant(file->path);
+        if (meant) {
+            report_add(folder->report, REPORT_WARNING, (ReportPlace){.file = file->path},
+                       "this file is ignored; did you mean \"%s\"?", meant->path);
+        } else {
+            entry_note_ignored(&(Entry){.file = folder}, "%.*s", (int)strcspn(file->path, "/") + 1,
+                               file->path);
+        }
+    }
 }
 
 FileSet content_default_world(void) {
     return embedded_world;
 }
 
-static void read_list(Loader *loader, const Source *source, const Entry *list) {
+static void read_list(Loader *loader, const Entry *list) {
     Entry entry;
     for (EntryList entries = entry_list(list, NULL); entry_next_object(&entries, &entry);) {
-        source->read_entry(loader, &entry);
+        loader->file_kind->read_entry(loader, &entry);
     }
 }
 
 // A file is a list of entries, or an object that holds such lists under any names. Returns false
 // if it is neither.
-static bool read_entries(Loader *loader, const Source *source, const Entry *file) {
-    if (cJSON_IsArray(file->json)) {
-        read_list(loader, source, file);
+static bool read_entries(Loader *loader, const Entry *root) {
+    if (cJSON_IsArray(root->json)) {
+        read_list(loader, root);
         return true;
     }
     bool found = false;
-    if (cJSON_IsObject(file->json)) {
+    if (cJSON_IsObject(root->json)) {
         Entry member;
-        for (EntryList members = entry_members(file, NULL); entry_next(&members, &member);) {
+        for (EntryList members = entry_members(root, NULL); entry_next(&members, &member);) {
             const cJSON *first = member.json->child;
             if (cJSON_IsArray(member.json) && (!first || cJSON_IsObject(first))) {
-                read_list(loader, source, &member);
+                read_list(loader, &member);
                 found = true;
+            } else {
+                entry_ignore(&member, NULL);
             }
         }
     }
     if (!found) {
-        entry_error(file, NULL, "must be a list of entries, or an object that holds such a list");
+        entry_error(root, NULL, "must be a list of entries, or an object that holds such a list");
+        entry_abandon(root);
     }
     return found;
 }
 
-static void read_file(Loader *loader, const Source *source, const FileImage *image) {
-    ARRAY_PUSH(&loader->files, image->path);
-    loader->has_file[source->table] = true;
-    loader->in_older_layout = source->older_layout;
-    cJSON *json = document_parse(image, loader->report);
-    Entry file = {.json = json, .report = loader->report, .file = image->path};
-    if (json && source->read_file) {
-        source->read_file(loader, &file);
-    } else if (!json || !read_entries(loader, source, &file)) {
-        loader->damaged[source->table] = true;
+static void read_file(Loader *loader, const FileKind *kind, const FileImage *image) {
+    loader->file_kind = kind;
+    loader->has_file[kind->table] = true;
+    if (kind->read_bytes) {
+        kind->read_bytes(loader, image);
+        return;
     }
-    cJSON_Delete(json);
+    Entry root = loader_open(loader, image);
+    if (root.json && kind->read_json) {
+        kind->read_json(loader, &root);
+    } else if (!root.json || !read_entries(loader, &root)) {
+        loader->damaged[kind->table] = true;
+    }
+    loader_close(&root);
 }
 
-static void read_rates(Loader *loader, FileSet wanted) {
-    cJSON *built_in = document_parse(&embedded_rates.files[0], loader->report);
-    cJSON *own = NULL;
-    for (size_t i = 0; i < wanted.count && !own; i++) {
-        if (strcmp(wanted.files[i].path, RATES_PATH) == 0) {
-            own = document_parse(&wanted.files[i], loader->report);
-        }
-    }
-    Entry files[] = {{.json = built_in, .report = loader->report, .file = "built-in " RATES_PATH},
-                     {.json = own, .report = loader->report, .file = RATES_PATH}};
-    rates_read(loader, files, own ? 2 : 1);
-    cJSON_Delete(own);
-    cJSON_Delete(built_in);
-}
-
-static void read_world(Loader *loader, FileSet wanted) {
-    read_rates(loader, wanted);
-    items_add_hand_slots(loader);
-    for (const Source *source = SOURCES; source < SOURCES + COUNT_OF(SOURCES); source++) {
+static void read_world(Content *content, FileSet wanted, Report *report) {
+    Loader *loader = memory_alloc(1, sizeof *loader);
+    loader->content = content;
+    loader->report = report;
+    for (const FileKind *kind = FILE_KINDS; kind < FILE_KINDS + COUNT_OF(FILE_KINDS); kind++) {
         for (size_t i = 0; i < wanted.count; i++) {
-            if (source_has(source, wanted.files[i].path)) {
-                read_file(loader, source, &wanted.files[i]);
+            if (is_of_kind(kind, wanted.files[i].path)) {
+                read_file(loader, kind, &wanted.files[i]);
             }
         }
-        if (source->then) {
-            source->then(loader);
+        if (kind->then) {
+            kind->then(loader);
         }
     }
+    loader_destroy(loader);
 }
 
 static bool check_amount(FileSet wanted, Report *report) {
@@ -175,46 +205,31 @@ static bool check_amount(FileSet wanted, Report *report) {
     return true;
 }
 
-static void destroy_loader(Loader *loader) {
-    Map *maps[] = {&loader->yield_rules_by_item, &loader->skills_by_type, &loader->skills_by_tool,
-                   &loader->tiers_by_name,       &loader->categories,     &loader->kinds_by_yield,
-                   &loader->placement_keys,      &loader->scattered};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) {
-        map_free(maps[i]);
-    }
-    for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
-        map_free(&loader->claimed[table]);
-    }
-    free(loader->yield_rules.items);
-    free(loader->tiers.items);
-    free(loader->item_notes.items);
-    free(loader->files.items);
-    free(loader);
-}
-
 static int compare_paths(const void *a, const void *b) {
     return strcmp(((const FileImage *)a)->path, ((const FileImage *)b)->path);
 }
 
 Content *content_load(FileSet files, Report *report) {
     FileImage *sorted = memory_alloc(files.count, sizeof *sorted);
+    for (size_t i = 0; i < files.count; i++) {
+        sorted[i] = files.files[i];
+    }
+    qsort(sorted, files.count, sizeof *sorted, compare_paths);
+    EntryFile folder = {.path = "the content folder", .report = report};
+    report_ignored_files((FileSet){sorted, files.count}, &folder);
     FileSet wanted = {.files = sorted};
     for (size_t i = 0; i < files.count; i++) {
-        if (content_wants_file(files.files[i].path)) {
-            sorted[wanted.count++] = files.files[i];
+        if (content_file_use(sorted[i].path) == CONTENT_FILE_READ) {
+            sorted[wanted.count++] = sorted[i];
         }
     }
-    qsort(sorted, wanted.count, sizeof *sorted, compare_paths);
 
     size_t errors_before = report->counts[REPORT_ERROR];
     Content *content = memory_alloc(1, sizeof *content);
     if (check_amount(wanted, report)) {
-        Loader *loader = memory_alloc(1, sizeof *loader);
-        loader->content = content;
-        loader->report = report;
-        read_world(loader, wanted);
-        destroy_loader(loader);
+        read_world(content, wanted, report);
     }
+    entry_close_file(&folder);
     free(sorted);
     report->item_count = content->items.count;
     report->kind_count = content->kinds.count;

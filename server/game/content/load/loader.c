@@ -2,7 +2,10 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "server/game/content/load/document.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Ids come in families, and "dragon_hatchet" is no typo of "iron_hatchet".
@@ -11,16 +14,41 @@ enum {
     TYPO_LETTERS_PER_SLIP = 5
 };
 
-static const struct {
-    const char *noun;
-    const char *plural;
-    size_t count_max;
-} TABLES[CONTENT_TABLE_COUNT] = {
-    [CONTENT_ITEMS] = {"item", "items", CONTENT_ITEMS_MAX},
-    [CONTENT_KINDS] = {"kind of resource", "kinds of resource", CONTENT_KINDS_MAX},
-    [CONTENT_SPACES] = {"space", "spaces", CONTENT_SPACES_MAX},
-    [CONTENT_COSMETICS] = {"cosmetic", "cosmetics", CONTENT_COSMETICS_MAX},
-};
+void loader_destroy(Loader *loader) {
+    Map *maps[] = {&loader->yield_rules_by_item, &loader->skills_by_type, &loader->skills_by_tool,
+                   &loader->tiers_by_name,       &loader->categories,     &loader->kinds_by_yield,
+                   &loader->placement_keys,      &loader->scattered};
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        map_free(maps[i]);
+    }
+    for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
+        map_free(&loader->claimed[table]);
+    }
+    // These lines come last, so that the few warnings that a log shows are the likely mistakes.
+    for (size_t i = 0; i < loader->files.count; i++) {
+        entry_close_file(loader->files.items[i]);
+        free(loader->files.items[i]);
+    }
+    free(loader->yield_rules.items);
+    free(loader->tiers.items);
+    free(loader->item_notes.items);
+    free(loader->files.items);
+    free(loader);
+}
+
+Entry loader_open(Loader *loader, const FileImage *image) {
+    EntryFile *file = memory_alloc(1, sizeof *file);
+    *file = (EntryFile){.path = image->path, .report = loader->report};
+    ARRAY_PUSH(&loader->files, file);
+    return (Entry){.json = document_parse(image, loader->report), .file = file};
+}
+
+void loader_close(const Entry *root) {
+    if (root->json) {
+        entry_report_ignored(root);
+        cJSON_Delete(root->json);
+    }
+}
 
 void *loader_alloc(Loader *loader, size_t count, size_t size) {
     void *block = memory_alloc(count, size);
@@ -58,34 +86,27 @@ bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const c
     return count < count_max;
 }
 
-const char *loader_claim_id(Loader *loader, Entry *entry, ContentTable table) {
+const char *loader_claim_id(Loader *loader, Entry *entry) {
+    const FileKind *kind = loader->file_kind;
+    assert(kind->table != NO_TABLE);
+    Map *claimed = &loader->claimed[kind->table];
     entry_name_by(entry, "id");
     const char *id = entry_id(entry, "id");
-    if (!id) {
-        return NULL;
-    }
     size_t file;
-    if (map_get_text(&loader->claimed[table], id, &file)) {
-        const char *first = loader->files.items[file];
-        if (loader->in_older_layout && file + 1 < loader->files.count) {
+    if (id && map_get_text(claimed, id, &file)) {
+        const char *first = loader->files.items[file]->path;
+        if (kind->is_older_layout && file + 1 < loader->files.count) {
             entry_warn(entry, "id", "%s has it too, so this older entry is left out", first);
         } else {
-            entry_error(entry, "id", "is a duplicate of an earlier %s in %s", TABLES[table].noun,
-                        first);
+            entry_error(entry, "id", "is a duplicate of an earlier %s in %s",
+                        content_noun(kind->table), first);
         }
-        return NULL;
+    } else if (id && loader_has_room(entry, claimed->count, kind->count_max, "entries")) {
+        map_put_text(claimed, id, loader->files.count - 1);
+        return loader_keep(loader, id);
     }
-    if (!loader_has_room(entry, loader->claimed[table].count, TABLES[table].count_max,
-                         TABLES[table].plural)) {
-        return NULL;
-    }
-    map_put_text(&loader->claimed[table], id, loader->files.count - 1);
-    return loader_keep(loader, id);
-}
-
-void loader_index_last(Loader *loader, ContentTable table) {
-    uint32_t last = (uint32_t)content_count(loader->content, table) - 1;
-    map_put_text(&loader->content->indices[table], content_id(loader->content, table, last), last);
+    entry_abandon(entry);
+    return NULL;
 }
 
 bool loader_may_compare(Loader *loader, size_t count) {
@@ -114,7 +135,7 @@ uint32_t loader_resolve(Loader *loader, const Entry *entry, const char *field, C
     } else {
         bool guesses = loader_may_compare(loader, content_count(content, table));
         Guess guess = loader_guess(id, guesses ? content_nearest(content, table, id) : NULL);
-        entry_warn(entry, field, "there is no %s \"%s\", so %s is left out%s", TABLES[table].noun,
+        entry_warn(entry, field, "there is no %s \"%s\", so %s is left out%s", content_noun(table),
                    id, left_out, guess.text);
     }
     return CONTENT_NONE;
@@ -131,9 +152,8 @@ uint32_t loader_declare_skill(Loader *loader, const Entry *entry, const char *fi
         !loader_has_room(entry, content->skills.count, CONTENT_SKILLS_MAX, "skills")) {
         return CONTENT_NONE;
     }
-    skill = (uint32_t)content->skills.count;
-    ARRAY_PUSH(&content->skills, (ContentSkill){loader_keep_lowered(loader, name), 1});
-    loader_index_last(loader, CONTENT_SKILLS);
+    ContentSkill added = {loader_keep_lowered(loader, name), .start_level = 1};
+    skill = content_append(content, CONTENT_SKILLS, &added);
     loader->skill_rules[skill] = loader->defaults;
     return skill;
 }

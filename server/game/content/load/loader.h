@@ -41,6 +41,7 @@ typedef struct {
 
 // What the rates files say of the kinds whose first yield is one item.
 typedef struct {
+    const char *own_item; // its id, if only the world's own file lists it; or else NULL
     uint32_t skill;
     ContentRate rate;
     uint32_t deplete_ticks;
@@ -57,11 +58,27 @@ typedef struct {
     double priority; // the higher the better, whichever way its file runs; or 0
 } ItemNotes;
 
+// One kind of file: a row of the table in load.c. It has one of the three readers.
+typedef struct Loader Loader;
 typedef struct {
+    const char *path;   // a * stands for any file's name in that folder
+    ContentTable table; // whose ids it defines, or NO_TABLE
+    size_t count_max;   // of that table
+    void (*read_entry)(Loader *loader, Entry *entry); // for each object in the file's lists
+    void (*read_json)(Loader *loader, const Entry *root);
+    void (*read_bytes)(Loader *loader, const FileImage *file);
+    void (*then)(Loader *loader); // once all such files are read, even if there are none
+    bool is_older_layout;         // it gives way to the folder that replaced it
+} FileKind;
+
+#define NO_TABLE CONTENT_TABLE_COUNT
+
+struct Loader {
     Content *content;
     Report *report;
 
     // From the rates files.
+    const FileImage *own_rates; // or NULL
     double tick_ms;
     SkillRules defaults;
     SkillRules skill_rules[CONTENT_SKILLS_MAX];
@@ -78,14 +95,20 @@ typedef struct {
     Map placement_keys;
     Map scattered; // how many spots with no coordinates each area has of each kind
 
-    ARRAY(const char *) files;        // in the order in which they were opened
+    const FileKind *file_kind;        // of the file that is being read
+    ARRAY(EntryFile *) files;         // in the order in which they were opened
     Map claimed[CONTENT_TABLE_COUNT]; // each id met, left out or not, to its place in `files`
-    // The last of each is for the files that fill no table.
-    bool has_file[CONTENT_TABLE_COUNT + 1];
-    bool damaged[CONTENT_TABLE_COUNT + 1]; // a file could not be read, so a missing id is no news
-    bool in_older_layout;                  // the open file gives way to the folder that replaced it
+    bool has_file[NO_TABLE + 1];
+    bool damaged[NO_TABLE + 1]; // a file could not be read, so a missing id is no news
     size_t comparisons;
-} Loader;
+};
+
+void loader_destroy(Loader *loader);
+
+// Parses a file. Its `json` is NULL after an error; otherwise loader_close reports what was not
+// read of it, and frees it.
+Entry loader_open(Loader *loader, const FileImage *image);
+void loader_close(const Entry *root);
 
 // Memory, and a copy of text, that last as long as the content.
 void *loader_alloc(Loader *loader, size_t count, size_t size);
@@ -101,11 +124,9 @@ const char *loader_name(Loader *loader, const Entry *entry, const char *fallback
 // Whether a list of `count` may grow. If not, the entry gets an error.
 bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const char *plural);
 
-// Names the entry by its `id`, and returns that, kept. NULL if it is bad or taken.
-const char *loader_claim_id(Loader *loader, Entry *entry, ContentTable table);
-
-// Lets content_find find the entry that was last added to the table.
-void loader_index_last(Loader *loader, ContentTable table);
+// Names the entry by its `id`, and returns that, kept. NULL if it is bad, or taken in the table
+// that the file fills. content_append then adds the entry.
+const char *loader_claim_id(Loader *loader, Entry *entry);
 
 // The index of the `id` that a field holds. If there is none, a warning says so, and that
 // `left_out` is left out.

@@ -2,7 +2,10 @@
 // only the fields that it has.
 #include "server/game/content/load/readers.h"
 
+#include <math.h>
 #include <string.h>
+
+extern const FileSet embedded_rates;
 
 enum {
     TICK_MS_MAX = 60000
@@ -19,6 +22,25 @@ bool rates_read_pair(const Entry *entry, const char *low, const char *high, Cont
     return true;
 }
 
+void rates_read_power(const Entry *entry, uint32_t *power_percent) {
+    double power;
+    if (entry_real(entry, "power", 0.01, CONTENT_POWER_MAX, &power)) {
+        *power_percent = (uint32_t)lround(power * 100);
+    }
+}
+
+void rates_read_shape(const Entry *entry, ContentShape *shape) {
+    Entry given;
+    if (entry_object(entry, "swingShape", &given)) {
+        entry_float(&given, "radius", 0, CONTENT_LENGTH_MAX_M, &shape->radius_m);
+        entry_float(&given, "height", 0, CONTENT_LENGTH_MAX_M, &shape->height_m);
+    }
+}
+
+static bool is_own(const Loader *loader, const Entry *entry) {
+    return loader->own_rates && entry->file->path == loader->own_rates->path;
+}
+
 static void read_tier(Loader *loader, const Entry *entry, SkillRules *rules) {
     const char *id = entry->json->string;
     uint32_t index = 0;
@@ -30,12 +52,18 @@ static void read_tier(Loader *loader, const Entry *entry, SkillRules *rules) {
     }
     ToolTier *tier = &rules->tiers[index];
     if (index == rules->tier_count) {
+        for (uint32_t i = 0; i < index && is_own(loader, entry); i++) {
+            if (entry_is_typo(id, rules->tiers[i].id)) {
+                entry_warn(entry, NULL, "becomes a new tier; did you mean \"%s\"?",
+                           rules->tiers[i].id);
+            }
+        }
         *tier = (ToolTier){.id = loader_keep(loader, id), .level = 1, .power_percent = 100};
         rules->tier_count++;
     }
     entry_level(entry, "level", &tier->level);
     entry_whole(entry, "rollTicks", 1, CONTENT_TICKS_MAX, &tier->roll_ticks);
-    tools_read_power(entry, &tier->power_percent);
+    rates_read_power(entry, &tier->power_percent);
 }
 
 static void read_rules(Loader *loader, const Entry *entry, SkillRules *rules) {
@@ -48,7 +76,7 @@ static void read_rules(Loader *loader, const Entry *entry, SkillRules *rules) {
     entry_real(entry, "depleteChance", 0, 1, &rules->deplete_chance);
     entry_float(entry, "toolLength", 0, CONTENT_LENGTH_MAX_M, &rules->tool_length_m);
     rates_read_pair(entry, "low", "high", &rules->easiest);
-    kinds_read_shape(entry, &rules->shape);
+    rates_read_shape(entry, &rules->shape);
     Entry tier;
     for (EntryList tiers = entry_members(entry, "tiers"); entry_next_object(&tiers, &tier);) {
         read_tier(loader, &tier, rules);
@@ -73,7 +101,9 @@ static const char *read_words(Loader *loader, const Entry *entry, const char *fi
 
 static void read_skill(Loader *loader, const Entry *entry) {
     Content *content = loader->content;
-    uint32_t skill = loader_declare_skill(loader, entry, NULL, entry->json->string);
+    const char *name = entry->json->string;
+    uint32_t skill = is_own(loader, entry) ? loader_skill(loader, entry, NULL, name)
+                                           : loader_declare_skill(loader, entry, NULL, name);
     if (skill == CONTENT_NONE) {
         return;
     }
@@ -95,8 +125,9 @@ static void read_yield(Loader *loader, const Entry *entry) {
         if (!entry_has(entry, "high")) {
             entry_require(entry, "low");
         }
+        const char *own_item = is_own(loader, entry) ? loader_keep(loader, item_id) : NULL;
         index = loader->yield_rules.count;
-        ARRAY_PUSH(&loader->yield_rules, (YieldRules){.skill = CONTENT_NONE});
+        ARRAY_PUSH(&loader->yield_rules, (YieldRules){own_item, .skill = CONTENT_NONE});
         map_put_text(&loader->yield_rules_by_item, item_id, index);
     }
     YieldRules *rules = &loader->yield_rules.items[index];
@@ -141,7 +172,19 @@ static void find_easiest(Loader *loader) {
     }
 }
 
-void rates_read(Loader *loader, const Entry *files, size_t file_count) {
+void rates_take_own(Loader *loader, const FileImage *file) {
+    loader->own_rates = file;
+}
+
+void rates_read(Loader *loader) {
+    FileImage built_in = embedded_rates.files[0];
+    built_in.path = "built-in rates.json";
+    Entry files[2] = {loader_open(loader, &built_in)};
+    if (loader->own_rates) {
+        files[1] = loader_open(loader, loader->own_rates);
+    }
+    size_t file_count = files[1].json ? 2 : 1;
+
     // Every skill starts from the defaults, so those of all files come first.
     loader->defaults.tool_category = "";
     for (size_t i = 0; i < file_count; i++) {
@@ -158,8 +201,19 @@ void rates_read(Loader *loader, const Entry *files, size_t file_count) {
         for (EntryList all = entry_members(&files[i], "yields"); entry_next_object(&all, &entry);) {
             read_yield(loader, &entry);
         }
+        loader_close(&files[i]);
     }
     find_easiest(loader);
+}
+
+void rates_check_yields(Loader *loader) {
+    for (size_t i = 0; i < loader->yield_rules.count; i++) {
+        const char *id = loader->yield_rules.items[i].own_item;
+        if (id) {
+            Entry root = {.file = &(EntryFile){loader->own_rates->path, .report = loader->report}};
+            loader_resolve(loader, &root, "yields", CONTENT_ITEMS, id, "its rate");
+        }
+    }
 }
 
 const YieldRules *rates_of_yield(const Loader *loader, const char *item_id) {

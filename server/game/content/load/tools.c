@@ -1,18 +1,12 @@
-// Which items are tools, of what category and skill, and which of them a kind asks for.
+// Which items are tools, of what category and skill, which a kind asks for, and which is the best.
 #include "base/nearest.h"
 #include "base/text.h"
 #include "server/game/content/load/readers.h"
+#include "server/game/content/odds.h"
 
 #include <float.h>
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
-
-void tools_read_power(const Entry *entry, uint32_t *power_percent) {
-    double power;
-    if (entry_real(entry, "power", 0.01, CONTENT_POWER_MAX, &power)) {
-        *power_percent = (uint32_t)lround(power * 100);
-    }
-}
 
 // Fills in only what the tool still lacks, so an item's own word outweighs tools.json.
 static void read_data(Loader *loader, const Entry *entry, uint32_t index, double priority_sign) {
@@ -28,7 +22,7 @@ static void read_data(Loader *loader, const Entry *entry, uint32_t index, double
     entry_real(entry, "bonusTickChance", 0, 1, &given.bonus_chance);
     entry_float(entry, "length", 0, CONTENT_LENGTH_MAX_M, &given.length_m);
     entry_real(entry, "priority", -FLT_MAX, FLT_MAX, &priority);
-    tools_read_power(entry, &given.power_percent);
+    rates_read_power(entry, &given.power_percent);
 
     if (*skill && tool->skill == CONTENT_NONE) {
         tool->skill = loader_skill(loader, entry, "skill", skill);
@@ -62,6 +56,7 @@ void tools_read_listed(Loader *loader, Entry *entry) {
     uint32_t index =
         id ? loader_resolve(loader, entry, field, CONTENT_ITEMS, id, "this tool") : CONTENT_NONE;
     if (index == CONTENT_NONE) {
+        entry_abandon(entry);
         return;
     }
     ItemNotes *notes = &loader->item_notes.items[index];
@@ -189,4 +184,80 @@ void tools_learn_skills(Loader *loader) {
             tool->skill = (uint32_t)skill;
         }
     }
+}
+
+// --- Ranking. A tool's `priority` runs either way in manifests, so it only breaks ties. ---
+
+typedef struct {
+    double merits[4]; // the weightiest first
+    uint32_t item;
+} Candidate;
+
+// The oldest manifests name no tiers, but their ids start with one.
+static bool is_of_tier(const ContentItem *item, const ItemNotes *notes, const char *tier) {
+    size_t length = strlen(tier);
+    return *notes->tier ? strcmp(notes->tier, tier) == 0
+                        : strncmp(item->id, tier, length) == 0 && item->id[length] == '_';
+}
+
+// The tool's own tier, or else the first of those that come nearest below its level.
+static const ToolTier *find_tier(const SkillRules *rules, const ContentItem *item,
+                                 const ItemNotes *notes) {
+    const ToolTier *nearest = NULL;
+    for (const ToolTier *tier = rules->tiers; tier < rules->tiers + rules->tier_count; tier++) {
+        if (is_of_tier(item, notes, tier->id)) {
+            return tier;
+        }
+        if (tier->level <= item->tool.level && (!nearest || tier->level > nearest->level)) {
+            nearest = tier;
+        }
+    }
+    return nearest;
+}
+
+static Candidate settle(const Loader *loader, uint32_t index) {
+    ContentItem *item = &loader->content->items.items[index];
+    const ItemNotes *notes = &loader->item_notes.items[index];
+    ContentTool *tool = &item->tool;
+    const SkillRules *rules =
+        tool->skill == CONTENT_NONE ? &loader->defaults : &loader->skill_rules[tool->skill];
+    const ToolTier *tier = find_tier(rules, item, notes);
+    if (tool->power_percent == 0) {
+        tool->power_percent = tier ? tier->power_percent : 100;
+    }
+    if (tool->roll_ticks == 0 && tier) {
+        tool->roll_ticks = tier->roll_ticks;
+    }
+    if (tool->length_m == 0) {
+        tool->length_m = rules->tool_length_m;
+    }
+    ContentKind usual = {.cycle_ticks = rules->cycle_ticks,
+                         .tool_sets_cadence = rules->tool_sets_cadence};
+    double speed = tool->power_percent / odds_mean_roll_ticks(&usual, tool);
+    double tier_order = tier ? (double)(tier - rules->tiers) : -1;
+    return (Candidate){{speed, tool->level, tier_order, notes->priority}, index};
+}
+
+static int compare_worse_first(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    for (size_t i = 0; i < COUNT_OF(a->merits); i++) {
+        if (a->merits[i] != b->merits[i]) {
+            return a->merits[i] < b->merits[i] ? -1 : 1;
+        }
+    }
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+void tools_rank(Loader *loader) {
+    size_t count = loader->content->items.count;
+    Candidate *candidates = memory_alloc(count, sizeof *candidates);
+    for (uint32_t i = 0; i < count; i++) {
+        candidates[i] = settle(loader, i);
+    }
+    qsort(candidates, count, sizeof *candidates, compare_worse_first);
+    for (uint32_t i = 0; i < count; i++) {
+        loader->content->items.items[candidates[i].item].tool.rank = i + 1;
+    }
+    free(candidates);
 }

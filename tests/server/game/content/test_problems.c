@@ -93,6 +93,37 @@ static const Case WARNINGS[] = {
     {"world-areas.json", AREA("'doors':[{" AT_ORIGIN ",'to':{'space':'inn'}}]"),
      "vale: doors[0].to.space: there is no space \"inn\""},
     {"world-areas.json", "{'resources':[]}", "world-areas.json: holds no area"},
+
+    {"starter_kit.json", "[]",
+     "starter_kit.json: this file is ignored; did you mean \"starter-kit.json\"?"},
+    {"Spaces.json", "[]", "did you mean \"spaces.json\"?"},
+    {"spaces.json.txt", "[]", "did you mean \"spaces.json\"?"},
+    {"item/a.json", "[]", "did you mean \"items/*.json\"?"},
+    {"item.json", "[]", "did you mean \"items.json\"?"},
+    {"gathering/a.jsn", "[]", "did you mean \"gathering/*.json\"?"},
+    {"world-areas.json", AREA("'stations':[{'type':'bnak'," AT_ORIGIN "}]"),
+     "vale: stations[0].type: \"bnak\" is unknown, so this entry is ignored; did you mean "
+     "\"bank\"?"},
+    {"world-areas.json", AREA("'npcs':[{'type':'Bank'}]"), "did you mean \"bank\"?"},
+    {"world-areas.json", AREA("'npcs':[{'type':'guard'}]"), "ignored: npcs of type \"guard\""},
+    {"world-areas.json", AREA("'stations':[{" AT_ORIGIN "}]"), "stations[0].type: is missing"},
+    {"world-areas.json", AREA("'resourses':[{'resourceId':'birch'}]"),
+     "areas.vale.resourses: this field is ignored; did you mean \"resources\"?"},
+    {"world-areas.json", AREA("'stations':[{'type':'bank','position':{'x':0,'Y':3,'z':0}}]"),
+     "vale: stations[0].position.Y: this field is ignored; did you mean \"y\"?"},
+    {"gathering/a.json", YIELD("'itemId':'logs','chanse':0.5"),
+     "oak: harvestYield[0].chanse: this field is ignored; did you mean \"chance\"?"},
+    {"items/a.json", "[{'id':'a','max_stack_size':5}]", "did you mean \"maxStackSize\"?"},
+    {"items/a.json", "[{'id':'a','maxStackSize':5}]", "ignored: maxStackSize without stackable"},
+    {"items/a.json", "[{'id':'a','equipSlot':'wepon'}]", "slot; did you mean \"weapon\"?"},
+    {"items/a.json", "[{'id':'a','attackType':'RANGD'}]", "did you mean \"ranged\"?"},
+    {"items/a.json", "[{'id':'a','requirements':{'minning':5}}]", "did you mean \"mining\"?"},
+    {"items/a.json", "{'items':[],'extra':{'id':'a'}}", "items/a.json: ignored: extra"},
+    {"tier-requirements.json", "{'tool':{}}", "did you mean \"tools\"?"},
+    {"rates.json", "{'raech':2}", "did you mean \"reach\"?"},
+    {"rates.json", "{'skills':{'minig':{}}}", "did you mean \"mining\"?"},
+    {"rates.json", "{'skills':{'mining':{'tiers':{'stel':{}}}}}", "did you mean \"steel\"?"},
+    {"rates.json", "{'yields':{'lgos':{'low':1,'high':2}}}", "did you mean \"logs\"?"},
 };
 
 static Content *content;
@@ -149,14 +180,31 @@ START_TEST(a_wrong_folder_is_an_error) {
     world_expect_problem(&report, REPORT_ERROR, "is it the right folder?");
 }
 
-START_TEST(stray_files_are_not_wanted) {
-    ck_assert(content_wants_file("items/Tools.JSON"));
-    static const char *const STRAY[] = {
-        "items/._tools.json", "items/tools.json~",       "npcs.json",
-        "items/old/a.json",   "items/items.schema.json", "items/"};
-    for (size_t i = 0; i < COUNT_OF(STRAY); i++) {
-        ck_assert_msg(!content_wants_file(STRAY[i]), "%s", STRAY[i]);
+START_TEST(a_file_is_read_named_or_passed_over) {
+    ck_assert_int_eq(content_file_use("items/Tools.JSON"), CONTENT_FILE_READ);
+    static const char *const NAMED[] = {"npcs.json", "items/old", "items/old/a.json", "spaces.txt"};
+    for (size_t i = 0; i < COUNT_OF(NAMED); i++) {
+        ck_assert_msg(content_file_use(NAMED[i]) == CONTENT_FILE_IGNORED, "%s", NAMED[i]);
     }
+    static const char *const UNRELATED[] = {"items/._tools.json", "items/tools.json~", "README.md",
+                                            "items/items.schema.json", "tools/axe.glb"};
+    for (size_t i = 0; i < COUNT_OF(UNRELATED); i++) {
+        ck_assert_msg(content_file_use(UNRELATED[i]) == CONTENT_FILE_UNRELATED, "%s", UNRELATED[i]);
+    }
+}
+
+START_TEST(what_is_no_typo_is_listed_once_and_last) {
+    content = WORLD_TRY(&report, "items.json",
+                        "[{'id':'a','weight':1,'_why':2},{'id':'b','weight':2,'nmae':'B'}]",
+                        "runes.json", "[]", "songs/a.json", "[]", "songs/b.json", "[]");
+    Buffer out = {0};
+    report_write_text(&report, &out);
+    ck_assert_str_eq(buffer_text(&out),
+                     "warning: items.json: b: nmae: this field is ignored; did you mean \"name\"?\n"
+                     "warning: items.json: ignored: weight\n"
+                     "warning: the content folder: ignored: runes.json, songs/\n"
+                     "2 items, 0 kinds of resource; 0 errors, 3 warnings\n");
+    buffer_free(&out);
 }
 
 START_TEST(files_load_as_windows_saves_them) {
@@ -197,7 +245,8 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, all_problems_show_at_once);
     tcase_add_test(tests, a_broken_file_makes_no_noise_in_the_others);
     tcase_add_test(tests, a_wrong_folder_is_an_error);
-    tcase_add_test(tests, stray_files_are_not_wanted);
+    tcase_add_test(tests, a_file_is_read_named_or_passed_over);
+    tcase_add_test(tests, what_is_no_typo_is_listed_once_and_last);
     tcase_add_test(tests, files_load_as_windows_saves_them);
     tcase_add_test(tests, a_file_past_the_limit_is_not_even_read);
     tcase_add_test(tests, a_flood_of_problems_is_counted_but_cut_short);
