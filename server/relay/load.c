@@ -1,7 +1,9 @@
 #include "server/relay/load.h"
 
-#include "server/relay/budget.h"
-#include "server/relay/limits.h"
+// While fewer entries than this are due in a window, each leaves at once. Above it, each player
+// adds to the wait between a receiver's bursts, up to a frame.
+#define IMMEDIATE_PER_WINDOW_MAX 2000
+#define BURST_WAIT_PER_PLAYER_US 100
 
 #define SHARE_MIN 0.02f
 #define SHARE_CUT 0.85f
@@ -17,7 +19,7 @@ void load_set_time(Load *load, uint64_t now_us) {
     } else {
         load->share = MIN_OF(load->share + SHARE_GROWTH * (float)windows, 1.0f);
     }
-    load->was_busy = windows == 1 && load->offered > UNBATCHED_PER_WINDOW_MAX;
+    load->was_busy = windows == 1 && load->offered > IMMEDIATE_PER_WINDOW_MAX;
     load->offered = 0;
     load->has_sent = load->was_on_time = false;
     load->window_end_us = now_us + LOAD_WINDOW_US;
@@ -27,7 +29,7 @@ void load_count_offered(Load *load, uint32_t count) {
     load->offered += count;
 }
 
-void load_count_batch(Load *load, uint64_t late_us) {
+void load_count_burst(Load *load, uint64_t late_us) {
     load->has_sent = true;
     load->was_on_time |= late_us <= LATE_US;
 }
@@ -40,13 +42,12 @@ void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_
 }
 
 bool load_is_busy(const Load *load) {
-    return load->was_busy || load->offered > UNBATCHED_PER_WINDOW_MAX;
+    return load->was_busy || load->offered > IMMEDIATE_PER_WINDOW_MAX;
 }
 
-// Batches fall on whole milliseconds, so that the server wakes once for many.
-uint64_t load_next_batch_us(const Load *load, uint32_t player_count, uint16_t slot,
-                            uint64_t now_us) {
-    uint64_t wait_ms = MIN_OF(player_count * BATCH_WAIT_PER_PLAYER_US, FRAME_US) / US_PER_MS;
+// Bursts fall on whole milliseconds, so that the server wakes once for many.
+uint64_t load_next_burst_us(const Load *load, uint16_t slot, uint64_t now_us) {
+    uint64_t wait_ms = MIN_OF(load->player_count * BURST_WAIT_PER_PLAYER_US, FRAME_US) / US_PER_MS;
     if (!load_is_busy(load) || wait_ms == 0) {
         return now_us;
     }

@@ -1,15 +1,29 @@
-// How busy the relay is as a whole, and so how long poses wait for a batch and how far budgets
-// shrink. The cap on all traffic works the same way as a lack of time: batches fall late.
+// How busy the relay is as a whole, and so how long entries wait for a burst and how far budgets
+// shrink. The cap on all traffic works the same way as a lack of time: bursts fall late.
 #pragma once
 
 #include "base/rate.h"
 
+#define BYTES_PER_S_PER_KBIT 125.0f
+
+// The longest that an entry waits for its burst. It is shorter than a sender's interval, so that
+// jitter does not put two poses in one frame.
+#define FRAME_US (30 * US_PER_MS)
+
+#define LOAD_WINDOW_US (100 * US_PER_MS)
+
+// The server is overloaded when no burst in a window was less late than this. Budgets then shrink,
+// but not below what the nearest bodies need.
+#define LATE_US (3 * US_PER_MS)
+#define OVERLOAD_BUDGET_MIN_KBIT_PER_S 500
+
 // Start with {.share = 1}.
 typedef struct {
+    uint32_t player_count;
     uint64_t window_end_us;
     uint32_t offered; // entries and announcements that fell due in this window
     bool was_busy;    // in the last one
-    bool was_on_time; // some batch in this window was
+    bool was_on_time; // some burst in this window was
     bool has_sent;
     float share; // of its budget that each receiver gets
     Rate cap;
@@ -17,17 +31,16 @@ typedef struct {
 
 void load_set_time(Load *load, uint64_t now_us);
 void load_count_offered(Load *load, uint32_t count);
-void load_count_batch(Load *load, uint64_t late_us);
+void load_count_burst(Load *load, uint64_t late_us);
 void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_t now_us);
 
-// Whether poses wait for a batch at all.
+// Whether poses wait for a burst at all.
 bool load_is_busy(const Load *load);
 
-// When a receiver's next batch may leave. Receivers are spread evenly over the wait.
-uint64_t load_next_batch_us(const Load *load, uint32_t player_count, uint16_t slot,
-                            uint64_t now_us);
+// When a receiver's next burst may leave. Receivers are spread evenly over the wait.
+uint64_t load_next_burst_us(const Load *load, uint16_t slot, uint64_t now_us);
 
-// The earliest time at which the cap allows another batch.
+// The earliest time at which the cap allows another burst.
 uint64_t load_ready_us(const Load *load);
 
 // What is left of a receiver's budget.

@@ -1,209 +1,177 @@
 #include "server/relay/relay.h"
 
 #include "base/memory.h"
-#include "base/prefetch.h"
-#include "server/relay/delivery.h"
-#include "server/relay/feed.h"
-#include "server/relay/intake.h"
-#include "server/relay/plan.h"
-#include "server/relay/sight.h"
+#include "server/relay/scheduler/scheduler.h"
+#include "server/relay/streams/poses/poses.h"
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
+
+// In the order of their priority. Poses come last, since they can use any budget up.
+enum {
+    STREAM_POSES,
+    STREAM_COUNT
+};
+
+static const StreamKind *const STREAM_KINDS[STREAM_COUNT] = {
+    [STREAM_POSES] = &POSE_STREAM,
+};
+
+struct Relay {
+    RelayContext context;
+    RelayStream streams[STREAM_COUNT];
+    Scheduler *scheduler;
+    Interest interest;
+};
+
+static void tell_streams(void *listener, InterestChange change, uint16_t viewer, uint16_t subject) {
+    const Relay *relay = listener;
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->interest_changed) {
+            STREAM_KINDS[i]->interest_changed(relay->streams[i].state, change, viewer, subject);
+        }
+    }
+}
 
 Relay *relay_create(const RelayDef *def) {
     Relay *relay = memory_alloc(1, sizeof *relay);
-    relay->rules = def->rules;
-    relay->sink = def->sink;
-    relay->load = (Load){.share = 1};
-    relay->entries =
-        aligned_alloc(ENTRY_PIECE_SIZE, POSE_DETAIL_COUNT * SLOT_SET_SIZE * sizeof(Entry));
-    memory_require(relay->entries != NULL);
-    sight_set_range(relay);
+    relay->context = (RelayContext){.rules = def->rules, .sink = def->sink, .load.share = 1};
+    interest_init(&relay->interest, &relay->context, tell_streams, relay);
+    relay->scheduler = scheduler_create(&relay->context, relay->streams, STREAM_COUNT);
+    StreamDef stream_def = {&relay->context, &relay->interest, relay->scheduler};
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        relay->streams[i] = (RelayStream){STREAM_KINDS[i], STREAM_KINDS[i]->create(&stream_def)};
+    }
     return relay;
 }
 
 void relay_destroy(Relay *relay) {
-    for (size_t slot = 0; slot < COUNT_OF(relay->players); slot++) {
-        free(relay->players[slot]);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        STREAM_KINDS[i]->destroy(relay->streams[i].state);
     }
-    map_free(&relay->slots_by_player);
-    free(relay->entries);
+    scheduler_destroy(relay->scheduler);
+    interest_free(&relay->interest);
     free(relay);
 }
 
 void relay_set_rules(Relay *relay, const RelayRules *rules) {
-    RelayRules was = relay->rules;
-    relay->rules = *rules;
+    RelayRules was = relay->context.rules;
+    relay->context.rules = *rules;
     if (rules->view_range_m != was.view_range_m) {
-        sight_set_range(relay);
+        interest_apply_range(&relay->interest);
     }
     if (rules->total_budget_kbit_per_s != was.total_budget_kbit_per_s) {
-        relay->load.cap = (Rate){0}; // a debt to a low cap could last for minutes
+        relay->context.load.cap = (Rate){0}; // a debt to a low cap could last for minutes
     }
-    if (rules->use_legacy_hand_pose && !was.use_legacy_hand_pose) {
-        for (uint16_t slot = 0; slot_set_next(&relay->grid.members, &slot); slot++) {
-            intake_stop_body(relay, relay->players[slot]);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->rules_changed) {
+            STREAM_KINDS[i]->rules_changed(relay->streams[i].state);
         }
     }
 }
 
 void relay_set_time(Relay *relay, uint64_t now_us) {
-    relay->now_us = now_us;
-    load_set_time(&relay->load, now_us);
-    if (now_us >= relay->entries_expire_us) {
-        memset(relay->entry_sizes, 0, sizeof relay->entry_sizes);
-        relay->entries_expire_us = now_us + ENTRY_AGE_MAX_MS * US_PER_MS;
-    }
-}
-
-static void send_what_is_due(Relay *relay) {
-    feed_publish(relay);
-    Appointment due;
-    for (size_t done = 0; done < SLICE_NEWS && schedule_take(&relay->news, relay->now_us, &due);) {
-        done += 1 + sight_send_news(relay, relay->players[due.slot]);
-    }
-    delivery_send_due(relay);
+    relay->context.now_us = now_us;
+    load_set_time(&relay->context.load, now_us);
 }
 
 uint64_t relay_update(Relay *relay) {
-    Appointment due;
-    for (int i = 0; i < SLICE_UPKEEPS && schedule_take(&relay->upkeeps, relay->now_us, &due); i++) {
-        intake_upkeep(relay, relay->players[due.slot]);
-        feed_upkeep(relay, relay->players[due.slot]);
+    interest_update(&relay->interest);
+    uint64_t next_us = interest_next_us(&relay->interest);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->update) {
+            uint64_t stream_us = STREAM_KINDS[i]->update(relay->streams[i].state);
+            next_us = MIN_OF(next_us, stream_us);
+        }
     }
-    for (int i = 0; i < SLICE_SURVEYS && schedule_take(&relay->surveys, relay->now_us, &due); i++) {
-        sight_survey(relay, relay->players[due.slot]);
-    }
-    send_what_is_due(relay);
-
-    uint64_t next_us = MAX_OF(schedule_next_us(&relay->batches), load_ready_us(&relay->load));
-    next_us = MIN_OF(next_us, schedule_next_us(&relay->news));
-    next_us = MIN_OF(next_us, schedule_next_us(&relay->surveys));
-    next_us = MIN_OF(next_us, schedule_next_us(&relay->upkeeps));
-    return MAX_OF(next_us, relay->now_us);
+    scheduler_send_due(relay->scheduler);
+    next_us = MIN_OF(next_us, scheduler_next_us(relay->scheduler));
+    return MAX_OF(next_us, relay->context.now_us);
 }
 
 void relay_join(Relay *relay, uint16_t slot, uint32_t player_id, uint32_t space, Root root) {
-    assert(slot < PEERS_MAX && !relay->players[slot]);
-    Player *player = memory_alloc(1, sizeof *player);
-    player->slot = slot;
-    player->player_id = player_id;
-    player->intake.last_refusal = POSE_REFUSAL_COUNT;
-    player->sight.resend_us = NEVER_US;
-    relay->players[slot] = player;
-    relay->player_count++;
-    relay->slot_span = MAX_OF(relay->slot_span, (uint16_t)(slot + 1));
-    map_put(&relay->slots_by_player, &player_id, sizeof player_id, slot);
-    slot_set_add(&relay->asleep, slot);
+    relay->context.load.player_count++;
+    interest_join(&relay->interest, slot, player_id);
+    scheduler_join(relay->scheduler, slot);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->join) {
+            STREAM_KINDS[i]->join(relay->streams[i].state, slot);
+        }
+    }
     relay_move(relay, slot, space, root, true);
 }
 
 void relay_leave(Relay *relay, uint16_t slot) {
-    Player *player = relay->players[slot];
-    sight_leave(relay, player);
-    grid_remove(&relay->grid, slot);
-    SlotSet *sets[] = {&relay->changed, &relay->streaming, &relay->asleep};
-    for (size_t i = 0; i < COUNT_OF(sets); i++) {
-        slot_set_remove(sets[i], slot);
+    interest_leave(&relay->interest, slot);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->leave) {
+            STREAM_KINDS[i]->leave(relay->streams[i].state, slot);
+        }
     }
-    Schedule *schedules[] = {&relay->upkeeps, &relay->surveys, &relay->news, &relay->batches};
-    for (size_t i = 0; i < COUNT_OF(schedules); i++) {
-        schedule_cancel(schedules[i], slot);
-    }
-    map_remove(&relay->slots_by_player, &player->player_id, sizeof player->player_id);
-    relay->players[slot] = NULL;
-    relay->player_count--;
-    while (relay->slot_span > 0 && !relay->players[relay->slot_span - 1]) {
-        relay->slot_span--;
-    }
-    free(player);
+    scheduler_leave(relay->scheduler, slot);
+    relay->context.load.player_count--;
 }
 
 void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jumped) {
-    Player *player = relay->players[slot];
-    const Place *was = &relay->grid.places[slot];
-    jumped = jumped || space != was->space;
-    bool has_shifted = !position_equal(root.position, was->position);
-    if (!jumped && !has_shifted && root.yaw == player->feed.yaw) {
+    Root was = interest_root(&relay->interest, slot);
+    jumped = jumped || space != relay->interest.grid.places[slot].space;
+    if (!jumped && position_equal(root.position, was.position) && root.yaw == was.yaw) {
         return;
     }
-    grid_put(&relay->grid, slot, (Place){root.position, space});
-    feed_move(relay, player, root.yaw, jumped);
-    if (jumped) {
-        relay->generations[slot]++;
-        plan_clear(player);
-        sight_jumped(relay, player);
-    } else if (has_shifted) {
-        sight_moved(relay, player);
+    interest_move(&relay->interest, slot, space, root, jumped);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        if (STREAM_KINDS[i]->moved) {
+            STREAM_KINDS[i]->moved(relay->streams[i].state, slot, jumped);
+        }
     }
+}
+
+void relay_set_hidden(Relay *relay, uint16_t viewer, uint16_t subject, bool hidden) {
+    interest_set_hidden(&relay->interest, viewer, subject, hidden);
 }
 
 bool relay_is_synced(const Relay *relay, uint16_t slot) {
-    const Sight *sight = &relay->players[slot]->sight;
-    return sight->sees_count == sight->in_range_count;
+    return slot_set_is_empty(&relay->interest.sets[slot]->unannounced);
 }
 
 size_t relay_viewers(const Relay *relay, uint16_t slot, uint16_t *viewers) {
-    return slot_set_list(&relay->players[slot]->sight.seen_by, viewers);
-}
-
-static void take_preference(Relay *relay, Player *player, const PoseRequest *request) {
-    if (request->type == POSE_RECORD_BUDGET) {
-        player->budget.asked_kbit_per_s = request->budget_kbit_per_s;
-    } else if (request->type == POSE_RECORD_FOLLOW) {
-        player->plan.follow = request->follow;
-        plan_hasten(relay, player);
-    } else if (budget_take_report(&player->budget, request->report,
-                                  relay->sink.link(relay->sink.context, player->slot),
-                                  relay->rules.client_budget_kbit_per_s, relay->now_us)) {
-        sight_owe_resend(relay, player, RESEND_LONG_WAIT_US);
-    }
+    return slot_set_list(&relay->interest.sets[slot]->seen_by, viewers);
 }
 
 void relay_prefetch(const Relay *relay, uint16_t slot) {
-    if (relay->players[slot]) {
-        prefetch_bytes(relay->players[slot], offsetof(Player, counters.poses_delivered));
-        prefetch_bytes(feed_entry(relay, slot, POSE_DETAIL_FINE), 2 * CACHE_LINE_SIZE);
-    }
+    poses_prefetch_sender(relay->streams[STREAM_POSES].state, slot);
 }
 
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record) {
-    Player *player = relay->players[slot];
-    PoseRequest request;
-    bool is_whole = pose_request_read(record, &request);
-    if (record->type > POSE_RECORD_HANDS) {
-        if (is_whole) {
-            take_preference(relay, player, &request);
-        }
+    assert(relay->interest.sets[slot]);
+    if (scheduler_receive(relay->scheduler, slot, record)) {
         return false;
     }
-    // With time to spare, even poses that arrive together are each delivered.
-    if (!load_is_busy(&relay->load) && player->feed.is_unsent) {
-        send_what_is_due(relay);
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        const StreamKind *kind = STREAM_KINDS[i];
+        if (record->type >= kind->first_record && record->type <= kind->last_record) {
+            return kind->receive(relay->streams[i].state, slot, record) && i == STREAM_POSES;
+        }
     }
-    return intake_pose(relay, player, &request, is_whole);
+    return false;
+}
+
+bool relay_reach(const Relay *relay, uint16_t slot, Reach *reach) {
+    return poses_reach(relay->streams[STREAM_POSES].state, slot, reach);
 }
 
 RelayCounters relay_counters(const Relay *relay) {
-    return relay->counters;
+    RelayCounters counters = poses_totals(relay->streams[STREAM_POSES].state);
+    scheduler_read_totals(relay->scheduler, &counters);
+    return counters;
 }
 
 RelayPlayerStatus relay_player_status(const Relay *relay, uint16_t slot) {
-    const Player *player = relay->players[slot];
-    return (RelayPlayerStatus){
-        .counters = player->counters,
-        .last_refusal = player->intake.last_refusal,
-        .last_refusal_us = player->intake.last_refusal_us,
-        .last_body_us = player->feed.body_us,
-        .lost = feed_is_lost(player),
-        .drawn = player->feed.drawn,
-        .sees = player->sight.sees_count,
-        .seen_by = relay->viewer_counts[slot],
-        .budget_kbit_per_s = (uint32_t)(delivery_bytes_per_s(relay, player) / BYTES_PER_S_PER_KBIT),
-        .loss = player->budget.loss,
-    };
+    RelayPlayerStatus status = poses_status(relay->streams[STREAM_POSES].state, slot);
+    scheduler_read_status(relay->scheduler, slot, &status);
+    status.sees = relay->interest.sets[slot]->sees_count;
+    status.seen_by = relay->interest.viewer_counts[slot];
+    return status;
 }
 
 const char *relay_refusal_word(PoseRefusal refusal) {

@@ -1,86 +1,22 @@
-// Who sees whom, which poses pass, and what each receiver is sent next.
+// Passes what each player streams to the players near them. It has three parts: interest/ decides
+// who sees whom, streams/ checks and encodes what a player sends, and scheduler/ fills each
+// receiver's datagrams from the streams, within a budget.
 //
-// Players are known here by their slots. Every record in the pose range, in both directions,
-// belongs to this module.
+// Players are known here by their slots.
 #pragma once
 
 #include "protocol/reach.h"
 #include "protocol/record.h"
 #include "protocol/root.h"
+#include "server/relay/context.h"
+#include "server/relay/status.h"
 
 typedef struct Relay Relay;
-
-// The checks, in the order they are made.
-typedef enum {
-    POSE_REFUSAL_LEGACY,
-    POSE_REFUSAL_NOT_OWNER,
-    POSE_REFUSAL_MALFORMED,
-    POSE_REFUSAL_CLOCK,
-    POSE_REFUSAL_ORDER,
-    POSE_REFUSAL_RATE,
-    POSE_REFUSAL_COUNT
-} PoseRefusal;
-
-// How poses can reach one receiver just now.
-typedef struct {
-    size_t datagram_size_max; // sealed; it differs between the lane and ENet
-    size_t reliable_backlog;  // bytes on their way, for which poses make room
-    bool has_reliable_unsent; // those, or any that wait for the disk
-    uint64_t datagrams_sent;  // on both paths
-    uint32_t round_trip_ms;
-} RelayLink;
-
-// No function of the sink calls back into the relay, except to read from it.
-typedef struct {
-    void *context;
-    // Announces `subject` to `viewer`. Returns false, having done nothing, if the viewer's queue
-    // is too long; the relay tries again later.
-    bool (*entered)(void *context, uint16_t viewer, uint16_t subject, uint8_t generation);
-    // The subject jumped, and the viewer still sees them.
-    void (*jumped)(void *context, uint16_t viewer, uint16_t subject, uint8_t generation);
-    void (*left)(void *context, uint16_t viewer, uint16_t subject);
-    // Whole records, in order with the announcements.
-    void (*send_reliable)(void *context, uint16_t slot, const uint8_t *records, size_t size);
-    // A hint: datagrams will soon be sent to this slot.
-    void (*prefetch)(void *context, uint16_t slot);
-    RelayLink (*link)(void *context, uint16_t slot);
-    // Seals in place and sends `size` bytes of datagrams that lie end to end. Each has room for
-    // its header and tag (seal.h), and all but the last are `datagram_size_max` long.
-    void (*send_datagrams)(void *context, uint16_t slot, uint8_t *datagrams, size_t size);
-} RelaySink;
-
-typedef struct {
-    bool use_legacy_hand_pose;
-    float view_range_m;
-    uint32_t client_budget_kbit_per_s;
-    uint32_t total_budget_kbit_per_s; // 0 for no cap
-} RelayRules;
 
 typedef struct {
     RelayRules rules;
     RelaySink sink;
 } RelayDef;
-
-typedef struct {
-    uint64_t poses_accepted;
-    uint64_t poses_delivered; // repeats aside
-    uint64_t bytes_sent;
-    uint64_t batches_sent; // each is one call of send_datagrams
-    uint64_t refusals[POSE_REFUSAL_COUNT];
-} RelayCounters;
-
-typedef struct {
-    RelayCounters counters;
-    PoseRefusal last_refusal; // POSE_REFUSAL_COUNT if there has been none
-    uint64_t last_refusal_us;
-    uint64_t last_body_us; // 0 if there has been none
-    bool lost;
-    bool drawn;
-    uint32_t sees;
-    uint32_t seen_by;
-    uint32_t budget_kbit_per_s; // as it has adapted
-    float loss;                 // of datagrams on their way to this player, from 0 to 1
-} RelayPlayerStatus;
 
 Relay *relay_create(const RelayDef *def);
 void relay_destroy(Relay *relay);
@@ -100,6 +36,11 @@ void relay_leave(Relay *relay, uint16_t slot);
 
 void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jumped);
 
+// While hidden, the subject is out of range as far as the viewer can tell, and no stream carries
+// anything from the one to the other. It holds one way, until either leaves. Called right after
+// relay_join, it comes before any announcement.
+void relay_set_hidden(Relay *relay, uint16_t viewer, uint16_t subject, bool hidden);
+
 // Whether a player who joined has been told of everyone in range.
 bool relay_is_synced(const Relay *relay, uint16_t slot);
 
@@ -110,7 +51,8 @@ size_t relay_viewers(const Relay *relay, uint16_t slot, uint16_t *viewers);
 // A hint: a record will soon come from this slot, which need not have joined.
 void relay_prefetch(const Relay *relay, uint16_t slot);
 
-// Takes a record in the pose range. Returns whether it was a new pose that passed every check.
+// Hands a record of the relay's range to the stream that owns its type. Returns whether it was a
+// new pose that passed every check.
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record);
 
 // From the player's newest pose. Returns false while they are not tracked.

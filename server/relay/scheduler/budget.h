@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/pose/request.h"
-#include "server/relay/relay.h"
+#include "server/relay/context.h"
 
 // A zeroed one has learned nothing, and sets no limit.
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     uint32_t cut_at; // the number of the first datagram sent since the last cut
 } Budget;
 
-#define BYTES_PER_S_PER_KBIT 125.0f
+#define BUDGET_MIN_KBIT_PER_S 32
 
 // `allowed_kbit_per_s` is the server's limit for each client.
 float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s);

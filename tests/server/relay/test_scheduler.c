@@ -1,6 +1,6 @@
 // What each receiver is sent, and how often. Time is simulated, so no figure here is a speed.
-#include "server/relay/limits.h"
-#include "server/relay/load.h"
+#include "server/relay/scheduler/budget.h"
+#include "server/relay/scheduler/scheduler.h"
 #include "tests/server/relay/stage.h"
 #include "tests/support/suite.h"
 
@@ -56,7 +56,7 @@ START_TEST(a_small_room_gets_every_pose_at_once) {
     ck_assert_uint_eq(fewest_bodies(16), 30 * SECONDS);
 }
 
-START_TEST(a_room_that_fits_the_budget_gets_full_detail_in_short_batches) {
+START_TEST(a_room_that_fits_the_budget_gets_full_detail_in_short_bursts) {
     gather_crowd(60);
     measure(500);
     expect_full_service(1, 59, 12);
@@ -167,12 +167,12 @@ START_TEST(lateness_that_lasts_shrinks_budgets_and_a_stall_does_not) {
     uint64_t now_us = 0;
     for (; now_us < US_PER_S; now_us += US_PER_MS) {
         load_set_time(&load, now_us);
-        load_count_batch(&load, now_us % LOAD_WINDOW_US < 80 * US_PER_MS ? FRAME_US : 0);
+        load_count_burst(&load, now_us % LOAD_WINDOW_US < 80 * US_PER_MS ? FRAME_US : 0);
     }
     ck_assert_float_eq(load_scale(&load, 250000), 250000);
     for (; now_us < 3 * US_PER_S; now_us += US_PER_MS) {
         load_set_time(&load, now_us);
-        load_count_batch(&load, 2 * LATE_US);
+        load_count_burst(&load, 2 * LATE_US);
     }
     ck_assert_float_eq(load_scale(&load, 250000), OVERLOAD_BUDGET_MIN_KBIT_PER_S * 125);
     load_set_time(&load, 3 * US_PER_S);
@@ -191,13 +191,13 @@ START_TEST(an_update_does_a_slice_and_asks_to_be_called_again) {
     for (uint16_t slot = 0; slot < 200; slot++) {
         served += stage->players[slot].link.bytes > 0;
     }
-    ck_assert_uint_eq(served, SLICE_BATCHES);
+    ck_assert_uint_eq(served, SLICE_BURSTS);
 }
 
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_small_room_gets_every_pose_at_once);
-    tcase_add_test(tests, a_room_that_fits_the_budget_gets_full_detail_in_short_batches);
+    tcase_add_test(tests, a_room_that_fits_the_budget_gets_full_detail_in_short_bursts);
     tcase_add_test(tests, in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz);
     tcase_add_test(tests, a_followed_player_comes_in_full_from_afar);
     tcase_add_test(tests, a_player_who_jumps_close_comes_in_full_at_once);

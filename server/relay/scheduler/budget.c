@@ -1,8 +1,9 @@
-#include "server/relay/budget.h"
-
-#include "server/relay/limits.h"
+#include "server/relay/scheduler/budget.h"
 
 #include <math.h>
+
+#define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
+#define BUDGET_QUEUE_MAX_S 0.1f
 
 #define MEMORY 0.8f        // what each report leaves of the sums before it
 #define DELAY_SAMPLE_MIN 8 // datagrams

@@ -1,4 +1,4 @@
-#include "server/relay/grid.h"
+#include "server/relay/interest/grid.h"
 
 #include <assert.h>
 
