@@ -1,4 +1,7 @@
 // UTF-8 strings. Nothing here depends on the locale, and nothing cuts inside a character.
+//
+// The two libraries use this, and are built for engines with as few dependencies as can be. So it
+// decodes characters itself, where programs may call utf8proc.
 #pragma once
 
 #include "base/common.h"

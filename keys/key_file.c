@@ -1,7 +1,7 @@
 #include "keys/key_file.h"
 
-#include "base/encoding.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "platform/file.h"
 #include "protocol/limits.h"
 
@@ -51,7 +51,7 @@ static const char *folder_of(const KeyFile *file, char copy[PATH_MAX]) {
 static bool read_text(const char *path, Buffer *text, Error *error) {
     Buffer bytes = {0};
     bool done = file_read(path, FILE_SIZE_MAX, &bytes, error) &&
-                (encoding_to_utf8(buffer_text(&bytes), bytes.size, text, error) ||
+                (text_file_decode(buffer_text(&bytes), bytes.size, text, error) ||
                  error_set(error, "%s: %s", path, error->message));
     buffer_free(&bytes);
     return done;

@@ -1,7 +1,8 @@
 # Checks that games on other platforms, and in C++, can build on the two libraries.
 
 PORTABLE := build/portable
-PORTABLE_SOURCES := $(call sources,libgatherrig libgather protocol base platform/clock.c)
+PORTABLE_SOURCES := $(filter-out base/text_file.c,\
+	$(call sources,libgatherrig libgather protocol base platform/clock.c))
 PORTABLE_FLAGS := -std=c17 -I. -Iinclude -isystem $(PORTABLE)/include $(WARNINGS)
 PUBLIC_HEADERS := $(wildcard include/gather/*.h include/gatherrig/*.h)
 

@@ -1,5 +1,7 @@
 #include "platform/lines.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -72,8 +74,8 @@ LinesResult lines_next(Lines *lines, const char **line, Error *error) {
         error_set(error, "the line is longer than %zu bytes", lines->length_max);
         return LINES_BAD;
     }
-    if (strlen(start) != length) {
-        error_set(error, "the line holds a zero byte; the input must be UTF-8, not UTF-16");
+    if (!text_is_valid(start, length)) {
+        error_set(error, "the line is not UTF-8 text; save it as UTF-8");
         return LINES_BAD;
     }
     bool is_marked = strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;

@@ -27,6 +27,10 @@ run-checks: $(addsuffix .run,$(TEST_PROGRAMS))
 	@$<
 
 # Each tests/e2e/test_NAME.py drives the real programs. Debian's Python has the modules they need.
+.PHONY: docs
+docs: $(OUT)/tests/server/host/test_manual ## Write the tables of settings and commands into the docs
+	@UPDATE_DOCS=1 $<
+
 E2E_RUNS := $(patsubst tests/e2e/%.py,e2e-%,$(wildcard tests/e2e/test_*.py))
 
 .PHONY: check-e2e $(E2E_RUNS)

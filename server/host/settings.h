@@ -1,4 +1,5 @@
-// The server's settings: a plain struct, filled from one table of rows (settings/table.h).
+// The server's settings: a plain struct, and one table with a row for each member. The file, --set,
+// the console, the manual and the sample file all come from that table.
 //
 // Start with settings_init, then read the file, then the command line. The host lays the stored
 // ones over the result, and keeps the struct up to date while it runs.
@@ -8,9 +9,8 @@
 #include "base/log.h"
 #include "protocol/limits.h"
 
-#define SETTING_COUNT 29
+#define SETTINGS_MAX 128 // rows that the table may have
 #define SETTING_OFF (-1)
-#define SETTINGS_FILE_SIZE_MAX ((size_t)1024 * 1024)
 
 typedef enum {
     SETTING_FROM_DEFAULT,
@@ -20,21 +20,21 @@ typedef enum {
     SETTING_FROM_STORE
 } SettingSource;
 
-// Those marked "fixed" keep their value until a restart. Any other may change between calls into
-// the host, which then calls Services.settings_changed.
+// Unless its row says `needs_restart`, a member may change between calls into the host. Read it
+// where it is needed, or pass it on in host_apply_settings or Services.settings_changed.
 typedef struct {
-    char bind_address[PATH_LENGTH_MAX + 1]; // fixed
-    uint32_t port;                          // fixed; 0 picks a free one
-    uint32_t max_player_count;              // up to PLAYERS_MAX
+    char bind_address[PATH_LENGTH_MAX + 1];
+    uint32_t port;             // 0 picks a free one
+    uint32_t max_player_count; // up to PLAYERS_MAX
     char server_name[TITLE_LENGTH_MAX + 1];
     char password[PASSWORD_LENGTH_MAX + 1];
 
-    char content_folder[PATH_LENGTH_MAX + 1]; // fixed; empty for the embedded world
+    char content_folder[PATH_LENGTH_MAX + 1]; // empty for the embedded world
 
     bool use_legacy_hand_pose;
     uint32_t tick_ms;
     float view_range_m;
-    uint64_t seed; // fixed; 0 draws a random one
+    uint64_t seed; // 0 draws a random one
     float speed_max_m_per_s;
     float hop_max_m;
     float resource_range_m;
@@ -42,16 +42,16 @@ typedef struct {
 
     uint32_t client_budget_kbit_per_s;
     uint32_t total_budget_kbit_per_s; // 0 for no cap
-    bool use_lane;                    // fixed
-    bool use_aes;                     // fixed
+    bool use_lane;
+    bool use_aes;
     bool use_offload;
 
     bool allow_list_only;
     uint32_t connections_per_address;
     uint32_t half_open_per_address;
 
-    int32_t metrics_port;                           // fixed; SETTING_OFF, or 0 for a free one
-    char metrics_bind_address[PATH_LENGTH_MAX + 1]; // fixed
+    int32_t metrics_port; // SETTING_OFF, or 0 for a free one
+    char metrics_bind_address[PATH_LENGTH_MAX + 1];
 
     LogLevel log_level;
 
@@ -60,16 +60,50 @@ typedef struct {
     uint32_t history_days; // 0 keeps it for ever
     uint32_t audit_days;   // likewise
 
-    SettingSource sources[SETTING_COUNT]; // in the table's order
+    SettingSource sources[SETTINGS_MAX]; // in the table's order
 } Settings;
+
+// Each names the type of its member of Settings. Those up to the port are written as JSON has them.
+typedef enum {
+    SETTING_SWITCH,      // bool
+    SETTING_WHOLE,       // uint32_t
+    SETTING_SEED,        // uint64_t
+    SETTING_REAL,        // float
+    SETTING_PORT_OR_OFF, // int32_t
+    SETTING_CHOICE,      // an enum, whose words are the row's `choices`
+    SETTING_WORD,        // char[], in which a `;` or a `#` can only start a comment
+    SETTING_TEXT         // char[]
+} SettingType;
+
+typedef struct {
+    const char *name; // Section:key
+    SettingType type;
+    size_t offset;
+    size_t size;
+    const char *initial;
+    const char *help;
+    double min; // of a number
+    double max;
+    const char *const *choices; // ended by NULL
+    // A further test of the value, if it needs one, and the words for what passes it.
+    bool (*check)(const char *text);
+    const char *takes;
+    bool needs_restart; // so /Set refuses it, and /Reload leaves it
+    bool secret;        // so no log, answer or error shows it
+} Setting;
+
+typedef struct {
+    char text[PATH_LENGTH_MAX + 1];
+} SettingText;
+
+// Those of a section stand together.
+extern const Setting SETTINGS[];
+extern const size_t SETTING_COUNT;
+
+// --- All the settings. ---
 
 // Every setting at its default.
 void settings_init(Settings *settings);
-
-// Reads the bytes of an INI file, in any common encoding. Every problem goes to `problems` as an
-// error or a warning that starts with `path` and the line. Returns false if there was an error.
-bool settings_read_file(Settings *settings, const char *path, const void *file, size_t size,
-                        const Log *problems);
 
 // Takes the `Section:key=value` of a --set.
 bool settings_assign(Settings *settings, const char *assignment, Error *error);
@@ -77,3 +111,35 @@ bool settings_assign(Settings *settings, const char *assignment, Error *error);
 // `name` is `Section:key`. A refused value changes nothing, and a secret one is in no error.
 bool settings_set(Settings *settings, const char *name, const char *value, SettingSource source,
                   Error *error);
+
+// --- One row. ---
+
+size_t setting_index(const Setting *setting);
+
+// The part of its name after the colon.
+const char *setting_key(const Setting *setting);
+
+// By `Section:key`, or by a key that only one section has, in any case. Otherwise it returns NULL,
+// and the error names the nearest.
+const Setting *setting_find(const char *name, Error *error);
+
+// A refused value changes nothing. The error never repeats a secret.
+bool setting_parse(const Setting *setting, const char *text, SettingSource source,
+                   Settings *settings, Error *error);
+
+// As setting_parse takes it, secret or not.
+SettingText setting_text(const Setting *setting, const Settings *settings);
+
+// For logs and answers: a secret shows only whether it is set.
+SettingText setting_shown(const Setting *setting, const Settings *settings);
+
+// The values that it takes, such as "1 to 4000".
+SettingText setting_range(const Setting *setting);
+
+bool setting_equal(const Setting *setting, const Settings *a, const Settings *b);
+
+// Copies its value and its source.
+void setting_copy(const Setting *setting, Settings *to, const Settings *from);
+
+// "default", "file" and so on.
+const char *setting_source_word(SettingSource source);

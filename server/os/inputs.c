@@ -1,7 +1,8 @@
 #include "server/os/inputs.h"
 
-#include "base/encoding.h"
+#include "base/text_file.h"
 #include "platform/file.h"
+#include "server/host/settings/file.h"
 #include "server/os/content_folder.h"
 #include "server/os/limits.h"
 
@@ -47,7 +48,7 @@ static void read_password(Inputs *inputs, const char *path, bool again) {
     Buffer text = {0};
     Error error;
     bool valid = read_file(path, PASSWORD_FILE_SIZE_MAX, again, &file, &error) &&
-                 encoding_to_utf8(buffer_text(&file), file.size, &text, &error);
+                 text_file_decode(buffer_text(&file), file.size, &text, &error);
     size_t length = strcspn(buffer_text(&text), "\n");
     if (valid && length > 0) {
         text.data[length] = '\0';

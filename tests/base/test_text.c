@@ -1,8 +1,8 @@
-#include "base/encoding.h"
 #include "base/json_print.h"
 #include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "tests/support/hex.h"
 #include "tests/support/suite.h"
 
@@ -53,27 +53,35 @@ START_TEST(json_escapes_every_control_and_reads_back_the_same) {
 }
 END_TEST
 
-START_TEST(every_encoding_of_a_file_gives_the_same_text) {
-    static const char *const FILES[] = {
-        "61 e282ac 0a 62",          "efbbbf 61 e282ac 0d0a 62",      "61 80 0d 62 1a",
-        "6100 ac20 0d00 0a00 6200", "fffe 6100 ac20 0d00 0a00 6200", "feff 0061 20ac 000a 0062",
-    };
+START_TEST(a_mark_and_any_line_end_give_the_same_text) {
+    static const char *const FILES[] = {"a€\n\nb", "\ufeffa€\r\n\r\nb", "a€\r\rb", "a€\n\rb"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
-        uint8_t bytes[32];
         Buffer text = {0};
-        ck_assert(encoding_to_utf8(bytes, hex_to_bytes(FILES[i], bytes, 32), &text, NULL));
-        ck_assert_str_eq(buffer_text(&text), "a€\nb");
+        ck_assert(text_file_decode(FILES[i], strlen(FILES[i]), &text, NULL));
+        ck_assert_str_eq(buffer_text(&text), "a€\n\nb");
         buffer_free(&text);
     }
 }
 END_TEST
 
-START_TEST(a_binary_file_is_refused_with_its_line) {
-    Buffer text = {0};
-    Error error;
-    ck_assert(!encoding_to_utf8("ab\ncd\0", 6, &text, &error));
-    ck_assert_ptr_nonnull(strstr(error.message, "line 2"));
-    buffer_free(&text);
+START_TEST(any_other_encoding_is_refused_with_its_line) {
+    static const char *const FILES[][2] = {
+        {"61 0d0a cfe0f0eeebfc", "line 2"}, // Windows-1251
+        {"0a 0a 5a6feb 0a", "line 3"},      // Windows-1252
+        {"fffe 6100 0a00", "line 1"},       // UTF-16
+        {"6100 0a00", "line 1"},            // the same, with no mark
+        {"efbbbf 61 0d e282", "line 2"},    // cut short
+        {"eda0bd edb280", "line 1"},        // surrogates
+    };
+    for (size_t i = 0; i < COUNT_OF(FILES); i++) {
+        uint8_t bytes[32];
+        Buffer text = {0};
+        Error error;
+        ck_assert(!text_file_decode(bytes, hex_to_bytes(FILES[i][0], bytes, 32), &text, &error));
+        ck_assert_ptr_nonnull(strstr(error.message, FILES[i][1]));
+        ck_assert_ptr_nonnull(strstr(error.message, "save it as UTF-8"));
+        buffer_free(&text);
+    }
 }
 END_TEST
 
@@ -110,8 +118,8 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, overlong_forms_surrogates_and_stumps_are_not_utf8);
     tcase_add_test(tests, escaping_spells_out_what_could_steer_a_terminal);
     tcase_add_test(tests, json_escapes_every_control_and_reads_back_the_same);
-    tcase_add_test(tests, every_encoding_of_a_file_gives_the_same_text);
-    tcase_add_test(tests, a_binary_file_is_refused_with_its_line);
+    tcase_add_test(tests, a_mark_and_any_line_end_give_the_same_text);
+    tcase_add_test(tests, any_other_encoding_is_refused_with_its_line);
     tcase_add_test(tests, a_typo_finds_its_name_and_nonsense_finds_none);
     tcase_add_test(tests, a_number_is_taken_whole_or_not_at_all);
 }

@@ -124,7 +124,11 @@ class Scripting(EndToEnd):
     def test_the_key_is_the_account_and_a_changed_server_key_is_refused(self):
         first = self.script("", "--linger", "0")[1][0]
         self.assertEqual(self.key.stat().st_mode & 0o777, 0o600)
-        self.key.write_bytes(self.key.read_text().replace("\n", "\r\n").encode("utf-16"))
+        key = self.key.read_text().replace("\n", "\r\n")
+        self.key.write_bytes(key.encode("utf-16"))
+        self.assertIn("save it as UTF-8", self.script("")[0].stderr)
+        self.assertEqual(self.key.read_bytes(), key.encode("utf-16"))
+        self.key.write_bytes(key.encode("utf-8-sig"))
         self.assertEqual(self.script("", "--linger", "0")[1][0]["playerId"], first["playerId"])
 
         self.server.stop()

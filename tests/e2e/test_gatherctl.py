@@ -113,7 +113,7 @@ class OneCommand(EndToEnd):
         script = "set uTickMs 50\0 0\n" + "say " + "x" * 100000 + "\nget uTickMs\n"
         answer = run("gatherctl", "--data-dir", server.folder, input=script)
         self.assertEqual(answer.returncode, 1)
-        self.assertRegex(answer.stderr, "line 1: .* zero byte.*UTF-16\n.*line 2: .* longer than")
+        self.assertRegex(answer.stderr, "line 1: .* save it as UTF-8\n.*line 2: .* longer than")
         self.assertNotIn("= 50", answer.stdout)
         self.assertIn("Gameplay:uTickMs =", answer.stdout)
 

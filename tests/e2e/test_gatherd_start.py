@@ -62,7 +62,7 @@ class CommandLine(EndToEnd):
         self.assertTrue(json.loads(run("gatherd", "--rates", "--json").stdout))
 
     def test_the_password_comes_from_a_file_and_shows_nowhere(self):
-        (self.scratch / "password").write_bytes("\ufeffswörd;fish\r\n".encode("utf-16-le"))
+        (self.scratch / "password").write_bytes("\ufeffswörd;fish\r\n".encode())
         server = self.start_server(arguments=["--password-file", self.scratch / "password"])
         self.connect(server, "Eve").expect("disconnected", reason="password")
         self.join(server, "Ann", "--password", "swörd;fish")

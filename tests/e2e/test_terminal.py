@@ -33,7 +33,7 @@ class ServerTerminal(EndToEnd):
         wait_until(lambda: "uTickMs = 70 (stored)" in server.log(), "the last line")
         self.assertIn("uTickMs = 50 (stored)", server.log())
         self.assertIn("the line is longer than 8192 bytes", server.log())
-        self.assertIn("the line holds a zero byte", server.log())
+        self.assertIn("the line is not UTF-8 text", server.log())
         self.assertIn("no command /\\xff\\x1b", server.log())
         self.assertEqual(server.ask("/Audit")["audit"][0]["actor"], "terminal")
         wait_until(lambda: threads_asleep(server.process.pid), "the server to sleep")

@@ -37,17 +37,17 @@ static Line any_place(Soak *soak) {
 }
 
 static Line any_setting(Soak *soak) {
-    static const char *const SETTINGS[] = {"fViewRange 10",
-                                           "fViewRange 29",
-                                           "fViewRange 100",
-                                           "fResourceRange 10",
-                                           "fResourceRange 220",
-                                           "uTickMs 40",
-                                           "uTickMs 200",
-                                           "bUseLegacyHandPose true",
-                                           "bUseLegacyHandPose false",
-                                           "bUseLegacyHandPose false"};
-    return facts_line("set Gameplay:%s", SETTINGS[soak_below(soak, COUNT_OF(SETTINGS))]);
+    static const char *const ASSIGNMENTS[] = {"fViewRange 10",
+                                              "fViewRange 29",
+                                              "fViewRange 100",
+                                              "fResourceRange 10",
+                                              "fResourceRange 220",
+                                              "uTickMs 40",
+                                              "uTickMs 200",
+                                              "bUseLegacyHandPose true",
+                                              "bUseLegacyHandPose false",
+                                              "bUseLegacyHandPose false"};
+    return facts_line("set Gameplay:%s", ASSIGNMENTS[soak_below(soak, COUNT_OF(ASSIGNMENTS))]);
 }
 
 static Line any_other_command(Soak *soak, const char *who) {

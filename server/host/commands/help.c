@@ -4,7 +4,7 @@
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
 #include "server/host/console/call.h"
-#include "server/host/settings/value.h"
+#include "server/host/settings.h"
 
 #include <string.h>
 

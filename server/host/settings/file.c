@@ -1,9 +1,11 @@
-// The settings file: inih splits the lines, and this gives them their meaning.
+// inih splits the file into sections, keys and values. Quotes and the comments after a value are
+// seen to here, since inih would end a password at its `;`.
 
-#include "base/encoding.h"
+#include "server/host/settings/file.h"
+
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/host/settings/value.h"
+#include "base/text_file.h"
 
 #include <ini.h>
 #include <stdlib.h>
@@ -20,10 +22,10 @@ typedef struct {
     Settings *settings;
     const char *path;
     const Log *problems;
-    const char *unread;
+    char *unread; // NULL after the last line
     unsigned line;
     bool line_needs_entry; // it is no comment, heading or blank, and inih has made nothing of it
-    unsigned set_on_line[SETTING_COUNT];
+    unsigned set_on_line[SETTINGS_MAX];
     unsigned problem_count;
     bool failed;
 } Reader;
@@ -32,6 +34,26 @@ static void report(Reader *reader, LogLevel level, const char *problem) {
     log_line(reader->problems, level, "%s:%u: %s", reader->path, reader->line, problem);
     reader->problem_count++;
     reader->failed |= level == LOG_LEVEL_ERROR;
+}
+
+// In place. Text that was copied from a web page has no-break spaces among its blanks.
+static char *trim(char *text) {
+    char *end = text + strlen(text);
+    while (end > text &&
+           (strchr(BLANKS, end[-1]) || (end - 1 > text && strcmp(end - 2, NO_BREAK_SPACE) == 0))) {
+        end -= strchr(BLANKS, end[-1]) ? 1 : 2;
+        *end = '\0';
+    }
+    text += strspn(text, BLANKS);
+    while (strncmp(text, NO_BREAK_SPACE, 2) == 0) {
+        text += 2 + strspn(text + 2, BLANKS);
+    }
+    return text;
+}
+
+// Whether there is nothing but blanks and a comment.
+static bool is_comment(const char *text) {
+    return strchr(";#", text[strspn(text, BLANKS)]) != NULL;
 }
 
 // inih neither numbers lines nor reports any bad one but the first, so the reader does both. No
@@ -45,45 +67,19 @@ static char *next_line(char *out, int out_size, void *context) {
         report(reader, LOG_LEVEL_ERROR, "too many problems; the rest is not read");
         return NULL;
     }
-    if (*reader->unread == '\0') {
+    if (!reader->unread) {
         return NULL;
     }
-    size_t length = strcspn(reader->unread, "\n");
-    size_t copied = MIN_OF(length, (size_t)out_size - 1);
-    memcpy(out, reader->unread, copied);
-    out[copied] = '\0';
-    reader->unread += length + (reader->unread[length] == '\n' ? 1 : 0);
+    text_copy(out, (size_t)out_size, trim(strsep(&reader->unread, "\n")));
     reader->line++;
-
-    const char *start = out + strspn(out, BLANKS);
-    bool is_heading = *start == '[' && strchr(start, ']');
-    reader->line_needs_entry = !is_heading && !strchr(";#", *start);
+    // inih would pass over an entry on the line of its heading.
+    const char *bracket = out[0] == '[' ? strchr(out, ']') : NULL;
+    reader->line_needs_entry = !is_comment(bracket ? bracket + 1 : out);
     return out;
 }
 
-// Text that was copied from a web page has no-break spaces among its blanks.
-static size_t blank_length(const char *text) {
-    if (strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0) {
-        return strlen(NO_BREAK_SPACE);
-    }
-    return text[0] && strchr(BLANKS, text[0]) ? 1 : 0;
-}
-
-// In place.
-static char *trim(char *text) {
-    while (blank_length(text) > 0) {
-        text += blank_length(text);
-    }
-    char *end = text;
-    for (char *at = text; *at; at += MAX_OF(blank_length(at), 1)) {
-        end = blank_length(at) > 0 ? end : at + 1;
-    }
-    *end = '\0';
-    return text;
-}
-
-// The first matching quote that has nothing after it but a comment; or NULL. A quote at the very
-// end wins over one that touches a `;` or a `#`, which may then be part of the value.
+// The first matching quote that has nothing after it but a comment; or NULL. In "a";b" the quote at
+// the end wins, but "a";say "b" has no clear end.
 static char *closing_quote(char *value) {
     char mark = value[0];
     if (mark != '"' && mark != '\'') {
@@ -91,16 +87,33 @@ static char *closing_quote(char *value) {
     }
     bool ends_in_quote = value[strlen(value) - 1] == mark;
     for (char *quote = strchr(value + 1, mark); quote; quote = strchr(quote + 1, mark)) {
-        size_t gap = strspn(quote + 1, BLANKS);
-        if (quote[1] == '\0' || (strchr(";#", quote[1 + gap]) && (gap > 0 || !ends_in_quote))) {
+        bool is_doubtful = ends_in_quote && strspn(quote + 1, ";#") > 0;
+        if (is_doubtful && strpbrk(quote, BLANKS)) {
+            return NULL;
+        }
+        if (!is_doubtful && is_comment(quote + 1)) {
             return quote;
         }
     }
     return NULL;
 }
 
+// Whether a `;` or a `#` starts the text, or has a blank beside it. "Glade #2" is a name, though.
+static bool may_have_comment(const char *text, bool is_secret) {
+    for (const char *mark = strpbrk(text, ";#"); mark; mark = strpbrk(mark + 1, ";#")) {
+        bool starts_word = mark == text || strchr(" \t", mark[-1]) ||
+                           (mark - 1 > text && strncmp(mark - 2, NO_BREAK_SPACE, 2) == 0);
+        bool is_number = mark[0] == '#' && mark[1] >= '0' && mark[1] <= '9' && !is_secret;
+        if ((starts_word && !is_number) || strspn(mark + 1, BLANKS) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Takes off the quotes and the comment, in place. Unquoted text has no comment, since `;` and `#`
-// belong in names and passwords.
+// belong in names and passwords. Where it seems to have one, a name is kept whole, as anyone can
+// see; but nobody can see what a secret became, so it is refused, and this returns NULL.
 static const char *bare_value(Reader *reader, char *value, const Setting *setting) {
     char *quote = closing_quote(value);
     if (quote) {
@@ -109,24 +122,26 @@ static const char *bare_value(Reader *reader, char *value, const Setting *settin
     }
     if (setting->type != SETTING_TEXT) {
         value[strcspn(value, ";#")] = '\0';
-    } else if (strstr(value, " ; ") || strstr(value, " # ")) {
-        Error warning;
-        error_set(&warning, "%s keeps what looks like a comment; put the value in quotes",
-                  setting->name);
-        report(reader, LOG_LEVEL_WARNING, warning.message);
+        return trim(value);
     }
-    return trim(value);
+    bool has_odd_quote = strspn(value, "\"'") > 0 || strncmp(value, "“", strlen("“")) == 0;
+    if (!has_odd_quote && !may_have_comment(value, setting->secret)) {
+        return value;
+    }
+    Error problem;
+    error_set(&problem, "%s %s what looks like a %s; put the value alone in straight quotes",
+              setting->name, setting->secret ? "has" : "keeps",
+              has_odd_quote ? "misplaced quote" : "comment");
+    report(reader, setting->secret ? LOG_LEVEL_ERROR : LOG_LEVEL_WARNING, problem.message);
+    return setting->secret ? NULL : value;
 }
 
 static const Setting *find_entry(const char *section, const char *key, Error *error) {
     char heading[TITLE_LENGTH_MAX + 1];
-    char entry[TITLE_LENGTH_MAX + 1];
+    char name[2 * sizeof heading];
     text_copy(heading, sizeof heading, section);
-    text_copy(entry, sizeof entry, key);
-    const char *trimmed = trim(heading);
-    char name[sizeof heading + sizeof entry];
-    text_format(name, sizeof name, "%s%s%s", trimmed, trimmed[0] ? ":" : "", trim(entry));
-    return setting_find(name, error);
+    text_format(name, sizeof name, "%s%s%s", trim(heading), trim(heading)[0] ? ":" : "", key);
+    return setting_find(trim(name), error);
 }
 
 static int take_entry(void *context, const char *section, const char *key, const char *value) {
@@ -149,17 +164,16 @@ static int take_entry(void *context, const char *section, const char *key, const
 
     char *copy = memory_copy_text(value);
     const char *bare = bare_value(reader, trim(copy), setting);
-    if (!setting_parse(setting, bare, SETTING_FROM_FILE, reader->settings, &error)) {
+    if (bare && !setting_parse(setting, bare, SETTING_FROM_FILE, reader->settings, &error)) {
         report(reader, LOG_LEVEL_ERROR, error.message);
     }
     free(copy);
     return 1;
 }
 
-// Debian's inih takes its options from variables. Its defaults would cut lines at 200 bytes, join
-// an indented line to the one before, and end a password at its `;`.
+// Debian's inih takes its options from variables. Its defaults would cut lines at 200 bytes, and
+// a password at its `;`.
 static void configure_inih(size_t line_size) {
-    ini_allow_multiline = false;
     ini_allow_inline_comments = false;
     ini_use_stack = false;
     ini_allow_realloc = false;
@@ -177,8 +191,8 @@ bool settings_read_file(Settings *settings, const char *path, const void *file, 
     Buffer text = {0};
     Error error;
     Reader reader = {.settings = settings, .path = path, .problems = problems};
-    if (encoding_to_utf8(file, size, &text, &error)) {
-        reader.unread = buffer_text(&text);
+    if (text_file_decode(file, size, &text, &error)) {
+        reader.unread = (char *)text.data;
         configure_inih(text.size + sizeof "\r\n");
         memory_require(ini_parse_stream(next_line, &reader, take_entry, &reader) >= 0);
     } else {

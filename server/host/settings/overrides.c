@@ -41,8 +41,8 @@ static bool load_row(void *context, const void *stored, Error *error) {
     }
     overrides->stored[setting_index(setting)] = true;
     OverrideRow now = row_of(overrides, setting);
-    bool has_newer_word = now.command_line[0] && strcmp(now.command_line, row->command_line) != 0;
-    return has_newer_word ||
+    bool has_newer_flag = now.command_line[0] && strcmp(now.command_line, row->command_line) != 0;
+    return has_newer_flag ||
            setting_parse(setting, row->value, SETTING_FROM_STORE, overrides->in_force, error);
 }
 

@@ -1,16 +1,16 @@
 // The settings that were changed while the server ran. They are stored, and lie over the file's.
 //
 // They also lie over the command line that they were made under. A --set that has changed since
-// is the newer word, and wins.
+// is newer, and wins.
 #pragma once
 
-#include "server/host/settings/value.h"
+#include "server/host/settings.h"
 #include "server/journal/journal.h"
 
 typedef struct {
     Settings *in_force;
     Settings base; // what would be in force with nothing stored
-    bool stored[SETTING_COUNT];
+    bool stored[SETTINGS_MAX];
     Journal *journal;
 } Overrides;
 

@@ -1,6 +1,6 @@
 // Console lines, into a whole server with a player online.
 #include "server/host/console/command.h"
-#include "server/host/settings/table.h"
+#include "server/host/settings.h"
 #include "tests/fuzz/small_world.h"
 #include "tests/fuzz/visit.h"
 

@@ -1,5 +1,5 @@
 // The settings file, and the same bytes as a --set.
-#include "server/host/settings/table.h"
+#include "server/host/settings/file.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ static void require_within_bounds(const Settings *settings) {
         } else if (setting->type == SETTING_REAL) {
             float value = *(const float *)member;
             FUZZ_REQUIRE(value >= (float)setting->min && value <= (float)setting->max);
-        } else if (setting->type == SETTING_TEXT || setting->type == SETTING_ADDRESS) {
+        } else if (setting->type == SETTING_TEXT || setting->type == SETTING_WORD) {
             FUZZ_REQUIRE(memchr(member, '\0', setting->size));
         }
     }
@@ -45,11 +45,7 @@ static int run(const uint8_t *data, size_t size) {
 static void sow(FuzzCorpus *corpus) {
     static const char WINDOWS[] = "; a note\r\n[gameserver]\r\n  sServerName = \"a ; b\"\r\n";
     buffer_printf(fuzz_new_seed(corpus), "\xEF\xBB\xBF%s", WINDOWS);
-    Buffer *wide = fuzz_new_seed(corpus);
-    buffer_append_text(wide, "\xFF\xFE");
-    for (const char *letter = WINDOWS; *letter; letter++) {
-        buffer_append(wide, (char[]){*letter, 0}, 2);
-    }
+    buffer_append_text(fuzz_new_seed(corpus), "sPassword = abc\xC2\xA0;note");
     buffer_append_text(fuzz_new_seed(corpus), "Gameplay:fViewRange=12.5");
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const char *key = setting_key(&SETTINGS[i]);

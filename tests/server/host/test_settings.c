@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "server/host/settings/value.h"
+#include "server/host/settings/file.h"
 #include "tests/server/host/operator.h"
 
 #include <stdlib.h>
@@ -55,6 +55,7 @@ static const char *const SPELLINGS[] = {
     "[Gameplay]\nuTickMs = \"50\" ; quoted\nbUseLegacyHandPose = 'on'# also\n",
     "# one\n; two\n\n[Gameplay]\nuTickMs: 50 # three\nbUseLegacyHandPose = true;four\n",
     "[Gameplay]\n\u00a0uTickMs\u00a0=\u00a0'50'\u00a0\nbUseLegacyHandPose = 1\u00a0\n",
+    "\u00a0\n\u00a0; note\n[Gameplay]\u00a0\nuTickMs = 50\n  bUseLegacyHandPose = 1\n",
     "uTickMs = 50\nbUseLegacyHandPose = true\n",
 };
 
@@ -67,36 +68,68 @@ START_TEST(a_file_means_the_same_however_it_is_typed) {
 }
 END_TEST
 
-START_TEST(utf16_is_read) {
-    const char text[] = "\xff[GameServer]\r\nsServerName=Zo\xeb\r\n";
-    uint8_t file[2 * sizeof text] = {0};
-    for (size_t i = 0; text[i]; i++) {
-        file[2 * i] = (uint8_t)text[i];
-    }
-    file[1] = 0xfe;
-    ck_assert_str_eq(read_bytes(file, 2 * strlen(text)).settings.server_name, "Zoë");
+START_TEST(a_file_that_is_not_utf8_is_refused_and_not_guessed_at) {
+    Reading reading = read_text("[GameServer]\r\nsServerName=\xcf\xee\xeb\xff\xed\xe0\r\n");
+    ck_assert(!reading.ok);
+    ck_assert_str_eq(reading.problems, "E a.ini: line 2 is not UTF-8 text; save it as UTF-8\n");
+}
+END_TEST
+
+START_TEST(an_entry_beside_its_heading_is_not_passed_over) {
+    ASSERT_CONTAINS(read_text("[GameServer] sPassword = abc\n").problems, "E a.ini:1: expected");
 }
 END_TEST
 
 static const char *const PASSWORDS[][2] = {
-    {"a;b#c", "a;b#c"},     {"Rock ; Roll #1", "Rock ; Roll #1"}, {";start", ";start"},
-    {"a=b:c", "a=b:c"},     {"\" padded \"", " padded "},         {"\"a ; b\" ; why", "a ; b"},
-    {"\"a\";b\"", "a\";b"}, {"\"unclosed", "\"unclosed"},         {"it's", "it's"},
-    {"\"\"", ""},           {"back\\slash", "back\\slash"},
+    {"a;b#c", "a;b#c"},
+    {"'Rock ; Roll #1'", "Rock ; Roll #1"},
+    {"\";start\"", ";start"},
+    {"a=b:c", "a=b:c"},
+    {"\" padded \"", " padded "},
+    {"\"a ; b\" ; why", "a ; b"},
+    {"\"a\";b\"", "a\";b"},
+    {"'\"unclosed'", "\"unclosed"},
+    {"it's", "it's"},
+    {"\"\"", ""},
+    {"back\\slash", "back\\slash"},
+    {"two words;", "two words;"},
+    {"voilà#1", "voilà#1"},
+    {"\"abc\"#note", "abc"},
 };
 
 START_TEST(a_password_survives_whatever_is_in_it) {
     char file[128];
     text_format(file, sizeof file, "[GameServer]\nsPassword = %s\n", PASSWORDS[_i][0]);
-    ck_assert_str_eq(read_text(file).settings.password, PASSWORDS[_i][1]);
+    Reading reading = read_text(file);
+    ck_assert_str_eq(reading.problems, "");
+    ck_assert_str_eq(reading.settings.password, PASSWORDS[_i][1]);
+}
+END_TEST
+
+START_TEST(a_password_that_could_be_read_two_ways_is_refused) {
+    const char *const values[] = {"hunter ;note",    "hunter #note",      "hunter\t; note",
+                                  "hunter; note",    "hunter #1",         "; hunter",
+                                  "#hunter",         "hunter\u00a0;note", "\"hunter",
+                                  "\"hunter\" note", "“hunter”",          "'hunter';was 'old'"};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        char file[64];
+        text_format(file, sizeof file, "sPassword=%s\n", values[i]);
+        Reading reading = read_text(file);
+        ck_assert_msg(!reading.ok, "%s", values[i]);
+        ASSERT_CONTAINS(reading.problems, "E a.ini:1: GameServer:sPassword has what looks like");
+        ASSERT_LACKS(reading.problems, "hunter");
+    }
 }
 END_TEST
 
 START_TEST(what_looks_like_a_comment_on_a_name_is_kept_with_a_warning) {
-    Reading reading = read_text("sServerName = Glade # ours\n");
+    Reading reading = read_text("sServerName = Glade #ours\n");
     ck_assert(reading.ok);
-    ck_assert_str_eq(reading.settings.server_name, "Glade # ours");
+    ck_assert_str_eq(reading.settings.server_name, "Glade #ours");
     ASSERT_CONTAINS(reading.problems, "W a.ini:1: GameServer:sServerName keeps what looks like");
+    reading = read_text("sServerName = Rock;Roll #1\n");
+    ck_assert_str_eq(reading.settings.server_name, "Rock;Roll #1");
+    ck_assert_str_eq(reading.problems, "");
 }
 END_TEST
 
@@ -291,8 +324,10 @@ END_TEST
 void test_register(TCase *tests) {
     tcase_add_test(tests, defaults_are_those_that_scripts_rely_on);
     tcase_add_loop_test(tests, a_file_means_the_same_however_it_is_typed, 0, COUNT_OF(SPELLINGS));
-    tcase_add_test(tests, utf16_is_read);
+    tcase_add_test(tests, a_file_that_is_not_utf8_is_refused_and_not_guessed_at);
+    tcase_add_test(tests, an_entry_beside_its_heading_is_not_passed_over);
     tcase_add_loop_test(tests, a_password_survives_whatever_is_in_it, 0, COUNT_OF(PASSWORDS));
+    tcase_add_test(tests, a_password_that_could_be_read_two_ways_is_refused);
     tcase_add_test(tests, what_looks_like_a_comment_on_a_name_is_kept_with_a_warning);
     tcase_add_test(tests, long_lines_are_whole);
     tcase_add_test(tests, every_problem_is_named_with_its_line);

@@ -1,16 +1,12 @@
-// The host's own small languages, and the manual that is made from its tables.
+// The host's own small languages.
 
 #include "base/text.h"
-#include "platform/file.h"
 #include "server/host/access/network.h"
-#include "server/host/console/command.h"
 #include "server/host/console/words.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"
-#include "server/host/settings/value.h"
 #include "tests/server/host/operator.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool same_name(const char *a, const char *b) {
@@ -150,78 +146,6 @@ START_TEST(a_network_of_either_family_holds_only_its_own) {
 }
 END_TEST
 
-// It empties `expected`.
-static void expect_in_file(const char *path, Buffer *expected) {
-    Buffer file = {0};
-    Error error;
-    ck_assert_msg(file_read(path, SETTINGS_FILE_SIZE_MAX, &file, &error), "%s", error.message);
-    bool is_there = strstr(buffer_text(&file), buffer_text(expected)) != NULL;
-    if (!is_there) {
-        fprintf(stderr, "%s should have:\n%s", path, buffer_text(expected));
-    }
-    ck_assert_msg(is_there, "%s differs from the table", path);
-    buffer_free(&file);
-    buffer_free(expected);
-}
-
-START_TEST(the_manual_and_the_sample_file_have_every_setting) {
-    Buffer table = {0};
-    buffer_append_text(&table, "---|\n");
-    for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
-        bool is_empty = setting->initial[0] == '\0';
-        const char *tick = is_empty ? "" : "`";
-        SettingText range = setting_range(setting);
-        buffer_printf(&table, "| `%s` | %s%s%s | %s | %s | %s |\n", setting->name, tick,
-                      is_empty ? "empty" : setting->initial, tick, range.text,
-                      setting->needs_restart ? "restart" : "live", setting->help);
-        Buffer entry = {0};
-        buffer_printf(&entry, "\n# %s\n# It takes %s.%s\n;%s =%s%s\n", setting->help, range.text,
-                      setting->needs_restart ? " A change needs a restart." : "",
-                      setting_key(setting), is_empty ? "" : " ", setting->initial);
-        expect_in_file("config/gatherd.ini", &entry);
-    }
-    buffer_append_text(&table, "\n");
-    expect_in_file("docs/settings.md", &table);
-}
-END_TEST
-
-START_TEST(the_sample_file_gives_the_defaults_when_uncommented) {
-    Buffer file = {0};
-    ck_assert(file_read("config/gatherd.ini", SETTINGS_FILE_SIZE_MAX, &file, NULL));
-    for (char *at = (char *)file.data; (at = strstr(at, "\n;"));) {
-        *++at = ' ';
-    }
-    Settings defaults;
-    settings_init(&defaults);
-    Settings settings = defaults;
-    ck_assert(settings_read_file(&settings, "gatherd.ini", file.data, file.size, &(Log){0}));
-    for (size_t i = 0; i < SETTING_COUNT; i++) {
-        ck_assert(setting_equal(&SETTINGS[i], &settings, &defaults));
-        ck_assert_int_eq(settings.sources[i], SETTING_FROM_FILE);
-    }
-    buffer_free(&file);
-}
-END_TEST
-
-START_TEST(the_manual_has_every_command) {
-    const CommandGroup *group;
-    for (size_t i = 0; (group = command_group(i)); i++) {
-        Buffer text = {0};
-        buffer_printf(&text, "## %s\n\n| command | least role | |\n|---|---|---|\n", group->title);
-        for (const Command *row = group->commands; row < group->commands + group->count; row++) {
-            CommandText synopsis = command_synopsis(row);
-            buffer_append_text(&text, "| `");
-            for (const char *at = synopsis.text; *at; at++) {
-                buffer_printf(&text, "%s%c", *at == '|' ? "\\" : "", *at);
-            }
-            buffer_printf(&text, "` | %s | %s |\n", accounts_role_word(row->least_role), row->help);
-        }
-        buffer_append_text(&text, "\n");
-        expect_in_file("docs/commands.md", &text);
-    }
-}
-END_TEST
-
 void test_register(TCase *tests) {
     tcase_add_test(tests, names_that_differ_by_case_spacing_or_form_are_one);
     tcase_add_test(tests, a_name_is_tidied_and_keeps_its_script);
@@ -231,7 +155,4 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_duration_needs_its_units);
     tcase_add_test(tests, a_network_of_either_family_holds_only_its_own);
     tcase_add_test(tests, a_network_holds_the_addresses_under_its_prefix);
-    tcase_add_test(tests, the_manual_and_the_sample_file_have_every_setting);
-    tcase_add_test(tests, the_sample_file_gives_the_defaults_when_uncommented);
-    tcase_add_test(tests, the_manual_has_every_command);
 }
