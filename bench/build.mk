@@ -15,7 +15,7 @@ bench = $(eval $(call bench_rules,$(strip $1),$2,$3,$4))
 relay_bench = $(call bench,$1,bench/relay/$1.c bench/relay/support.c,$2 platform base,$3)
 
 $(call relay_bench,baseline_server,,libenet)
-$(call relay_bench,baseline_bots,rig,libenet libcjson)
+$(call relay_bench,baseline_bots,rig gltf,libenet $(GLTF_PACKAGES))
 $(call relay_bench,floor_server,protocol,libsodium)
 $(call relay_bench,floor_bots,protocol,libsodium)
 $(call relay_bench,proxy)

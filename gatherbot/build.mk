@@ -1,3 +1,3 @@
 $(call part,bot,gatherbot)
-$(call program,gatherbot,gatherbot/main.c,bot keys client rig protocol platform base,\
-	libenet libsodium libcjson libutf8proc)
+$(call program,gatherbot,gatherbot/main.c,bot keys client rig gltf protocol platform base,\
+	libenet $(GLTF_PACKAGES) libutf8proc)

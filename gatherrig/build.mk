@@ -1,1 +1,1 @@
-$(call program,gatherrig,gatherrig/main.c gatherrig,rig platform base,libcjson)
+$(call program,gatherrig,gatherrig/main.c gatherrig,rig gltf platform base,$(GLTF_PACKAGES))

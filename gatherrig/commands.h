@@ -19,11 +19,18 @@ typedef struct {
     GatherRigFitDef fit;
 
     float time_s;
-    GatherRigAvatarDef figure;
+    GatherRigAvatarDef avatar_def;
     const char *item;
-} Options;
+} RigOptions;
 
-bool command_inspect(const Options *options, Error *error);
-bool command_map(const Options *options, Error *error);
-bool command_fit(const Options *options, Error *error);
-bool command_pose(const Options *options, Error *error);
+// What a skeleton or an item is.
+bool command_inspect(const RigOptions *options, Error *error);
+
+// Which bone of the target each bone of the source follows.
+bool command_map(const RigOptions *options, Error *error);
+
+// Writes an item with its fitting.
+bool command_fit(const RigOptions *options, Error *error);
+
+// One moment of a clip on an avatar, as numbers to hold an engine against.
+bool command_pose(const RigOptions *options, Error *error);

@@ -3,9 +3,8 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "gatherrig/commands.h"
-#include "gatherrig/input.h"
-#include "gatherrig/output.h"
-#include "libgatherrig/limits.h"
+#include "gatherrig/io.h"
+#include "libgatherrig/rig_limits.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -71,10 +70,10 @@ typedef struct {
     const char *files;
     int file_count;
     const char *options; // by their letters in OPTIONS
-    bool (*run)(const Options *options, Error *error);
-} Command;
+    bool (*run)(const RigOptions *options, Error *error);
+} RigCommand;
 
-static const Command COMMANDS[] = {
+static const RigCommand COMMANDS[] = {
     {"inspect", "FILE", 1, "j", command_inspect},
     {"map", "SOURCE and TARGET", 2, "jmcP", command_map},
     {"fit", "ITEM.glb", 1, "jalprsxwo", command_fit},
@@ -91,22 +90,17 @@ static bool parse_number(const char *option, double min, double max, float *valu
 
 static bool parse_triple(const char *option, double limit, double unit, float values[3],
                          Error *error) {
-    const char *at = optarg;
-    for (int axis = 0; axis < 3; axis++) {
-        at += strspn(at, " ");
-        size_t length = strcspn(at, ", ");
-        char digits[64];
-        bool whole = text_format(digits, sizeof digits, "%.*s", (int)length, at);
-        at += length + strspn(at + length, " ");
-        double value;
-        if (!whole || !number_parse_real(digits, -limit, limit, &value) ||
-            *at++ != (axis < 2 ? ',' : '\0')) {
-            return error_set(error, "--%s must be three numbers within %g, as X,Y,Z, not \"%s\"",
-                             option, limit, optarg);
-        }
+    char digits[3][64];
+    char extra;
+    bool valid = sscanf(optarg, " %63[^, ] , %63[^, ] , %63[^, ] %c", digits[0], digits[1],
+                        digits[2], &extra) == 3;
+    for (int axis = 0; axis < 3 && valid; axis++) {
+        double value = 0;
+        valid = number_parse_real(digits[axis], -limit, limit, &value);
         values[axis] = (float)(value * unit);
     }
-    return true;
+    return valid || error_set(error, "--%s must be three numbers within %g, as X,Y,Z, not \"%s\"",
+                              option, limit, optarg);
 }
 
 static bool parse_mismatch(GatherRigMismatch *mismatch, Error *error) {
@@ -119,7 +113,7 @@ static bool parse_mismatch(GatherRigMismatch *mismatch, Error *error) {
     return error_set(error, "--mismatch must be none, ignore, parent, ancestor, auto or fake");
 }
 
-static bool take_option(Options *options, int letter, Error *error) {
+static bool parse_option(RigOptions *options, int letter, Error *error) {
     switch (letter) {
     case 'm':
         return parse_mismatch(&options->mismatch, error);
@@ -134,23 +128,26 @@ static bool take_option(Options *options, int letter, Error *error) {
         return parse_number("time", 0, RIG_NUMBER_MAX, &options->time_s, error);
     case 'H':
         return parse_number("height", RIG_HEIGHT_MIN_M, RIG_HEIGHT_MAX_M,
-                            &options->figure.player_height_m, error);
+                            &options->avatar_def.player_height_m, error);
     default:
-        options->json |= letter == 'j';
-        options->populate |= letter == 'P';
-        options->fit.humanoid_axes |= letter == 'x';
-        options->figure.without_ik |= letter == 'n';
-        options->custom = letter == 'c' ? optarg : options->custom;
-        options->avatar = letter == 'a' ? optarg : options->avatar;
-        options->output = letter == 'o' ? optarg : options->output;
-        options->item = letter == 'i' ? optarg : options->item;
-        options->fit.slot = letter == 'l' ? optarg : options->fit.slot;
-        options->fit.weapon_type = letter == 'w' ? optarg : options->fit.weapon_type;
-        return true;
+        return true; // a switch or a text, which is left to store_words
     }
 }
 
-static const Command *find_command(const char *name, Error *error) {
+static void store_words(const char *const *given, RigOptions *options) {
+    options->json = given['j'];
+    options->populate = given['P'];
+    options->custom = given['c'];
+    options->avatar = given['a'];
+    options->output = given['o'];
+    options->item = given['i'];
+    options->fit.slot = given['l'];
+    options->fit.weapon_type = given['w'];
+    options->fit.humanoid_axes = given['x'];
+    options->avatar_def.without_ik = given['n'];
+}
+
+static const RigCommand *find_command(const char *name, Error *error) {
     Nearest nearest = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(name, COMMANDS[i].name) == 0) {
@@ -165,7 +162,7 @@ static const Command *find_command(const char *name, Error *error) {
     return NULL;
 }
 
-static bool check_fit(Options *options, Error *error) {
+static bool check_fit(RigOptions *options, Error *error) {
     if (!options->avatar || !options->output) {
         return error_set(error, "fit needs %s", options->avatar ? "-o OUT.glb" : "--avatar AVATAR");
     }
@@ -177,14 +174,14 @@ static bool check_fit(Options *options, Error *error) {
     return options->fit.slot || error_set(error, "fit needs --slot SLOT: the name suggests none");
 }
 
-// `given` marks the letters of the options that were on the line.
-static const Command *check_call(char **words, int count, const bool *given, Options *options,
-                                 Error *error) {
+// `given` has the argument of each option on the line, by its letter.
+static const RigCommand *check_call(char **words, int count, const char *const *given,
+                                    RigOptions *options, Error *error) {
     if (count == 0) {
         error_set(error, "name a command: inspect, map, fit or pose");
         return NULL;
     }
-    const Command *command = find_command(words[0], error);
+    const RigCommand *command = find_command(words[0], error);
     bool valid = command && (count - 1 == command->file_count ||
                              error_set(error, "%s takes %s", command->name, command->files));
     for (const struct option *option = OPTIONS; option->name && valid; option++) {
@@ -192,12 +189,13 @@ static const Command *check_call(char **words, int count, const bool *given, Opt
                 error_set(error, "%s does not take --%s", command->name, option->name);
     }
     options->files = words + 1;
+    store_words(given, options);
     return valid && (command->run != command_fit || check_fit(options, error)) ? command : NULL;
 }
 
 static int complain(const Error *error, int status) {
     if (error) {
-        fprintf(stderr, "gatherrig: %s\n", output_shown(error->message).text);
+        fprintf(stderr, "gatherrig: %s\n", output_escape(error->message).text);
     }
     if (status == EXIT_USAGE) {
         fprintf(stderr, "Try 'gatherrig --help'.\n");
@@ -206,20 +204,21 @@ static int complain(const Error *error, int status) {
 }
 
 int main(int argc, char **argv) {
-    Options options = {.fit.size = sizeof options.fit, .figure.size = sizeof options.figure};
-    bool given[UINT8_MAX + 1] = {false};
+    RigOptions options = {.fit.size = sizeof options.fit,
+                          .avatar_def.size = sizeof options.avatar_def};
+    const char *given[UINT8_MAX + 1] = {NULL};
     Error error;
     for (int letter; (letter = getopt_long(argc, argv, "ho:", OPTIONS, NULL)) != -1;) {
         if (letter == 'h' || letter == 'V') {
             fputs(letter == 'h' ? HELP : "gatherrig " GATHER_VERSION "\n", stdout);
             return EXIT_SUCCESS;
         }
-        if (letter == '?' || !take_option(&options, letter, &error)) {
+        if (letter == '?' || !parse_option(&options, letter, &error)) {
             return complain(letter == '?' ? NULL : &error, EXIT_USAGE);
         }
-        given[letter] = true;
+        given[letter] = optarg ? optarg : "";
     }
-    const Command *command = check_call(argv + optind, argc - optind, given, &options, &error);
+    const RigCommand *command = check_call(argv + optind, argc - optind, given, &options, &error);
     if (!command) {
         return complain(&error, EXIT_USAGE);
     }

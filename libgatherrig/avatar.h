@@ -1,4 +1,4 @@
-// The inside of an avatar, which anchors and worn parts share.
+// The inside of an avatar, which anchors and outfits read.
 #pragma once
 
 #include "libgatherrig/attach/part.h"
@@ -8,7 +8,7 @@ typedef struct {
     char name[GATHERRIG_NAME_SIZE];
     GatherRigAnchorCallback *callback; // NULL once unbound, until it can be removed
     void *user;
-} Binding;
+} AnchorBinding;
 
 // All that a swap replaces.
 typedef struct {
@@ -21,14 +21,14 @@ typedef struct {
     mat4s *matrices; // in model space
     bool matrices_current;
     int32_t unskinned; // the bone for which poses are refused, or NO_BONE
-} Body;
+} AvatarBody;
 
 struct GatherRigAvatar {
-    Body body;
+    AvatarBody body;
     double position[3];
     float yaw;
     ARRAY(Part) parts;
-    ARRAY(Binding) bindings;
+    ARRAY(AnchorBinding) bindings;
     int publishing; // how many calls of gatherrig_anchor_publish are under way
 };
 
@@ -37,6 +37,3 @@ mat4s avatar_bone(GatherRigAvatar *avatar, int32_t bone);
 
 // Takes a matrix from model space to the world, less `origin`.
 mat4s avatar_to_world(const GatherRigAvatar *avatar, const double origin[3], mat4s in_model);
-
-// Works out again whether the skins cover the body, after a change to what is worn.
-void avatar_check_skins(GatherRigAvatar *avatar);

@@ -1,2 +1,2 @@
 $(call part,rig,libgatherrig)
-$(call library,gatherrig,libgatherrig,base,libcjson)
+$(call library,gatherrig,libgatherrig,gltf base,$(GLTF_PACKAGES))

@@ -18,7 +18,8 @@ INSTALLED_UNITS := $(wildcard systemd/*.service)
 ABOUT_gather := Client library for gatherd worlds
 ABOUT_gatherrig := Skeletons, anchors and retargeting for gatherd avatars
 REQUIRES_gather := libenet libsodium
-REQUIRES_gatherrig := libcjson
+REQUIRES_gatherrig := libcjson libsodium
+LIBS_gatherrig := -lmeshoptimizer
 
 # $(call install_files,FOLDER,FILES)
 install_files = install -D -m 644 -t "$(DESTDIR)$1" $2
@@ -53,7 +54,7 @@ install-lib%: all
 	$(call install_files,$(LIBDIR),$(OUT)/lib/lib$*.a $(OUT)/lib/lib$*.so.$(VERSION))
 	cp -P $(OUT)/lib/lib$*.so $(OUT)/lib/lib$*.so.1 "$(DESTDIR)$(LIBDIR)"
 	sed -e 's|@NAME@|$*|; s|@ABOUT@|$(ABOUT_$*)|; s|@VERSION@|$(VERSION)|' \
-		-e 's|@REQUIRES@|$(REQUIRES_$*)|; s|@PREFIX@|$(PREFIX)|' \
+		-e 's|@REQUIRES@|$(REQUIRES_$*)|; s|@LIBS@|$(LIBS_$*)|; s|@PREFIX@|$(PREFIX)|' \
 		-e 's|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
 		-e 's|@INCLUDEDIR@|$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)|' make/library.pc.in | \
 		install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/lib$*.pc"

@@ -60,3 +60,7 @@ library = $(eval $(call library_rules,$(strip $1),$2,$3,$4))
 $(call part,base,base)
 $(call part,platform,platform)
 $(call part,protocol,protocol)
+$(call part,gltf,gltf)
+
+# What a program that links the gltf part needs. meshoptimizer has no pkg-config file.
+GLTF_PACKAGES := libcjson libsodium -lmeshoptimizer

@@ -27,5 +27,5 @@ ifeq ($(VARIANT),fuzz)
 CC := clang
 endif
 
-# The linker flags for a list of pkg-config names.
-libs = $(if $(strip $1),$(shell pkg-config --libs $1)) -lm
+# The linker flags for a list of pkg-config names. A -lNAME among them is passed on.
+libs = $(filter -l%,$1) $(if $(filter-out -l%,$1),$(shell pkg-config --libs $(filter-out -l%,$1))) -lm

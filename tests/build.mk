@@ -4,7 +4,7 @@
 #   make check ONLY=tests/protocol   those whose path starts so
 
 TEST_PACKAGES := check libuv libenet libcjson sqlite3 libsodium inih libsystemd libutf8proc \
-	libedit libwebsockets
+	libedit libwebsockets -lmeshoptimizer
 TEST_SOURCES := $(shell find tests -name 'test_*.c')
 TEST_PROGRAMS := $(patsubst %.c,$(OUT)/%,$(filter $(ONLY)%,$(TEST_SOURCES)))
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "gatherrig/gatherrig.h"
 #include "libgather/core/track.h"
-#include "libgatherrig/limits.h"
+#include "libgatherrig/rig_limits.h"
 #include "platform/file.h"
 #include "protocol/pose/body.h"
 

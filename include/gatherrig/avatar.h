@@ -67,7 +67,7 @@ GATHER_API bool gatherrig_avatar_bone_matrix(GatherRigAvatar *avatar, int32_t bo
                                              const double origin[3], float matrix[16]);
 
 // Makes a plausible standing body from a headset and two controllers. Inactive hands hang down.
-// It fills in all of `body`.
+// It fills in all of `body` but its `size`, which you set.
 GATHER_API void gatherrig_body_from_hands(const GatherHandPose *hands, GatherBodyPose *body);
 
 // Lays the tracked head and arms over a body that the game animates, whose legs go on as they were.

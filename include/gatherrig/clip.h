@@ -35,8 +35,8 @@ GATHER_API void gatherrig_clip_info(const GatherRigClip *clip, GatherRigClipInfo
 // The performer's, for as long as the clip lives.
 GATHER_API const GatherRigSkeleton *gatherrig_clip_skeleton(const GatherRigClip *clip);
 
-// Fills in all of `pose`, with empty grips. The time is clamped to the clip, and `root` may be
-// NULL. It does not allocate.
+// Fills in all of `pose` but its `size`, with empty grips. The time is clamped to the clip, and
+// `root` may be NULL. It does not allocate.
 GATHER_API void gatherrig_clip_sample(const GatherRigClip *clip, double time_s,
                                       GatherBodyPose *pose, GatherRigClipRoot *root);
 

@@ -53,7 +53,7 @@ GATHER_API GatherRigSkeleton *gatherrig_skeleton_read(const void *bytes, size_t 
 typedef const void *GatherRigResolver(void *user, const char *uri, size_t *size);
 
 // The same, for a .gltf whose buffers are files of their own. Without them, the height is estimated
-// from the bones.
+// from the bones, unless the boxes that the file declares give it exactly.
 GATHER_API GatherRigSkeleton *gatherrig_skeleton_read_with(const void *bytes, size_t size,
                                                            GatherRigResolver *resolver, void *user,
                                                            GatherRigError *error);
@@ -65,6 +65,12 @@ GATHER_API void gatherrig_skeleton_destroy(GatherRigSkeleton *skeleton);
 
 GATHER_API void gatherrig_skeleton_info(const GatherRigSkeleton *skeleton,
                                         GatherRigSkeletonInfo *info);
+
+// Returns false, and says why, if the model has meshes that could not be measured. Its
+// `file_height` is then 0, or for a humanoid with missing buffers an estimate. A humanoid that
+// cannot be measured for any other reason is not read at all, since its height decides its scale.
+GATHER_API bool gatherrig_skeleton_measured(const GatherRigSkeleton *skeleton,
+                                            GatherRigError *error);
 
 // Returns false if there is no such bone.
 GATHER_API bool gatherrig_skeleton_bone(const GatherRigSkeleton *skeleton, int32_t index,

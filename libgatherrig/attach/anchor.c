@@ -1,8 +1,8 @@
-#include "libgatherrig/attach/anchor.h"
-
+// Named places on a skeleton, and the callbacks that are bound to them.
 #include "base/humanoid.h"
 #include "libgatherrig/avatar.h"
-#include "libgatherrig/fail.h"
+#include "libgatherrig/check.h"
+#include "libgatherrig/pose/control_rig.h"
 
 #define HIP_CLEARANCE_M 0.1f // beyond the hip joint
 #define HIP_TILT_RAD 3.75f   // down and back
@@ -78,23 +78,9 @@ bool gatherrig_anchor_define_weighted(GatherRigSkeleton *skeleton, const char *n
     return add_anchor(skeleton, name, bones, count, error);
 }
 
-AnchorBone anchor_of_part(const GatherRigSkeleton *skeleton, GatherBone part) {
-    part = skeleton->humanoid[part] == NO_BONE ? skeleton_part_above(skeleton, part) : part;
-    mat4s tpose = skeleton->bones[skeleton->humanoid[part]].tpose;
-    return (AnchorBone){skeleton->humanoid[part], 1,
-                        glms_translate(glms_mat4_inv(tpose), mat4_position(tpose))};
-}
-
-// The handle runs out past the thumb, and the item's -X faces the way the knuckles do.
-mat4s anchor_grip(GatherHand side) {
-    versors forward = glms_quatv(GLM_PI_2f, vec3_of(1, 0, 0));
-    versors about_handle = quat_about_y(side == GATHER_HAND_LEFT ? GLM_PIf : 0);
-    return mat4_from_rigid(figure_palm_offset(side), glms_quat_mul(forward, about_handle));
-}
-
 // The flat of a blade lies against the thigh.
-static mat4s hip_offset(const Figure *figure, GatherHand side) {
-    vec3s place = figure->offsets[sided(GATHER_BONE_LEFT_UPPER_LEG, side)];
+static mat4s hip_offset(const ControlRig *rig, GatherHand side) {
+    vec3s place = rig->offsets[sided(GATHER_BONE_LEFT_UPPER_LEG, side)];
     place = vec3_of(place.x + HIP_CLEARANCE_M * outward(side), place.y + HIP_CLEARANCE_M, place.z);
     return mat4_from_rigid(
         place, glms_quat_mul(glms_quatv(HIP_TILT_RAD, vec3_of(1, 0, 0)), quat_about_y(GLM_PI_2f)));
@@ -109,7 +95,7 @@ static bool find_built_in(const GatherRigSkeleton *skeleton, const char *name, A
         offset = anchor_grip(side);
     } else if (strcmp(name, "leftHip") == 0 || strcmp(name, "rightHip") == 0) {
         part = GATHER_BONE_HIPS;
-        offset = hip_offset(skeleton->figure, side);
+        offset = hip_offset(skeleton->rig, side);
     } else if (strcmp(name, "back") == 0) {
         part = GATHER_BONE_UPPER_CHEST;
         offset = mat4_from_rigid(vec3_of(0, 0, -BACK_CLEARANCE_M), quat_about_y(GLM_PIf));
@@ -126,7 +112,7 @@ static bool evaluate(GatherRigAvatar *avatar, const Part *part, const char *name
     const GatherRigSkeleton *skeleton = part ? part->skeleton : avatar->body.skeleton;
     const Anchor *defined = find_defined(skeleton, name);
     AnchorBone built_in;
-    if (!defined && !(skeleton->figure && find_built_in(skeleton, name, &built_in))) {
+    if (!defined && !(skeleton->rig && find_built_in(skeleton, name, &built_in))) {
         return false;
     }
     *matrix = glms_mat4_zero();
@@ -159,4 +145,78 @@ bool gatherrig_anchor_matrix(GatherRigAvatar *avatar, const char *name, const do
         mat4_store(avatar_to_world(avatar, origin, in_model), matrix);
     }
     return found;
+}
+
+static AnchorBinding *find_binding(GatherRigAvatar *avatar, const char *name,
+                                   GatherRigAnchorCallback *callback, void *user) {
+    for (size_t i = 0; i < avatar->bindings.count && callback; i++) {
+        AnchorBinding *binding = &avatar->bindings.items[i];
+        if (binding->callback == callback && binding->user == user &&
+            strcmp(binding->name, name) == 0) {
+            return binding;
+        }
+    }
+    return NULL;
+}
+
+// While callbacks run, the bindings must keep their places.
+static void remove_unbound(GatherRigAvatar *avatar) {
+    if (avatar->publishing > 0) {
+        return;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < avatar->bindings.count; i++) {
+        if (avatar->bindings.items[i].callback) {
+            avatar->bindings.items[kept++] = avatar->bindings.items[i];
+        }
+    }
+    avatar->bindings.count = kept;
+}
+
+bool gatherrig_anchor_bind(GatherRigAvatar *avatar, const char *name,
+                           GatherRigAnchorCallback *callback, void *user, GatherRigError *error) {
+    AnchorBinding binding = {.callback = callback, .user = user};
+    if (!rig_copy_name(binding.name, name, "the anchor's name", error)) {
+        return false;
+    }
+    if (!callback) {
+        return rig_fail(error, "the callback is NULL");
+    }
+    if (find_binding(avatar, name, callback, user)) {
+        return true;
+    }
+    if (avatar->bindings.count == RIG_BINDINGS_MAX) {
+        return rig_fail(error, "an avatar can have at most %d bindings", RIG_BINDINGS_MAX);
+    }
+    if (!ARRAY_TRY_RESERVE(&avatar->bindings, avatar->bindings.count + 1)) {
+        return rig_fail_memory(error);
+    }
+    avatar->bindings.items[avatar->bindings.count++] = binding;
+    return true;
+}
+
+bool gatherrig_anchor_unbind(GatherRigAvatar *avatar, const char *name,
+                             GatherRigAnchorCallback *callback, void *user) {
+    AnchorBinding *binding = find_binding(avatar, name, callback, user);
+    if (binding) {
+        binding->callback = NULL;
+        remove_unbound(avatar);
+    }
+    return binding != NULL;
+}
+
+void gatherrig_anchor_publish(GatherRigAvatar *avatar, const double origin[3]) {
+    avatar->publishing++;
+    size_t count = avatar->bindings.count;
+    for (size_t i = 0; i < count; i++) {
+        // A copy, since a callback that binds may move the array.
+        AnchorBinding binding = avatar->bindings.items[i];
+        if (binding.callback) {
+            float matrix[16];
+            bool found = gatherrig_anchor_matrix(avatar, binding.name, origin, matrix);
+            binding.callback(binding.user, binding.name, found ? matrix : NULL);
+        }
+    }
+    avatar->publishing--;
+    remove_unbound(avatar);
 }

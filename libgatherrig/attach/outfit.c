@@ -1,12 +1,13 @@
+// What hangs where on a player, and how that combines with the way each item was fitted.
 #include "gatherrig/outfit.h"
-
 #include "base/humanoid.h"
 #include "base/text.h"
-#include "libgatherrig/attach/anchor.h"
-#include "libgatherrig/fail.h"
-#include "libgatherrig/names/tokens.h"
+#include "libgatherrig/avatar.h"
+#include "libgatherrig/check.h"
+#include "libgatherrig/names/words.h"
+#include "libgatherrig/pose/control_rig.h"
 #include "libgatherrig/sides.h"
-
+#include <assert.h>
 #include <stdlib.h>
 
 #define HAND_SPACING_M 0.1f // between two fists on one handle
@@ -19,12 +20,12 @@ typedef struct {
     char slot[GATHERRIG_NAME_SIZE];
     uint32_t grip; // what a grip calls it
     bool weapon, shield, bow, two_handed;
-} Item;
+} OutfitItem;
 
 struct GatherRigOutfit {
-    Item equipment[GATHERRIG_EQUIPMENT_MAX];
+    OutfitItem equipment[GATHERRIG_EQUIPMENT_MAX];
     int32_t count;
-    Item tool;
+    OutfitItem tool;
     bool tool_shown;
     bool drawn;
     GatherHand dominant;
@@ -62,8 +63,12 @@ static bool names_a_bow(const char *text) {
     return bow;
 }
 
-static bool take_item(Item *item, const GatherRigItem *given, const char *slot,
+static bool copy_item(OutfitItem *item, const GatherRigItem *given, bool tool,
                       GatherRigError *error) {
+    if (!RIG_CHECK_SIZE(GatherRigItem, given, error)) {
+        return false;
+    }
+    const char *slot = tool ? "gatheringTool" : given->slot;
     if (!rig_copy_name(item->id, given->id, "the item's id", error) ||
         !rig_copy_name(item->slot, slot, "the item's slot", error)) {
         return false;
@@ -83,9 +88,10 @@ bool gatherrig_outfit_set_equipment(GatherRigOutfit *outfit, const GatherRigItem
     if (count < 0 || count > GATHERRIG_EQUIPMENT_MAX) {
         return rig_fail(error, "an outfit holds from 0 to %d items", GATHERRIG_EQUIPMENT_MAX);
     }
-    Item taken[GATHERRIG_EQUIPMENT_MAX];
+    OutfitItem taken[GATHERRIG_EQUIPMENT_MAX];
     for (int32_t i = 0; i < count; i++) {
-        if (!take_item(&taken[i], &items[i], items[i].slot, error)) {
+        // Each size is checked in turn, so a step to the next item lands where the caller put it.
+        if (!copy_item(&taken[i], &items[i], false, error)) {
             return false;
         }
         for (int32_t other = 0; other < i; other++) {
@@ -102,9 +108,9 @@ bool gatherrig_outfit_set_equipment(GatherRigOutfit *outfit, const GatherRigItem
 
 bool gatherrig_outfit_set_tool(GatherRigOutfit *outfit, const GatherRigItem *tool,
                                GatherRigError *error) {
-    Item taken;
+    OutfitItem taken;
     if (tool) {
-        if (!take_item(&taken, tool, "gatheringTool", error)) {
+        if (!copy_item(&taken, tool, true, error)) {
             return false;
         }
         outfit->tool = taken;
@@ -129,12 +135,12 @@ void gatherrig_outfit_set_grips(GatherRigOutfit *outfit,
     }
 }
 
-static bool grips(const GatherRigOutfit *outfit, GatherHand hand, const Item *item) {
+static bool grips(const GatherRigOutfit *outfit, GatherHand hand, const OutfitItem *item) {
     return item->grip != GATHER_GRIP_NONE && outfit->grips[hand].holds == item->grip;
 }
 
 // Shields and bows belong in the off hand. A grip overrules that.
-static Hold hold_of(const GatherRigOutfit *outfit, const Item *item) {
+static Hold hold_of(const GatherRigOutfit *outfit, const OutfitItem *item) {
     GatherHand usual = item->shield || item->bow ? other_side(outfit->dominant) : outfit->dominant;
     if (grips(outfit, usual, item) || grips(outfit, other_side(usual), item)) {
         return (Hold){true, true, grips(outfit, usual, item) ? usual : other_side(usual)};
@@ -149,7 +155,7 @@ static mat4s shield_offset(GatherHand hand) {
     return glms_translate_z(turned, SHIELD_STANDOFF_M);
 }
 
-static GatherRigHanging hang(const GatherRigOutfit *outfit, const Item *item) {
+static GatherRigHanging hang(const GatherRigOutfit *outfit, const OutfitItem *item) {
     GatherRigHanging hanging = {
         .item = item->id, .slot = item->slot, .offset.rotation = {0, 0, 0, 1}};
     Hold hold = hold_of(outfit, item);
@@ -196,7 +202,8 @@ int32_t gatherrig_outfit_list(const GatherRigOutfit *outfit,
     if (outfit->tool_shown) {
         hangings[count++] = hang(outfit, &outfit->tool);
     }
-    for (const Item *item = outfit->equipment; item < outfit->equipment + outfit->count; item++) {
+    for (const OutfitItem *item = outfit->equipment; item < outfit->equipment + outfit->count;
+         item++) {
         if (item->weapon && outfit->tool_shown) {
             continue;
         }
@@ -205,11 +212,12 @@ int32_t gatherrig_outfit_list(const GatherRigOutfit *outfit,
             hangings[count++] = nock(outfit, hanging);
         }
     }
+    assert(count <= GATHERRIG_HANGINGS_MAX); // there is at most one weapon, so one arrow
     return count;
 }
 
 // The tool, else the weapon, else NULL.
-static const Item *wielded(const GatherRigOutfit *outfit) {
+static const OutfitItem *wielded(const GatherRigOutfit *outfit) {
     for (int32_t i = 0; i < outfit->count && !outfit->tool_shown; i++) {
         if (outfit->equipment[i].weapon) {
             return &outfit->equipment[i];
@@ -228,11 +236,12 @@ static versors turn_in_root(const GatherBodyPose *pose, GatherBone part) {
 
 bool gatherrig_outfit_join_hands(const GatherRigOutfit *outfit, bool tracked,
                                  GatherBodyPose *pose) {
-    const Item *item = wielded(outfit);
+    const OutfitItem *item = wielded(outfit);
     Hold hold = item ? hold_of(outfit, item) : (Hold){.held = false};
     GatherHand off = other_side(hold.hand);
     bool gripping = hold.held && grips(outfit, off, item);
-    if (!hold.held || item->bow || !(gripping || item->two_handed)) {
+    if (!RIG_CHECK_SIZE(GatherBodyPose, pose, NULL) || !hold.held || item->bow ||
+        !(gripping || item->two_handed)) {
         return false;
     }
     mat4s hand = mat4_from_rigid(vec3_load(pose->hands[hold.hand]),
@@ -252,4 +261,83 @@ bool gatherrig_outfit_join_hands(const GatherRigOutfit *outfit, bool tracked,
     quat_store(quat_relative(turn_in_root(pose, wrist - 1), mat4_rotation(joined)),
                pose->rotations[wrist]);
     return true;
+}
+
+static mat4s without_scale(mat4s matrix) {
+    return mat4_from_rigid(mat4_position(matrix), mat4_rotation(matrix));
+}
+
+// A fit, taken apart: the item's grip on its bone's anchor, and the file's scene on that grip.
+typedef struct {
+    mat4s grip;
+    mat4s scene;
+} Fit;
+
+static Fit split_fit(const GatherRigSkeleton *skeleton, const GatherRigFitting *fitting,
+                     GatherBone bone) {
+    mat4s in_bone = mat4_load(fitting->scene_matrix);
+    mat4s scene =
+        fitting->portable
+            ? mat4_load(fitting->anchor_matrix)
+            : glms_mat4_mul(glms_mat4_inv(anchor_of_part(skeleton, bone).offset), in_bone);
+    mat4s item = glms_mat4_mul(glms_mat4_inv(in_bone), mat4_load(fitting->relative_matrix));
+    mat4s grip = without_scale(glms_mat4_mul(scene, item));
+    return (Fit){grip, glms_mat4_mul(glms_mat4_inv(grip), scene)};
+}
+
+// The same grip in the other hand. The item is turned over, and not mirrored, about the axis that
+// shows least: a shield's width, and anything else's thickness.
+static mat4s in_other_hand(mat4s grip, const char *slot) {
+    mat4s mirror = glms_scale_make(vec3_of(-1, 1, 1));
+    mat4s turn_over =
+        text_equal_nocase(slot, "shield") ? mirror : glms_scale_make(vec3_of(1, 1, -1));
+    return glms_mat4_mul(mirror, glms_mat4_mul(grip, turn_over));
+}
+
+// Each of a fitting's matrices is within bounds, but their product need not be.
+static bool store_finite(mat4s placed, float matrix[16]) {
+    mat4_store(placed, matrix);
+    return floats_within(matrix, 16, FLT_MAX);
+}
+
+static bool place_as_fitted(GatherRigAvatar *avatar, const GatherRigHanging *hanging,
+                            GatherBone bone, Fit fit, const double origin[3], float matrix[16]) {
+    if (hanging->carry == GATHERRIG_CARRY_HELD) {
+        bool left = strcmp(hanging->anchor, "leftGrip") == 0;
+        GatherBone hand = left ? GATHER_BONE_LEFT_HAND : GATHER_BONE_RIGHT_HAND;
+        fit.grip = hand == bone ? fit.grip : in_other_hand(fit.grip, hanging->slot);
+        bone = hand;
+    }
+    if (!gatherrig_anchor_matrix(avatar, gatherrig_humanoid_name(bone), origin, matrix)) {
+        return false;
+    }
+    return store_finite(glms_mat4_mul(mat4_load(matrix), glms_mat4_mul(fit.grip, fit.scene)),
+                        matrix);
+}
+
+bool gatherrig_hanging_matrix(GatherRigAvatar *avatar, const GatherRigHanging *hanging,
+                              const GatherRigFitting *fitting, const double origin[3],
+                              float matrix[16]) {
+    if (fitting && !RIG_CHECK_SIZE(GatherRigFitting, fitting, NULL)) {
+        return false;
+    }
+    const GatherRigSkeleton *skeleton = avatar->body.skeleton;
+    bool worn = hanging->carry == GATHERRIG_CARRY_WORN;
+    mat4s scene = mat4_from_scale(worn ? avatar->body.sizing.scale : 1);
+    if (fitting && skeleton->rig && gatherrig_humanoid_name(fitting->bone)) {
+        // A model with no metadata hangs from its slot's bone.
+        GatherBone bone = fitting->version > 0 ? fitting->bone : gatherrig_slot_bone(hanging->slot);
+        Fit fit = split_fit(skeleton, fitting, bone);
+        bool for_a_hand = bone == GATHER_BONE_LEFT_HAND || bone == GATHER_BONE_RIGHT_HAND;
+        if (worn || (hanging->carry == GATHERRIG_CARRY_HELD && !hanging->gripped && for_a_hand)) {
+            return place_as_fitted(avatar, hanging, bone, fit, origin, matrix);
+        }
+        scene = glms_mat4_mul(mat4_from_scale(avatar->body.sizing.scale), fit.scene);
+    }
+    if (!gatherrig_anchor_matrix(avatar, hanging->anchor, origin, matrix)) {
+        return false;
+    }
+    mat4s place =
+        glms_mat4_mul(without_scale(mat4_load(matrix)), mat4_from_transform(&hanging->offset));
+    return store_finite(glms_mat4_mul(place, scene), matrix);
 }

@@ -1,14 +1,14 @@
 #include "libgatherrig/attach/part.h"
 
-#include "libgatherrig/attach/anchor.h"
-#include "libgatherrig/fail.h"
+#include "libgatherrig/check.h"
 #include "libgatherrig/names/match.h"
+#include "libgatherrig/pose/control_rig.h"
 
 #include <stdlib.h>
 
 static void hang_whole(const Part *part, const GatherRigSkeleton *body, PartBone *bones) {
     AnchorBone from = {.bone = body->order[0], .offset = glms_mat4_identity()};
-    if (body->figure) {
+    if (body->rig) {
         from = anchor_of_part(body, GATHER_BONE_HEAD);
     }
     mat4s root = glms_mat4_mul(from.offset, mat4_from_local(&part->offset));
@@ -96,7 +96,7 @@ static bool match_to(const Part *part, const GatherRigSkeleton *body, PartBone *
     }
     free(matches);
     if (matched) {
-        find_offsets(&(Pairing){own, body, own->figure && body->figure}, bones);
+        find_offsets(&(Pairing){own, body, own->rig && body->rig}, bones);
     }
     return matched;
 }

@@ -1,4 +1,4 @@
-// The vocabulary of bone names.
+// The vocabulary of the names of bones and items, and how a name is split into its words.
 #pragma once
 
 #include "base/common.h"
@@ -61,5 +61,13 @@ Word word_find(const char *text, size_t length);
 // The part of the body that a long word is one slip away from, or WORD_UNKNOWN.
 Word word_find_misspelt(const char *text);
 
-// The English for the longest Japanese, Chinese or Korean word that `text` starts with, or NULL.
-const char *word_translate(const char *text, size_t *length);
+#define TOKENS_MAX 24
+
+typedef struct {
+    char items[TOKENS_MAX][WORD_LENGTH_MAX + 1];
+    int count;
+} Tokens;
+
+// Breaks at punctuation, capitals and digits, folds accents and full-width letters, and translates.
+// What does not fit is left out.
+void tokens_split(const char *name, Tokens *tokens);

@@ -3,12 +3,12 @@
 #include "gatherrig/clip.h"
 
 #include "base/humanoid.h"
-#include "libgatherrig/fail.h"
-#include "libgatherrig/pose/figure.h"
+#include "libgatherrig/check.h"
+#include "libgatherrig/pose/control_rig.h"
 #include "libgatherrig/sides.h"
 #include "libgatherrig/skeleton/bvh.h"
-#include "libgatherrig/skeleton/readers.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #define LEAD_IN_MAX_S 0.25
@@ -21,18 +21,18 @@ typedef struct {
     vec3s joints[GATHER_BONE_COUNT];
     vec3s root;
     float yaw; // it does not wrap, so it can be blended
-} Frame;
+} ClipFrame;
 
 struct GatherRigClip {
     GatherRigSkeleton *skeleton;
-    ARRAY(Frame) frames;
+    ARRAY(ClipFrame) frames;
     int32_t skipped;
     double frame_s;
     float scale; // from the skeleton's 1.6 m to the performer
     uint32_t parts;
 };
 
-static void take_frame(const GatherRigClip *clip, const mat4s *matrices, Frame *frame) {
+static void store_frame(const GatherRigClip *clip, const mat4s *matrices, ClipFrame *frame) {
     versors turns[GATHER_BONE_COUNT];
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
         GatherBone parent = humanoid_bone(part)->parent;
@@ -52,7 +52,7 @@ static void take_frame(const GatherRigClip *clip, const mat4s *matrices, Frame *
 
 static bool read_frames(GatherRigClip *clip, Bvh *bvh, GatherRigError *error) {
     const GatherRigSkeleton *skeleton = clip->skeleton;
-    if (!skeleton->figure) {
+    if (!skeleton->rig) {
         return skeleton_fail_unposable(skeleton, error);
     }
     if (bvh->frame_count == 0 || bvh->channels.count == 0) {
@@ -66,14 +66,14 @@ static bool read_frames(GatherRigClip *clip, Bvh *bvh, GatherRigError *error) {
                (ARRAY_TRY_RESERVE(&clip->frames, clip->frames.count + 1) || rig_fail_memory(error));
         if (read) {
             skeleton_evaluate(skeleton, bvh->locals, skeleton->file_to_model, matrices);
-            take_frame(clip, matrices, &clip->frames.items[clip->frames.count++]);
+            store_frame(clip, matrices, &clip->frames.items[clip->frames.count++]);
         }
     }
     free(matrices);
     return read;
 }
 
-static bool is_tpose(const Frame *frame) {
+static bool is_tpose(const ClipFrame *frame) {
     bool straight = true;
     for (GatherHand side = 0; side < GATHER_HAND_COUNT; side++) {
         vec3s arm = glms_vec3_sub(frame->joints[sided(GATHER_BONE_LEFT_HAND, side)],
@@ -84,7 +84,7 @@ static bool is_tpose(const Frame *frame) {
 }
 
 // How far the fastest joint moved to get to this frame.
-static float step_to(const Frame *frame) {
+static float step_to(const ClipFrame *frame) {
     float step_m = 0;
     for (GatherBone part = 0; part < BODY_JOINTS; part++) {
         step_m = glm_max(step_m, glms_vec3_distance(frame->joints[part], frame[-1].joints[part]));
@@ -95,7 +95,7 @@ static float step_to(const Frame *frame) {
 // Converters put a T-pose first, and either jump from it or blend out of it within a few frames.
 // Both are much faster than the motion that follows.
 static void skip_lead_in(GatherRigClip *clip) {
-    Frame *frames = clip->frames.items;
+    ClipFrame *frames = clip->frames.items;
     size_t last = MIN_OF((size_t)ceil(LEAD_IN_MAX_S / clip->frame_s), clip->frames.count - 1);
     float usual_m = BRISK_SPEED_M_S * clip->scale * (float)clip->frame_s;
     for (size_t i = last + 1; i <= 2 * last && i < clip->frames.count; i++) {
@@ -124,7 +124,7 @@ static bool find_floor(const GatherRigClip *clip, float *floor_m, GatherRigError
     }
     for (size_t i = 0; i < count; i++) {
         soles[i] =
-            figure_sole_height(clip->skeleton->figure, clip->scale, clip->frames.items[i].joints);
+            control_rig_sole_height(clip->skeleton->rig, clip->scale, clip->frames.items[i].joints);
     }
     qsort(soles, count, sizeof *soles, compare_floats);
     *floor_m = soles[(size_t)((double)count * GROUNDED_SHARE)];
@@ -137,8 +137,8 @@ static bool find_floor(const GatherRigClip *clip, float *floor_m, GatherRigError
 static void smooth_root(GatherRigClip *clip, bool backwards) {
     size_t count = clip->frames.count;
     for (size_t step = 1; step < count; step++) {
-        Frame *frame = &clip->frames.items[backwards ? count - 1 - step : step];
-        const Frame *before = backwards ? frame + 1 : frame - 1;
+        ClipFrame *frame = &clip->frames.items[backwards ? count - 1 - step : step];
+        const ClipFrame *before = backwards ? frame + 1 : frame - 1;
         float span =
             (float)fmin(ROOT_LAG_S / clip->frame_s, (double)MIN_OF(step, count - 1 - step) / 4);
         frame->root = glms_vec3_lerp(frame->root, before->root, span / (span + 1));
@@ -148,7 +148,7 @@ static void smooth_root(GatherRigClip *clip, bool backwards) {
 
 // The root is the hips' track on the floor, smoothed both ways so that it neither lags nor sways.
 static void trace_root(GatherRigClip *clip, float floor_m) {
-    Frame *frames = clip->frames.items;
+    ClipFrame *frames = clip->frames.items;
     float yaw = 0;
     for (size_t i = 0; i < clip->frames.count; i++) {
         vec3s hips = frames[i].joints[GATHER_BONE_HIPS];
@@ -164,7 +164,7 @@ static void split_off_root(GatherRigClip *clip) {
     vec3s start = clip->frames.items[0].root;
     float start_yaw = clip->frames.items[0].yaw;
     for (size_t i = 0; i < clip->frames.count; i++) {
-        Frame *frame = &clip->frames.items[i];
+        ClipFrame *frame = &clip->frames.items[i];
         versors back = quat_about_y(-frame->yaw);
         frame->rotations[GATHER_BONE_HIPS] =
             glms_quat_mul(back, frame->rotations[GATHER_BONE_HIPS]);
@@ -180,7 +180,7 @@ static void split_off_root(GatherRigClip *clip) {
 static uint32_t parts_of(const GatherRigSkeleton *skeleton) {
     uint32_t parts = 0;
     for (GatherBone part = GATHER_BONE_LEFT_TOES; part < GATHER_BONE_COUNT; part++) {
-        parts |= skeleton->humanoid[part] != NO_BONE ? figure_group(part) : 0;
+        parts |= skeleton->humanoid[part] != NO_BONE ? pose_group_of(part) : 0;
     }
     return parts;
 }
@@ -215,13 +215,12 @@ GatherRigClip *gatherrig_clip_read(const void *bytes, size_t size, float height_
     }
     clip->scale = height_m > 0 ? height_m / HUMANOID_HEIGHT_M : 1;
     clip->skeleton = skeleton_create(error);
-    Buffer text = {0};
-    if (!clip->skeleton || !reader_decode_text(bytes, size, &text, error) ||
-        !read_clip(clip, buffer_text(&text), error)) {
+    char *text = clip->skeleton ? rig_read_text(bytes, size, error) : NULL;
+    if (!text || !read_clip(clip, text, error)) {
         gatherrig_clip_destroy(clip);
         clip = NULL;
     }
-    buffer_free(&text);
+    free(text);
     return clip;
 }
 
@@ -234,6 +233,9 @@ void gatherrig_clip_destroy(GatherRigClip *clip) {
 }
 
 void gatherrig_clip_info(const GatherRigClip *clip, GatherRigClipInfo *info) {
+    if (!RIG_CHECK_SIZE(GatherRigClipInfo, info, NULL)) {
+        return;
+    }
     *info = (GatherRigClipInfo){.size = sizeof *info,
                                 .frame_count = (int32_t)clip->frames.count,
                                 .skipped_frames = clip->skipped,
@@ -246,28 +248,31 @@ const GatherRigSkeleton *gatherrig_clip_skeleton(const GatherRigClip *clip) {
 }
 
 typedef struct {
-    const Frame *from;
-    const Frame *to;
+    const ClipFrame *from;
+    const ClipFrame *to;
     float share;
-} Blend;
+} FrameBlend;
 
-static Blend blend_at(const GatherRigClip *clip, double time_s) {
+static FrameBlend blend_at(const GatherRigClip *clip, double time_s) {
+    assert(clip->frames.count > 0 && clip->frame_s > 0);
     size_t last = clip->frames.count - 1;
     double place = fmin(fmax(time_s / clip->frame_s, 0), (double)last);
     size_t index = (size_t)place;
-    return (Blend){&clip->frames.items[index], &clip->frames.items[MIN_OF(index + 1, last)],
-                   (float)(place - (double)index)};
+    return (FrameBlend){&clip->frames.items[index], &clip->frames.items[MIN_OF(index + 1, last)],
+                        (float)(place - (double)index)};
 }
 
-static void blend_joint(Blend blend, GatherBone part, float position[3]) {
+static void blend_joint(FrameBlend blend, GatherBone part, float position[3]) {
     vec3_store(glms_vec3_lerp(blend.from->joints[part], blend.to->joints[part], blend.share),
                position);
 }
 
 void gatherrig_clip_sample(const GatherRigClip *clip, double time_s, GatherBodyPose *pose,
                            GatherRigClipRoot *root) {
-    Blend blend = blend_at(clip, time_s);
-    pose->size = sizeof *pose;
+    if (!RIG_CHECK_SIZE(GatherBodyPose, pose, NULL)) {
+        return;
+    }
+    FrameBlend blend = blend_at(clip, time_s);
     pose->parts = clip->parts;
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
         quat_store(
@@ -288,7 +293,7 @@ void gatherrig_clip_sample(const GatherRigClip *clip, double time_s, GatherBodyP
 
 void gatherrig_clip_joints(const GatherRigClip *clip, double time_s,
                            float positions[GATHER_BONE_COUNT][3]) {
-    Blend blend = blend_at(clip, time_s);
+    FrameBlend blend = blend_at(clip, time_s);
     for (GatherBone part = 0; part < GATHER_BONE_COUNT; part++) {
         blend_joint(blend, part, positions[part]);
     }

@@ -1,7 +1,7 @@
 // Guesses an upper body from a head and two palms, on the standard figure at the player's size.
 #include "base/humanoid.h"
-#include "libgatherrig/pose/figure.h"
-#include "libgatherrig/pose/reach.h"
+#include "libgatherrig/check.h"
+#include "libgatherrig/pose/retarget.h"
 
 #define CHEST_FOLLOWS_HEAD 0.5f // the share of the head's turn that the chest takes
 #define NECK_SHARE 0.4f         // of what is left
@@ -16,7 +16,7 @@ typedef struct {
 
 static float player_scale(const GatherHandPose *hands) {
     bool known = hands->eye_height >= RIG_HEIGHT_MIN_M && hands->eye_height <= RIG_HEIGHT_MAX_M;
-    return known ? hands->eye_height / figure_standard_height(GATHER_BONE_LEFT_EYE) : 1;
+    return known ? hands->eye_height / standard_joint_height(GATHER_BONE_LEFT_EYE) : 1;
 }
 
 static void evaluate(Torso *torso, const GatherBodyPose *body) {
@@ -61,9 +61,8 @@ static void reach_palm(Torso *torso, const GatherTransform *palm, GatherHand sid
                        GatherBodyPose *body) {
     GatherBone arm = sided(GATHER_BONE_LEFT_UPPER_ARM, side);
     versors turn = quat_load(palm->rotation);
-    vec3s wrist =
-        glms_vec3_sub(vec3_load(palm->position), quat_rotate(turn, figure_palm_offset(side)));
-    reach_for(wrist, vec3_of(0, 0, -1), 1, &torso->turns[arm], &torso->places[arm]);
+    vec3s wrist = glms_vec3_sub(vec3_load(palm->position), quat_rotate(turn, palm_offset(side)));
+    solve_two_bone_ik(wrist, vec3_of(0, 0, -1), 1, &torso->turns[arm], &torso->places[arm]);
     torso->turns[arm + 2] = turn;
     store_limb(torso, arm, body);
     vec3_store(wrist, body->hands[side]);
@@ -86,7 +85,15 @@ static void overlay(Torso *torso, const GatherHandPose *hands, GatherBodyPose *b
     }
 }
 
+static bool check_sizes(const GatherHandPose *hands, const GatherBodyPose *body) {
+    return RIG_CHECK_SIZE(GatherHandPose, hands, NULL) &&
+           RIG_CHECK_SIZE(GatherBodyPose, body, NULL);
+}
+
 void gatherrig_body_overlay_hands(const GatherHandPose *hands, GatherBodyPose *body) {
+    if (!check_sizes(hands, body)) {
+        return;
+    }
     Torso torso = {.scale = player_scale(hands)};
     overlay(&torso, hands, body);
 }
@@ -95,7 +102,7 @@ static void bend_spine(const Torso *torso, const GatherTransform *head, GatherBo
     float heading = quat_heading(quat_load(head->rotation));
     // Whoever faces well away from their root has turned on the spot.
     float twist = CHEST_FOLLOWS_HEAD * sinf(heading);
-    float lowered_m = figure_standard_height(GATHER_BONE_HEAD) - head->position[1] / torso->scale;
+    float lowered_m = standard_joint_height(GATHER_BONE_HEAD) - head->position[1] / torso->scale;
     float lean = glm_clamp(lowered_m * LEAN_PER_M, 0, LEAN_MAX_RAD);
     float facing = heading - 2 * twist;
     quat_store(quat_about_y(facing), body->rotations[GATHER_BONE_HIPS]);
@@ -109,13 +116,16 @@ static void plant_feet(Torso *torso, GatherBodyPose *body) {
     for (GatherHand side = 0; side < GATHER_HAND_COUNT; side++) {
         GatherBone leg = sided(GATHER_BONE_LEFT_UPPER_LEG, side);
         vec3s ankle = torso->places[leg + 2];
-        ankle.y = figure_standard_height(leg + 2) * torso->scale;
-        reach_for(ankle, vec3_of(0, 0, 1), 1, &torso->turns[leg], &torso->places[leg]);
+        ankle.y = standard_joint_height(leg + 2) * torso->scale;
+        solve_two_bone_ik(ankle, vec3_of(0, 0, 1), 1, &torso->turns[leg], &torso->places[leg]);
         store_limb(torso, leg, body);
     }
 }
 
 void gatherrig_body_from_hands(const GatherHandPose *hands, GatherBodyPose *body) {
+    if (!check_sizes(hands, body)) {
+        return;
+    }
     Torso torso = {.scale = player_scale(hands)};
     humanoid_rest_pose(body);
     body->hips[1] *= torso.scale;

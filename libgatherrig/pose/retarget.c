@@ -2,7 +2,10 @@
 // looks alike. Only the last step deals with a skeleton's own hierarchy and axes.
 #include "libgatherrig/pose/retarget.h"
 
-#include "libgatherrig/pose/reach.h"
+#define LENGTH_MIN_M 1e-4f
+
+// The share of a bone's length by which the hinge pulls. It decides only when the limb is straight.
+#define HINGE_PULL 0.1f
 
 // Feet this near the floor are left as the pose has them.
 #define FLOOR_TOLERANCE_M 0.02f
@@ -10,14 +13,58 @@
 // The most that a collarbone swings, as a share of its way to a target out of reach.
 #define SHRUG_MAX 0.35f
 
+static vec3s across(vec3s vector, vec3s axis) {
+    return glms_vec3_sub(vector, glms_vec3_scale(axis, glms_vec3_dot(vector, axis)));
+}
+
+float solve_two_bone_ik(vec3s target, vec3s hinge, float stretch_max, versors turns[3],
+                        vec3s places[3]) {
+    vec3s upper = glms_vec3_sub(places[1], places[0]);
+    vec3s lower = glms_vec3_sub(places[2], places[1]);
+    vec3s wanted = glms_vec3_sub(target, places[0]);
+    float upper_m = glms_vec3_norm(upper);
+    float lower_m = glms_vec3_norm(lower);
+    float wanted_m = glms_vec3_norm(wanted);
+    if (upper_m < LENGTH_MIN_M || lower_m < LENGTH_MIN_M || wanted_m < LENGTH_MIN_M) {
+        return 1;
+    }
+    vec3s axis = glms_vec3_scale(wanted, 1 / wanted_m);
+    vec3s now = glms_vec3_normalize(glms_vec3_add(upper, lower));
+    float straightness = glm_max(glms_vec3_dot(upper, lower) / (upper_m * lower_m), 0);
+    float pull_m = HINGE_PULL * upper_m * glm_pow2(glm_pow2(glm_pow2(straightness)));
+    vec3s bend = glms_vec3_muladds(quat_rotate(turns[0], hinge), pull_m, upper);
+
+    // Swing the whole limb at the target, and then open or close it in its own plane.
+    versors swing = quat_between(now, axis);
+    upper = quat_rotate(swing, upper);
+    bend = glms_vec3_normalize(across(quat_rotate(swing, bend), axis));
+
+    float stretch = glm_clamp(wanted_m / (upper_m + lower_m), 1, stretch_max);
+    upper_m *= stretch;
+    lower_m *= stretch;
+    float span_m = glm_clamp(wanted_m, fabsf(upper_m - lower_m), upper_m + lower_m);
+    float along_m = (span_m + (upper_m * upper_m - lower_m * lower_m) / span_m) / 2;
+    float aside_m = sqrtf(glm_max(upper_m * upper_m - along_m * along_m, 0));
+    vec3s new_upper = glms_vec3_muladds(bend, aside_m, glms_vec3_scale(axis, along_m));
+    places[1] = glms_vec3_add(places[0], new_upper);
+    places[2] = glms_vec3_muladds(axis, span_m, places[0]);
+
+    versors upper_turn = glms_quat_mul(quat_between(upper, new_upper), swing);
+    versors closing =
+        quat_between(quat_rotate(upper_turn, lower), glms_vec3_sub(places[2], places[1]));
+    turns[0] = glms_quat_mul(upper_turn, turns[0]);
+    turns[1] = glms_quat_mul(glms_quat_mul(closing, upper_turn), turns[1]);
+    return stretch;
+}
+
 typedef struct {
-    const Figure *figure;
+    const ControlRig *rig;
     const Sizing *sizing;
     const GatherBodyPose *pose;
     // Those of the fingers and the face are not worked out: no IK touches them.
     versors turns[JOINTS_MAX];
     vec3s places[JOINTS_MAX];
-    vec3s offsets[BODY_JOINTS]; // the figure's, stretched
+    vec3s offsets[BODY_JOINTS]; // the rig's, stretched
 } Solver;
 
 static vec3s in_model(const Solver *self, const float position_m[3]) {
@@ -26,7 +73,7 @@ static vec3s in_model(const Solver *self, const float position_m[3]) {
 
 // Relative to its parent in the humanoid.
 static inline versors posed_turn(const Solver *self, GatherBone part) {
-    uint32_t group = figure_group(part);
+    uint32_t group = pose_group_of(part);
     return (self->pose->parts & group) == group
                ? glms_quat_normalize(quat_load(self->pose->rotations[part]))
                : glms_quat_identity();
@@ -36,17 +83,17 @@ static void turn_joints(Solver *self) {
     self->turns[GATHER_BONE_HIPS] = posed_turn(self, GATHER_BONE_HIPS);
     for (GatherBone part = GATHER_BONE_SPINE; part < BODY_JOINTS; part++) {
         self->turns[part] =
-            glms_quat_mul(self->turns[self->figure->parents[part]], posed_turn(self, part));
+            glms_quat_mul(self->turns[self->rig->parents[part]], posed_turn(self, part));
     }
     // A shorter spine must still bring the shoulders all the way round.
-    self->turns[self->figure->top_of_spine] = self->turns[GATHER_BONE_UPPER_CHEST];
+    self->turns[self->rig->top_of_spine] = self->turns[GATHER_BONE_UPPER_CHEST];
 }
 
 // With the hips at the origin.
 static void place_joints(Solver *self) {
     self->places[GATHER_BONE_HIPS] = glms_vec3_zero();
     for (GatherBone part = GATHER_BONE_SPINE; part < BODY_JOINTS; part++) {
-        GatherBone above = self->figure->above[part];
+        GatherBone above = self->rig->above[part];
         self->places[part] = glms_vec3_add(self->places[above],
                                            quat_rotate(self->turns[above], self->offsets[part]));
     }
@@ -55,7 +102,7 @@ static void place_joints(Solver *self) {
 // Lengthens the spine and the legs.
 static void grow(Solver *self, float stretch) {
     for (GatherBone part = GATHER_BONE_SPINE; part < GATHER_BONE_LEFT_TOES; part++) {
-        GatherBone above = self->figure->above[part];
+        GatherBone above = self->rig->above[part];
         if (above < GATHER_BONE_LEFT_SHOULDER || above > GATHER_BONE_RIGHT_HAND) {
             self->offsets[part].y *= stretch;
         }
@@ -71,14 +118,14 @@ static void move_body(Solver *self, vec3s by) {
 
 // From the hips down to the lower sole.
 static float leg_drop(const Solver *self) {
-    return -figure_sole_height(self->figure, 1, self->places);
+    return -control_rig_sole_height(self->rig, 1, self->places);
 }
 
 // How far off the floor the player is: their hips' height, less what their own legs would span.
 static float player_lift(const Solver *self) {
     const Sizing *sizing = self->sizing;
-    float player_legs_m = figure_standard_height(GATHER_BONE_HIPS) * sizing->player_scale;
-    float own_legs = glm_max(self->figure->positions[GATHER_BONE_HIPS].y, RIG_HEIGHT_MIN_M);
+    float player_legs_m = standard_joint_height(GATHER_BONE_HIPS) * sizing->player_scale;
+    float own_legs = glm_max(self->rig->positions[GATHER_BONE_HIPS].y, RIG_HEIGHT_MIN_M);
     return glm_max(self->pose->hips[1] - leg_drop(self) / own_legs * player_legs_m, 0) /
            sizing->scale;
 }
@@ -89,8 +136,8 @@ static void lift_feet(Solver *self, float by) {
         GatherBone leg = sided(GATHER_BONE_LEFT_UPPER_LEG, side);
         GatherBone toes = sided(GATHER_BONE_LEFT_TOES, side);
         vec3s ankle = self->places[leg + 2];
-        reach_for(vec3_of(ankle.x, ankle.y + by, ankle.z), vec3_of(0, 0, 1), 1, &self->turns[leg],
-                  &self->places[leg]);
+        solve_two_bone_ik(vec3_of(ankle.x, ankle.y + by, ankle.z), vec3_of(0, 0, 1), 1,
+                          &self->turns[leg], &self->places[leg]);
         self->places[toes] =
             glms_vec3_add(self->places[toes], glms_vec3_sub(self->places[leg + 2], ankle));
     }
@@ -103,8 +150,8 @@ static void reach_head(Solver *self) {
     float height = self->places[GATHER_BONE_HEAD].y + leg_drop(self);
     float hovering = head.y - height - player_lift(self) - tolerance;
     if (hovering > 0) {
-        float span = height - self->figure->positions[GATHER_BONE_LEFT_FOOT].y;
-        float span_min = self->figure->positions[GATHER_BONE_HEAD].y / 2;
+        float span = height - self->rig->positions[GATHER_BONE_LEFT_FOOT].y;
+        float span_min = self->rig->positions[GATHER_BONE_HEAD].y / 2;
         grow(self, glm_min(1 + hovering / fmaxf(fmaxf(span, span_min), RIG_HEIGHT_MIN_M),
                            self->sizing->stretch_max));
     }
@@ -122,7 +169,7 @@ static void shrug(Solver *self, GatherBone shoulder, vec3s target) {
     float short_by = glms_vec3_distance(target, places[1]) -
                      glms_vec3_distance(places[1], places[2]) -
                      glms_vec3_distance(places[2], places[3]);
-    if (short_by <= 0 || self->figure->above[shoulder + 1] != shoulder) {
+    if (short_by <= 0 || self->rig->above[shoulder + 1] != shoulder) {
         return;
     }
     float share = glm_min(short_by / (glms_vec3_norm(collarbone) + FLT_EPSILON), SHRUG_MAX);
@@ -139,15 +186,15 @@ static void reach_hand(Solver *self, GatherHand side) {
     GatherBone arm = sided(GATHER_BONE_LEFT_UPPER_ARM, side);
     vec3s target = in_model(self, self->pose->hands[side]);
     shrug(self, arm - 1, target);
-    float stretch = reach_for(target, vec3_of(0, 0, -1), self->sizing->stretch_max,
-                              &self->turns[arm], &self->places[arm]);
+    float stretch = solve_two_bone_ik(target, vec3_of(0, 0, -1), self->sizing->stretch_max,
+                                      &self->turns[arm], &self->places[arm]);
     self->offsets[arm + 1] = glms_vec3_scale(self->offsets[arm + 1], stretch);
     self->offsets[arm + 2] = glms_vec3_scale(self->offsets[arm + 2], stretch);
 }
 
 static void turn_twists(Solver *self) {
-    for (int i = 0; i < self->figure->twist_count; i++) {
-        const Twist *twist = &self->figure->twists[i];
+    for (int i = 0; i < self->rig->twist_count; i++) {
+        const Twist *twist = &self->rig->twists[i];
         GatherBone forearm = sided(GATHER_BONE_LEFT_LOWER_ARM, twist->side);
         versors wrist = quat_relative(self->turns[forearm], self->turns[forearm + 1]);
         float angle = 2 * atan2f(wrist.w < 0 ? -wrist.x : wrist.x, fabsf(wrist.w));
@@ -165,7 +212,7 @@ static bool is_small(int joint) {
 // Any joint's turn in model space.
 static versors turn_of(const Solver *self, int joint) {
     versors below = glms_quat_identity();
-    for (; is_small(joint); joint = self->figure->parents[joint]) {
+    for (; is_small(joint); joint = self->rig->parents[joint]) {
         below = glms_quat_mul(posed_turn(self, joint), below);
     }
     return joint == NO_JOINT ? below : glms_quat_mul(self->turns[joint], below);
@@ -197,16 +244,15 @@ static void drive_any(const Solver *self, const Drive *drive, GatherRigLocal *lo
 }
 
 static void drive_bones(const Solver *self, GatherRigLocal *locals) {
-    const Figure *figure = self->figure;
-    for (const Drive *drive = figure->drives; drive < figure->drives + figure->drive_count;
-         drive++) {
+    const ControlRig *rig = self->rig;
+    for (const Drive *drive = rig->drives; drive < rig->drives + rig->drive_count; drive++) {
         GatherRigLocal *local = &locals[drive->bone];
         if (drive->regular && drive->joint < BODY_JOINTS) {
             set_rotation(drive,
                          quat_relative(self->turns[drive->carrier], self->turns[drive->joint]),
                          local);
             set_position(drive, self->offsets[drive->joint], local);
-        } else if (drive->regular && drive->carrier == figure->parents[drive->joint]) {
+        } else if (drive->regular && drive->carrier == rig->parents[drive->joint]) {
             set_rotation(drive, posed_turn(self, drive->joint), local);
         } else {
             drive_any(self, drive, local);
@@ -214,13 +260,13 @@ static void drive_bones(const Solver *self, GatherRigLocal *locals) {
     }
 }
 
-void retarget(const Figure *figure, const Sizing *sizing, const GatherBodyPose *pose,
+void retarget(const ControlRig *rig, const Sizing *sizing, const GatherBodyPose *pose,
               GatherRigLocal *locals) {
     Solver self;
-    self.figure = figure;
+    self.rig = rig;
     self.sizing = sizing;
     self.pose = pose;
-    memcpy(self.offsets, figure->offsets, sizeof self.offsets);
+    memcpy(self.offsets, rig->offsets, sizeof self.offsets);
     turn_joints(&self);
     place_joints(&self);
     if (sizing->with_ik) {

@@ -1,14 +1,71 @@
 #include "libgatherrig/skeleton/bvh.h"
 
-#include "libgatherrig/fail.h"
-#include "libgatherrig/names/survey.h"
-#include "libgatherrig/skeleton/measure.h"
-
+#include "base/text.h"
+#include "libgatherrig/check.h"
+#include "libgatherrig/humanoid/detect.h"
+#include "libgatherrig/rig_limits.h"
+#include "libgatherrig/skeleton/normalize.h"
+#include <assert.h>
 #include <stdlib.h>
 
 #define QUOTED_MAX 40
 #define FRAME_MIN_S 1e-4
 #define FRAME_MAX_S 60.0
+
+// The game that loads this library may have set a locale whose decimal mark is a comma.
+#ifdef _WIN32
+#define strtod_l _strtod_l
+#define freelocale _free_locale
+#define open_c_locale() _create_locale(LC_ALL, "C")
+#else
+#define open_c_locale() newlocale(LC_ALL_MASK, "C", (locale_t)0)
+#endif
+
+static bool is_space(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\n';
+}
+
+// Moves to the next word, and returns its length: 0 at the end of the text.
+static size_t scanner_peek(BvhScanner *scanner) {
+    for (; is_space(*scanner->at); scanner->at++) {
+        scanner->line += *scanner->at == '\n';
+    }
+    const char *end = scanner->at;
+    while (*end && !is_space(*end) && !strchr("{}:", *end)) {
+        end++;
+    }
+    return end == scanner->at ? *end != '\0' : (size_t)(end - scanner->at);
+}
+
+// Takes the next word if it is this one, in any case. A colon after it goes with it.
+static bool scanner_accept(BvhScanner *scanner, const char *word) {
+    size_t length = scanner_peek(scanner);
+    if (length != strlen(word)) {
+        return false;
+    }
+    for (size_t i = 0; i < length; i++) {
+        if (text_lower(scanner->at[i]) != text_lower(word[i])) {
+            return false;
+        }
+    }
+    scanner->at += length;
+    const char *after = scanner->at + strspn(scanner->at, " \t");
+    scanner->at = *after == ':' ? after + 1 : scanner->at;
+    return true;
+}
+
+// Takes the next word if it is a decimal number within RIG_NUMBER_MAX.
+static bool scanner_number(BvhScanner *scanner, double *value) {
+    size_t length = scanner_peek(scanner);
+    char *end;
+    *value = strtod_l(scanner->at, &end, scanner->locale);
+    if (length == 0 || end != scanner->at + length ||
+        strspn(scanner->at, "+-.0123456789eE") != length || fabs(*value) > RIG_NUMBER_MAX) {
+        return false;
+    }
+    scanner->at = end;
+    return true;
+}
 
 static const char *const CHANNELS[] = {"Xposition", "Yposition", "Zposition",
                                        "Xrotation", "Yrotation", "Zrotation"};
@@ -100,7 +157,7 @@ static bool read_end_site(Bvh *bvh, GatherRigError *error) {
 }
 
 static bool read_hierarchy(Bvh *bvh, GatherRigError *error) {
-    Scanner *scanner = &bvh->scanner;
+    BvhScanner *scanner = &bvh->scanner;
     scanner_accept(scanner, "HIERARCHY");
     int32_t open = NO_BONE;
     bool read = true;
@@ -150,6 +207,7 @@ static bool read_value(Bvh *bvh, double *value, GatherRigError *error) {
 }
 
 bool bvh_next_frame(Bvh *bvh, GatherRigError *error) {
+    assert(bvh->frames_read < bvh->frame_count);
     for (int32_t bone = 0; bone < bvh->skeleton->count; bone++) {
         bvh->locals[bone] = bvh->skeleton->bones[bone].rest;
         quat_store(glms_quat_identity(), bvh->locals[bone].rotation);
@@ -188,7 +246,7 @@ bool bvh_check_frames(Bvh *bvh, GatherRigError *error) {
 
 // Some exporters lay every bone along one axis, so that the offsets alone make no figure.
 static bool rest_in_first_frame(Bvh *bvh, GatherRigError *error) {
-    Scanner start = bvh->scanner;
+    BvhScanner start = bvh->scanner;
     if (!bvh_next_frame(bvh, error)) {
         return false;
     }
@@ -201,28 +259,34 @@ static bool rest_in_first_frame(Bvh *bvh, GatherRigError *error) {
 }
 
 bool bvh_is_one(const char *text) {
-    Scanner scanner = {.at = text};
+    BvhScanner scanner = {.at = text};
     return scanner_accept(&scanner, "HIERARCHY") || scanner_accept(&scanner, "ROOT");
 }
 
 bool bvh_open(Bvh *bvh, const char *text, GatherRigSkeleton *skeleton, GatherRigError *error) {
-    *bvh = (Bvh){.scanner = {.at = text, .line = 1}, .skeleton = skeleton};
+    *bvh = (Bvh){.scanner = {text, 1, open_c_locale()}, .skeleton = skeleton};
+    if (!bvh->scanner.locale) {
+        return rig_fail_memory(error);
+    }
     skeleton->format = GATHERRIG_FORMAT_BVH;
     if (!read_hierarchy(bvh, error) || !read_motion_header(bvh, error) ||
-        !skeleton_link(skeleton, error) || !survey_humanoid(skeleton, error)) {
+        !skeleton_link(skeleton, error) || !detect_humanoid(skeleton, error)) {
         return false;
     }
     bvh->locals = rig_allocate(skeleton->count, sizeof *bvh->locals, error);
     if (!bvh->locals) {
         return false;
     }
-    if (bvh->frame_count > 0 && measure_is_folded(skeleton) && !rest_in_first_frame(bvh, error)) {
+    if (bvh->frame_count > 0 && normalize_is_folded(skeleton) && !rest_in_first_frame(bvh, error)) {
         return false;
     }
-    return measure_skeleton(skeleton, (Bounds){.known = false}, error);
+    return normalize_skeleton(skeleton, 0, error);
 }
 
 void bvh_close(Bvh *bvh) {
+    if (bvh->scanner.locale) {
+        freelocale(bvh->scanner.locale);
+    }
     free(bvh->channels.items);
     free(bvh->locals);
 }

@@ -1,8 +1,19 @@
 // Reads a BVH file: its skeleton at once, and then its frames one by one.
 #pragma once
 
-#include "libgatherrig/skeleton/scanner.h"
 #include "libgatherrig/skeleton/skeleton.h"
+
+#include <locale.h>
+
+typedef struct {
+    const char *at;
+    int line;
+#ifdef _WIN32
+    _locale_t locale;
+#else
+    locale_t locale;
+#endif
+} BvhScanner;
 
 typedef struct {
     int32_t bone;
@@ -11,7 +22,7 @@ typedef struct {
 } BvhChannel;
 
 typedef struct {
-    Scanner scanner;
+    BvhScanner scanner;
     GatherRigSkeleton *skeleton;
     ARRAY(BvhChannel) channels;
     int32_t frame_count;

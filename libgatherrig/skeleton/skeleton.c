@@ -2,8 +2,9 @@
 
 #include "base/humanoid.h"
 #include "base/text.h"
-#include "libgatherrig/fail.h"
+#include "libgatherrig/check.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 GatherRigSkeleton *skeleton_create(GatherRigError *error) {
@@ -29,7 +30,7 @@ void gatherrig_skeleton_destroy(GatherRigSkeleton *skeleton) {
     free(skeleton->bones);
     free(skeleton->anchors.items);
     free(skeleton->order);
-    free(skeleton->figure);
+    free(skeleton->rig);
     free(skeleton);
 }
 
@@ -48,6 +49,7 @@ static bool check_new_bone(const GatherRigSkeleton *skeleton, const char *name, 
 
 Bone *skeleton_add(GatherRigSkeleton *skeleton, const char *name, size_t name_size,
                    GatherRigError *error) {
+    assert(!skeleton->order); // linking fixes the set of bones
     if (!check_new_bone(skeleton, name, name_size, error)) {
         return NULL;
     }
@@ -104,11 +106,13 @@ bool skeleton_link(GatherRigSkeleton *skeleton, GatherRigError *error) {
             skeleton->order[count++] = waiting[--depth];
         }
     }
+    assert(count == skeleton->count);
     return true;
 }
 
 void skeleton_assign(GatherRigSkeleton *skeleton, GatherBone part, int32_t bone,
                      Evidence evidence) {
+    assert(part >= 0 && part < GATHER_BONE_COUNT && bone < skeleton->count);
     if (bone != NO_BONE && skeleton->bones[bone].humanoid == GATHER_BONE_NONE &&
         skeleton->humanoid[part] == NO_BONE) {
         skeleton->humanoid[part] = bone;
@@ -168,6 +172,9 @@ void skeleton_evaluate(const GatherRigSkeleton *skeleton, const GatherRigLocal *
 }
 
 void gatherrig_skeleton_info(const GatherRigSkeleton *skeleton, GatherRigSkeletonInfo *info) {
+    if (!RIG_CHECK_SIZE(GatherRigSkeletonInfo, info, NULL)) {
+        return;
+    }
     *info = (GatherRigSkeletonInfo){.size = sizeof *info,
                                     .format = skeleton->format,
                                     .bone_count = skeleton->count,
@@ -177,9 +184,13 @@ void gatherrig_skeleton_info(const GatherRigSkeleton *skeleton, GatherRigSkeleto
     mat4_store(skeleton->file_to_model, info->file_to_model);
 }
 
+bool gatherrig_skeleton_measured(const GatherRigSkeleton *skeleton, GatherRigError *error) {
+    return !skeleton->unmeasured.message[0] || rig_fail(error, "%s", skeleton->unmeasured.message);
+}
+
 bool gatherrig_skeleton_bone(const GatherRigSkeleton *skeleton, int32_t index,
                              GatherRigBone *bone) {
-    if (index < 0 || index >= skeleton->count) {
+    if (!RIG_CHECK_SIZE(GatherRigBone, bone, NULL) || index < 0 || index >= skeleton->count) {
         return false;
     }
     const Bone *own = &skeleton->bones[index];

@@ -1,11 +1,11 @@
 // The inside of a skeleton, and the steps by which a reader builds one: add the bones, link them,
-// settle which are the humanoid's, and measure it.
+// settle which are the humanoid's, and normalize it.
 #pragma once
 
 #include "base/memory.h"
 #include "gatherrig/anchor.h"
-#include "libgatherrig/limits.h"
 #include "libgatherrig/maths.h"
+#include "libgatherrig/rig_limits.h"
 
 #define NO_BONE (-1)
 
@@ -42,7 +42,7 @@ typedef struct {
     int32_t bone_count;
 } Anchor;
 
-typedef struct Figure Figure;
+typedef struct ControlRig ControlRig;
 
 struct GatherRigSkeleton {
     GatherRigFormat format;
@@ -53,9 +53,10 @@ struct GatherRigSkeleton {
     int32_t humanoid[GATHER_BONE_COUNT];
     ARRAY(Anchor) anchors;
     float file_height;
+    GatherRigError unmeasured; // why its meshes could not be measured, or empty
     float scale;
     mat4s file_to_model;
-    Figure *figure; // NULL unless it is a whole humanoid that can be posed
+    ControlRig *rig; // NULL unless it is a whole humanoid that can be posed
 };
 
 GatherRigSkeleton *skeleton_create(GatherRigError *error);

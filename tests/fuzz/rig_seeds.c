@@ -2,6 +2,8 @@
 
 #include "base/humanoid.h"
 
+#include <meshoptimizer.h>
+
 // The trunk, the limbs and one thumb: a whole humanoid, in a small file.
 #define BONE_COUNT (GATHER_BONE_LEFT_THUMB_DISTAL + 1)
 
@@ -104,7 +106,34 @@ static void append_buffer(Buffer *seed) {
     buffer_append(seed, BIND, sizeof BIND);
 }
 
+// A compressed strip, with a sparse morph target, drawn once for each of its own corners.
+static void append_packed_mesh(Buffer *seed) {
+    static const uint16_t CORNERS[] = {0, 0, 0, 0, 9, 0, 0, 0, 0, 9, 0, 0, 9, 9, 0, 0};
+    uint8_t bytes[128] = {0, 1, 2, 3};
+    meshopt_encodeVertexVersion(0);
+    size_t size = meshopt_encodeVertexBuffer(bytes + 4, sizeof bytes - 4, CORNERS, 4, 8);
+    fuzz_append_json(
+        seed,
+        "{'asset':{'version':'2.0'},'extensionsRequired':['EXT_meshopt_compression'],"
+        "'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':0}"
+        "}}}],"
+        "'meshes':[{'weights':[0.5],'primitives':[{'mode':5,'indices':1,"
+        "'attributes':{'POSITION':0},'targets':[{'POSITION':2}]}]}],"
+        "'accessors':[{'bufferView':1,'componentType':5123,'normalized':true,'count':4,"
+        "'min':[0,0,0],'max':[9,9,0]},{'bufferView':0,'componentType':5121,'count':4},"
+        "{'componentType':5120,'count':4,'sparse':{'count':1,'values':{'bufferView':0},"
+        "'indices':{'bufferView':0,'componentType':5121}}}],"
+        "'buffers':[{'byteLength':128},{'byteLength':32}],"
+        "'bufferViews':[{'buffer':0,'byteLength':4},{'buffer':1,'byteLength':32,'byteStride':8,"
+        "'extensions':{'EXT_meshopt_compression':{'mode':'ATTRIBUTES','filter':'NONE','count':4,"
+        "'byteStride':8,'buffer':0,'byteOffset':4,'byteLength':");
+    buffer_printf(seed, "%zu}}}]}" FUZZ_MARK, size);
+    buffer_append(seed, bytes, sizeof bytes);
+}
+
 void rig_seeds_gltf(FuzzCorpus *corpus) {
+    append_packed_mesh(fuzz_new_seed(corpus));
+
     Buffer *seed = start_gltf(corpus, "");
     fuzz_append_json(seed, ",'extensions':{'VRMC_vrm':{'humanoid':{'humanBones':{");
     append_bones(seed, "'", "':{'node':", "}");
@@ -138,7 +167,10 @@ void rig_seeds_gltf(FuzzCorpus *corpus) {
                      "{'asset':{'version':'2.0'},'nodes':[{'scale':[0,2,2]}]}");
 
     buffer_append(fuzz_new_seed(corpus), "glTF\2\0\0\0\x18\0\0\0\4\0\0\0JSON{}  ", 24);
-    fuzz_add_words(corpus, NAME_WORDS " 5120 5122 5123 5125 sparse");
+    fuzz_add_words(
+        corpus, NAME_WORDS
+        " 5120 5122 5123 5125 sparse TRIANGLES INDICES OCTAHEDRAL QUATERNION EXPONENTIAL "
+        "KHR_draco_mesh_compression ROTATION SCALE JOINTS_1 WEIGHTS_1");
 }
 
 void rig_seeds_tsv(FuzzCorpus *corpus) {

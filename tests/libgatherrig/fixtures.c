@@ -1,7 +1,7 @@
 #include "tests/libgatherrig/fixtures.h"
 
 #include "base/humanoid.h"
-#include "libgatherrig/limits.h"
+#include "libgatherrig/rig_limits.h"
 #include "platform/file.h"
 
 #define NODES_MAX (GATHER_BONE_COUNT + GATHER_HAND_COUNT)

@@ -215,12 +215,14 @@ START_TEST(a_partial_skin_is_refused_with_the_bone_and_what_is_worn) {
     GatherRigError error;
     ck_assert(gatherrig_avatar_swap(avatar, toeless, NULL, NULL));
     ck_assert(!gatherrig_avatar_pose(avatar, &pose, NULL));
-    ck_assert(gatherrig_avatar_swap(avatar, toeless,
-                                    &(GatherRigAvatarDef){.allow_partial_skin = true}, NULL));
+    ck_assert(gatherrig_avatar_swap(
+        avatar, toeless,
+        &(GatherRigAvatarDef){sizeof(GatherRigAvatarDef), .allow_partial_skin = true}, NULL));
     ck_assert(gatherrig_avatar_pose(avatar, &pose, NULL));
 
-    ck_assert(
-        gatherrig_avatar_swap(avatar, body, &(GatherRigAvatarDef){.body_hidden = true}, NULL));
+    ck_assert(gatherrig_avatar_swap(
+        avatar, body, &(GatherRigAvatarDef){sizeof(GatherRigAvatarDef), .body_hidden = true},
+        NULL));
     GatherRigPartDef defs[] = {part_def("robe", "Chest", toeless),
                                part_def("hood", "Head", toeless), part_def("boots", "Feet", body)};
     for (int i = 0; i < 3; i++) {

@@ -14,7 +14,7 @@ START_TEST(one_motion_gives_one_pose_whatever_its_rest_pose_and_lead_in) {
     GatherRigClip *clip = rig_fixture_clip(TAKES[_i], 2.0f);
     ck_assert_int_eq(info_of(clip).frame_count, TAKE_FRAMES);
     ck_assert_int_eq(info_of(clip).skipped_frames, TAKES[_i].lead_in);
-    GatherBodyPose pose;
+    GatherBodyPose pose = {.size = sizeof pose};
     GatherRigClipRoot root;
     gatherrig_clip_sample(clip, 1.01, &pose, &root);
     rig_assert_near(vec3_load(pose.hips), vec3_of(0, 1.1f, 0), 0.005f);
@@ -31,7 +31,7 @@ START_TEST(time_is_clamped_to_the_clip) {
     GatherRigClip *clip = rig_fixture_clip(TAKES[0], 0);
     static const double TIMES_S[] = {-5, NAN, 1e300};
     for (int i = 0; i < 3; i++) {
-        GatherBodyPose pose;
+        GatherBodyPose pose = {.size = sizeof pose};
         GatherRigClipRoot root;
         gatherrig_clip_sample(clip, TIMES_S[i], &pose, &root);
         ck_assert_float_eq_tol(root.position[2], i < 2 ? 0 : 1.98f, 0.01f);
@@ -80,7 +80,7 @@ START_TEST(real_clips_of_every_kind_are_upright_and_near_their_root) {
         rig_fixture_avatar(skeleton, (GatherRigAvatarDef){.without_ik = true}, NULL);
     GatherRigClipInfo info = info_of(clip);
     for (int frame = 0; frame < info.frame_count; frame += 10) {
-        GatherBodyPose pose;
+        GatherBodyPose pose = {.size = sizeof pose};
         float joints[GATHER_BONE_COUNT][3];
         gatherrig_clip_sample(clip, frame * info.frame_s, &pose, NULL);
         gatherrig_clip_joints(clip, frame * info.frame_s, joints);

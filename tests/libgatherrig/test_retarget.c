@@ -144,8 +144,9 @@ START_TEST(a_bad_pose_or_skeleton_is_refused_and_moves_nothing) {
         ck_assert(!gatherrig_avatar_pose(avatar, &bad[i], &error));
         rig_assert_mentions(error, "not finite");
     }
-    ck_assert(!gatherrig_avatar_swap(avatar, table, &(GatherRigAvatarDef){.player_height_m = NAN},
-                                     &error));
+    ck_assert(!gatherrig_avatar_swap(
+        avatar, table, &(GatherRigAvatarDef){sizeof(GatherRigAvatarDef), .player_height_m = NAN},
+        &error));
     rig_assert_mentions(error, "height");
     assert_reaches(avatar, &good, MM);
     ck_assert(gatherrig_avatar_swap(avatar, table, NULL, NULL));
@@ -174,7 +175,7 @@ START_TEST(a_headset_makes_a_plausible_body) {
     float head_m = _i % 2 ? 1.0f : 1.41f;
     float heading = (float)_i * 0.8f;
     GatherHandPose hands = headset(head_m, heading);
-    GatherBodyPose pose;
+    GatherBodyPose pose = {.size = sizeof pose};
     gatherrig_body_from_hands(&hands, &pose);
     GatherRigSkeleton *skeleton = gatherrig_skeleton_standard(NULL);
     GatherRigAvatar *avatar = rig_fixture_avatar(skeleton, (GatherRigAvatarDef){0}, &pose);
@@ -221,7 +222,7 @@ START_TEST(real_avatars_follow_real_motion) {
     GatherRigAvatar *avatar =
         rig_fixture_avatar(skeleton, (GatherRigAvatarDef){.player_height_m = 1.8f}, NULL);
     for (int step = 0; step < 50; step++) {
-        GatherBodyPose pose;
+        GatherBodyPose pose = {.size = sizeof pose};
         gatherrig_clip_sample(clip, step * 0.05, &pose, NULL);
         ck_assert(gatherrig_avatar_pose(avatar, &pose, NULL));
         assert_reaches(avatar, &pose, MM);

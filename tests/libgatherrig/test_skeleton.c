@@ -1,6 +1,6 @@
 #include "base/humanoid.h"
-#include "libgatherrig/limits.h"
-#include "libgatherrig/skeleton/scanner.h"
+#include "base/text.h"
+#include "libgatherrig/rig_limits.h"
 #include "tests/libgatherrig/fixtures.h"
 
 #include <stdlib.h>
@@ -190,17 +190,82 @@ START_TEST(a_damaged_avatar_is_refused_or_can_be_posed) {
     buffer_free(&file);
 }
 
-START_TEST(numbers_are_read_as_the_c_locale_would) {
+static GatherRigSkeleton *read_offset(const char *number) {
+    char text[128];
+    text_format(text, sizeof text, "ROOT a\n{\nOFFSET %s 0 0\n}", number);
+    return gatherrig_skeleton_read(text, strlen(text), NULL);
+}
+
+START_TEST(numbers_are_decimal) {
     static const char *const NUMBERS[] = {"0", "-12.5", ".0083333", "+3.", "2.18715e-15", "1E3"};
-    double value;
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
-        ck_assert(scanner_number(&(Scanner){.at = NUMBERS[i]}, &value));
-        ck_assert_double_eq_tol(value, strtod(NUMBERS[i], NULL), 1e-12);
+        GatherRigSkeleton *skeleton = read_offset(NUMBERS[i]);
+        ck_assert_float_eq(bone_of(skeleton, 0).rest.position[0], strtof(NUMBERS[i], NULL));
+        gatherrig_skeleton_destroy(skeleton);
     }
     static const char *const OTHERS[] = {"", ".", "-", "1e", "1e999", "inf", "0x10", "1.2.3"};
     for (size_t i = 0; i < COUNT_OF(OTHERS); i++) {
-        ck_assert_msg(!scanner_number(&(Scanner){.at = OTHERS[i]}, &value), "%s", OTHERS[i]);
+        ck_assert_msg(!read_offset(OTHERS[i]), "%s", OTHERS[i]);
     }
+}
+
+START_TEST(text_is_utf8_with_any_line_ends) {
+    static const char *const SAME[] = {
+        "bone,parent\r\xc3\xa9\r",
+        "\xef\xbb\xbf"
+        "bone,parent\r\n\xc3\xa9\r\n\x1a",
+        "\xef\xbb\xbf\r\n" GLTF("\"nodes\":[{\"name\":\"\xc3\xa9\"}]")};
+    for (size_t i = 0; i < COUNT_OF(SAME); i++) {
+        GatherRigSkeleton *skeleton = rig_fixture_read(SAME[i]);
+        ck_assert_str_eq(bone_of(skeleton, 0).name, "\xc3\xa9");
+        gatherrig_skeleton_destroy(skeleton);
+    }
+    rig_assert_refused("bone,parent\n\xe9", 13, "save it as UTF-8");
+    rig_assert_refused("{\"a\":\"\xe9\"}", 9, "save it as UTF-8");
+    rig_assert_refused("\xff\xfe{\0}\0", 6, "save it as UTF-8");
+}
+
+// A mesh on a node at an angle, so that its declared box cannot give its height.
+static Buffer with_unreadable_mesh(RigShape shape, const char *accessor, const char *primitive) {
+    Buffer plain = rig_fixture_gltf(shape);
+    Buffer file = {0};
+    buffer_printf(
+        &file,
+        "{\"buffers\":[{\"uri\":\"a.bin\",\"byteLength\":36}],\"bufferViews\":[{\"buffer\":0,"
+        "\"byteLength\":36}],\"accessors\":[{%s\"count\":3,\"componentType\":5126,"
+        "\"min\":[0,0,0],\"max\":[9,9,9]}],\"meshes\":[{\"primitives\":[{%s\"attributes\":"
+        "{\"POSITION\":0}}]}],\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0,%s",
+        accessor, primitive, strstr(buffer_text(&plain), "\"name\""));
+    buffer_free(&plain);
+    return file;
+}
+
+START_TEST(only_a_humanoid_needs_its_height) {
+    static const char DRACO[] = "\"extensions\":{\"KHR_draco_mesh_compression\":{}},";
+    Buffer avatar = with_unreadable_mesh((RigShape){.odd_axes = true}, "", DRACO);
+    rig_assert_refused(avatar.data, avatar.size,
+                       "cannot be measured: its meshes are compressed with Draco");
+    buffer_free(&avatar);
+
+    Buffer item = with_unreadable_mesh((RigShape){.odd_axes = true, .name = "link"}, "", DRACO);
+    GatherRigSkeleton *skeleton = rig_fixture_read(buffer_text(&item));
+    GatherRigError error;
+    ck_assert(!gatherrig_skeleton_measured(skeleton, &error));
+    rig_assert_mentions(error, "Draco");
+    ck_assert_float_eq(info_of(skeleton).file_height, 0);
+    gatherrig_skeleton_destroy(skeleton);
+    buffer_free(&item);
+}
+
+START_TEST(a_humanoid_without_its_buffers_is_estimated_and_says_so) {
+    Buffer file = with_unreadable_mesh((RigShape){.odd_axes = true}, "\"bufferView\":0,", "");
+    GatherRigSkeleton *skeleton = rig_fixture_read(buffer_text(&file));
+    GatherRigError error;
+    ck_assert(!gatherrig_skeleton_measured(skeleton, &error));
+    rig_assert_mentions(error, "\"a.bin\"");
+    ck_assert_float_eq_tol(info_of(skeleton).file_height, HUMANOID_HEIGHT_M, 1e-3f);
+    gatherrig_skeleton_destroy(skeleton);
+    buffer_free(&file);
 }
 
 void test_register(TCase *tests) {
@@ -213,5 +278,8 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_broken_container_gets_an_error_that_names_the_cause);
     tcase_add_test(tests, sizes_and_depths_are_bounded);
     tcase_add_test(tests, a_damaged_avatar_is_refused_or_can_be_posed);
-    tcase_add_test(tests, numbers_are_read_as_the_c_locale_would);
+    tcase_add_test(tests, numbers_are_decimal);
+    tcase_add_test(tests, text_is_utf8_with_any_line_ends);
+    tcase_add_test(tests, only_a_humanoid_needs_its_height);
+    tcase_add_test(tests, a_humanoid_without_its_buffers_is_estimated_and_says_so);
 }

@@ -1,6 +1,7 @@
 // libgatherrig's files: each is read as a skeleton, and then used as a game would use it.
 #include "base/humanoid.h"
 #include "gatherrig/gatherrig.h"
+#include "gltf/mesh.h"
 #include "tests/fuzz/rig_seeds.h"
 
 #include <math.h>
@@ -173,10 +174,26 @@ static void fit(FuzzBytes item) {
     gatherrig_skeleton_destroy(avatar);
 }
 
+static void read_triangles(FuzzBytes file, FuzzBytes attachment) {
+    Gltf gltf;
+    GltfTriangles triangles = {0};
+    Error error = {""};
+    bool read = gltf_open(&gltf, file.data, file.size, resolve, &attachment, &error) &&
+                gltf_read_triangles(&gltf, &triangles, &error);
+    FUZZ_REQUIRE(read || error.message[0]);
+    for (size_t i = 0; i < 3 * triangles.count && read; i++) {
+        require_finite(triangles.items[i / 3].corners[i % 3], 3);
+    }
+    free(triangles.items);
+    gltf_close(&gltf);
+}
+
 static void read_copies(FuzzBytes file, FuzzBytes attachment) {
     uint8_t *file_copy = fuzz_copy(file);
     uint8_t *attachment_copy = fuzz_copy(attachment);
     read_skeleton((FuzzBytes){file_copy, file.size}, (FuzzBytes){attachment_copy, attachment.size});
+    read_triangles((FuzzBytes){file_copy, file.size},
+                   (FuzzBytes){attachment_copy, attachment.size});
     fit((FuzzBytes){file_copy, file.size});
     free(file_copy);
     free(attachment_copy);

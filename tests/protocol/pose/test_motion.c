@@ -49,7 +49,7 @@ static void standard_offsets(vec3 offsets[GATHER_BONE_COUNT]) {
 
 // The performer's own proportions, with the standard figure's fingers and face.
 static void performer_offsets(const GatherRigClip *clip, vec3 offsets[GATHER_BONE_COUNT]) {
-    GatherBodyPose body;
+    GatherBodyPose body = {.size = sizeof body};
     Figure figure;
     gatherrig_clip_sample(clip, 0, &body, NULL);
     standard_offsets(offsets);
@@ -102,7 +102,7 @@ static void measure_clip(const char *path, PoseDetail detail, bool fingers, Wors
     vec3 offsets[GATHER_BONE_COUNT];
     performer_offsets(clip, offsets);
     for (int i = 0; i * SAMPLE_S <= info.duration_s; i++) {
-        GatherBodyPose body;
+        GatherBodyPose body = {.size = sizeof body};
         gatherrig_clip_sample(clip, i * SAMPLE_S, &body, NULL);
         bodies_curl_fingers(&body, fingers ? (float)(i % 23) / 22 : 0);
         body.parts &= fingers ? UINT32_MAX : ~(uint32_t)GATHER_POSE_FINGERS;
