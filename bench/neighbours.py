@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures what misbehaving bots cost an honest crowd, and the server. Run `make` first.
+"""Measures what misbehaving bots cost an honest crowd, and the server. Needs `make bench`.
 
 Each row is a new server on loopback, with the same crowd. Rates are given as ratios to the mean of
 two quiet runs, one before and one after. A row in which the server waited long for a core
@@ -18,7 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 
 from harness import Server
-from neighbours import MISCHIEFS, Bots
+from neighbours import ABUSES, Bots
 
 SAMPLES_PER_S = 4
 COLUMNS = {
@@ -54,7 +54,7 @@ def watch_memory(server, seconds):
     return samples
 
 
-def measure(mischiefs, options):
+def measure(scenarios, options):
     with ExitStack() as stack:
 
         def started(thing):
@@ -67,11 +67,11 @@ def measure(mischiefs, options):
         honest = started(Bots(server, "crowd", options.honest))
         honest.await_measuring()
         before = scheduled_s(server)
-        gangs = [started(Bots(server, name, options.hostile)) for name in mischiefs]
+        abusers = [started(Bots(server, name, options.hostile)) for name in scenarios]
         memory = watch_memory(server, options.seconds)
         running, waiting, elapsed = (now - then for now, then in zip(scheduled_s(server), before))
         report = honest.stop()
-        tallies = [gang.stop() for gang in gangs]
+        outcomes = [bots.stop() for bots in abusers]
     return {
         "hz": report["nearestHz"],
         "delivered": report["samplePosesReceived"] / report["samplePosesExpected"],
@@ -79,7 +79,7 @@ def measure(mischiefs, options):
         "cpu": running / elapsed,
         "halfway_mib": max(memory[: len(memory) // 2]),
         "peak_mib": max(memory),
-        "packets": sum(tally["packetsSent"] / tally["seconds"] for tally in tallies),
+        "packets": sum(outcome["packetsSent"] / outcome["seconds"] for outcome in outcomes),
         "waiting": waiting / elapsed,
     }
 
@@ -93,8 +93,8 @@ def main():
     options = parser.parse_args()
 
     rows = [("quiet", measure([], options))]
-    for name in options.rows or [*MISCHIEFS, "all"]:
-        rows.append((name, measure(MISCHIEFS if name == "all" else [name], options)))
+    for name in options.rows or [*ABUSES, "all"]:
+        rows.append((name, measure(ABUSES if name == "all" else [name], options)))
     rows.append(("quiet", measure([], options)))
 
     quiet_hz = statistics.mean(row["hz"] for name, row in rows if name == "quiet")

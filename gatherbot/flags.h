@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "gather/client.h"
 
 enum {
     EXIT_WRONG_CALL = 2
@@ -18,5 +19,7 @@ typedef struct {
     double max;
 } Flag;
 
-// `words` ends with NULL.
-bool flags_read(const Flag *flags, size_t flag_count, char *const *words, Error *error);
+// Reads a command's own flags and those that say how to reach a server, which set `server`,
+// `password` and `flags` in `def`. `words` is the rest of argv after the command's name.
+bool link_flags_read(const Flag *own, size_t own_count, char *const *words, GatherClientDef *def,
+                     Error *error);

@@ -3,7 +3,7 @@
 // They read as often as gatherbot's do, because on loopback that changes what sending costs.
 #include "base/memory.h"
 #include "bench/relay/floor.h"
-#include "gatherbot/load/limits.h"
+#include "gatherbot/load/options.h"
 
 #include <netinet/udp.h>
 #include <stdio.h>

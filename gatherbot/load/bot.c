@@ -1,8 +1,10 @@
 #include "gatherbot/load/bot.h"
 
-#include "gatherbot/load/conduct.h"
-#include "gatherbot/load/habits.h"
-#include "gatherbot/load/state.h"
+#include "base/prefetch.h"
+#include "gatherbot/load/behaviour.h"
+#include "gatherbot/load/checks.h"
+#include "gatherbot/load/metrics.h"
+#include "gatherbot/load/scenarios.h"
 #include "gatherbot/process.h"
 #include "platform/clock.h"
 
@@ -15,27 +17,20 @@
 #define ABSENCE_MIN_S 0.1
 #define ABSENCE_MAX_S 1.0
 
-enum {
-    CACHE_LINE_SIZE = 64,
-    CLIENT_PREFETCH_SIZE = 3072 // a hint, which does no harm if a client is smaller
-};
-
-static uint64_t draw_time_us(const Swarm *swarm, Bot *bot, double min_s, double max_s) {
-    return swarm->now_us +
-           (uint64_t)((min_s + (max_s - min_s) * random_unit(&bot->random)) * US_PER_S);
-}
+#define SYNC_TIMEOUT_US (120 * US_PER_S)
+#define CLIENT_PREFETCH_SIZE 3072 // a hint, which does no harm if a client is smaller
 
 void bot_init(Swarm *swarm, Bot *bot, uint32_t index) {
-    const Plan *plan = swarm->plan;
+    const LoadOptions *options = swarm->options;
     bot->index = index;
     bot->random.state = index;
     bot->sent = memory_alloc(SENT_POSES_KEPT, sizeof *bot->sent);
     bot->turns = bot->clip = index;
     bot->height_m = 1.5f + 0.05f * (float)random_below(&bot->random, 7);
     // The sample is spread evenly, and so over the whole formation.
-    uint64_t sampled_before = (uint64_t)index * plan->sample_count;
-    if (sampled_before % plan->bot_count < plan->sample_count) {
-        bot->observer = observer_create(plan->bot_count);
+    uint64_t sampled_before = (uint64_t)index * options->sample_count;
+    if (sampled_before % options->bot_count < options->sample_count) {
+        bot->observer = observer_create(options->bot_count);
     }
 }
 
@@ -44,12 +39,6 @@ void bot_free(Bot *bot) {
     free(bot->observer);
     free(bot->sent);
     free(bot->tally.holdings.items);
-}
-
-const Bot *bot_find(const Swarm *swarm, uint32_t player_id) {
-    size_t index;
-    bool found = map_get(&swarm->bot_by_player_id, &player_id, sizeof player_id, &index);
-    return found ? &swarm->bots[index] : NULL;
 }
 
 // Waking for each batch would cost more than the batch. So only those who time their poses wait on
@@ -63,27 +52,27 @@ static void watch_sockets(const Swarm *swarm, Bot *bot) {
     }
 }
 
-static GatherPoseMode choose_pose_mode(const Plan *plan, const Bot *bot) {
+static GatherPoseMode choose_pose_mode(const LoadOptions *options, const Bot *bot) {
     if (bot->observer) {
         return GATHER_POSES_ANNOUNCE;
     }
-    return plan->bot_count > SMALL_SWARM_MAX ? GATHER_POSES_ESTIMATE : GATHER_POSES_COUNT;
+    return options->bot_count > SMALL_SWARM_MAX ? GATHER_POSES_ESTIMATE : GATHER_POSES_COUNT;
 }
 
 void bot_join(Swarm *swarm, Bot *bot) {
     uint8_t secret_key[GATHER_KEY_SIZE];
-    team_member(swarm->team, bot->index, bot->name, secret_key);
-    GatherClientDef def = swarm->plan->def;
+    accounts_get(swarm->accounts, bot->index, bot->name, secret_key);
+    GatherClientDef def = swarm->options->def;
     def.name = bot->name;
     def.secret_key = secret_key;
-    def.pins = swarm->team->keys.pin;
-    def.pin_count = swarm->team->keys.has_pin;
+    def.pins = swarm->accounts->keys.pin;
+    def.pin_count = swarm->accounts->keys.has_pin;
     def.height_m = bot->height_m;
-    def.pose_mode = choose_pose_mode(swarm->plan, bot);
+    def.pose_mode = choose_pose_mode(swarm->options, bot);
     GatherResult result = gather_create(&def, &bot->client);
     if (result != GATHER_OK) {
         bot->state = BOT_DROPPED;
-        checks_fail(swarm, bot, "cannot start: %s", gather_result_text(result));
+        swarm_fail(swarm, bot, "cannot start: %s", gather_result_text(result));
         return;
     }
     bot->state = BOT_JOINING;
@@ -91,7 +80,7 @@ void bot_join(Swarm *swarm, Bot *bot) {
     bot->counted = (GatherStats){0};
     bot->drawn = false;
     memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
-    gather_set_budget(bot->client, swarm->plan->budget_kbit_per_s);
+    gather_set_budget(bot->client, swarm->options->budget_kbit_per_s);
     watch_sockets(swarm, bot);
     bot_poll(swarm, bot);
 }
@@ -128,36 +117,37 @@ static void close_client(Swarm *swarm, Bot *bot, BotState next) {
     gather_destroy(bot->client);
     bot->client = NULL;
     bot->state = next;
-    bot->visit_due_us = draw_time_us(swarm, bot, ABSENCE_MIN_S, ABSENCE_MAX_S);
+    bot->visit_due_us = swarm_draw_time_us(swarm, bot, ABSENCE_MIN_S, ABSENCE_MAX_S);
 }
 
 static void take_join(Swarm *swarm, Bot *bot, uint32_t player_id) {
     if (bot->player_id != 0 && bot->player_id != player_id) {
-        checks_fail(swarm, bot, "it came back as player %u, not %u", player_id, bot->player_id);
+        swarm_fail(swarm, bot, "it came back as player %u, not %u", player_id, bot->player_id);
     }
     bot->player_id = player_id;
     map_put(&swarm->bot_by_player_id, &player_id, sizeof player_id, bot->index);
     swarm->totals.joins++;
+    // The default secret pins nothing, since a test server is often made anew on the same port.
     Error error;
-    if (swarm->plan->key_path && !key_file_pin(&swarm->team->keys, bot->client, &error)) {
+    if (swarm->options->key_path && !key_file_pin(&swarm->accounts->keys, bot->client, &error)) {
         process_complain("the server's key was not pinned: %s", error.message);
     }
 }
 
 static void take_sync(Swarm *swarm, Bot *bot) {
     bot->state = BOT_PLAYING;
-    bot->visit_due_us = draw_time_us(swarm, bot, VISIT_MIN_S, VISIT_MAX_S);
+    bot->visit_due_us = swarm_draw_time_us(swarm, bot, VISIT_MIN_S, VISIT_MAX_S);
     if (swarm->stage == STAGE_JOINING) {
         swarm->last_synced_us = swarm->now_us;
     }
-    if (swarm->plan->bot_count <= SMALL_SWARM_MAX) {
-        habits_dress(bot);
+    if (swarm->options->bot_count <= SMALL_SWARM_MAX) {
+        scenario_dress(bot);
     }
 }
 
 static void take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     checks_take_event(swarm, bot, event);
-    conduct_take_event(swarm, bot, event);
+    behaviour_take_event(swarm, bot, event);
     switch (event->type) {
     case GATHER_EVENT_JOINED:
         take_join(swarm, bot, event->player_id);
@@ -203,19 +193,23 @@ void bot_poll(Swarm *swarm, Bot *bot) {
         close_client(swarm, bot, BOT_AWAY);
     } else {
         const GatherEvent *ending = gather_event(bot->client, count - 1);
-        checks_fail(swarm, bot, "%s (%s): %s", bot->state == BOT_JOINING ? "not let in" : "dropped",
-                    ending->reason, ending->text);
+        bool is_taken = strcmp(ending->reason, "nameTaken") == 0;
+        swarm_fail(swarm, bot, "%s (%s): %s", bot->state == BOT_JOINING ? "not let in" : "dropped",
+                   ending->reason,
+                   is_taken
+                       ? "the name has another key; pass the --key that made it, or a new --prefix"
+                       : ending->text);
         close_client(swarm, bot, BOT_DROPPED);
     }
 }
 
-static void come_and_go(Swarm *swarm, Bot *bot) {
+static void join_or_leave(Swarm *swarm, Bot *bot) {
     // The first bot stays, to see the others come and go.
-    bool churns = swarm->plan->scenario == SCENARIO_CHURN && bot->index > 0 &&
+    bool churns = swarm->options->scenario == SCENARIO_CHURN && bot->index > 0 &&
                   (swarm->stage == STAGE_WARMING || swarm->stage == STAGE_MEASURING);
     if (bot->state == BOT_JOINING) {
-        checks_fail(swarm, bot, "the world had not arrived after %d s",
-                    SYNC_TIMEOUT_US / (int)US_PER_S);
+        swarm_fail(swarm, bot, "the world had not arrived after %d s",
+                   (int)(SYNC_TIMEOUT_US / US_PER_S));
         close_client(swarm, bot, BOT_DROPPED);
     } else if (churns && bot->state == BOT_PLAYING) {
         bot_leave(swarm, bot);
@@ -224,28 +218,24 @@ static void come_and_go(Swarm *swarm, Bot *bot) {
     }
 }
 
-static void prefetch(const void *memory, size_t size) {
-    for (size_t at = 0; memory && at < size; at += CACHE_LINE_SIZE) {
-        __builtin_prefetch((const char *)memory + at);
-    }
-}
-
 void bot_prepare_turn(const Bot *bot) {
-    prefetch(bot->client, CLIENT_PREFETCH_SIZE);
-    prefetch(bot->motion.shown ? bot->motion.shown + 1 : NULL, sizeof(GatherBodyPose));
+    if (bot->client && bot->motion.shown) {
+        prefetch_bytes(bot->client, CLIENT_PREFETCH_SIZE);
+        prefetch_bytes(bot->motion.shown + 1, sizeof(GatherBodyPose));
+    }
 }
 
 void bot_take_turn(Swarm *swarm, Bot *bot) {
     bot->turns++;
-    bool is_lazy = swarm->plan->bot_count > SMALL_SWARM_MAX;
+    bool is_lazy = swarm->options->bot_count > SMALL_SWARM_MAX;
     if (!is_lazy || bot->turns % TURNS_PER_LAZY_POLL == 0) {
         bot_poll(swarm, bot);
     }
     if (swarm->now_us >= bot->visit_due_us) {
-        come_and_go(swarm, bot);
+        join_or_leave(swarm, bot);
     }
     if (bot->state == BOT_PLAYING && swarm->stage < STAGE_SETTLING) {
-        conduct_take_turn(swarm, bot);
+        behaviour_take_turn(swarm, bot);
     }
     if (bot->observer && swarm->stage == STAGE_MEASURING &&
         swarm->now_us >= bot->observer->reviewed_us + REVIEW_US) {

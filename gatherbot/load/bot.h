@@ -1,7 +1,7 @@
 // One bot: its connection, its events, and its turn, which comes 30 times a second.
 #pragma once
 
-#include "gatherbot/load/types.h"
+#include "gatherbot/load/swarm.h"
 
 void bot_init(Swarm *swarm, Bot *bot, uint32_t index);
 void bot_free(Bot *bot);
@@ -20,6 +20,3 @@ void bot_take_turn(Swarm *swarm, Bot *bot);
 
 // Adds what its client has received since the last call to the totals, if it was measured.
 void bot_count_traffic(Swarm *swarm, Bot *bot);
-
-// NULL for a player who is none of ours.
-const Bot *bot_find(const Swarm *swarm, uint32_t player_id);

@@ -1,31 +1,14 @@
 #include "gatherbot/load/checks.h"
 
-#include "base/text.h"
-#include "gatherbot/load/bot.h"
-#include "gatherbot/load/state.h"
-#include "gatherbot/process.h"
-
 #include <inttypes.h>
 #include <string.h>
+
+#define ROOT_ERROR_MAX_M 0.01
 
 // Between these shares of the view range, being seen depends on the way that one came.
 #define SURELY_SEEN 0.95
 #define SURELY_UNSEEN 1.14
 #define BORDER_MIN_M 2.9
-
-void checks_fail(Swarm *swarm, const Bot *bot, const char *format, ...) {
-    if (++swarm->totals.errors > ERRORS_SHOWN_MAX) {
-        return;
-    }
-    Error error;
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(error.message, sizeof error.message, format, arguments);
-    va_end(arguments);
-    process_complain("%s: %s%s", bot->name, error.message,
-                     swarm->totals.errors == ERRORS_SHOWN_MAX ? " (the rest are only counted)"
-                                                              : "");
-}
 
 static int64_t count_in(const GatherStack *stacks, uint32_t count, uint32_t item) {
     int64_t total = 0;
@@ -64,18 +47,18 @@ void checks_drop_gains(Bot *bot) {
 
 static void check_own_tool(Swarm *swarm, Bot *bot, bool shown) {
     if (shown == bot->tally.tool_shown) {
-        checks_fail(swarm, bot, "its tool was %s twice in a row", shown ? "shown" : "hidden");
+        swarm_fail(swarm, bot, "its tool was %s twice in a row", shown ? "shown" : "hidden");
     }
     bot->tally.tool_shown = shown;
 }
 
 static void check_newcomer(Swarm *swarm, Bot *bot, const GatherPlayer *player) {
-    const Bot *other = bot_find(swarm, player->id);
+    const Bot *other = swarm_find_bot(swarm, player->id);
     if (other == bot) {
-        checks_fail(swarm, bot, "it was told that it came into its own range");
+        swarm_fail(swarm, bot, "it was told that it came into its own range");
     } else if (other && other->state == BOT_PLAYING && gather_self(other->client) &&
                player->height_m != gather_self(other->client)->height_m) {
-        checks_fail(swarm, bot, "%s came into range with another's looks", other->name);
+        swarm_fail(swarm, bot, "%s came into range with another's looks", other->name);
     }
 }
 
@@ -157,7 +140,7 @@ static bool sees_truly(const Swarm *swarm, const Bot *bot, const Bot *other, Err
 }
 
 bool checks_is_settled(const Swarm *swarm, const Bot *bot, Error *error) {
-    for (uint32_t i = 0; bot->observer && i < swarm->plan->bot_count; i++) {
+    for (uint32_t i = 0; bot->observer && i < swarm->options->bot_count; i++) {
         if (i != bot->index && !sees_truly(swarm, bot, &swarm->bots[i], error)) {
             return false;
         }

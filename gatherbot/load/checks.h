@@ -2,25 +2,7 @@
 // subjects. Each finding is an error of the run.
 #pragma once
 
-#include "base/error.h"
-#include "base/memory.h"
-#include "gatherbot/load/types.h"
-
-// The least that a bot must have of an item, in its bag and bank together.
-typedef struct {
-    uint32_t item;
-    int64_t had; // on joining
-    int64_t gained;
-} Holding;
-
-// A zeroed one is empty. Its owner frees `holdings.items`.
-typedef struct {
-    ARRAY(Holding) holdings;
-    bool tool_shown;
-} Tally;
-
-// Counts an error, and prints the first few.
-void checks_fail(Swarm *swarm, const Bot *bot, const char *format, ...) PRINTF_LIKE(3, 4);
+#include "gatherbot/load/swarm.h"
 
 void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event);
 

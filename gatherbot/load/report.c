@@ -1,13 +1,74 @@
 #include "gatherbot/load/report.h"
 
-#include "gatherbot/load/figures.h"
-#include "gatherbot/load/state.h"
+#include "gatherbot/load/metrics.h"
 #include "platform/json_output.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
+
+enum {
+    TERMINAL_INTERVAL_US = 500000,
+    LOG_INTERVAL_US = 5000000
+};
+
+Progress progress_start(const Swarm *swarm) {
+    return (Progress){.on_terminal = isatty(STDERR_FILENO), .due_us = swarm->now_us + US_PER_S};
+}
+
+static void describe_measuring(const Swarm *swarm, const Census *census) {
+    Metrics metrics = metrics_of(swarm);
+    fprintf(stderr, "%.0f s: %u bots, nearest %.1f Hz at %.1f ms, farthest %.1f Hz, ",
+            metrics.seconds, census->playing, metrics.nearest_hz, metrics.age_p50_ms,
+            metrics.farthest_hz);
+    if (swarm->options->scenario == SCENARIO_GATHER) {
+        fprintf(stderr, "%" PRIu64 " items, ", swarm->totals.items_gained);
+    }
+    fprintf(stderr, "%" PRIu64 " errors", swarm->totals.errors);
+}
+
+static void describe(const Swarm *swarm) {
+    Census census = swarm_census(swarm);
+    if (swarm->stage == STAGE_JOINING) {
+        fprintf(stderr, "joining: %u of %u are in", census.playing, swarm->options->bot_count);
+    } else if (swarm->stage == STAGE_FORMING) {
+        fprintf(stderr, "taking their places: %u are still on the way", census.out_of_place);
+    } else if (swarm->stage == STAGE_WARMING) {
+        fputs("warming up", stderr);
+    } else if (swarm->stage == STAGE_MEASURING) {
+        describe_measuring(swarm, &census);
+    } else {
+        fputs("checking what each bot sees", stderr);
+    }
+}
+
+void progress_show(Progress *progress, const Swarm *swarm) {
+    if (swarm->options->quiet) {
+        return;
+    }
+    const char *wipe = progress->on_terminal ? "\r\x1b[K" : "";
+    if (swarm->stage != progress->stage) {
+        // A benchmark reads the server's CPU time at these two lines.
+        const char *mark = swarm->stage == STAGE_MEASURING      ? "measuring\n"
+                           : progress->stage == STAGE_MEASURING ? "measured\n"
+                                                                : "";
+        fprintf(stderr, "%s%s", wipe, mark);
+        progress->stage = swarm->stage;
+        progress->due_us = swarm->now_us + US_PER_S;
+    }
+    if (swarm->now_us >= progress->due_us && swarm->stage < STAGE_LEAVING) {
+        progress->due_us =
+            swarm->now_us + (progress->on_terminal ? TERMINAL_INTERVAL_US : LOG_INTERVAL_US);
+        fputs(wipe, stderr);
+        describe(swarm);
+        // The cursor goes back to the start, so that an error's line replaces this one.
+        fputs(progress->on_terminal ? "\r" : "\n", stderr);
+    }
+}
+
+// --- The results ---
 
 #define BUSY_SHARE 0.9 // of a core, above which the bots may be what limits the figures
 
@@ -20,27 +81,27 @@ static void add_number(cJSON *json, const char *name, double value) {
 }
 
 void report_print_json(const Swarm *swarm) {
-    Figures figures = figures_of(swarm);
+    Metrics metrics = metrics_of(swarm);
     const Totals *totals = &swarm->totals;
     const struct {
         const char *name;
         double value;
     } numbers[] = {
-        {"bots", swarm->plan->bot_count},
-        {"connected", figures.connected},
+        {"bots", swarm->options->bot_count},
+        {"connected", metrics.connected},
         {"errors", (double)totals->errors},
-        {"seconds", figures.seconds},
-        {"joinSeconds", figures.join_seconds},
+        {"seconds", metrics.seconds},
+        {"joinSeconds", metrics.join_seconds},
         {"posesSent", (double)totals->poses_sent},
         {"posesReceived", (double)totals->poses_received},
-        {"nearestHz", figures.nearest_hz},
-        {"farthestHz", figures.farthest_hz},
-        {"bytesPerClientPerSecond", figures.bytes_per_client_per_s},
+        {"nearestHz", metrics.nearest_hz},
+        {"farthestHz", metrics.farthest_hz},
+        {"bytesPerClientPerSecond", metrics.bytes_per_client_per_s},
         {"datagramsLost", (double)datagrams_lost(totals)},
         {"onLane", swarm->on_lane},
-        {"sample", swarm->plan->sample_count},
-        {"samplePosesExpected", (double)figures.sample_expected},
-        {"samplePosesReceived", (double)figures.sample_received},
+        {"sample", swarm->options->sample_count},
+        {"samplePosesExpected", (double)metrics.sample_expected},
+        {"samplePosesReceived", (double)metrics.sample_received},
         {"cpuSeconds", swarm->cpu_s},
         {"lateTurns", (double)totals->late_turns},
         {"joins", (double)totals->joins},
@@ -53,33 +114,33 @@ void report_print_json(const Swarm *swarm) {
         {"corrections", (double)totals->corrections},
     };
     cJSON *json = cJSON_CreateObject();
-    cJSON_AddStringToObject(json, "scenario", plan_scenario_name(swarm->plan->scenario));
+    cJSON_AddStringToObject(json, "scenario", scenario_name(swarm->options->scenario));
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         add_number(json, numbers[i].name, numbers[i].value);
     }
     cJSON *age = cJSON_AddObjectToObject(json, "nearestAgeMs");
-    add_number(age, "p50", figures.age_p50_ms);
-    add_number(age, "p99", figures.age_p99_ms);
+    add_number(age, "p50", metrics.age_p50_ms);
+    add_number(age, "p99", metrics.age_p99_ms);
     json_output(json);
 }
 
-static void print_poses(const Swarm *swarm, const Figures *figures) {
+static void print_poses(const Swarm *swarm, const Metrics *metrics) {
     const Totals *totals = &swarm->totals;
     printf("  Nearest 10   %.1f poses a second each, %.1f ms old (%.1f ms at p99)\n",
-           figures->nearest_hz, figures->age_p50_ms, figures->age_p99_ms);
-    printf("  Worst served %.1f poses a second\n", figures->farthest_hz);
+           metrics->nearest_hz, metrics->age_p50_ms, metrics->age_p99_ms);
+    printf("  Worst served %.1f poses a second\n", metrics->farthest_hz);
     printf("  Poses        %" PRIu64 " sent, %" PRIu64 " received", totals->poses_sent,
            totals->poses_received);
-    if (figures->sample_expected > 0) {
+    if (metrics->sample_expected > 0) {
         printf("; %.1f%% of those sent in range arrived",
-               100.0 * (double)figures->sample_received / (double)figures->sample_expected);
+               100.0 * (double)metrics->sample_received / (double)metrics->sample_expected);
     }
     printf("\n  Traffic      %.0f kbit/s to each bot, %" PRIu64
            " datagrams lost, %u bots on the pose lane\n",
-           figures->bytes_per_client_per_s * 8 / 1000, datagrams_lost(totals), swarm->on_lane);
-    double cpu_share = swarm->cpu_s / figures->seconds;
+           metrics->bytes_per_client_per_s * 8 / 1000, datagrams_lost(totals), swarm->on_lane);
+    double cpu_share = swarm->cpu_s / metrics->seconds;
     printf("  The bots     used %.0f%% of a core; %u decoded every pose\n", 100 * cpu_share,
-           swarm->plan->sample_count);
+           swarm->options->sample_count);
     if (cpu_share > BUSY_SHARE || totals->late_turns > totals->poses_sent / 100) {
         puts(
             "               They could not always keep up, so the server may do better than this.");
@@ -87,27 +148,27 @@ static void print_poses(const Swarm *swarm, const Figures *figures) {
 }
 
 void report_print_text(const Swarm *swarm) {
-    Figures figures = figures_of(swarm);
-    const Plan *plan = swarm->plan;
+    Metrics metrics = metrics_of(swarm);
+    const LoadOptions *options = swarm->options;
     const Totals *totals = &swarm->totals;
     printf("%s: %u of %u bots connected, with %" PRIu64 " error%s, measured for %.1f s\n",
-           plan_scenario_name(plan->scenario), figures.connected, plan->bot_count, totals->errors,
-           totals->errors == 1 ? "" : "s", figures.seconds);
-    if (figures.seconds == 0) {
+           scenario_name(options->scenario), metrics.connected, options->bot_count, totals->errors,
+           totals->errors == 1 ? "" : "s", metrics.seconds);
+    if (metrics.seconds == 0) {
         return;
     }
-    printf("  Joining      took %.2f s, with the world's state\n", figures.join_seconds);
-    print_poses(swarm, &figures);
-    if (plan->scenario == SCENARIO_GATHER) {
+    printf("  Joining      took %.2f s, with the world's state\n", metrics.join_seconds);
+    print_poses(swarm, &metrics);
+    if (options->scenario == SCENARIO_GATHER) {
         printf("  Gathering    %" PRIu64 " items, %.1f xp, %" PRIu64 " trips to the bank, %" PRIu64
                " swings, %" PRIu64 " refusals\n",
                totals->items_gained, totals->xp_gained, totals->bank_trips, totals->swings_landed,
                totals->refusals);
     }
-    if (plan->scenario == SCENARIO_GATHER && totals->items_gained == 0) {
+    if (options->scenario == SCENARIO_GATHER && totals->items_gained == 0) {
         puts("               Bots need a starter kit, or /Give, and resources in view.");
     }
-    if (plan->scenario == SCENARIO_CHURN) {
+    if (options->scenario == SCENARIO_CHURN) {
         printf("  Churn        %" PRIu64 " joins, %" PRIu64 " doors\n", totals->joins,
                totals->doors);
     }

@@ -1,11 +1,192 @@
-// Runs all the bots on one thread. Their turns are spread evenly over each thirtieth of a second.
+// The state of a load test and its bots, which all run on one thread.
 #pragma once
 
-#include "gatherbot/load/state.h"
+#include "base/map.h"
+#include "base/random.h"
+#include "gatherbot/load/accounts.h"
+#include "gatherbot/load/movement.h"
+#include "gatherbot/load/options.h"
+#include "gatherbot/motion/motions.h"
 
-// It borrows the rest. On failure there is nothing to free.
-bool swarm_init(Swarm *swarm, const Plan *plan, Team *team, const Motions *motions, Error *error);
-void swarm_free(Swarm *swarm);
+enum {
+    TURNS_PER_S = 30,
+    SENT_POSES_KEPT = 64, // by each bot, for receivers to compare with
+    HISTOGRAM_BINS = 1800 // which reach a minute
+};
 
-// Goes through every stage.
-void swarm_run(Swarm *swarm);
+// The least that a bot must have of an item, in its bag and bank together.
+typedef struct {
+    uint32_t item;
+    int64_t had; // on joining
+    int64_t gained;
+} Holding;
+
+// A zeroed one is empty. Its owner frees `holdings.items`.
+typedef struct {
+    ARRAY(Holding) holdings;
+    bool tool_shown;
+} Tally;
+
+typedef enum {
+    WORKER_CHOOSING,
+    WORKER_ARRIVING, // at `resource_id`
+    WORKER_STARTING, // it has asked, or is swinging
+    WORKER_WORKING,
+    WORKER_BANKING
+} WorkerState;
+
+// A zeroed one has yet to choose.
+typedef struct {
+    WorkerState state;
+    uint32_t resource_id;
+    bool swings;
+    uint32_t carried; // items gained since the last trip
+    uint32_t trips;
+    uint32_t setbacks; // each makes it prefer another skill
+} Worker;
+
+typedef struct {
+    bool in_range; // at the last review
+    bool near;     // and among the nearest
+    uint64_t in_range_us;
+    uint64_t sent_at_review;
+    uint64_t expected; // poses that it sent while in range
+    uint64_t received;
+} Subject;
+
+// What a bot that decodes everything learns of how well it is served.
+typedef struct {
+    uint64_t reviewed_us;
+    uint64_t near_us; // summed over the nearest
+    uint64_t near_received;
+    Subject subjects[]; // by the bots' index
+} Observer;
+
+// Durations, counted in bins that are each 1% wider than the last. A zeroed one is empty.
+typedef struct {
+    uint64_t total;
+    uint64_t bins[HISTOGRAM_BINS];
+} Histogram;
+
+typedef enum {
+    STAGE_JOINING,
+    STAGE_FORMING,
+    STAGE_WARMING,
+    STAGE_MEASURING,
+    STAGE_SETTLING, // all stand still, until each observer's view is the true one
+    STAGE_LEAVING,
+    STAGE_DONE
+} Stage;
+
+typedef enum {
+    BOT_OUTSIDE, // not yet let in
+    BOT_JOINING,
+    BOT_PLAYING,
+    BOT_LEAVING,
+    BOT_AWAY, // in churn, until `visit_due_us`
+    BOT_DROPPED
+} BotState;
+
+typedef struct {
+    uint32_t sequence;
+    uint64_t sent_us;
+    float head[3];
+    float hands[GATHER_HAND_COUNT][3];
+} SentPose;
+
+typedef struct {
+    uint32_t index;
+    BotState state;
+    GatherClient *client; // NULL unless joining, playing or leaving
+    Observer *observer;   // NULL if it only counts
+    Random random;
+    uint32_t turns;
+    uint32_t player_id; // 0 until it first joins
+    uint32_t space;
+    float height_m;
+    uint64_t visit_due_us; // when it leaves or returns, or must have been synced
+
+    bool has_home;
+    bool in_place;
+    double home[3];
+    uint32_t corrections;
+    Walker walker;
+    uint64_t rest_until_us; // it decides nothing before this
+    Action action;          // while it stands
+    uint32_t clip;          // which it plays in place of standing idle
+    bool beside_resource;   // where a clip's punch or sword stroke would count as a swing
+    bool drawn;
+    MotionPlayer motion;
+    Worker worker;
+    Tally tally;
+
+    GatherStats counted; // of its client, as far as they are in the totals
+    uint64_t poses_sent; // while measuring
+    SentPose *sent;      // the last SENT_POSES_KEPT; kept apart, so that the bots lie close
+    char name[BOT_NAME_SIZE];
+} Bot;
+
+// Those up to `late_turns` cover the time of measuring. The rest cover the whole run.
+typedef struct {
+    uint64_t poses_sent;
+    uint64_t poses_received;
+    uint64_t bytes_received;
+    uint64_t datagrams_lost;
+    uint64_t late_turns; // that were left out, because the bots could not keep up
+    uint64_t errors;
+    uint64_t joins;
+    uint64_t doors;
+    uint64_t items_gained;
+    uint64_t bank_trips;
+    uint64_t swings_landed;
+    uint64_t refusals;
+    uint64_t corrections;
+    double xp_gained;
+} Totals;
+
+typedef struct {
+    const LoadOptions *options;
+    BotAccounts *accounts;
+    const Motions *motions;
+    int epoll;
+    Bot *bots;
+    Map bot_by_player_id;
+    uint32_t admitted;
+    Formation formation;
+    float view_range_m;
+
+    uint64_t now_us;
+    uint64_t started_us;
+    uint64_t turns; // taken or left out
+    Stage stage;
+    uint64_t stage_started_us;
+    uint64_t last_synced_us;  // of the bots' first joins
+    uint64_t window_start_us; // of measuring; both are NEVER_US until they have come
+    uint64_t window_end_us;
+    double cpu_s; // used in that window
+    uint32_t on_lane;
+
+    Totals totals;
+    Histogram nearest_ages;
+} Swarm;
+
+typedef struct {
+    uint32_t outside; // not yet let in
+    uint32_t joining;
+    uint32_t playing;
+    uint32_t leaving;
+    uint32_t dropped;
+    uint32_t out_of_place; // of those playing
+    uint32_t setting_out;  // of those, the ones still in view of the centre
+} Census;
+
+Census swarm_census(const Swarm *swarm);
+
+// NULL for a player who is none of ours.
+const Bot *swarm_find_bot(const Swarm *swarm, uint32_t player_id);
+
+// Counts an error, and prints the first few.
+void swarm_fail(Swarm *swarm, const Bot *bot, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// A time that lies between these many seconds from now, at random.
+uint64_t swarm_draw_time_us(const Swarm *swarm, Bot *bot, double min_s, double max_s);

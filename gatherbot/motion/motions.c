@@ -44,12 +44,12 @@ static Motion make_motion(double seconds) {
                     .frame_count = frame_count};
 }
 
-static Motion bake_act(Act act, bool fingers) {
-    Motion motion = make_motion(act_seconds(act));
+static Motion bake_action(Action action, bool fingers) {
+    Motion motion = make_motion(action_seconds(action));
     motion.seamless = true;
     for (uint32_t frame = 0; frame < motion.frame_count; frame++) {
         float phase = (float)frame / (float)motion.frame_count;
-        act_pose(act, phase, &motion.frames[frame]);
+        action_pose(action, phase, &motion.frames[frame]);
         if (fingers) {
             curl_fingers(&motion.frames[frame], phase);
         }
@@ -112,8 +112,8 @@ static void choose_walking_clip(Motions *motions) {
 
 bool motions_load(Motions *motions, const char *folder, bool fingers, Error *error) {
     *motions = (Motions){0};
-    for (Act act = 0; act < ACT_COUNT; act++) {
-        motions->acts[act] = bake_act(act, fingers);
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        motions->actions[action] = bake_action(action, fingers);
     }
     if (!folder) {
         return true;
@@ -139,8 +139,8 @@ bool motions_load(Motions *motions, const char *folder, bool fingers, Error *err
 }
 
 void motions_free(Motions *motions) {
-    for (Act act = 0; act < ACT_COUNT; act++) {
-        free(motions->acts[act].frames);
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        free(motions->actions[action].frames);
     }
     for (size_t i = 0; i < motions->clips.count; i++) {
         free(motions->clips.items[i].frames);

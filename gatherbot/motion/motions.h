@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "gatherbot/motion/acts.h"
+#include "gatherbot/motion/actions.h"
 
 enum {
     MOTION_HZ = 30,
@@ -20,7 +20,7 @@ typedef struct {
 } Motion;
 
 typedef struct {
-    Motion acts[ACT_COUNT];
+    Motion actions[ACTION_COUNT];
     ARRAY(Motion) clips;
     const Motion *walking_clip; // NULL if none of them is a walk
 } Motions;

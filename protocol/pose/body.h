@@ -26,3 +26,6 @@ bool pose_body_unpack(PackedPose packed, GatherBodyPose *body);
 size_t pose_body_check(PackedPose packed);
 
 PoseDetail pose_body_detail(PackedPose packed);
+
+// The optional part that a bone belongs to, or 0.
+uint32_t pose_part_of(int bone);

@@ -2,8 +2,10 @@
 
 #include "base/humanoid.h"
 #include "protocol/limits.h"
-#include "protocol/pose/body_layout.h"
+#include "protocol/pose/body.h"
 #include "protocol/pose/hands.h"
+
+#include <string.h>
 
 static void serialize_floats(Stream *stream, float *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -131,7 +133,7 @@ bool pose_plain_to_body(const PlainBody *plain, GatherBodyPose *body) {
         if (listed->bone >= GATHER_BONE_COUNT) {
             return false;
         }
-        body->parts |= body_part_of(listed->bone);
+        body->parts |= pose_part_of(listed->bone);
         memcpy(body->rotations[listed->bone], listed->rotation, sizeof listed->rotation);
     }
     return pose_body_is_valid(body);

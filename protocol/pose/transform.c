@@ -1,7 +1,6 @@
 #include "protocol/pose/transform.h"
 
-#include "protocol/pose/limits.h"
-#include "protocol/pose/triple.h"
+#include "protocol/pose/types.h"
 
 #define ROTATION_STEPS 2048.0f
 #define HOLDS_BITS 8

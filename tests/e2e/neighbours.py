@@ -1,4 +1,4 @@
-"""Runs `gatherbot load` in the background, and reads a server's counters."""
+"""Runs honest or abusive bots in the background, and reads a server's counters."""
 
 import json
 import signal
@@ -7,14 +7,15 @@ import subprocess
 from harness import BIN, PATIENCE_S
 from watching import fetch
 
-MISCHIEFS = "flood", "pester", "deaf", "half-open", "replay", "impostor", "speeder", "oversize"
+ABUSES = "flood", "pester", "deaf", "half-open", "replay", "impostor", "speeder", "oversize"
 
 
 class Bots:
     """They run until they are stopped."""
 
     def __init__(self, server, scenario, count):
-        command = [BIN / "gatherbot", "load", "--server", server.address, "--scenario", scenario]
+        program = [BIN / "../bench/abuse"] if scenario in ABUSES else [BIN / "gatherbot", "load"]
+        command = [*program, "--server", server.address, "--scenario", scenario]
         self.process = subprocess.Popen(
             [*command, "--bots", str(count), "--forever", "--json"],
             stdout=subprocess.PIPE,

@@ -1,6 +1,7 @@
 """`gatherbot load` against a real server. Nothing here judges speed."""
 
 import json
+import os
 import signal
 import subprocess
 
@@ -42,6 +43,20 @@ class Load(EndToEnd):
             self.assertLessEqual(report["nearestAgeMs"]["p50"], report["nearestAgeMs"]["p99"])
             self.assertEqual(report["onLane"], 0 if "--no-lane" in flags else 6)
         self.assertEqual(self.join(server, "Ada").id, 7)
+
+    def test_only_who_has_the_secret_can_log_in_as_a_bot(self):
+        server = self.start_server()
+        call = ["gatherbot", "load", "--server", server.address, "--bots", 1, "--warmup", 0]
+        call += ["--seconds", 0.1]
+
+        def load_as(user):
+            return run(*call, env={**os.environ, "XDG_STATE_HOME": str(self.scratch / user)})
+
+        self.assertEqual(load_as("operator").returncode, 0)
+        self.assertIn("not let in (nameTaken)", load_as("stranger").stderr)
+        self.assertEqual(load_as("operator").returncode, 0)
+        self.assertEqual((self.scratch / "operator/gatherbot/load.key").stat().st_mode & 0o77, 0)
+        self.assertIn("pass --key FILE", run(*call, env={}).stderr)
 
     def test_groups_walk_out_of_each_others_range_and_two_runs_share_a_server(self):
         server = self.start_server(*FAST_WORLD, "Gameplay:fViewRange=20")
@@ -89,6 +104,9 @@ class Load(EndToEnd):
         (self.scratch / "broken.bvh").write_text("HIERARCHY\n")
         for status, complaint, arguments in [
             (2, "did you mean --seconds?", ["--second", "3"]),
+            (2, "--json takes no value", ["--json=yes"]),
+            (2, "--bots needs a value", ["--bots"]),
+            (2, '"crowd" is not an option', ["crowd"]),
             (2, "from 1 to 10000", ["--bots", "0"]),
             (2, "crowd, spread, gather", ["--scenario", "party"]),
             (1, "broken.bvh", ["--motion", self.scratch]),

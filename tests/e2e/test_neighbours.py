@@ -3,7 +3,7 @@
 import re
 
 from harness import EndToEnd, wait_until
-from neighbours import MISCHIEFS, Bots, metrics
+from neighbours import ABUSES, Bots, metrics
 
 # What the server's log says once it has dealt with each.
 FATES = {
@@ -25,11 +25,11 @@ class BadNeighbours(EndToEnd):
         server = self.start_server("Metrics:uPort=0")
         honest = self.start_bots(server, "crowd", 4)
         honest.await_measuring()
-        gangs = {name: self.start_bots(server, name, 4 if name == "half-open" else 1)
-                 for name in MISCHIEFS}
+        abusers = {name: self.start_bots(server, name, 4 if name == "half-open" else 1)
+                 for name in ABUSES}
         for name, fate in FATES.items():
             wait_until(lambda: re.search(fate, server.log()), f"the end of {name}")
-        reports = {name: gang.stop() for name, gang in gangs.items()}
+        reports = {name: bots.stop() for name, bots in abusers.items()}
 
         self.assertEqual(set(reports["flood"]["disconnects"]), {"flooding"})
         self.assertEqual(set(reports["half-open"]["disconnects"]), {"timeout"})

@@ -1,5 +1,6 @@
 // The parts of `gatherbot load` that its figures and its verdict rest on.
-#include "gatherbot/load/state.h"
+#include "gatherbot/load/checks.h"
+#include "gatherbot/load/metrics.h"
 #include "libgather/core/figure.h"
 #include "protocol/pose/body.h"
 #include "tests/sim/player.h"
@@ -16,7 +17,7 @@ static double distance_m(const float a[3], const float b[3]) {
 START_TEST(every_built_in_act_loops_smoothly_with_a_foot_on_the_ground) {
     Motions motions;
     ck_assert(motions_load(&motions, NULL, true, NULL));
-    const Motion *motion = &motions.acts[_i];
+    const Motion *motion = &motions.actions[_i];
     for (uint32_t frame = 0; frame < motion->frame_count; frame++) {
         const GatherBodyPose *body = &motion->frames[frame];
         const GatherBodyPose *next = &motion->frames[(frame + 1) % motion->frame_count];
@@ -25,7 +26,8 @@ START_TEST(every_built_in_act_loops_smoothly_with_a_foot_on_the_ground) {
         float feet[2][3];
         figure_joint(body, GATHER_BONE_LEFT_FOOT, feet[0]);
         figure_joint(body, GATHER_BONE_RIGHT_FOOT, feet[1]);
-        ck_assert_float_eq_tol(fminf(feet[0][1], feet[1][1]), 0.07f, _i == ACT_RUN ? 0.1f : 0.04f);
+        ck_assert_float_eq_tol(fminf(feet[0][1], feet[1][1]), 0.07f,
+                               _i == ACTION_RUN ? 0.1f : 0.04f);
     }
     motions_free(&motions);
 }
@@ -97,10 +99,10 @@ START_TEST(quantiles_are_within_one_percent_and_never_too_low) {
 END_TEST
 
 // Bot i stands i metres from the first, which is measured for 10 s. The last is out of its range.
-static void make_row(Swarm *swarm, Plan *plan, Bot *bots, uint32_t count) {
+static void make_row(Swarm *swarm, LoadOptions *options, Bot *bots, uint32_t count) {
     static SentPose sent[SENT_POSES_KEPT];
-    *plan = (Plan){.bot_count = count};
-    *swarm = (Swarm){.plan = plan, .bots = bots, .window_end_us = NEVER_US};
+    *options = (LoadOptions){.bot_count = count};
+    *swarm = (Swarm){.options = options, .bots = bots, .window_end_us = NEVER_US};
     swarm->view_range_m = (float)count - 1.5f;
     for (uint32_t i = 0; i < count; i++) {
         bots[i] = (Bot){.name = "made-up bot",
@@ -125,17 +127,17 @@ static void pass_pose(Swarm *swarm, uint32_t sender, const GatherBodyPose *arriv
 START_TEST(rates_and_ages_are_those_of_the_nearest_ten_and_of_the_worst_served) {
     static Swarm swarm;
     static Bot bots[14];
-    Plan plan;
-    make_row(&swarm, &plan, bots, COUNT_OF(bots));
+    LoadOptions options;
+    make_row(&swarm, &options, bots, COUNT_OF(bots));
     for (uint32_t sender = 1; sender <= 12; sender++) {
         for (uint32_t pose = 0; pose < (sender <= 10 ? 300 : 140 - 10 * sender); pose++) {
             pass_pose(&swarm, sender, &(GatherBodyPose){0});
         }
     }
     swarm.now_us = 10 * US_PER_S;
-    ObserverFigures figures = observer_figures(&swarm, bots[0].observer, swarm.now_us);
-    ck_assert_double_eq(figures.nearest_hz, 30);
-    ck_assert_double_eq(figures.farthest_hz, 2);
+    ObserverMetrics metrics = observer_metrics(&swarm, bots[0].observer, swarm.now_us);
+    ck_assert_double_eq(metrics.nearest_hz, 30);
+    ck_assert_double_eq(metrics.farthest_hz, 2);
     ck_assert_double_eq_tol(histogram_quantile_ms(&swarm.nearest_ages, 0.99), 1, 0.011);
 
     ck_assert_uint_eq(swarm.totals.errors, 0);
@@ -155,8 +157,8 @@ static void assert_unsettled(const Swarm *swarm, const char *complaint) {
 START_TEST(a_view_or_a_bag_that_is_not_the_true_one_is_caught) {
     static Swarm swarm;
     static Bot bots[2];
-    Plan plan;
-    make_row(&swarm, &plan, bots, COUNT_OF(bots));
+    LoadOptions options;
+    make_row(&swarm, &options, bots, COUNT_OF(bots));
     swarm.view_range_m = 100;
     Sim *sim = sim_create(&(SimDef){.seed = 1});
     for (uint32_t i = 0; i < COUNT_OF(bots); i++) {
@@ -189,7 +191,7 @@ END_TEST
 
 void test_register(TCase *tests) {
     tcase_add_loop_test(tests, every_built_in_act_loops_smoothly_with_a_foot_on_the_ground, 0,
-                        ACT_COUNT);
+                        ACTION_COUNT);
     tcase_add_test(tests, the_real_clips_all_play_and_one_of_them_is_a_walk);
     tcase_add_test(tests, a_crowd_is_40_m_across_and_groups_are_out_of_each_others_range);
     tcase_add_test(tests, quantiles_are_within_one_percent_and_never_too_low);

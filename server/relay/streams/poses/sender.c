@@ -471,6 +471,8 @@ size_t sender_encode(PoseSenders *senders, uint16_t slot, PoseDetail detail) {
 static void reach_of_body(PackedPose packed, Reach *reach) {
     static const GatherBone HANDS[GATHER_HAND_COUNT] = {GATHER_BONE_LEFT_HAND,
                                                         GATHER_BONE_RIGHT_HAND};
+    static const GatherBone FEET[GATHER_HAND_COUNT] = {GATHER_BONE_LEFT_FOOT,
+                                                       GATHER_BONE_RIGHT_FOOT};
     GatherBodyPose body;
     pose_body_unpack(packed, &body);
     memcpy(reach->head, body.head, sizeof reach->head);
@@ -478,6 +480,7 @@ static void reach_of_body(PackedPose packed, Reach *reach) {
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         memcpy(reach->hands[hand].position, body.hands[hand], sizeof body.hands[hand]);
         humanoid_rotation_in_root_space(&body, HANDS[hand], reach->hands[hand].rotation);
+        humanoid_position_in_root_space(&body, FEET[hand], reach->feet[hand]);
     }
 }
 
@@ -487,6 +490,7 @@ static bool reach_of_hands(PackedPose packed, Reach *reach) {
     memcpy(reach->head, hands.head.position, sizeof reach->head);
     memcpy(reach->hands, hands.palms, sizeof reach->hands);
     memcpy(reach->grips, hands.grips, sizeof reach->grips);
+    memset(reach->feet, 0, sizeof reach->feet);
     return hands.hands_active;
 }
 

@@ -1,0 +1,71 @@
+#include "gatherbot/load/options.h"
+
+#include "gatherbot/flags.h"
+#include "gatherbot/load/accounts.h"
+
+#include <string.h>
+
+#define SECONDS_MIN 0.1
+#define SECONDS_MAX 1e7
+
+// Up to this many bots, all decode. With more, a sample does.
+#define ALL_DECODE_MAX 64
+#define SAMPLE_DEFAULT 20
+
+const char *scenario_name(Scenario scenario) {
+    static const char *const NAMES[SCENARIO_COUNT] = {"crowd", "spread", "gather", "churn"};
+    return NAMES[scenario];
+}
+
+static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
+    for (*scenario = 0; *scenario < SCENARIO_COUNT; (*scenario)++) {
+        if (strcmp(scenario_name(*scenario), name) == 0) {
+            return true;
+        }
+    }
+    return error_set(error, "--scenario takes crowd, spread, gather or churn, not \"%s\"", name);
+}
+
+bool options_read(LoadOptions *options, char *const *words, Error *error) {
+    *options = (LoadOptions){.def = {.size = sizeof options->def, .flags = GATHER_NO_RECONNECT},
+                             .bot_count = 10,
+                             .seconds = 10,
+                             .warmup_s = 1};
+    const char *scenario = "crowd";
+    bool forever = false;
+    const Flag flags[] = {
+        {"--bots", .count = &options->bot_count, .min = 1, .max = BOTS_MAX},
+        {"--scenario", .text = &scenario},
+        {"--seconds", .real = &options->seconds, .min = SECONDS_MIN, .max = SECONDS_MAX},
+        {"--forever", .on = &forever},
+        {"--motion", .text = &options->motion_folder},
+        {"--json", .on = &options->json},
+        {"--quiet", .on = &options->quiet},
+        {"--sample", .count = &options->sample_count, .min = 1, .max = BOTS_MAX},
+        {"--warmup", .real = &options->warmup_s, .min = 0, .max = SECONDS_MAX},
+        {"--groups", .on = &options->in_groups},
+        {"--fingers", .on = &options->fingers},
+        {"--budget", .count = &options->budget_kbit_per_s, .min = 0, .max = UINT32_MAX},
+        {"--prefix", .text = &options->prefix},
+        {"--key", .text = &options->key_path},
+    };
+    if (!link_flags_read(flags, COUNT_OF(flags), words, &options->def, error)) {
+        return false;
+    }
+    if (!find_scenario(scenario, &options->scenario, error)) {
+        return false;
+    }
+    if (options->in_groups && options->scenario != SCENARIO_GATHER) {
+        return error_set(error, "--groups goes with --scenario gather");
+    }
+    options->seconds = forever ? 0 : options->seconds;
+    options->in_groups |= options->scenario == SCENARIO_SPREAD;
+    options->prefix = options->prefix ? options->prefix : scenario;
+    if (options->sample_count == 0) {
+        options->sample_count =
+            options->bot_count <= ALL_DECODE_MAX ? options->bot_count : SAMPLE_DEFAULT;
+    }
+    options->sample_count = MIN_OF(options->sample_count, options->bot_count);
+    return strlen(options->prefix) <= PREFIX_LENGTH_MAX ||
+           error_set(error, "--prefix takes at most %d bytes", PREFIX_LENGTH_MAX);
+}
