@@ -15,6 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("GATHER_BIN", ROOT / "build/bin"))
 DATA = ROOT.parent / "shared/data"
 
+# The programs keep their own keys here, and not in the home of whoever runs the tests.
+os.environ["XDG_STATE_HOME"] = str(ROOT / "build/state")
+
 # Only a failure waits this long. No test judges speed.
 PATIENCE_S = 60
 
