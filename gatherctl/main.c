@@ -1,21 +1,15 @@
 // gatherctl: the operator's console for a running server.
 
-#include "base/number.h"
 #include "base/text.h"
 #include "gather/api.h"
-#include "gatherctl/folder.h"
 #include "gatherctl/ping.h"
 #include "gatherctl/shell.h"
 #include "gatherctl/top.h"
+#include "platform/flags.h"
 
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    EXIT_WRONG_CALL = 2
-};
 
 static const char HELP[] =
     "Usage: gatherctl [OPTION]... /COMMAND [ARGUMENT]...   run one console command\n"
@@ -52,55 +46,33 @@ typedef struct {
 } Options;
 
 static _Noreturn void wrong_call(const char *problem) {
-    if (problem) {
-        fprintf(stderr, "gatherctl: %s\n", problem);
-    }
-    fputs("Try gatherctl --help.\n", stderr);
+    Error shown;
+    text_escape(shown.message, sizeof shown.message, problem);
+    fprintf(stderr, "gatherctl: %s\nTry gatherctl --help.\n", shown.message);
     exit(EXIT_WRONG_CALL);
 }
 
-// Reads from `optind` up to the next word that is no option.
-static void read_options(int argc, char **argv, Options *options) {
-    static const struct option KNOWN[] = {{"data-dir", required_argument, NULL, 'd'},
-                                          {"world", required_argument, NULL, 'w'},
-                                          {"json", no_argument, NULL, 'j'},
-                                          {"seconds", required_argument, NULL, 's'},
-                                          {"plain", no_argument, NULL, 'p'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"note", required_argument, NULL, 'n'},
-                                          {"version", no_argument, NULL, 'V'},
-                                          {0}};
-    for (int option; (option = getopt_long(argc, argv, "+h", KNOWN, NULL)) != -1;) {
-        switch (option) {
-        case 'd':
-            options->data_dir = optarg;
-            break;
-        case 'w':
-            options->world = optarg;
-            break;
-        case 'j':
-            options->json = true;
-            break;
-        case 's':
-            if (!number_parse_real(optarg, 0.001, 1e9, &options->top.seconds)) {
-                wrong_call("--seconds takes a number above 0");
-            }
-            break;
-        case 'p':
-            options->top.plain = true;
-            break;
-        case 'n':
-            options->top.note = optarg;
-            break;
-        case 'h':
-            fputs(HELP, stdout);
-            exit(EXIT_SUCCESS);
-        case 'V':
-            puts("gatherctl " GATHER_VERSION);
-            exit(EXIT_SUCCESS);
-        default:
-            wrong_call(NULL);
-        }
+// Moves `words` on to the next that is no option.
+static void read_options(char *const **words, Options *options) {
+    bool help = false;
+    bool version = false;
+    const Flag flags[] = {
+        {"--data-dir", .text = &options->data_dir},
+        {"--world", .text = &options->world},
+        {"--json", .on = &options->json},
+        {"--seconds", .real = &options->top.seconds, .min = 0.001, .max = 1e9},
+        {"--plain", .on = &options->top.plain},
+        {"--note", .text = &options->top.note},
+        {"--help", .on = &help, .letter = 'h'},
+        {"--version", .on = &version},
+    };
+    Error error;
+    if (!flags_read(flags, COUNT_OF(flags), words, &error)) {
+        wrong_call(error.message);
+    }
+    if (help || version) {
+        fputs(help ? HELP : "gatherctl " GATHER_VERSION "\n", stdout);
+        exit(EXIT_SUCCESS);
     }
     if (options->data_dir && options->world) {
         wrong_call("give --data-dir or --world, not both");
@@ -108,16 +80,20 @@ static void read_options(int argc, char **argv, Options *options) {
 }
 
 // Takes the next word if it is this one of gatherctl's own, and the options after it.
-static bool take_mode(int argc, char **argv, const char *mode, Options *options) {
-    if (optind == argc || !text_equal_nocase(argv[optind], mode)) {
+static bool take_mode(char *const **words, const char *mode, Options *options) {
+    if (!**words || !text_equal_nocase(**words, mode)) {
         return false;
     }
-    optind++;
-    read_options(argc, argv, options);
+    ++*words;
+    read_options(words, options);
     return true;
 }
 
-static bool run_command(const Remote *remote, char **words, size_t count) {
+static bool run_command(const Remote *remote, char *const *words) {
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
     Reply reply = remote_run(remote, (const char *const *)words, count);
     bool ok = reply_print(&reply, remote->json);
     if (!ok && count > 1 && strncmp(words[count - 1], "--", 2) == 0) {
@@ -126,43 +102,40 @@ static bool run_command(const Remote *remote, char **words, size_t count) {
     return ok;
 }
 
-static bool run_ping(int argc, char **argv, Options *options) {
-    const char *server = optind < argc ? argv[optind++] : NULL;
-    read_options(argc, argv, options);
-    if (!server || optind < argc) {
+static bool run_ping(char *const *words, Options *options) {
+    const char *server = *words ? *words++ : NULL;
+    read_options(&words, options);
+    if (!server || *words) {
         wrong_call("ping takes one HOST[:PORT]");
     }
     Reply reply = ping_run(server, options->json);
     return reply_print(&reply, options->json);
 }
 
-static bool run(int argc, char **argv, Options *options) {
-    if (take_mode(argc, argv, "ping", options)) {
-        return run_ping(argc, argv, options);
+static bool run(char *const *words) {
+    Options options = {0};
+    read_options(&words, &options);
+    if (take_mode(&words, "ping", &options)) {
+        return run_ping(words, &options);
     }
-    bool is_top = take_mode(argc, argv, "top", options);
-    if (is_top && optind < argc) {
+    bool is_top = take_mode(&words, "top", &options);
+    if (is_top && *words) {
         wrong_call("top takes no arguments");
     }
-    if (!is_top && (options->top.plain || options->top.note || options->top.seconds > 0)) {
+    if (!is_top && (options.top.plain || options.top.note || options.top.seconds > 0)) {
         wrong_call("--seconds, --plain and --note are for top");
     }
-    Folder folder;
     Error error;
-    Remote remote = {.folder = folder.path, .json = options->json, .cancel_fd = -1};
-    if (!folder_choose(options->data_dir, options->world, &folder, &error)) {
-        Reply reply = reply_failure(options->json, error.message);
-        return reply_print(&reply, options->json);
+    Remote remote = {.json = options.json, .cancel_fd = -1};
+    if (!remote_choose(&remote, options.data_dir, options.world, &error)) {
+        return reply_complain(options.json, error.message);
     }
     if (is_top) {
-        return top_run(&remote, options->top);
+        return top_run(&remote, options.top);
     }
-    return optind < argc ? run_command(&remote, argv + optind, (size_t)(argc - optind))
-                         : shell_run(&remote);
+    return *words ? run_command(&remote, words) : shell_run(&remote);
 }
 
 int main(int argc, char **argv) {
-    Options options = {0};
-    read_options(argc, argv, &options);
-    return run(argc, argv, &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run(argv + (argc > 0)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

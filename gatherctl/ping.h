@@ -1,7 +1,7 @@
 // `gatherctl ping`: a server's name, release and players, without joining.
 #pragma once
 
-#include "gatherctl/reply.h"
+#include "gatherctl/remote.h"
 
 // `server` is HOST or HOST:PORT.
 Reply ping_run(const char *server, bool json);

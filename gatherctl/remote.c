@@ -1,9 +1,11 @@
 #include "gatherctl/remote.h"
 
 #include "base/json_print.h"
+#include "base/text.h"
 #include "platform/console_socket.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <poll.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -11,6 +13,121 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+// --- Which server. ---
+
+#define LOCAL_FOLDER "gatherd-data"
+#define INSTALLED_FOLDER "/var/lib/gatherd"
+
+// Another user's folder may well have one, and choosing it leads to the advice to use sudo.
+static bool may_have_server(const char *folder) {
+    int fd = console_socket_connect(folder);
+    return fd >= 0 ? close(fd) == 0 : errno == EACCES;
+}
+
+static bool choose_among_worlds(Remote *remote, Error *error) {
+    glob_t found = {0};
+    glob(INSTALLED_FOLDER "-*", GLOB_ONLYDIR, NULL, &found);
+    size_t running = 0;
+    Error names = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        if (may_have_server(found.gl_pathv[i])) {
+            text_copy(remote->folder, sizeof remote->folder, found.gl_pathv[i]);
+            error_set(&names, "%s%s%s", names.message, running++ > 0 ? ", " : "",
+                      found.gl_pathv[i] + strlen(INSTALLED_FOLDER "-"));
+        }
+    }
+    globfree(&found);
+    return running <= 1 ||
+           error_set(error, "there are several worlds (%s); choose one with --world",
+                     names.message);
+}
+
+bool remote_choose(Remote *remote, const char *data_dir, const char *world, Error *error) {
+    const char *given = data_dir ? data_dir : getenv("GATHERD_DATA_DIR");
+    if (world || given) {
+        return text_format(remote->folder, sizeof remote->folder, "%s%s",
+                           world ? INSTALLED_FOLDER "-" : "", world ? world : given) ||
+               error_set(error, "the data folder's path is too long");
+    }
+    bool is_local = may_have_server(LOCAL_FOLDER);
+    text_copy(remote->folder, sizeof remote->folder, is_local ? LOCAL_FOLDER : INSTALLED_FOLDER);
+    return is_local || may_have_server(INSTALLED_FOLDER) || choose_among_worlds(remote, error);
+}
+
+// --- Its replies. ---
+
+static bool take_heading(Reply *reply) {
+    const char *text = buffer_text(&reply->text);
+    const char *space = strchr(text, ' ');
+    char *end = NULL;
+    size_t size = space ? strtoul(space + 1, &end, 10) : 0;
+    if (!space || *end != '\n' || strlen(end + 1) != size) {
+        return false;
+    }
+    reply->ok = strncmp(text, "ok ", strlen("ok ")) == 0;
+    buffer_consume(&reply->text, (size_t)(end + 1 - text));
+    return true;
+}
+
+Reply reply_read(Buffer *received, bool json) {
+    Reply reply = {.text = *received};
+    *received = (Buffer){0};
+    bool is_whole = take_heading(&reply);
+    // The socket refuses some requests before it has read which form is wanted.
+    if (is_whole && (!json || buffer_text(&reply.text)[0] == '{')) {
+        return reply;
+    }
+    Reply failure = reply_failure(json, is_whole ? buffer_text(&reply.text)
+                                                 : "the server ended the connection before its "
+                                                   "answer was whole; the command may have been "
+                                                   "carried out");
+    buffer_free(&reply.text);
+    return failure;
+}
+
+Reply reply_failure(bool json, const char *message) {
+    Error escaped;
+    text_escape(escaped.message, sizeof escaped.message, message);
+    Reply reply = {0};
+    if (json) {
+        cJSON *answer = cJSON_CreateObject();
+        cJSON_AddStringToObject(answer, "error", escaped.message);
+        json_print_line(answer, &reply.text);
+    } else {
+        buffer_printf(&reply.text, "error: %s\n", escaped.message);
+    }
+    return reply;
+}
+
+bool reply_print(Reply *reply, bool json) {
+    FILE *out = reply->ok || json ? stdout : stderr;
+    bool is_written = fputs(buffer_text(&reply->text), out) >= 0 && fflush(out) == 0;
+    if (!is_written) {
+        fprintf(stderr, "error: cannot write the answer: %s\n", strerror(errno));
+    }
+    buffer_free(&reply->text);
+    return reply->ok && is_written;
+}
+
+bool reply_complain(bool json, const char *message) {
+    Reply reply = reply_failure(json, message);
+    return reply_print(&reply, json);
+}
+
+cJSON *reply_take_json(Reply *reply, Error *error) {
+    cJSON *answer = cJSON_Parse(buffer_text(&reply->text));
+    buffer_free(&reply->text);
+    if (reply->ok && answer) {
+        return answer;
+    }
+    const char *message = cJSON_GetStringValue(cJSON_GetObjectItem(answer, "error"));
+    error_set(error, "%s", message ? message : "the server's answer is not JSON");
+    cJSON_Delete(answer);
+    return NULL;
+}
+
+// --- A command, there and back. ---
 
 enum {
     SLOW_ANSWER_MS = 3000

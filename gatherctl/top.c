@@ -1,8 +1,6 @@
 #include "gatherctl/top.h"
 
 #include "base/text.h"
-#include "gatherctl/editor.h"
-#include "gatherctl/screen.h"
 #include "gatherctl/shell.h"
 #include "gatherctl/status.h"
 #include "platform/clock.h"
@@ -10,7 +8,109 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+// --- A terminal split in two: a panel that stays at the top, and the rest, which scrolls. ---
+
+// The VT100's sequences, which every terminal in use understands.
+#define SAVE_CURSOR "\0337"
+#define RESTORE_CURSOR "\0338"
+#define GO_TO_ROW "\033[%d;1H"
+#define CLEAR_LINE "\033[2K"
+#define CLEAR_SCREEN "\033[2J"
+#define SCROLL_BETWEEN "\033[%d;%dr"
+#define SCROLL_ALL "\033[r"
+#define WRAP_OFF "\033[?7l"
+#define WRAP_ON "\033[?7h"
+#define BOLD "\033[1m"
+#define REVERSE "\033[7m"
+#define NORMAL "\033[m"
+
+enum {
+    FOOT_ROWS_MIN = 3
+};
+
+// A zeroed one is not split.
+typedef struct {
+    int rows;
+    int columns;
+    int panel_rows; // with the rule under it
+} Screen;
+
+static struct winsize terminal_size(void) {
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return size;
+}
+
+// Whether the terminal can be split, and has room for a panel of so many lines.
+static bool screen_can_split(int lines) {
+    const char *kind = getenv("TERM");
+    return kind && strcmp(kind, "dumb") != 0 && terminal_size().ws_row > lines + FOOT_ROWS_MIN;
+}
+
+static int panel_rows_for(int lines, int rows) {
+    int just_over_half = rows * 11 / 20;
+    return MIN_OF(MAX_OF(lines + 1, just_over_half), rows - FOOT_ROWS_MIN);
+}
+
+// Moves what is on the terminal into its scrollback, so that a panel overwrites nothing.
+static void screen_scroll_away(void) {
+    for (int row = terminal_size().ws_row; row > 1; row--) {
+        putchar('\n');
+    }
+}
+
+// Splits it, unless it is split already and has kept its size. The panel gets at least `lines`.
+// Returns whether it did, in which case the cursor is on a new line at the foot.
+static bool screen_split(Screen *screen, int lines) {
+    struct winsize size = terminal_size();
+    if (size.ws_row == screen->rows && size.ws_col == screen->columns) {
+        return false;
+    }
+    bool was_split = screen->rows > 0;
+    *screen = (Screen){size.ws_row, size.ws_col, panel_rows_for(lines, size.ws_row)};
+    printf(SCROLL_ALL "%s" SCROLL_BETWEEN GO_TO_ROW CLEAR_LINE, was_split ? CLEAR_SCREEN : "",
+           screen->panel_rows + 1, screen->rows, screen->rows);
+    fflush(stdout);
+    return true;
+}
+
+// Gives the whole terminal back.
+static void screen_join(Screen *screen) {
+    fputs(SAVE_CURSOR SCROLL_ALL RESTORE_CURSOR, stdout);
+    fflush(stdout);
+    *screen = (Screen){0};
+}
+
+// Shows as many of the lines as fit, and leaves the cursor where it was.
+static void screen_draw_panel(const Screen *screen, const char *lines, const char *caption) {
+    fputs(SAVE_CURSOR WRAP_OFF, stdout);
+    for (int row = 1; row < screen->panel_rows; row++) {
+        int length = (int)strcspn(lines, "\n");
+        printf(GO_TO_ROW CLEAR_LINE "%s%.*s" NORMAL, row, row == 1 ? BOLD : "", length, lines);
+        lines += length + (lines[length] == '\n' ? 1 : 0);
+    }
+    printf(GO_TO_ROW REVERSE "%-*.*s" NORMAL WRAP_ON RESTORE_CURSOR, screen->panel_rows,
+           screen->columns, screen->columns, caption);
+    fflush(stdout);
+}
+
+// Whether the text would fit under the panel.
+static bool screen_has_room(const Screen *screen, const char *text) {
+    size_t rows = 0;
+    while (*text && screen->columns > 0) {
+        size_t length = strcspn(text, "\n");
+        rows += 1 + length / (size_t)screen->columns;
+        text += length + (text[length] == '\n' ? 1 : 0);
+    }
+    return (int)rows < screen->rows - screen->panel_rows;
+}
+
+// --- The live view. ---
 
 // The first summary comes sooner, since rates need two samples.
 static const uint64_t FIRST_SAMPLE_US = 200 * US_PER_MS;
@@ -21,8 +121,8 @@ static const char CAPTION[] = " Type a command. /Help lists them, Tab completes,
 typedef struct {
     Remote *remote;
     const char *note;
-    Status before;
-    Status now;
+    cJSON *before; // the last two answers to /Status
+    cJSON *now;
     uint64_t next_sample_us;
     uint64_t end_us;
     bool server_stopped;
@@ -46,9 +146,14 @@ static bool sample_if_due(Top *top) {
         return false;
     }
     top->next_sample_us = clock_monotonic_us() + SAMPLE_US;
-    top->before = top->now;
-    top->server_stopped = !status_read(top->remote, &top->now, NULL);
-    return !top->server_stopped;
+    cJSON *status = status_read(top->remote, NULL);
+    top->server_stopped = !status;
+    if (status) {
+        cJSON_Delete(top->before);
+        top->before = top->now;
+        top->now = status;
+    }
+    return status != NULL;
 }
 
 static void print_summary(const Top *top) {
@@ -56,7 +161,7 @@ static void print_summary(const Top *top) {
     if (top->remote->json) {
         summary = remote_run(top->remote, &(const char *){"/Status"}, 1);
     } else {
-        status_write_line(&top->before, &top->now, &summary.text);
+        status_write_line(top->before, top->now, &summary.text);
     }
     reply_print(&summary, top->remote->json);
 }
@@ -83,16 +188,16 @@ static int summary_lines(const Top *top) {
 
 static void draw(const Top *top) {
     Buffer lines = {0};
-    status_write_title(&top->now, &lines);
+    status_write_title(top->now, &lines);
     if (top->note) {
         char note[256];
         text_escape(note, sizeof note, top->note);
         buffer_printf(&lines, "%s\n", note);
     }
-    status_write_panel(&top->before, &top->now, &lines);
+    status_write_panel(top->before, top->now, &lines);
     // Less the rule, and the heading of the list.
     int player_rows = top->screen.panel_rows - summary_lines(top) - 2;
-    if (player_rows > 0 && top->now.players > 0) {
+    if (player_rows > 0 && status_figure(top->now, "players") > 0) {
         char command[32];
         text_format(command, sizeof command, "/Players %d", player_rows);
         Reply players = remote_run(top->remote, &(const char *){command}, 1);
@@ -151,10 +256,12 @@ bool top_run(Remote *remote, TopOptions options) {
         .next_sample_us = now_us + FIRST_SAMPLE_US,
         .end_us = options.seconds > 0 ? now_us + (uint64_t)(options.seconds * US_PER_S) : NEVER_US,
     };
-    if (!status_read_or_complain(remote, &top.now)) {
-        return false;
+    Error error;
+    top.now = status_read(remote, &error);
+    if (!top.now) {
+        return reply_complain(remote->json, error.message);
     }
-    top.before = top.now;
+    top.before = cJSON_Duplicate(top.now, true);
     if (options.plain || remote->json || !shell_has_terminal() ||
         !screen_can_split(summary_lines(&top))) {
         run_plain(&top);
@@ -164,5 +271,7 @@ bool top_run(Remote *remote, TopOptions options) {
     if (top.server_stopped) {
         fputs("The server has stopped.\n", stderr);
     }
+    cJSON_Delete(top.before);
+    cJSON_Delete(top.now);
     return true;
 }

@@ -1,6 +1,6 @@
 // What gatherctl reads from the console's socket, as an answer to any command, /Status and
 // /Complete. The first piece is the heading, or empty for a right one; the second is the answer.
-#include "gatherctl/completion.h"
+#include "gatherctl/shell.h"
 #include "gatherctl/status.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -15,12 +15,10 @@ static Reply receive(FuzzBytes heading, FuzzBytes answer, bool json) {
 }
 
 static void show_status(const cJSON *json) {
-    Status status;
-    status_parse(json, &status);
     Buffer shown = {0};
-    status_write_title(&status, &shown);
-    status_write_panel(&(Status){0}, &status, &shown);
-    status_write_line(&status, &status, &shown);
+    status_write_title(json, &shown);
+    status_write_panel(NULL, json, &shown);
+    status_write_line(json, json, &shown);
     fuzz_require_printable(buffer_text(&shown));
     buffer_free(&shown);
 }
