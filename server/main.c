@@ -6,7 +6,7 @@
 #include "server/os/inputs.h"
 #include "server/os/net/bind.h"
 #include "server/os/server.h"
-#include "server/os/store/restore.h"
+#include "server/os/store/sqlite/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -68,7 +68,7 @@ static int restore(const Options *options) {
     char kept[PATH_MAX];
     Error error;
     bool restored = data_folder_open(&folder, options->data_folder, &error) &&
-                    restore_backup(&folder, options->backup, kept, &error);
+                    files_restore(&folder, options->backup, kept, &error);
     data_folder_close(&folder);
     if (!restored) {
         return fail(error.message, EXIT_FAILURE);
@@ -86,9 +86,6 @@ static int serve(const Options *options) {
     static const int IGNORED[] = {SIGPIPE, SIGXFSZ, SIGTTOU, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(IGNORED); i++) {
         signal(IGNORED[i], SIG_IGN);
-    }
-    if (sodium_init() < 0) {
-        return fail("cannot start libsodium", EXIT_FAILURE);
     }
     Logger *logger = logger_open();
     bool succeeded = server_run(options, logger);
@@ -125,6 +122,9 @@ static void fill_standard_descriptors(void) {
 
 int main(int count, char **arguments) {
     fill_standard_descriptors();
+    if (sodium_init() < 0) {
+        return fail("cannot start libsodium", EXIT_FAILURE);
+    }
     Options options;
     Error error;
     int status = options_parse(&options, count, arguments, &error)

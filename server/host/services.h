@@ -17,16 +17,6 @@ typedef struct {
     const char *warnings;     // likewise
 } Reread;
 
-// Rows of a log (a Table with no key), newest first.
-typedef struct {
-    const Table *table;
-    int64_t player_id;               // only rows with this in the column `player_id`; 0 for any
-    const char *other_player_column; // or in this one; may be NULL
-    const char *text_column;         // only rows with `text` in this column; NULL for any
-    const char *text;
-    size_t limit;
-} LogQuery;
-
 // `failure` is NULL on success, and otherwise names the cause.
 typedef void RereadDone(void *request, const Reread *reread);
 typedef void BackupDone(void *request, const char *path, uint64_t size, const char *failure);

@@ -14,7 +14,20 @@ static size_t padding_after(const Table *table) {
     return -table->row_size % alignof(Header);
 }
 
+// The store would cut such a text short, or take the next member's bytes for its own.
+static bool is_well_formed(const Table *table, const char *row) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        if ((column->type == COLUMN_INTEGER && column->size != sizeof(int64_t)) ||
+            (column->type == COLUMN_TEXT && !memchr(row + column->offset, '\0', column->size))) {
+            return false;
+        }
+    }
+    return table->key_count <= table->column_count;
+}
+
 static CommitNumber append(Journal *journal, Header header, const void *row) {
+    assert(is_well_formed(header.table, row));
     static const uint8_t PADDING[alignof(Header)] = {0};
     buffer_append(&journal->open, &header, sizeof header);
     buffer_append(&journal->open, row, header.table->row_size);
@@ -46,6 +59,7 @@ CommitNumber journal_latest(const Journal *journal) {
 }
 
 bool journal_take(Journal *journal, Batch *batch) {
+    assert(journal->committed == journal->taken || journal->committed + 1 == journal->taken);
     if (journal->open.size == 0 || journal->committed < journal->taken) {
         return false;
     }
@@ -64,5 +78,6 @@ bool journal_next_change(const Batch *batch, size_t *cursor, Change *change) {
     *change =
         (Change){header.table, header.delete_by, batch->changes.data + *cursor + sizeof header};
     *cursor += sizeof header + header.table->row_size + padding_after(header.table);
+    assert(*cursor <= batch->changes.size);
     return true;
 }

@@ -50,6 +50,16 @@ typedef struct {
     void *source;
 } RowSource;
 
+// Rows of a log (a Table with no key), newest first.
+typedef struct {
+    const Table *table;
+    int64_t player_id;               // only rows with this in the column `player_id`; 0 for any
+    const char *other_player_column; // or in this one; may be NULL
+    const char *text_column;         // only rows with `text` in this column; NULL for any
+    const char *text;
+    size_t limit;
+} LogQuery;
+
 typedef struct {
     const Table *table;
     // 0 puts the row. Otherwise, this deletes every row that agrees with it in so many columns,

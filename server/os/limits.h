@@ -31,18 +31,6 @@ enum {
     PEER_SWEEP_MS = 25,
     STALL_MS = 250, // of a longer pause of ours, only this much counts against a peer
 
-    // --- The store. ---
-    DATABASE_BUSY_MS = 1000, // how long another program's lock is waited for
-    COMMIT_RETRY_MS = 250,
-    WAL_SIZE_KEPT = 8 * 1024 * 1024,
-    PRUNE_ROWS = 2000, // to a transaction
-    PRUNE_INTERVAL_S = 600,
-    CLOCK_LEAP_MIN_S = 60,
-    CLOCK_LEAP_DOUBT_S = 86400, // for so long, pruning ignores a leap of the wall clock
-    BAD_ROWS_NAMED = 10,        // in the log, for each table
-    BACKUP_RETRY_S = 600,
-    BACKUP_AFTER_START_S = 60, // so that a crash loop cannot rotate the good backups away
-
     // --- The log. ---
     LOG_QUEUE_SIZE = 1024 * 1024,
     LOG_DRAIN_S = 1, // how long an exit waits for a reader

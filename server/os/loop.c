@@ -72,7 +72,8 @@ static bool is_over(const Loop *loop, uint64_t now_us) {
         return false;
     }
     return now_us >= loop->stop_deadline_us ||
-           (host_is_stopped(server->host) && network_is_quiet(server->network));
+           ((host_is_stopped(server->host) || store_failure(server->store)) &&
+            network_is_quiet(server->network));
 }
 
 // Returns when the next turn is due, if nothing comes before.
@@ -82,6 +83,7 @@ static uint64_t take_turn(Loop *loop, uint64_t now_us) {
     host_set_time(host, now_us, clock_unix_s());
     network_receive(server->network, host, now_us);
     store_update(server->store, host, now_us);
+    server->stop_wanted |= store_failure(server->store) != NULL;
     jobs_update(&server->rereads);
     obey_signals(loop, now_us);
 

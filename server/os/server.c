@@ -115,7 +115,6 @@ bool server_run(const Options *options, Logger *logger) {
     Server server = {.options = options,
                      .logger = logger,
                      .log = logger_log(logger),
-                     .folder.lock = -1,
                      .rereads.loop = &server.loop};
     int status = uv_loop_init(&server.loop);
     if (status != 0) {
@@ -125,14 +124,18 @@ bool server_run(const Options *options, Logger *logger) {
     Loop *loop = start(&server);
     bool started = loop != NULL;
     bool saved = started && loop_run(loop);
+    bool gave_up = started && store_failure(server.store);
     close_all(&server);
     LogFields fields = {.event = "stop"};
-    if (saved) {
+    if (gave_up) {
+        log_event(&server.log, LOG_LEVEL_ERROR, fields,
+                  "stopped without saving the last changes, which nobody was told of");
+    } else if (saved) {
         log_event(&server.log, LOG_LEVEL_INFO, fields, "stopped, with everything saved");
     } else if (started) {
         log_event(&server.log, LOG_LEVEL_ERROR, fields,
                   "stopped after %d s without saving the last changes, which nobody was told of",
                   STOP_S);
     }
-    return saved;
+    return saved && !gave_up;
 }

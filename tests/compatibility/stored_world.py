@@ -95,7 +95,7 @@ def restore(test, sql):
     folder = test.scratch / "data"
     folder.mkdir(mode=0o700, exist_ok=True)
     with closing(sqlite3.connect(folder / "gatherd.db")) as database:
-        database.executescript(sql)
+        database.executescript(sql + "PRAGMA journal_mode = WAL")  # as a server leaves it
     (folder / "gatherd.db").chmod(0o600)
 
 

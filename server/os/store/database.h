@@ -1,13 +1,70 @@
-// Opens the data folder's database for the server: made if need be, checked, and up to date.
+// What the store needs of a database engine. The folder `sqlite` holds the one that there is.
+//
+// Every call blocks. One thread at a time may use a Database, but any thread may at any time call
+// the functions that take it as const.
 #pragma once
 
+#include "base/file_set.h"
 #include "base/log.h"
 #include "protocol/noise.h"
+#include "server/journal/journal.h"
 #include "server/os/data_folder.h"
-#include "server/os/store/schema.h"
 
-// A database that is refused is left untouched. One that is migrated is backed up first.
-sqlite3 *database_open(const DataFolder *folder, FileSet migrations, const Log *log, Error *error);
+enum {
+    DATABASE_PRUNE_ROWS = 2000 // of each log, to a transaction
+};
 
-// Reads the server's key, which is made on first use.
-bool database_read_identity(sqlite3 *database, NoiseKeyPair *identity, Error *error);
+typedef struct Database Database;
+
+typedef enum {
+    DATABASE_OK,
+    DATABASE_RETRY, // such as a full disk or another program's lock: the same call may yet succeed
+    DATABASE_FATAL  // it never will, or what it saved would not be found again
+} DatabaseStatus;
+
+typedef struct {
+    int64_t uptime_s; // how long the world has run, over all its starts
+    int64_t unix_s;
+} DatabaseTime;
+
+// For how long the logs keep a row; 0 is for ever.
+typedef struct {
+    uint32_t history_days;
+    uint32_t audit_days;
+} Retention;
+
+// The files of migrations/. The nth takes a database to version n.
+extern const FileSet embedded_migrations;
+
+// Opens the folder's world, or makes one if the folder has never held any. A database that is
+// refused is left untouched, and one that is migrated is backed up first. It borrows the folder.
+Database *database_open(DataFolder *folder, FileSet migrations, const Log *log, Error *error);
+void database_close(Database *database);
+
+// The key that clients pin. It also tells one world from another.
+const NoiseKeyPair *database_identity(const Database *database);
+int64_t database_uptime_at_open_s(const Database *database);
+
+// Visits every row in key order, and logs those that it leaves out. It fails only if the table
+// itself cannot be read.
+bool database_read_table(Database *database, const Table *table, RowVisitor *visit, void *context,
+                         const Log *log, Error *error);
+
+// Appends the structs of the committed rows that match, leaving out any that cannot be read.
+bool database_read_log(const Database *database, const LogQuery *query, Buffer *rows, Error *error);
+
+// Ends the reading at start-up, and allows the calls below.
+void database_start(Database *database);
+
+// Whether a commit would still go where the next start will look for it. Ask before each write,
+// and again before telling anyone of it.
+DatabaseStatus database_check(Database *database, Error *error);
+
+// Stores the batch whole and exactly once, even if a call that was to be retried had stored it.
+DatabaseStatus database_commit(Database *database, const Batch *batch, DatabaseTime now,
+                               Error *error);
+
+// Deletes some rows of the logs that have outlived their retention both by uptime and by their
+// dates, and returns whether there may be more. A failure shows in the commits. No batch may be
+// waiting for its retry.
+bool database_prune(Database *database, Retention retention, DatabaseTime now);

@@ -2,39 +2,37 @@
 
 #include "base/memory.h"
 #include "platform/clock.h"
-#include "server/os/limits.h"
 #include "server/os/store/backups.h"
-#include "server/os/store/database.h"
-#include "server/os/store/table_reader.h"
-#include "server/os/store/trusted_clock.h"
 #include "server/os/store/writer.h"
 
-#include <sodium.h>
+#include <assert.h>
+#include <stdlib.h>
 
-#define SECONDS_PER_DAY 86400
+enum {
+    PRUNE_INTERVAL_S = 600
+};
 
 struct Store {
-    const DataFolder *folder;
+    DataFolder *folder;
     const Settings *settings;
     Log log;
-    sqlite3 *database; // the writer's, once that has started
-    NoiseKeyPair identity;
-    bool unreadable;
-    Error unreadable_cause;
+    Database *database; // the writer's, once that has started
+    uint64_t opened_us;
+    bool has_failed;
+    Error failure;
 
     uv_async_t wake;
     Writer *writer;
     Backups backups;
     Jobs queries;
     uint64_t prune_us;
-    TrustedClock clock;
     uint64_t commits;
     uint64_t commit_us;
 };
 
 typedef struct {
     Job job;
-    const char *database;
+    const Database *database;
     LogQuery query; // its text is our copy
     LogRead *done;
     void *request;
@@ -44,48 +42,47 @@ typedef struct {
     Error error;
 } QueryJob;
 
-Store *store_open(uv_loop_t *loop, const DataFolder *folder, const Settings *settings, Log log,
+Store *store_open(uv_loop_t *loop, DataFolder *folder, const Settings *settings, Log log,
                   Error *error) {
-    Store *store = memory_alloc(1, sizeof *store);
-    *store = (Store){.folder = folder, .settings = settings, .log = log, .queries.loop = loop};
-    store->database = database_open(folder, embedded_migrations, &log, error);
-    if (!store->database || !database_read_identity(store->database, &store->identity, error)) {
-        sqlite3_close(store->database);
-        free(store);
+    Database *database = database_open(folder, embedded_migrations, &log, error);
+    if (!database) {
         return NULL;
     }
-    backups_init(&store->backups, loop, folder, settings, log);
+    Store *store = memory_alloc(1, sizeof *store);
+    *store = (Store){.folder = folder,
+                     .settings = settings,
+                     .log = log,
+                     .database = database,
+                     .opened_us = clock_monotonic_us(),
+                     .queries.loop = loop};
+    backups_init(&store->backups, loop, folder, database, settings, log);
     uv_async_init(loop, &store->wake, NULL);
     store->wake.data = store;
     return store;
 }
 
 static void on_closed(uv_handle_t *wake) {
-    Store *store = wake->data;
-    sodium_memzero(&store->identity, sizeof store->identity);
-    free(store);
+    free(wake->data);
 }
 
 void store_close(Store *store) {
+    assert(store_is_idle(store));
     if (store->writer) {
         writer_stop(store->writer);
     }
-    sqlite3_close(store->database);
+    database_close(store->database);
     uv_close((uv_handle_t *)&store->wake, on_closed);
 }
 
 NoiseKeyPair store_identity(const Store *store) {
-    return store->identity;
+    return *database_identity(store->database);
 }
 
 static void read_rows(void *source, const Table *table, RowVisitor *visit, void *context) {
     Store *store = source;
-    Error error;
-    if (!table_read(store->database, table, visit, context, &store->log, &error)) {
-        store->unreadable = true;
-        error_set(&store->unreadable_cause,
-                  "cannot read the table %s of %s: %s; restore a backup with --restore",
-                  table->name, store->folder->database, error.message);
+    if (!database_read_table(store->database, table, visit, context, &store->log,
+                             &store->failure)) {
+        store->has_failed = true;
     }
 }
 
@@ -94,44 +91,67 @@ RowSource store_rows(Store *store) {
 }
 
 bool store_start(Store *store, Error *error) {
-    if (store->unreadable) {
-        return error_set(error, "%s", store->unreadable_cause.message);
+    if (store->has_failed) {
+        return error_set(error, "%s", store->failure.message);
     }
-    store->writer = writer_start(store->database, &store->wake);
-    store->clock = trusted_clock_start(clock_monotonic_us(), clock_unix_s());
+    database_start(store->database);
+    store->writer = writer_start(store->database, store->folder, &store->wake);
     return true;
 }
 
-static int64_t kept_since_unix_s(int64_t unix_s, uint32_t days) {
-    return days == 0 ? INT64_MIN : unix_s - (int64_t)days * SECONDS_PER_DAY;
+static DatabaseTime time_at(const Store *store, uint64_t now_us) {
+    int64_t running_s = (int64_t)((now_us - store->opened_us) / US_PER_S);
+    return (DatabaseTime){database_uptime_at_open_s(store->database) + running_s, clock_unix_s()};
+}
+
+static void pass_on_report(Store *store, Host *host) {
+    WriterReport report = writer_take_report(store->writer);
+    if (report.relocked) {
+        log_event(&store->log, LOG_LEVEL_WARNING, (LogFields){.event = "storage"},
+                  "%s was removed while in use, and has been made again; it is never stale",
+                  store->folder->lock_path);
+    }
+    if (report.committed != 0) {
+        store->commits++;
+        store->commit_us += report.commit_us;
+        host_committed(host, report.committed);
+    }
+    if (report.status == DATABASE_RETRY) {
+        host_commit_failed(host, report.failure.message);
+    } else if (report.status == DATABASE_FATAL) {
+        store->has_failed = true;
+        store->failure = report.failure;
+        log_event(&store->log, LOG_LEVEL_ERROR, (LogFields){.event = "storage"},
+                  "cannot save, and no retry can help, so the server stops: %s",
+                  report.failure.message);
+    }
 }
 
 void store_update(Store *store, Host *host, uint64_t now_us) {
-    WriterReport report;
-    if (writer_take_report(store->writer, &report)) {
-        if (report.committed != 0) {
-            store->commits++;
-            store->commit_us += report.commit_us;
-            host_committed(host, report.committed);
-        } else {
-            host_commit_failed(host, report.failure.message);
-        }
+    pass_on_report(store, host);
+    jobs_update(&store->queries);
+    jobs_update(&store->backups.jobs);
+    if (store->has_failed) {
+        return;
     }
+    DatabaseTime now = time_at(store, now_us);
     if (now_us >= store->prune_us) {
         store->prune_us = now_us + PRUNE_INTERVAL_S * US_PER_S;
-        int64_t unix_s = trusted_clock_read(&store->clock, now_us, clock_unix_s());
-        writer_prune(store->writer, kept_since_unix_s(unix_s, store->settings->history_days),
-                     kept_since_unix_s(unix_s, store->settings->audit_days));
+        const Settings *settings = store->settings;
+        writer_prune(store->writer, (Retention){settings->history_days, settings->audit_days}, now);
     }
-    jobs_update(&store->queries);
-    backups_update(&store->backups, now_us);
+    backups_keep_schedule(&store->backups, now.uptime_s);
 }
 
 void store_commit(Store *store, Host *host) {
     Batch batch;
     if (host_take_batch(host, &batch)) {
-        writer_submit(store->writer, batch);
+        writer_submit(store->writer, batch, time_at(store, clock_monotonic_us()));
     }
+}
+
+const char *store_failure(const Store *store) {
+    return store->has_failed ? store->failure.message : NULL;
 }
 
 bool store_is_idle(const Store *store) {
@@ -144,10 +164,8 @@ void store_backup(Store *store, const char *path, BackupDone *done, void *reques
 
 static void run_query(Job *job) {
     QueryJob *query = (QueryJob *)job;
-    sqlite3 *database = sql_connect(query->database, SQLITE_OPEN_READONLY, &query->error);
     query->answered =
-        database && table_read_log(database, &query->query, &query->rows, &query->error);
-    sqlite3_close(database);
+        database_read_log(query->database, &query->query, &query->rows, &query->error);
 }
 
 static void finish_query(Job *job) {
@@ -162,7 +180,7 @@ static void finish_query(Job *job) {
 void store_read_log(Store *store, const LogQuery *query, LogRead *done, void *request) {
     QueryJob *job = memory_alloc(1, sizeof *job);
     *job = (QueryJob){.job = {.work = run_query, .finish = finish_query},
-                      .database = store->folder->database,
+                      .database = store->database,
                       .query = *query,
                       .done = done,
                       .request = request};

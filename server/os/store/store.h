@@ -9,7 +9,7 @@
 typedef struct Store Store;
 
 // It borrows the folder and the settings, and wakes `loop` when store_update has work.
-Store *store_open(uv_loop_t *loop, const DataFolder *folder, const Settings *settings, Log log,
+Store *store_open(uv_loop_t *loop, DataFolder *folder, const Settings *settings, Log log,
                   Error *error);
 
 // It must be idle. Run the loop once more afterwards, which frees it.
@@ -28,6 +28,10 @@ void store_update(Store *store, Host *host, uint64_t now_us);
 
 // Hands the host's next batch to the writer, if there is one.
 void store_commit(Store *store, Host *host);
+
+// Why nothing can ever be saved again, or NULL. The server must then stop: what it holds in memory
+// is ahead of the disk, and a new start reads back all that anyone was told.
+const char *store_failure(const Store *store);
 
 // Whether no query or backup is under way.
 bool store_is_idle(const Store *store);

@@ -1,7 +1,10 @@
 #include "tests/server/os/store/scratch_store.h"
 
+#include "base/text.h"
+
 #include <check.h>
 #include <ftw.h>
+#include <glob.h>
 #include <sodium.h>
 #include <stdio.h>
 
@@ -26,16 +29,33 @@ static void keep_line(void *logged, LogLevel level, const LogFields *fields, con
     buffer_printf(logged, "%s\n", line);
 }
 
-void scratch_store_open(ScratchStore *store) {
+void scratch_store_create(ScratchStore *store) {
     ck_assert_int_ge(sodium_init(), 0);
     *store = (ScratchStore){.log = {keep_line, &store->logged}};
-    char path[] = "/tmp/gatherd-store-XXXXXX";
-    Error error = {""};
-    ck_assert(mkdtemp(path) && data_folder_open(&store->folder, path, &error));
-    store->database = database_open(&store->folder, embedded_migrations, &store->log, &error);
-    ck_assert_msg(store->database, "%s", error.message);
-    scratch_store_run(store->database, "CREATE TABLE pets (player_id PRIMARY KEY, name, mark);"
-                                       "CREATE TABLE deeds (player_id, unix_s, deed, other_id)");
+    char path[] = "/tmp/gatherd %#-XXXXXX"; // with what a URI would misread
+    ck_assert(mkdtemp(path) && data_folder_open(&store->folder, path, &store->error));
+    ck_assert_msg(scratch_store_reopen(store, embedded_migrations), "%s", store->error.message);
+    scratch_store_run(store->sql, "CREATE TABLE pets (player_id PRIMARY KEY, name, mark);"
+                                  "CREATE TABLE deeds (id INTEGER PRIMARY KEY, player_id, unix_s, "
+                                  "deed, other_id)");
+}
+
+void scratch_store_close(ScratchStore *store) {
+    ck_assert_int_eq(sqlite3_close(store->sql), SQLITE_OK);
+    if (store->database) {
+        database_close(store->database);
+    }
+    journal_free(&store->journal);
+    store->journal = (Journal){0};
+    store->sql = NULL;
+    store->database = NULL;
+}
+
+bool scratch_store_reopen(ScratchStore *store, FileSet migrations) {
+    scratch_store_close(store);
+    store->database = database_open(&store->folder, migrations, &store->log, &store->error);
+    store->sql = store->database ? sql_connect(store->folder.database, SQL_WRITE, NULL) : NULL;
+    return store->sql != NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -46,27 +66,60 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void scratch_store_remove(ScratchStore *store) {
-    ck_assert_int_eq(sqlite3_close(store->database), SQLITE_OK);
+    scratch_store_close(store);
     data_folder_close(&store->folder);
     ck_assert_int_eq(nftw(store->folder.path, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
     buffer_free(&store->logged);
 }
 
-void scratch_store_run(sqlite3 *database, const char *statements) {
-    Error error = {""};
-    ck_assert_msg(sql_run(database, statements, &error), "%s", error.message);
+ScratchPath scratch_store_path(const ScratchStore *store, const char *name) {
+    ScratchPath path;
+    text_format(path.text, sizeof path.text, "%s/%s", store->folder.path, name);
+    return path;
 }
 
-int64_t scratch_store_integer(sqlite3 *database, const char *query) {
+size_t scratch_store_count_files(const ScratchStore *store, const char *pattern) {
+    glob_t found = {0};
+    glob(scratch_store_path(store, pattern).text, 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+void scratch_store_run(sqlite3 *connection, const char *statements) {
+    Error error = {""};
+    ck_assert_msg(sql_run(connection, &error, "%s", statements), "%s", error.message);
+}
+
+int64_t scratch_store_integer(sqlite3 *connection, const char *query) {
     int64_t value = 0;
     Error error = {""};
-    ck_assert_msg(sql_integer(database, query, &value, &error), "%s", error.message);
+    ck_assert_msg(sql_integers(connection, query, &value, 1, &error), "%s", error.message);
     return value;
 }
 
-Batch scratch_store_take(Journal *journal) {
+int64_t scratch_store_integer_in(const ScratchStore *store, const char *pattern,
+                                 const char *query) {
+    glob_t found;
+    ck_assert_int_eq(glob(scratch_store_path(store, pattern).text, 0, NULL, &found), 0);
+    ck_assert_uint_eq(found.gl_pathc, 1);
+    sqlite3 *connection = sql_connect(found.gl_pathv[0], SQL_WRITE, NULL);
+    int64_t value = scratch_store_integer(connection, query);
+    sqlite3_close(connection);
+    globfree(&found);
+    return value;
+}
+
+Batch scratch_store_take(ScratchStore *store) {
     Batch batch;
-    journal->committed = journal->taken;
-    ck_assert(journal_take(journal, &batch));
+    store->journal.committed = store->journal.taken;
+    ck_assert(journal_take(&store->journal, &batch));
     return batch;
+}
+
+void scratch_store_commit(ScratchStore *store, DatabaseTime now) {
+    Batch batch = scratch_store_take(store);
+    DatabaseStatus status = database_commit(store->database, &batch, now, &store->error);
+    ck_assert_msg(status == DATABASE_OK, "%s", store->error.message);
+    buffer_free(&batch.changes);
 }

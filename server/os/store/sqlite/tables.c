@@ -1,0 +1,319 @@
+#include "server/os/store/sqlite/tables.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BAD_ROWS_NAMED = 10, // in the log, for each table
+    EPOCH_TOLERANCE_S = 60,
+    LEDGER_REWRITE_ROWS_MAX = 100000,
+    SECONDS_PER_DAY = 86400
+};
+
+// --- Statements. ---
+
+static void append_names(Buffer *sql, const Table *table, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(sql, "%s\"%s\"", i > 0 ? ", " : "", table->columns[i].name);
+    }
+}
+
+// Appends `"name" = ?n` for the columns from `first` up to `end`.
+static void append_pairs(Buffer *sql, const Table *table, size_t first, size_t end,
+                         const char *separator) {
+    for (size_t i = first; i < end; i++) {
+        buffer_printf(sql, "%s\"%s\" = ?%zu", i > first ? separator : "", table->columns[i].name,
+                      i + 1);
+    }
+}
+
+static Buffer start_select(const Table *table) {
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT ");
+    append_names(&sql, table, table->column_count);
+    buffer_printf(&sql, " FROM \"%s\"", table->name);
+    return sql;
+}
+
+static sqlite3_stmt *prepare_and_free(sqlite3 *connection, Buffer *sql, Error *error) {
+    sqlite3_stmt *statement = sql_prepare(connection, error, "%s", buffer_text(sql));
+    buffer_free(sql);
+    return statement;
+}
+
+// --- Reading. ---
+
+static bool read_column(sqlite3_stmt *select, int index, const Column *column, uint8_t *member) {
+    int type = sqlite3_column_type(select, index);
+    if (column->type == COLUMN_INTEGER) {
+        int64_t value = sqlite3_column_int64(select, index);
+        memcpy(member, &value, sizeof value);
+        return type == SQLITE_INTEGER;
+    }
+    const void *data = sqlite3_column_blob(select, index);
+    size_t size = (size_t)sqlite3_column_bytes(select, index);
+    bool fits = column->type == COLUMN_TEXT
+                    ? type == SQLITE_TEXT && size < column->size && text_is_valid(data, size)
+                    : type == SQLITE_BLOB && size == column->size;
+    if (fits && size > 0) {
+        memcpy(member, data, size);
+    }
+    return fits;
+}
+
+static bool read_row(sqlite3_stmt *select, const Table *table, uint8_t *row, Error *error) {
+    memset(row, 0, table->row_size);
+    for (size_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        if (!read_column(select, (int)i, column, row + column->offset)) {
+            return error_set(error, "its %s has the wrong type or size", column->name);
+        }
+    }
+    return true;
+}
+
+static void log_bad_row(sqlite3_stmt *select, const Table *table, const char *why, const Log *log) {
+    Buffer key = {0};
+    for (size_t i = 0; i < table->key_count; i++) {
+        const char *value = table->columns[i].type == COLUMN_BLOB
+                                ? "(bytes)"
+                                : (const char *)sqlite3_column_text(select, (int)i);
+        buffer_printf(&key, "%s%s=%.80s", i > 0 ? ", " : "", table->columns[i].name,
+                      value ? value : "NULL");
+    }
+    log_event(log, LOG_LEVEL_WARNING, (LogFields){.event = "badRow"},
+              "left out the stored row of %s with %s: %s", table->name, buffer_text(&key), why);
+    buffer_free(&key);
+}
+
+bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, void *context,
+                 const Log *log, Error *error) {
+    Buffer sql = start_select(table);
+    buffer_append_text(&sql, " ORDER BY ");
+    append_names(&sql, table, table->key_count);
+    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+    if (!select) {
+        return false;
+    }
+    uint8_t *row = memory_alloc(1, table->row_size);
+    size_t bad_count = 0;
+    int status;
+    while ((status = sqlite3_step(select)) == SQLITE_ROW) {
+        Error why = {"it is not valid"};
+        bool taken = read_row(select, table, row, &why) && visit(context, row, &why);
+        if (!taken && ++bad_count <= BAD_ROWS_NAMED) {
+            log_bad_row(select, table, why.message, log);
+        }
+    }
+    if (bad_count > BAD_ROWS_NAMED) {
+        log_event(log, LOG_LEVEL_WARNING, (LogFields){.event = "badRow"},
+                  "left out %zu more rows of %s", bad_count - BAD_ROWS_NAMED, table->name);
+    }
+    bool done = status == SQLITE_DONE || sql_fail(connection, error);
+    sqlite3_finalize(select);
+    free(row);
+    return done;
+}
+
+static sqlite3_stmt *select_log(sqlite3 *connection, const LogQuery *query, Error *error) {
+    Buffer sql = start_select(query->table);
+    const char *other = query->other_player_column;
+    if (query->player_id == 0) {
+        buffer_append_text(&sql, " WHERE true");
+    } else if (other) {
+        // The last term lets SQLite use an index that leaves out the zeros.
+        buffer_printf(&sql, " WHERE (player_id = ?1 OR (\"%s\" = ?1 AND \"%s\" <> 0))", other,
+                      other);
+    } else {
+        buffer_append_text(&sql, " WHERE player_id = ?1");
+    }
+    if (query->text_column) {
+        buffer_printf(&sql, " AND \"%s\" = ?2", query->text_column);
+    }
+    buffer_append_text(&sql, " ORDER BY rowid DESC LIMIT ?3");
+
+    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+    if (select) {
+        sqlite3_bind_int64(select, 1, query->player_id);
+        sqlite3_bind_text(select, 2, query->text, -1, SQLITE_STATIC);
+        sqlite3_bind_int64(select, 3, (sqlite3_int64)query->limit);
+    }
+    return select;
+}
+
+bool tables_read_log(sqlite3 *connection, const LogQuery *query, Buffer *rows, Error *error) {
+    sqlite3_stmt *select = select_log(connection, query, error);
+    if (!select) {
+        return false;
+    }
+    uint8_t *row = memory_alloc(1, query->table->row_size);
+    int status;
+    while ((status = sqlite3_step(select)) == SQLITE_ROW) {
+        if (read_row(select, query->table, row, NULL)) {
+            buffer_append(rows, row, query->table->row_size);
+        }
+    }
+    bool done = status == SQLITE_DONE || sql_fail(connection, error);
+    sqlite3_finalize(select);
+    free(row);
+    return done;
+}
+
+// --- Writing. ---
+
+// Not REPLACE, which would also delete any other row that clashes with this one.
+static void append_put(Buffer *sql, const Table *table) {
+    buffer_printf(sql, "INSERT INTO \"%s\" (", table->name);
+    append_names(sql, table, table->column_count);
+    buffer_append_text(sql, ") VALUES (?");
+    for (size_t i = 1; i < table->column_count; i++) {
+        buffer_append_text(sql, ", ?");
+    }
+    buffer_append_text(sql, ")");
+    if (table->key_count == 0) {
+        return;
+    }
+    buffer_append_text(sql, " ON CONFLICT (");
+    append_names(sql, table, table->key_count);
+    bool has_values = table->column_count > table->key_count;
+    buffer_append_text(sql, has_values ? ") DO UPDATE SET " : ") DO NOTHING");
+    append_pairs(sql, table, table->key_count, table->column_count, ", ");
+}
+
+// Its parameters are the table's first columns.
+static sqlite3_stmt *statement_for(sqlite3 *connection, StatementCache *cache, const Change *change,
+                                   Error *error) {
+    for (size_t i = 0; i < cache->count; i++) {
+        const CachedStatement *cached = &cache->items[i];
+        if (cached->table == change->table && cached->delete_by == change->delete_by) {
+            return cached->statement;
+        }
+    }
+    Buffer sql = {0};
+    if (change->delete_by == 0) {
+        append_put(&sql, change->table);
+    } else {
+        buffer_printf(&sql, "DELETE FROM \"%s\" WHERE ", change->table->name);
+        append_pairs(&sql, change->table, 0, change->delete_by, " AND ");
+    }
+    sqlite3_stmt *statement = prepare_and_free(connection, &sql, error);
+    if (statement) {
+        ARRAY_PUSH(cache, (CachedStatement){change->table, change->delete_by, statement});
+    }
+    return statement;
+}
+
+void tables_free_cache(StatementCache *cache) {
+    for (size_t i = 0; i < cache->count; i++) {
+        sqlite3_finalize(cache->items[i].statement);
+    }
+    free(cache->items);
+}
+
+static void bind_column(sqlite3_stmt *statement, int index, const Column *column, const char *row) {
+    const char *member = row + column->offset;
+    if (column->type == COLUMN_INTEGER) {
+        int64_t value;
+        memcpy(&value, member, sizeof value);
+        sqlite3_bind_int64(statement, index, value);
+    } else if (column->type == COLUMN_TEXT) {
+        sqlite3_bind_text(statement, index, member, (int)strnlen(member, column->size),
+                          SQLITE_STATIC);
+    } else {
+        sqlite3_bind_blob(statement, index, member, (int)column->size, SQLITE_STATIC);
+    }
+}
+
+bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch, Error *error) {
+    Change change;
+    for (size_t cursor = 0; journal_next_change(batch, &cursor, &change);) {
+        sqlite3_stmt *statement = statement_for(connection, cache, &change, error);
+        if (!statement) {
+            return false;
+        }
+        for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++) {
+            bind_column(statement, i + 1, &change.table->columns[i], change.row);
+        }
+        if (!sql_step(statement, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// secure_delete zeroes a deleted row, but not the copies that SQLite left in the unused parts of
+// pages whenever it moved the row. Emptying a table zeroes its pages whole. VACUUM would too, but
+// would hold up every commit for as long as it takes to copy the players' items and the ledger.
+bool tables_rewrite(sqlite3 *connection, Error *error) {
+    sqlite3_stmt *select = sql_prepare(
+        connection, error,
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%%' AND name "
+        "NOT IN ('characters', 'bag_items', 'equipped_items', 'bank_items', 'skills', 'cosmetics')"
+        "AND (name <> 'item_changes' OR NOT EXISTS (SELECT 1 FROM item_changes LIMIT 1 OFFSET %d))",
+        LEDGER_REWRITE_ROWS_MAX);
+    if (!select) {
+        return false;
+    }
+    Buffer script = {0};
+    while (sqlite3_step(select) == SQLITE_ROW) {
+        const char *name = (const char *)sqlite3_column_text(select, 0);
+        buffer_printf(&script,
+                      "CREATE TEMP TABLE kept AS SELECT * FROM \"%s\"; DELETE FROM \"%s\";"
+                      "INSERT INTO \"%s\" SELECT * FROM kept; DROP TABLE temp.kept;",
+                      name, name, name);
+    }
+    bool done = (sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error)) &&
+                sql_run(connection, error, "%s", buffer_text(&script));
+    buffer_free(&script);
+    return done;
+}
+
+// --- The age of the logs' rows. ---
+
+static bool note_epoch(sqlite3 *connection, const char *log, long long epoch_s, Error *error) {
+    // The ids of the newest rows are given again once those are deleted, so their epochs go too.
+    return sql_run(
+        connection, error,
+        "DELETE FROM log_epochs WHERE log = %Q AND first_id > (SELECT ifnull(max(id), 0) FROM %s);"
+        "INSERT INTO log_epochs SELECT %Q, (SELECT ifnull(max(id), 0) + 1 FROM %s), %lld "
+        "WHERE ifnull(abs(%lld - (SELECT epoch_s FROM log_epochs WHERE log = %Q "
+        "                         ORDER BY first_id DESC)) > %d, true)",
+        log, log, log, log, epoch_s, epoch_s, log, EPOCH_TOLERANCE_S);
+}
+
+bool tables_note_epoch(sqlite3 *connection, DatabaseTime now, Error *error) {
+    return note_epoch(connection, "item_changes", now.unix_s - now.uptime_s, error) &&
+           note_epoch(connection, "audit", now.unix_s - now.uptime_s, error);
+}
+
+// Only the first rows are looked at, so this is quick whatever the dates say. A date that is still
+// to come was wrong, and does not save its row.
+static bool prune_log(sqlite3 *connection, const char *log, uint32_t days, DatabaseTime now,
+                      bool *more, Error *error) {
+    if (days == 0) {
+        return true;
+    }
+    long long age_s = (long long)days * SECONDS_PER_DAY;
+    if (!sql_run(connection, error,
+                 "DELETE FROM %s AS entry WHERE id IN (SELECT id FROM %s ORDER BY id LIMIT %d) "
+                 "AND abs(unix_s - %lld) > %lld "
+                 "AND unix_s - (SELECT epoch_s FROM log_epochs WHERE log = %Q "
+                 "              AND first_id <= entry.id ORDER BY first_id DESC) < %lld",
+                 log, log, DATABASE_PRUNE_ROWS, (long long)now.unix_s, age_s, log,
+                 now.uptime_s - age_s)) {
+        return false;
+    }
+    *more |= sqlite3_changes(connection) > 0;
+    return sql_run(connection, error,
+                   "DELETE FROM log_epochs WHERE log = %Q AND first_id < (SELECT max(first_id) "
+                   "FROM log_epochs WHERE log = %Q AND first_id <= (SELECT min(id) FROM %s))",
+                   log, log, log);
+}
+
+bool tables_prune(sqlite3 *connection, Retention retention, DatabaseTime now, bool *more,
+                  Error *error) {
+    return prune_log(connection, "item_changes", retention.history_days, now, more, error) &&
+           prune_log(connection, "audit", retention.audit_days, now, more, error);
+}
