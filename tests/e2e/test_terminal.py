@@ -26,15 +26,15 @@ class ServerTerminal(EndToEnd):
         script = self.scratch / "commands.txt"
         script.write_bytes(
             b"\xef\xbb\xbf/Set uTickMs 50\r\n\r\n# note\r\n"
-            + b"/Say " + b"x" * 100000 + b"\r\n\xff\x1b\r\n/Quit\x00\r\nset uTickMs 70"
+            + b"/Say " + b"x" * 100000 + b"\r\n\xff\r\n\x1b\r\n/Quit\x00\r\nset uTickMs 70"
         )
         with script.open("rb") as commands:
             server = self.start_server(stdin=commands)
         wait_until(lambda: "uTickMs = 70 (stored)" in server.log(), "the last line")
         self.assertIn("uTickMs = 50 (stored)", server.log())
         self.assertIn("the line is longer than 8192 bytes", server.log())
-        self.assertIn("the line is not UTF-8 text", server.log())
-        self.assertIn("no command /\\xff\\x1b", server.log())
+        self.assertEqual(server.log().count("save it as UTF-8"), 2)
+        self.assertIn("no command /\\x1b", server.log())
         self.assertEqual(server.ask("/Audit")["audit"][0]["actor"], "terminal")
         wait_until(lambda: threads_asleep(server.process.pid), "the server to sleep")
 
