@@ -42,18 +42,6 @@ size_t text_next(const char *text, size_t size, uint32_t *character) {
     return length;
 }
 
-size_t text_put(char out[4], uint32_t character) {
-    static const uint8_t LEAD[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = 1 + (size_t)(character >= 0x80) + (size_t)(character >= 0x800) +
-                    (size_t)(character >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--) {
-        out[i] = (char)(0x80 | (character & 0x3f));
-        character >>= 6;
-    }
-    out[0] = (char)(LEAD[length] | character);
-    return length;
-}
-
 bool text_is_valid(const char *text, size_t size) {
     for (size_t at = 0; at < size;) {
         uint32_t character = (uint8_t)text[at];

@@ -11,9 +11,6 @@
 // Reads one character from `size` > 0 bytes. Returns its length, or 0 if it is not valid UTF-8.
 size_t text_next(const char *text, size_t size, uint32_t *character);
 
-// Writes one character, and returns its length.
-size_t text_put(char out[4], uint32_t character);
-
 // Whether the bytes are UTF-8 with no zero among them.
 bool text_is_valid(const char *text, size_t size);
 

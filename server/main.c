@@ -13,15 +13,78 @@
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define EXIT_USAGE 2
+static const char HELP[] =
+    "Usage: gatherd [OPTION]...\n"
+    "Serves one world. With no options, that is the built-in one, on 127.0.0.1:10578.\n"
+    "\n"
+    "  --config FILE            read settings from this INI file\n"
+    "  --set Section:key=value  set one setting, over the file's; may be repeated\n"
+    "  --data-dir DIR           keep the world's state here (default ./gatherd-data)\n"
+    "  --content DIR            load the world from this folder of JSON files\n"
+    "  --password-file FILE     read the players' password from this file\n"
+    "\n"
+    "Instead of serving:\n"
+    "  --check                  report every problem in the settings and the content\n"
+    "  --rates                  print what an hour of gathering gives\n"
+    "  --json                   print either of those as JSON\n"
+    "  --restore FILE           put this backup in place of the data folder's database\n"
+    "  -h, --help               print this\n"
+    "  -V, --version            print the version\n"
+    "\n"
+    "While it runs, type /Help here, or use gatherctl. SIGHUP reloads; SIGTERM stops.\n"
+    "Exit status: 0 on success, 1 on failure, 2 on a wrong call.\n"
+    "\n"
+    "Examples:\n"
+    "  gatherd --set GameServer:sBindAddress=0.0.0.0 --password-file password.txt\n"
+    "  gatherd --config gatherd.ini --content my-world --check\n"
+    "  gatherd --restore gatherd-data/backups/gatherd-20270101-060000.db\n";
+
+// The caller frees the assignments either way.
+static bool read_options(Options *options, char *const *words, Error *error) {
+    *options = (Options){0};
+    const Flag flags[] = {
+        {"--config", .text = &options->config, .is_path = true},
+        {"--set", .list = &options->assignments},
+        {"--data-dir", .text = &options->data_folder, .is_path = true},
+        {"--content", .text = &options->content_folder, .is_path = true},
+        {"--password-file", .text = &options->password_file, .is_path = true},
+        {"--check", .on = &options->check},
+        {"--rates", .on = &options->rates},
+        {"--json", .on = &options->json},
+        {"--restore", .text = &options->backup, .is_path = true},
+        {"--help", .on = &options->help, .letter = 'h'},
+        {"--version", .on = &options->version, .letter = 'V'},
+    };
+    if (!flags_read_all(flags, COUNT_OF(flags), words, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < options->assignments.count; i++) {
+        if (!strchr(options->assignments.items[i], '=')) {
+            return error_set(error, "--set takes Section:key=value");
+        }
+    }
+    if (options->check + options->rates + (options->backup != NULL) > 1) {
+        return error_set(error, "choose one of --check, --rates and --restore");
+    }
+    if (options->json && !options->check && !options->rates) {
+        return error_set(error, "--json goes with --check or --rates");
+    }
+    if (!options->data_folder) {
+        const char *state = getenv("STATE_DIRECTORY");
+        options->data_folder = state && state[0] ? state : "gatherd-data";
+    }
+    return true;
+}
 
 static int fail(const char *message, int status) {
     char line[LOG_LINE_SIZE];
     text_escape(line, sizeof line, message);
-    fprintf(stderr, "gatherd: %s\n%s", line, status == EXIT_USAGE ? "Try gatherd --help.\n" : "");
+    fprintf(stderr, "gatherd: %s\n%s", line,
+            status == EXIT_WRONG_CALL ? "Try gatherd --help.\n" : "");
     return status;
 }
 
@@ -51,7 +114,7 @@ static int examine(const Options *options) {
     }
     bool valid = inputs.report.counts[REPORT_ERROR] == 0;
     Buffer text = {0};
-    if (valid && options->action == ACTION_RATES) {
+    if (valid && options->rates) {
         (options->json ? rates_report_write_json
                        : rates_report_write_text)(inputs.content, inputs.settings.tick_ms, &text);
     } else {
@@ -87,26 +150,20 @@ static int serve(const Options *options) {
     for (size_t i = 0; i < COUNT_OF(IGNORED); i++) {
         signal(IGNORED[i], SIG_IGN);
     }
-    Logger *logger = logger_open();
+    Logger *logger = logger_open((LoggerDef){0});
     bool succeeded = server_run(options, logger);
     logger_close(logger);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int act(const Options *options) {
-    switch (options->action) {
-    case ACTION_HELP:
-        return print(options_help(), true);
-    case ACTION_VERSION:
-        return print("gatherd " GATHER_VERSION "\n", true);
-    case ACTION_CHECK:
-    case ACTION_RATES:
-        return examine(options);
-    case ACTION_RESTORE:
-        return restore(options);
-    default:
-        return serve(options);
+    if (options->help || options->version) {
+        return print(options->help ? HELP : "gatherd " GATHER_VERSION "\n", true);
     }
+    if (options->check || options->rates) {
+        return examine(options);
+    }
+    return options->backup ? restore(options) : serve(options);
 }
 
 // Or else the database could open as descriptor 2, and have the log written into it.
@@ -127,9 +184,9 @@ int main(int count, char **arguments) {
     }
     Options options;
     Error error;
-    int status = options_parse(&options, count, arguments, &error)
+    int status = read_options(&options, arguments + (count > 0), &error)
                      ? act(&options)
-                     : fail(error.message, EXIT_USAGE);
-    options_free(&options);
+                     : fail(error.message, EXIT_WRONG_CALL);
+    free(options.assignments.items);
     return status;
 }

@@ -2,9 +2,25 @@
 // --check, and again for each reload. It blocks.
 #pragma once
 
+#include "platform/flags.h"
 #include "server/game/content/content.h"
 #include "server/host/settings.h"
-#include "server/os/options.h"
+
+// gatherd's command line. The strings are the arguments' own, or the environment's. Those that were
+// not given are NULL.
+typedef struct {
+    const char *config;
+    FlagList assignments;
+    const char *data_folder; // never NULL
+    const char *content_folder;
+    const char *password_file;
+    const char *backup; // to restore
+    bool check;
+    bool rates;
+    bool json;
+    bool help;
+    bool version;
+} Options;
 
 typedef struct {
     Settings settings;

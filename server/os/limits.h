@@ -31,15 +31,6 @@ enum {
     PEER_SWEEP_MS = 25,
     STALL_MS = 250, // of a longer pause of ours, only this much counts against a peer
 
-    // --- The log. ---
-    LOG_QUEUE_SIZE = 1024 * 1024,
-    LOG_DRAIN_S = 1, // how long an exit waits for a reader
-    LOG_CLIENT_BURST = 30,
-    LOG_CLIENT_INTERVAL_S = 30, // between lines of one kind about one client, after the burst
-    LOG_CLIENTS_BURST = 10000,
-    LOG_CLIENTS_PER_S = 50, // about all clients together, after the burst
-    LOG_OMISSIONS_INTERVAL_S = 60,
-
     // --- HTTP. ---
     HTTP_DESCRIPTORS_MAX = 64,
     HTTP_TIMEOUT_S = 5,

@@ -43,7 +43,7 @@ static void on_reloaded(void *caller, const ConsoleAnswer *answer) {
         line += length;
     }
     loop->reloading = false;
-    supervisor_ready(&server->supervisor, server->host);
+    systemd_ready(&server->systemd, server->host);
 }
 
 // Signals that come during a reload are answered by one more.
@@ -52,12 +52,12 @@ static void obey_signals(Loop *loop, uint64_t now_us) {
     if (server->stop_wanted && loop->stop_deadline_us == 0) {
         loop->stop_deadline_us = now_us + STOP_S * US_PER_S;
         log_event(&server->log, LOG_LEVEL_INFO, (LogFields){.event = "stop"}, "stopping");
-        supervisor_stopping(&server->supervisor);
+        systemd_stopping(&server->systemd);
         host_stop(server->host, "The server is stopping.");
     } else if (loop->reload_wanted && !loop->reloading && !server->stop_wanted) {
         loop->reload_wanted = false;
         loop->reloading = true;
-        supervisor_reloading(&server->supervisor);
+        systemd_reloading(&server->systemd);
         console_run(server->host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "SIGHUP"},
                                                  .line = "/Reload",
                                                  .answer = on_reloaded,
@@ -96,11 +96,11 @@ static uint64_t take_turn(Loop *loop, uint64_t now_us) {
     }
     logger_report_omissions(server->logger);
     huge_pages_update(&loop->huge_pages, host_player_count(host), now_us);
-    uint64_t supervisor_us = supervisor_update(&server->supervisor, host, now_us);
+    uint64_t systemd_us = systemd_update(&server->systemd, host, now_us);
     if (server->stop_wanted && loop->stop_deadline_us == 0) {
         return now_us;
     }
-    return MIN_OF(MIN_OF(host_us, network_us), MIN_OF(supervisor_us, now_us + SLEEP_MAX_US));
+    return MIN_OF(MIN_OF(host_us, network_us), MIN_OF(systemd_us, now_us + SLEEP_MAX_US));
 }
 
 static void on_alarm(uv_timer_t *alarm) {
@@ -139,7 +139,7 @@ Loop *loop_open(Server *server) {
 
 bool loop_run(Loop *loop) {
     Server *server = loop->server;
-    supervisor_ready(&server->supervisor, server->host);
+    systemd_ready(&server->systemd, server->host);
     uv_run(&server->loop, UV_RUN_DEFAULT);
 
     bool saved = host_is_stopped(server->host);

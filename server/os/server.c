@@ -1,12 +1,11 @@
 #include "server/os/server.h"
 
 #include "base/text.h"
+#include "gather/api.h"
 #include "platform/clock.h"
 #include "server/os/host_services.h"
-#include "server/os/inputs.h"
 #include "server/os/limits.h"
 #include "server/os/loop.h"
-#include "server/os/start_log.h"
 
 #include <sodium.h>
 
@@ -19,7 +18,7 @@ static bool open_ports(Server *server, Error *error) {
     char description[64];
     text_format(description, sizeof description, "on %s", address_text(address).text);
     data_folder_describe_holder(&server->folder, description);
-    supervisor_init(&server->supervisor, address);
+    systemd_init(&server->systemd, address);
     if (server->settings.metrics_port == SETTING_OFF) {
         return true;
     }
@@ -66,6 +65,50 @@ static bool open_consoles(Server *server, Error *error) {
     return true;
 }
 
+static void log_problems(const Log *log, const Report *report, ReportSeverity severity) {
+    LogLevel level = severity == REPORT_ERROR ? LOG_LEVEL_ERROR : LOG_LEVEL_WARNING;
+    size_t shown = MIN_OF(report->lines[severity].count, (size_t)PROBLEMS_LOGGED);
+    for (size_t i = 0; i < shown; i++) {
+        log_line(log, level, "%s", report->lines[severity].items[i]);
+    }
+    if (report->counts[severity] > shown) {
+        log_line(log, level, "and %zu more, which gatherd --check lists",
+                 report->counts[severity] - shown);
+    }
+}
+
+// What it serves, what is doubtful about that, and where it listens.
+static void log_start(const Server *server, const Report *report) {
+    const Log *log = &server->log;
+    const Settings *settings = &server->settings;
+    LogFields fields = {.event = "start"};
+    log_event(log, LOG_LEVEL_INFO, fields,
+              "gatherd %s serves \"%s\": %zu items and %zu kinds of resource, from %s",
+              GATHER_VERSION, settings->server_name, report->item_count, report->kind_count,
+              settings->content_folder[0] ? settings->content_folder : "the built-in world");
+    log_problems(log, report, REPORT_WARNING);
+
+    char key[2 * NOISE_KEY_SIZE + 1];
+    sodium_bin2hex(key, sizeof key, store_identity(server->store).public_key, NOISE_KEY_SIZE);
+    log_event(log, LOG_LEVEL_INFO, fields, "its data is in %s; its public key is %s",
+              server->folder.path, key);
+    if (server->http) {
+        log_event(log, LOG_LEVEL_INFO, fields, "metrics are at http://%s/metrics",
+                  address_text(http_address(server->http)).text);
+    }
+
+    Address address = network_address(server->network);
+    const char *reach = "open to anyone who can reach it; GameServer:sPassword would limit that";
+    if (address_is_loopback(address)) {
+        reach = "for this machine only; set GameServer:sBindAddress=0.0.0.0 to open it to the "
+                "network";
+    } else if (settings->password[0] != '\0' || settings->allow_list_only) {
+        reach = settings->allow_list_only ? "with an allow list" : "with a password";
+    }
+    log_event(log, LOG_LEVEL_INFO, fields, "listening on %s (UDP), %s", address_text(address).text,
+              reach);
+}
+
 static Loop *start(Server *server) {
     Inputs inputs;
     Error error;
@@ -77,12 +120,12 @@ static Loop *start(Server *server) {
             open_ports(server, &error) && open_world(server, &inputs, &error) &&
             open_consoles(server, &error)) {
             loop = loop_open(server);
-            start_log_announce(server, &inputs.report);
+            log_start(server, &inputs.report);
         } else {
             log_line(&server->log, LOG_LEVEL_ERROR, "%s", error.message);
         }
     }
-    start_log_problems(&server->log, &inputs.report, REPORT_ERROR);
+    log_problems(&server->log, &inputs.report, REPORT_ERROR);
     inputs_free(&inputs);
     return loop;
 }

@@ -4,13 +4,13 @@
 #include "server/os/console/control.h"
 #include "server/os/console/terminal.h"
 #include "server/os/http.h"
+#include "server/os/inputs.h"
 #include "server/os/jobs.h"
-#include "server/os/log/logger.h"
+#include "server/os/logger.h"
 #include "server/os/meter.h"
 #include "server/os/net/network.h"
-#include "server/os/options.h"
 #include "server/os/store/store.h"
-#include "server/os/supervisor.h"
+#include "server/os/systemd.h"
 
 // A part that is NULL has not been opened.
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     Control *control;
     Terminal *terminal;
 
-    Supervisor supervisor;
+    Systemd systemd;
     Meter meter;
     Jobs rereads;
     bool stop_wanted;

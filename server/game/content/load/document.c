@@ -1,7 +1,7 @@
 #include "server/game/content/load/document.h"
 
-#include "base/encoding.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "server/game/content/limits.h"
 
 #include <string.h>
@@ -134,7 +134,7 @@ cJSON *document_parse(const FileImage *file, Report *report) {
     Buffer text = {0};
     Error error;
     cJSON *json = NULL;
-    if (encoding_to_utf8(file->data, file->size, &text, &error)) {
+    if (text_file_decode(file->data, file->size, &text, &error)) {
         json = parse(file->path, buffer_text(&text), report);
     } else {
         report_add(report, REPORT_ERROR, place, "%s", error.message);

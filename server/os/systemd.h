@@ -12,15 +12,15 @@ typedef struct {
     bool watchdog;
     bool stopping;
     char status[256];
-} Supervisor;
+} Systemd;
 
 // `address` is where the server listens.
-void supervisor_init(Supervisor *supervisor, Address address);
+void systemd_init(Systemd *systemd, Address address);
 
-void supervisor_ready(Supervisor *supervisor, const Host *host);
-void supervisor_reloading(const Supervisor *supervisor);
-void supervisor_stopping(Supervisor *supervisor);
+void systemd_ready(Systemd *systemd, const Host *host);
+void systemd_reloading(const Systemd *systemd);
+void systemd_stopping(Systemd *systemd);
 
 // Feeds the watchdog, and keeps the status line true. Call it from the loop's own turn, so that a
 // loop that hangs starves the watchdog. Returns when it is next due.
-uint64_t supervisor_update(Supervisor *supervisor, const Host *host, uint64_t now_us);
+uint64_t systemd_update(Systemd *systemd, const Host *host, uint64_t now_us);

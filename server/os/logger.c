@@ -1,13 +1,11 @@
-#include "server/os/log/logger.h"
+#include "server/os/logger.h"
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/rate.h"
 #include "base/text.h"
 #include "platform/clock.h"
 #include "protocol/address.h"
-#include "server/os/limits.h"
-#include "server/os/log/flood.h"
-#include "server/os/log/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,21 +15,35 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 #define SD_JOURNAL_SUPPRESS_LOCATION
+#include <pthread.h>
 #include <systemd/sd-journal.h>
 
-#define JOURNAL_FIELDS_MAX 6
+enum {
+    JOURNAL_FIELDS_MAX = 6,
+    CLIENT_BUCKETS = 4096
+};
 
 struct Logger {
-    Output *output;
+    LoggerDef def;
     bool to_journal;
     LogLevel level;
-    Flood flood;
     Buffer record;
+    size_t queue_size_max;
+    Rate client_lines[CLIENT_BUCKETS]; // clients share these by a hash, which keeps the size fixed
+    Rate all_client_lines;
     uint64_t flooding_count; // lines left out since the last report
     uint64_t unread_count;
     Rate omission_reports;
+
+    pthread_t thread;
+    uv_mutex_t mutex; // guards the rest
+    uv_cond_t changed;
+    Buffer queue; // records, each with its zero byte
+    bool closing;
+    bool drained;
 };
 
 static const struct {
@@ -43,6 +55,8 @@ static const struct {
     [LOG_LEVEL_INFO] = {"info", LOG_INFO},
     [LOG_LEVEL_DEBUG] = {"debug", LOG_DEBUG},
 };
+
+// --- On the logger's thread. ---
 
 static void write_line(const char *line, size_t size) {
     for (size_t done = 0; done < size;) {
@@ -66,6 +80,32 @@ static void write_entry(const char *record, size_t size) {
     }
     sd_journal_sendv(fields, count);
 }
+
+static void *write_queue(void *argument) {
+    Logger *logger = argument;
+    uv_mutex_lock(&logger->mutex);
+    while (logger->queue.size > 0 || !logger->closing) {
+        if (logger->queue.size == 0) {
+            uv_cond_wait(&logger->changed, &logger->mutex);
+            continue;
+        }
+        Buffer records = logger->queue;
+        logger->queue = (Buffer){0};
+        uv_mutex_unlock(&logger->mutex);
+        for (size_t at = 0, size; at < records.size; at += size + 1) {
+            size = strlen((const char *)records.data + at);
+            logger->def.write((const char *)records.data + at, size);
+        }
+        buffer_free(&records);
+        uv_mutex_lock(&logger->mutex);
+    }
+    logger->drained = true;
+    uv_cond_signal(&logger->changed);
+    uv_mutex_unlock(&logger->mutex);
+    return NULL;
+}
+
+// --- On the caller's thread. ---
 
 // A child of a service inherits the variable, and may have had its output redirected since.
 static bool error_output_is_journal(void) {
@@ -102,6 +142,7 @@ static void format_line(Buffer *out, LogLevel level, const char *line) {
     buffer_printf(out, "%s %s: %s\n", date, LEVELS[level].label, line);
 }
 
+// Returns false if the queue is full.
 static bool push(Logger *logger, LogLevel level, const LogFields *fields, const char *line) {
     buffer_clear(&logger->record);
     if (logger->to_journal) {
@@ -109,7 +150,49 @@ static bool push(Logger *logger, LogLevel level, const LogFields *fields, const 
     } else {
         format_line(&logger->record, level, line);
     }
-    return output_push(logger->output, buffer_text(&logger->record));
+    size_t size = logger->record.size + 1;
+    uv_mutex_lock(&logger->mutex);
+    bool fits = logger->queue.size + size <= logger->queue_size_max;
+    if (fits) {
+        buffer_append(&logger->queue, logger->record.data, size);
+        uv_cond_signal(&logger->changed);
+    }
+    uv_mutex_unlock(&logger->mutex);
+    return fits;
+}
+
+// FNV-1a.
+static uint32_t mix(uint32_t hash, const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const uint8_t *)data)[i]) * 16777619U;
+    }
+    return hash;
+}
+
+// One client is one address, whatever keys and ports it uses. On loopback, where all the bots of
+// a load test share an address, it is one player.
+static size_t bucket_of(const LogFields *fields) {
+    uint32_t hash = mix(2166136261U, fields->event, fields->event ? strlen(fields->event) : 0);
+    Address address;
+    if (fields->address && address_parse(fields->address, &address) &&
+        !address_is_loopback(address)) {
+        Address subscriber = address_subscriber(address);
+        hash = mix(hash, subscriber.ip, sizeof subscriber.ip);
+    } else {
+        hash = mix(hash, &fields->player_id, sizeof fields->player_id);
+    }
+    return hash % CLIENT_BUCKETS;
+}
+
+static bool is_within_rate(Logger *logger, const LogFields *fields) {
+    if (fields->player_id == 0 && !fields->address) {
+        return true;
+    }
+    uint64_t now_us = logger->def.now_us();
+    RateLimit each = {LOG_CLIENT_INTERVAL_S * US_PER_S, LOG_CLIENT_BURST};
+    RateLimit all = {US_PER_S / LOG_CLIENTS_PER_S, LOG_CLIENTS_BURST};
+    return rate_allow(&logger->client_lines[bucket_of(fields)], each, now_us) &&
+           rate_allow(&logger->all_client_lines, all, now_us);
 }
 
 static void take_line(void *context, LogLevel level, const LogFields *fields, const char *line) {
@@ -117,7 +200,7 @@ static void take_line(void *context, LogLevel level, const LogFields *fields, co
     if (level > logger->level) {
         return;
     }
-    if (!flood_allows(&logger->flood, fields, clock_monotonic_us())) {
+    if (!is_within_rate(logger, fields)) {
         logger->flooding_count++;
     } else if (!push(logger, level, fields, line)) {
         logger->unread_count++;
@@ -143,25 +226,44 @@ static bool has_omissions(const Logger *logger) {
 void logger_report_omissions(Logger *logger) {
     RateLimit limit = {LOG_OMISSIONS_INTERVAL_S * US_PER_S, 1};
     if (has_omissions(logger) &&
-        rate_allow(&logger->omission_reports, limit, clock_monotonic_us())) {
+        rate_allow(&logger->omission_reports, limit, logger->def.now_us())) {
         report_omissions(logger);
     }
 }
 
-Logger *logger_open(void) {
+Logger *logger_open(LoggerDef def) {
     Logger *logger = memory_alloc(1, sizeof *logger);
-    logger->to_journal = error_output_is_journal();
-    logger->output = output_open(logger->to_journal ? write_entry : write_line);
+    logger->to_journal = !def.write && error_output_is_journal();
+    logger->def.write = def.write ? def.write : logger->to_journal ? write_entry : write_line;
+    logger->def.now_us = def.now_us ? def.now_us : clock_monotonic_us;
     logger->level = LOG_LEVEL_INFO;
+    logger->queue_size_max = LOG_QUEUE_SIZE;
+    memory_require(uv_mutex_init(&logger->mutex) == 0 && uv_cond_init(&logger->changed) == 0 &&
+                   pthread_create(&logger->thread, NULL, write_queue, logger) == 0);
     return logger;
 }
 
 void logger_close(Logger *logger) {
     if (has_omissions(logger)) {
+        logger->queue_size_max = SIZE_MAX; // there is no later chance to say so
         report_omissions(logger);
     }
-    output_close(logger->output);
     buffer_free(&logger->record);
+    uv_mutex_lock(&logger->mutex);
+    logger->closing = true;
+    uv_cond_signal(&logger->changed);
+    for (int status = 0; !logger->drained && status == 0;) {
+        status = uv_cond_timedwait(&logger->changed, &logger->mutex, LOG_DRAIN_S * US_PER_S * 1000);
+    }
+    bool drained = logger->drained;
+    uv_mutex_unlock(&logger->mutex);
+    if (!drained) {
+        pthread_detach(logger->thread); // it keeps the logger until the process ends
+        return;
+    }
+    pthread_join(logger->thread, NULL);
+    uv_cond_destroy(&logger->changed);
+    uv_mutex_destroy(&logger->mutex);
     free(logger);
 }
 
