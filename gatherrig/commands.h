@@ -4,10 +4,8 @@
 #include "base/error.h"
 #include "gatherrig/gatherrig.h"
 
-#define EXIT_USAGE 2
-
 typedef struct {
-    char **files;
+    const char *const *files;
     bool json;
 
     GatherRigMismatch mismatch;

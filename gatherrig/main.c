@@ -5,9 +5,10 @@
 #include "gatherrig/commands.h"
 #include "gatherrig/io.h"
 #include "libgatherrig/rig_limits.h"
+#include "platform/flags.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,108 +44,77 @@ static const char HELP[] =
     "  gatherrig map jacket.glb avatar.vrm --populate > jacket.tsv\n"
     "  gatherrig fit sword.glb --avatar avatar.vrm --slot weapon --rotation 90,0,0 -o fitted.glb\n";
 
-static const struct option OPTIONS[] = {
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
-    {"json", no_argument, NULL, 'j'},
-    {"mismatch", required_argument, NULL, 'm'},
-    {"custom", required_argument, NULL, 'c'},
-    {"populate", no_argument, NULL, 'P'},
-    {"avatar", required_argument, NULL, 'a'},
-    {"slot", required_argument, NULL, 'l'},
-    {"position", required_argument, NULL, 'p'},
-    {"rotation", required_argument, NULL, 'r'},
-    {"scale", required_argument, NULL, 's'},
-    {"humanoid-axes", no_argument, NULL, 'x'},
-    {"weapon-type", required_argument, NULL, 'w'},
-    {"output", required_argument, NULL, 'o'},
-    {"time", required_argument, NULL, 't'},
-    {"height", required_argument, NULL, 'H'},
-    {"no-ik", no_argument, NULL, 'n'},
-    {"item", required_argument, NULL, 'i'},
-    {0},
-};
-
 typedef struct {
     const char *name;
     const char *files;
-    int file_count;
-    const char *options; // by their letters in OPTIONS
+    size_t file_count;
+    const char *flags; // those that it takes
     bool (*run)(const RigOptions *options, Error *error);
 } RigCommand;
 
 static const RigCommand COMMANDS[] = {
-    {"inspect", "FILE", 1, "j", command_inspect},
-    {"map", "SOURCE and TARGET", 2, "jmcP", command_map},
-    {"fit", "ITEM.glb", 1, "jalprsxwo", command_fit},
-    {"pose", "AVATAR and CLIP.bvh", 2, "jtHni", command_pose},
+    {"inspect", "FILE", 1, "--json", command_inspect},
+    {"map", "SOURCE and TARGET", 2, "--json --mismatch --custom --populate", command_map},
+    {"fit", "ITEM.glb", 1,
+     "--json --avatar --slot --position --rotation --scale --humanoid-axes --weapon-type --output",
+     command_fit},
+    {"pose", "AVATAR and CLIP.bvh", 2, "--json --time --height --no-ik --item", command_pose},
 };
 
-static bool parse_number(const char *option, double min, double max, float *value, Error *error) {
-    double parsed = 0;
-    bool valid = number_parse_real(optarg, min, max, &parsed);
-    *value = (float)parsed;
-    return valid || error_set(error, "--%s must be a number from %g to %g, not \"%s\"", option, min,
-                              max, optarg);
-}
+// The command line as it was typed. A number that is not on it stays NAN.
+typedef struct {
+    FlagList words; // the command, and then its files
+    bool help, version;
+    const char *mismatch, *position, *rotation;
+    double scale, time_s, height_m;
+    const RigCommand *command;
+    RigOptions options;
+} RigCall;
 
-static bool parse_triple(const char *option, double limit, double unit, float values[3],
-                         Error *error) {
+// With no `text`, the values stay as they are.
+static bool parse_triple(const char *flag, const char *text, double limit, double unit,
+                         float values[3], Error *error) {
+    if (!text) {
+        return true;
+    }
     char digits[3][64];
     char extra;
-    bool valid = sscanf(optarg, " %63[^, ] , %63[^, ] , %63[^, ] %c", digits[0], digits[1],
-                        digits[2], &extra) == 3;
+    bool valid = sscanf(text, " %63[^, ] , %63[^, ] , %63[^, ] %c", digits[0], digits[1], digits[2],
+                        &extra) == 3;
     for (int axis = 0; axis < 3 && valid; axis++) {
         double value = 0;
         valid = number_parse_real(digits[axis], -limit, limit, &value);
         values[axis] = (float)(value * unit);
     }
-    return valid || error_set(error, "--%s must be three numbers within %g, as X,Y,Z, not \"%s\"",
-                              option, limit, optarg);
+    return valid || error_set(error, "%s must be three numbers within %g, as X,Y,Z, not \"%s\"",
+                              flag, limit, text);
 }
 
-static bool parse_mismatch(GatherRigMismatch *mismatch, Error *error) {
+static bool parse_mismatch(const char *text, GatherRigMismatch *mismatch, Error *error) {
     static const char *const NAMES[] = {"none", "ignore", "parent", "ancestor", "auto", "fake"};
     for (*mismatch = 0; *mismatch < COUNT_OF(NAMES); ++*mismatch) {
-        if (text_equal_nocase(optarg, NAMES[*mismatch])) {
+        if (!text || text_equal_nocase(text, NAMES[*mismatch])) {
             return true;
         }
     }
     return error_set(error, "--mismatch must be none, ignore, parent, ancestor, auto or fake");
 }
 
-static bool parse_option(RigOptions *options, int letter, Error *error) {
-    switch (letter) {
-    case 'm':
-        return parse_mismatch(&options->mismatch, error);
-    case 'p':
-        return parse_triple("position", RIG_REACH_MAX_M, 1, options->fit.position_m, error);
-    case 'r':
-        return parse_triple("rotation", 3600, M_PI / 180, options->fit.rotation, error);
-    case 's':
-        return parse_number("scale", RIG_FIT_SCALE_MIN, RIG_FIT_SCALE_MAX, &options->fit.scale,
-                            error);
-    case 't':
-        return parse_number("time", 0, RIG_NUMBER_MAX, &options->time_s, error);
-    case 'H':
-        return parse_number("height", RIG_HEIGHT_MIN_M, RIG_HEIGHT_MAX_M,
-                            &options->avatar_def.player_height_m, error);
-    default:
-        return true; // a switch or a text, which is left to store_words
-    }
+static float or_zero(double number) {
+    return isnan(number) ? 0 : (float)number;
 }
 
-static void store_words(const char *const *given, RigOptions *options) {
-    options->json = given['j'];
-    options->populate = given['P'];
-    options->custom = given['c'];
-    options->avatar = given['a'];
-    options->output = given['o'];
-    options->item = given['i'];
-    options->fit.slot = given['l'];
-    options->fit.weapon_type = given['w'];
-    options->fit.humanoid_axes = given['x'];
-    options->avatar_def.without_ik = given['n'];
+static bool parse_values(RigCall *call, Error *error) {
+    RigOptions *options = &call->options;
+    options->files = call->words.items + 1;
+    options->fit.scale = or_zero(call->scale);
+    options->time_s = or_zero(call->time_s);
+    options->avatar_def.player_height_m = or_zero(call->height_m);
+    return parse_mismatch(call->mismatch, &options->mismatch, error) &&
+           parse_triple("--position", call->position, RIG_REACH_MAX_M, 1, options->fit.position_m,
+                        error) &&
+           parse_triple("--rotation", call->rotation, 3600, M_PI / 180, options->fit.rotation,
+                        error);
 }
 
 static const RigCommand *find_command(const char *name, Error *error) {
@@ -174,56 +144,93 @@ static bool check_fit(RigOptions *options, Error *error) {
     return options->fit.slot || error_set(error, "fit needs --slot SLOT: the name suggests none");
 }
 
-// `given` has the argument of each option on the line, by its letter.
-static const RigCommand *check_call(char **words, int count, const char *const *given,
-                                    RigOptions *options, Error *error) {
-    if (count == 0) {
-        error_set(error, "name a command: inspect, map, fit or pose");
-        return NULL;
+static bool check_call(RigCall *call, const Flag *flags, size_t flag_count, Error *error) {
+    if (call->words.count == 0) {
+        return error_set(error, "name a command: inspect, map, fit or pose");
     }
-    const RigCommand *command = find_command(words[0], error);
-    bool valid = command && (count - 1 == command->file_count ||
-                             error_set(error, "%s takes %s", command->name, command->files));
-    for (const struct option *option = OPTIONS; option->name && valid; option++) {
-        valid = !given[option->val] || strchr(command->options, option->val) ||
-                error_set(error, "%s does not take --%s", command->name, option->name);
+    const RigCommand *command = call->command = find_command(call->words.items[0], error);
+    if (!command) {
+        return false;
     }
-    options->files = words + 1;
-    store_words(given, options);
-    return valid && (command->run != command_fit || check_fit(options, error)) ? command : NULL;
+    if (call->words.count - 1 != command->file_count) {
+        return error_set(error, "%s takes %s", command->name, command->files);
+    }
+    for (const Flag *flag = flags; flag < flags + flag_count; flag++) {
+        bool given = flag->on ? *flag->on : flag->text ? *flag->text != NULL : !isnan(*flag->real);
+        if (given && !strstr(command->flags, flag->name)) {
+            return error_set(error, "%s does not take %s", command->name, flag->name);
+        }
+    }
+    return parse_values(call, error) &&
+           (command->run != command_fit || check_fit(&call->options, error));
 }
 
-static int complain(const Error *error, int status) {
-    if (error) {
-        fprintf(stderr, "gatherrig: %s\n", output_escape(error->message).text);
+static bool read_call(RigCall *call, char *const *words, Error *error) {
+    RigOptions *options = &call->options;
+    // As a float, the limit is a little above the 0.1 that a person types.
+    double height_min_m = round(RIG_HEIGHT_MIN_M * 100) / 100;
+    const Flag flags[] = {
+        {"--help", .on = &call->help, .letter = 'h'},
+        {"--version", .on = &call->version},
+        {"--json", .on = &options->json},
+        {"--mismatch", .text = &call->mismatch},
+        {"--custom", .text = &options->custom, .is_path = true},
+        {"--populate", .on = &options->populate},
+        {"--avatar", .text = &options->avatar, .is_path = true},
+        {"--slot", .text = &options->fit.slot},
+        {"--position", .text = &call->position},
+        {"--rotation", .text = &call->rotation},
+        {"--scale", .real = &call->scale, .min = RIG_FIT_SCALE_MIN, .max = RIG_FIT_SCALE_MAX},
+        {"--humanoid-axes", .on = &options->fit.humanoid_axes},
+        {"--weapon-type", .text = &options->fit.weapon_type},
+        {"--output", .text = &options->output, .letter = 'o', .is_path = true},
+        {"--time", .real = &call->time_s, .max = RIG_NUMBER_MAX},
+        {"--height", .real = &call->height_m, .min = height_min_m, .max = RIG_HEIGHT_MAX_M},
+        {"--no-ik", .on = &options->avatar_def.without_ik},
+        {"--item", .text = &options->item, .is_path = true},
+    };
+    // Options may stand between the files, up to a `--`.
+    for (bool only_files = false; *words;) {
+        if (!only_files && !flags_read(flags, COUNT_OF(flags), &words, error)) {
+            return false;
+        }
+        only_files |= strcmp(words[-1], "--") == 0;
+        if (*words) {
+            ARRAY_PUSH(&call->words, *words++);
+        }
     }
-    if (status == EXIT_USAGE) {
-        fprintf(stderr, "Try 'gatherrig --help'.\n");
+    return call->help || call->version || check_call(call, flags, COUNT_OF(flags), error);
+}
+
+static int run(RigCall *call, char *const *words, Error *error) {
+    if (!read_call(call, words, error)) {
+        return EXIT_WRONG_CALL;
     }
-    return status;
+    assert(call->help || call->version || call->command);
+    if (call->help || call->version) {
+        fputs(call->help ? HELP : "gatherrig " GATHER_VERSION "\n", stdout);
+    } else if (!call->command->run(&call->options, error)) {
+        return EXIT_FAILURE;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        error_set(error, "cannot write the output: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv) {
-    RigOptions options = {.fit.size = sizeof options.fit,
-                          .avatar_def.size = sizeof options.avatar_def};
-    const char *given[UINT8_MAX + 1] = {NULL};
+    RigCall call = {.scale = NAN,
+                    .time_s = NAN,
+                    .height_m = NAN,
+                    .options = {.fit.size = sizeof(GatherRigFitDef),
+                                .avatar_def.size = sizeof(GatherRigAvatarDef)}};
     Error error;
-    for (int letter; (letter = getopt_long(argc, argv, "ho:", OPTIONS, NULL)) != -1;) {
-        if (letter == 'h' || letter == 'V') {
-            fputs(letter == 'h' ? HELP : "gatherrig " GATHER_VERSION "\n", stdout);
-            return EXIT_SUCCESS;
-        }
-        if (letter == '?' || !parse_option(&options, letter, &error)) {
-            return complain(letter == '?' ? NULL : &error, EXIT_USAGE);
-        }
-        given[letter] = optarg ? optarg : "";
+    int status = run(&call, argv + (argc > 0), &error);
+    if (status != EXIT_SUCCESS) {
+        fprintf(stderr, "gatherrig: %s\n%s", output_escape(error.message).text,
+                status == EXIT_WRONG_CALL ? "Try 'gatherrig --help'.\n" : "");
     }
-    const RigCommand *command = check_call(argv + optind, argc - optind, given, &options, &error);
-    if (!command) {
-        return complain(&error, EXIT_USAGE);
-    }
-    bool done = command->run(&options, &error) &&
-                ((fflush(stdout) == 0 && !ferror(stdout)) ||
-                 error_set(&error, "cannot write the output: %s", strerror(errno)));
-    return done ? EXIT_SUCCESS : complain(&error, EXIT_FAILURE);
+    free(call.words.items);
+    return status;
 }

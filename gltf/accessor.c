@@ -82,7 +82,7 @@ static bool decompress(Gltf *gltf, int32_t view, const cJSON *json, Error *error
         }
         gltf->obstacle = GLTF_OBSTACLE_UNSUPPORTED;
         return error_set(error, "its meshopt compression is of a version that this build cannot "
-                                "decode; pack it with gltfpack -c or -cc, and not -cz");
+                                "decode; pack it with gltfpack -c or -cc, without -cz or -ce khr");
     }
     if (filter) {
         filter(bytes, (size_t)count, (size_t)stride);
@@ -189,6 +189,7 @@ static bool apply_sparse(Gltf *gltf, int32_t accessor, const cJSON *sparse, Elem
     GltfArray changes = {.count = (size_t)count};
     bool read = read_elements(gltf, accessor, index_source, index_format, &indices, error) &&
                 read_elements(gltf, accessor, gltf_get(sparse, "values"), format, &changes, error);
+    assert(!read || (indices.values && changes.values));
     for (size_t i = 0; i < indices.count && read; i++) {
         if (indices.values[i] >= 0 && indices.values[i] < (float)array->count) {
             memcpy(&array->values[(size_t)indices.values[i] * format.width],

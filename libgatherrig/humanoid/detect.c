@@ -30,7 +30,7 @@ static bool is_free(const Detector *self, int32_t bone) {
 }
 
 // The plainest bone with this name, by preference below `above`. Only there may it be misspelt.
-static int32_t find_named(const Detector *self, Word part, GatherHand side, int32_t above) {
+static int32_t find_named(const Detector *self, BoneWord part, GatherHand side, int32_t above) {
     int32_t best = NO_BONE;
     int best_score = INT32_MIN;
     for (int32_t i = 0; i < self->count; i++) {
@@ -57,7 +57,7 @@ static int32_t next_in_trunk(const Detector *self, int32_t parent, bool named_on
     int32_t best = NO_BONE;
     int best_score = 0;
     for (int32_t bone = 0; bone < self->count; bone++) {
-        const Candidate *candidate = &self->candidates[bone];
+        const BoneCandidate *candidate = &self->candidates[bone];
         bool named = candidate->name.part == WORD_SPINE || candidate->name.part == WORD_NECK;
         bool unnamed = candidate->name.part == WORD_UNKNOWN && !named_only;
         int score = candidate->size + (named ? RIG_BONES_MAX : 0);
@@ -154,7 +154,7 @@ static void assign_strays(Detector *self) {
     }
 }
 
-static void assign_face(Detector *self, GatherBone part, Word word, GatherHand side) {
+static void assign_face(Detector *self, GatherBone part, BoneWord word, GatherHand side) {
     int32_t bone = find_named(self, word, side, self->skeleton->humanoid[GATHER_BONE_HEAD]);
     // A face has many bones near the eyes and the jaw, and named after them.
     if (bone != NO_BONE && self->candidates[bone].name.strangeness <= STRANGE_WORD) {
@@ -263,7 +263,7 @@ static void join_deforming_bones(Detector *self) {
         self->candidates[bone].name.helper |= twins[bone] != NO_BONE;
     }
     for (int32_t bone = 0; bone < self->count; bone++) {
-        Candidate *candidate = &self->candidates[bone];
+        BoneCandidate *candidate = &self->candidates[bone];
         int32_t at = candidate->name.deform ? candidate->parent : NO_BONE;
         for (; at != NO_BONE && !self->candidates[at].name.deform;
              at = skeleton->bones[at].parent) {
@@ -293,13 +293,13 @@ static void put_in_order(Detector *self) {
 
 static void sum_up_subtrees(Detector *self) {
     for (int32_t i = 0; i < self->count; i++) {
-        Candidate *candidate = &self->candidates[self->order[i]];
+        BoneCandidate *candidate = &self->candidates[self->order[i]];
         bool inherits = candidate->name.side == NO_SIDE && candidate->parent != NO_BONE;
         candidate->side =
             inherits ? self->candidates[candidate->parent].side : candidate->name.side;
     }
     for (int32_t i = self->count - 1; i >= 0; i--) {
-        Candidate *candidate = &self->candidates[self->order[i]];
+        BoneCandidate *candidate = &self->candidates[self->order[i]];
         candidate->size++;
         candidate->fingers += candidate->name.part == WORD_FINGER;
         if (candidate->parent != NO_BONE) {
@@ -320,12 +320,12 @@ static bool controls_a_twin(const GatherRigSkeleton *skeleton, int32_t bone) {
 static void set_controls_aside(Detector *self) {
     bool spine = false;
     bool foot = false;
-    for (const Candidate *candidate = self->candidates; candidate < self->candidates + self->count;
-         candidate++) {
+    for (const BoneCandidate *candidate = self->candidates;
+         candidate < self->candidates + self->count; candidate++) {
         spine |= candidate->name.deform && candidate->name.part == WORD_SPINE;
         foot |= candidate->name.deform && candidate->name.part == WORD_FOOT;
     }
-    for (Candidate *candidate = self->candidates; candidate < self->candidates + self->count;
+    for (BoneCandidate *candidate = self->candidates; candidate < self->candidates + self->count;
          candidate++) {
         candidate->name.helper |=
             spine && foot && !candidate->name.deform && candidate->name.part != WORD_EYE;
@@ -339,7 +339,7 @@ static bool run(Detector *self, GatherRigError *error) {
     }
     for (int32_t bone = 0; bone < self->count; bone++) {
         self->candidates[bone] =
-            (Candidate){.name = names[bone], .parent = self->skeleton->bones[bone].parent};
+            (BoneCandidate){.name = names[bone], .parent = self->skeleton->bones[bone].parent};
         self->candidates[bone].name.helper |= controls_a_twin(self->skeleton, bone);
     }
     free(names);
@@ -358,7 +358,7 @@ static bool run(Detector *self, GatherRigError *error) {
 
 bool detect_humanoid(GatherRigSkeleton *skeleton, GatherRigError *error) {
     Detector self = {.skeleton = skeleton,
-                     .candidates = rig_allocate(skeleton->count, sizeof(Candidate), error),
+                     .candidates = rig_allocate(skeleton->count, sizeof(BoneCandidate), error),
                      .order = rig_allocate(skeleton->count, sizeof(int32_t), error),
                      .count = skeleton->count};
     bool done = self.candidates && self.order && run(&self, error);

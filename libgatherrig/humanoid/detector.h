@@ -10,12 +10,12 @@ typedef struct {
     GatherHand side; // its name's, else its parent's
     int32_t size;    // of its subtree
     int32_t fingers; // bones in its subtree that are named as fingers
-} Candidate;
+} BoneCandidate;
 
 typedef struct {
     GatherRigSkeleton *skeleton;
-    Candidate *candidates; // one for each bone
-    int32_t *order;        // by their `parent`
+    BoneCandidate *candidates; // one for each bone
+    int32_t *order;            // by their `parent`
     int32_t count;
 } Detector;
 
@@ -34,7 +34,7 @@ static inline void detector_assign(Detector *self, GatherBone part, int32_t bone
 }
 
 // Whether there is a bone, and it is named as this part.
-static inline bool detector_is_part(const Detector *self, int32_t bone, Word part) {
+static inline bool detector_is_part(const Detector *self, int32_t bone, BoneWord part) {
     return bone != NO_BONE && self->candidates[bone].name.part == part;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 } Digits;
 
 static bool is_phalanx(const Detector *self, int32_t bone, GatherHand side) {
-    const Candidate *candidate = &self->candidates[bone];
+    const BoneCandidate *candidate = &self->candidates[bone];
     const BoneName *name = &candidate->name;
     // After "IndexMid", "IndexTip" is the last joint.
     bool last = name->end && candidate->parent != NO_BONE &&
@@ -29,7 +29,7 @@ static bool is_phalanx(const Detector *self, int32_t bone, GatherHand side) {
 }
 
 // Corrective bones hang beside the joints, with the joint's name and a word more.
-static bool is_likelier(const Candidate *candidate, const Candidate *other) {
+static bool is_likelier(const BoneCandidate *candidate, const BoneCandidate *other) {
     return candidate->name.strangeness != other->name.strangeness
                ? candidate->name.strangeness < other->name.strangeness
                : candidate->size > other->size;
@@ -40,7 +40,7 @@ static int32_t next_phalanx(const Detector *self, int32_t parent, GatherHand sid
     const BoneName *own = &self->candidates[parent].name;
     int32_t best = NO_BONE;
     for (int32_t bone = 0; bone < self->count; bone++) {
-        const Candidate *candidate = &self->candidates[bone];
+        const BoneCandidate *candidate = &self->candidates[bone];
         if (candidate->parent == parent && is_phalanx(self, bone, side) &&
             candidate->name.finger == own->finger && candidate->name.part == own->part &&
             (best == NO_BONE || is_likelier(candidate, &self->candidates[best]))) {
@@ -51,13 +51,13 @@ static int32_t next_phalanx(const Detector *self, int32_t parent, GatherHand sid
 }
 
 static bool is_on_hand(const Detector *self, int32_t bone, int32_t hand) {
-    const Candidate *candidate = &self->candidates[bone];
+    const BoneCandidate *candidate = &self->candidates[bone];
     bool named = candidate->name.finger != NO_FINGER && candidate->name.side != NO_SIDE;
     return detector_descends(self, bone, hand) || (named && candidate->fingers == candidate->size);
 }
 
 // Some rigs hang the little finger from the ring finger's metacarpal.
-static bool starts_another_finger(const Detector *self, const Candidate *candidate) {
+static bool starts_another_finger(const Detector *self, const BoneCandidate *candidate) {
     int above = self->candidates[candidate->parent].name.finger;
     return candidate->name.finger != NO_FINGER && above != NO_FINGER &&
            candidate->name.finger != above;
@@ -68,7 +68,7 @@ static Digits collect(const Detector *self, GatherHand side, int32_t hand) {
     bool taken[RIG_BONES_MAX] = {false};
     for (int32_t i = 0; i < self->count && digits.count < CHAINS_MAX; i++) {
         int32_t first = self->order[i];
-        const Candidate *candidate = &self->candidates[first];
+        const BoneCandidate *candidate = &self->candidates[first];
         taken[first] |= candidate->parent != NO_BONE && taken[candidate->parent] &&
                         !starts_another_finger(self, candidate);
         if (taken[first] || !is_phalanx(self, first, side) || !is_on_hand(self, first, hand)) {

@@ -23,9 +23,9 @@ typedef struct {
     GatherBone parts[LIMB_JOINTS]; // of the left
     int optional;                  // the joint that a body may lack
     uint8_t fits[WORD_THUMB][LIMB_JOINTS];
-} Limb;
+} LimbPattern;
 
-static const Limb ARM = {
+static const LimbPattern ARM = {
     .parts = {GATHER_BONE_LEFT_SHOULDER, GATHER_BONE_LEFT_UPPER_ARM, GATHER_BONE_LEFT_LOWER_ARM,
               GATHER_BONE_LEFT_HAND},
     .optional = 0,
@@ -42,7 +42,7 @@ static const Limb ARM = {
              [WORD_PALM] = {0, 0, 0, 50}},
 };
 
-static const Limb LEG = {
+static const LimbPattern LEG = {
     .parts = {GATHER_BONE_LEFT_UPPER_LEG, GATHER_BONE_LEFT_LOWER_LEG, GATHER_BONE_LEFT_FOOT,
               GATHER_BONE_LEFT_TOES},
     .optional = 3,
@@ -70,9 +70,9 @@ typedef struct {
 
 static const Chain NO_CHAIN = {0, {NO_BONE, NO_BONE, NO_BONE, NO_BONE}};
 
-static int fit_of(const Detector *self, const Limb *limb, GatherHand side, int32_t bone,
+static int fit_of(const Detector *self, const LimbPattern *limb, GatherHand side, int32_t bone,
                   int joint) {
-    const Candidate *candidate = &self->candidates[bone];
+    const BoneCandidate *candidate = &self->candidates[bone];
     const BoneName *name = &candidate->name;
     int fit = limb->fits[name->part][joint];
     if (fit == 0 || candidate->side != side || !name_is_joint(name) ||
@@ -99,7 +99,8 @@ static int fit_of(const Detector *self, const Limb *limb, GatherHand side, int32
 
 // Of equal chains the first stands, which is the one nearer the body: the later segments of a limb
 // are its twist bones.
-static Chain best_chain(const Detector *self, const Limb *limb, GatherHand side, Chains *table) {
+static Chain best_chain(const Detector *self, const LimbPattern *limb, GatherHand side,
+                        Chains *table) {
     Chain best = NO_CHAIN;
     for (int32_t i = 0; i < self->count; i++) {
         int32_t bone = self->order[i];
@@ -151,7 +152,8 @@ static bool holds(const Chain *chain, int32_t bone) {
 }
 
 // Animators hang feet from the root, and some exporters flatten the whole tree.
-static void adopt_strays(const Detector *self, const Limb *limb, GatherHand side, Chain *chain) {
+static void adopt_strays(const Detector *self, const LimbPattern *limb, GatherHand side,
+                         Chain *chain) {
     for (int joint = 0; joint < LIMB_JOINTS; joint++) {
         int best = FIT_SURE - 1;
         if (is_named(self, chain->bones[joint])) {
@@ -180,7 +182,7 @@ static void choose_wrist_or_hand(const Detector *self, GatherHand side, Chain *a
         return;
     }
     for (int32_t bone = 0; bone < self->count; bone++) {
-        const Candidate *candidate = &self->candidates[bone];
+        const BoneCandidate *candidate = &self->candidates[bone];
         if (candidate->parent == wrist && candidate->name.part == WORD_HAND &&
             candidate->fingers == self->candidates[wrist].fingers &&
             fit_of(self, &ARM, side, bone, 3) >= fit_of(self, &ARM, side, wrist, 3)) {
@@ -200,7 +202,7 @@ static void choose_collar_or_arm(const Detector *self, Chain *arm) {
     }
 }
 
-static void find_limb(Detector *self, const Limb *limb, GatherHand side, Chains *table) {
+static void find_limb(Detector *self, const LimbPattern *limb, GatherHand side, Chains *table) {
     Chain chain = best_chain(self, limb, side, table);
     choose_collar_or_arm(self, &chain);
     drop_guesses(self, &chain);
@@ -224,7 +226,7 @@ static int32_t largest_child(const Detector *self, int32_t parent, GatherHand si
     int32_t best = NO_BONE;
     *children = 0;
     for (int32_t bone = 0; bone < self->count; bone++) {
-        const Candidate *candidate = &self->candidates[bone];
+        const BoneCandidate *candidate = &self->candidates[bone];
         // With no `parent`, any bone that leaves the trunk will do.
         bool child = parent != NO_BONE ? candidate->parent == parent
                                        : candidate->parent != NO_BONE &&

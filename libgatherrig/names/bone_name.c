@@ -38,7 +38,7 @@ static void read_number(NameReader *reader, const char *digits) {
     add_text(reader->rest, text, strlen(text));
 }
 
-static void read_body_word(BoneName *name, Word word) {
+static void read_body_word(BoneName *name, BoneWord word) {
     if (name->part == WORD_UNKNOWN && name->finger == NO_FINGER) {
         name->number = NO_NUMBER;
     }
@@ -55,7 +55,7 @@ static void read_body_word(BoneName *name, Word word) {
     }
 }
 
-static void read_word(NameReader *reader, Word word, const char *text, size_t length) {
+static void read_word(NameReader *reader, BoneWord word, const char *text, size_t length) {
     BoneName *name = reader->name;
     reader->after_noise = word == WORD_NOISE;
     if (word == WORD_LEFT || word == WORD_RIGHT) {
@@ -88,7 +88,7 @@ static void read_word(NameReader *reader, Word word, const char *text, size_t le
 }
 
 // A short word turns up inside longer ones by chance: "handl" is a left hand, but "handle" is not.
-static bool is_credible(Word word, size_t length, bool first, bool last) {
+static bool is_credible(BoneWord word, size_t length, bool first, bool last) {
     if (word == WORD_UNKNOWN || length > 2) {
         return word != WORD_UNKNOWN;
     }
@@ -109,7 +109,7 @@ static bool read_compound(NameReader *reader, const char *token) {
     for (size_t at = length; at-- > 0;) {
         for (size_t step = length - at; step > 0 && steps[at] == 0; step--) {
             bool last = at + step == length;
-            Word word = last || steps[at + step] ? word_find(token + at, step) : WORD_UNKNOWN;
+            BoneWord word = last || steps[at + step] ? word_find(token + at, step) : WORD_UNKNOWN;
             if (is_credible(word, step, at == 0, last)) {
                 steps[at] = step;
             }
@@ -126,7 +126,7 @@ static void read_token(NameReader *reader, const char *token) {
         read_number(reader, token);
         return;
     }
-    Word word = word_find(token, strlen(token));
+    BoneWord word = word_find(token, strlen(token));
     if (word == WORD_UNKNOWN) {
         if (read_compound(reader, token)) {
             return;

@@ -14,7 +14,7 @@
 
 typedef struct {
     GatherHand side;              // or NO_SIDE
-    Word part;                    // or WORD_UNKNOWN; "upper" and "lower" are worked in
+    BoneWord part;                // or WORD_UNKNOWN; "upper" and "lower" are worked in
     int finger;                   // from the thumb, or NO_FINGER
     int number;                   // the first after the part, or NO_NUMBER
     int strangeness;              // grows with each word that is not understood

@@ -113,8 +113,8 @@ static const struct {
     {"발가락", "toe"},
 };
 
-Word word_find(const char *text, size_t length) {
-    for (Word word = WORD_ROOT; word < WORD_COUNT; word++) {
+BoneWord word_find(const char *text, size_t length) {
+    for (BoneWord word = WORD_ROOT; word < WORD_COUNT; word++) {
         for (const char *at = SPELLINGS[word]; *at; at = strchr(at, ' ') + 1) {
             if (at[0] == text[0] && strncmp(at, text, length) == 0 && at[length] == ' ') {
                 return word;
@@ -124,11 +124,11 @@ Word word_find(const char *text, size_t length) {
     return WORD_UNKNOWN;
 }
 
-Word word_find_misspelt(const char *text) {
+BoneWord word_find_misspelt(const char *text) {
     if (strlen(text) < MISSPELT_LENGTH_MIN) {
         return WORD_UNKNOWN;
     }
-    for (Word word = WORD_ARM; word <= WORD_TWIST; word++) {
+    for (BoneWord word = WORD_ARM; word <= WORD_TWIST; word++) {
         for (const char *at = SPELLINGS[word]; *at; at = strchr(at, ' ') + 1) {
             char spelling[WORD_LENGTH_MAX + 1] = {0};
             size_t length = strcspn(at, " ");

@@ -53,13 +53,13 @@ typedef enum {
     WORD_PLAIN,  // says nothing of the part, but tells bones apart: "distal"
     WORD_NOISE,  // says nothing at all: "bip"
     WORD_COUNT
-} Word;
+} BoneWord;
 
 // The meaning of `length` lower-case bytes.
-Word word_find(const char *text, size_t length);
+BoneWord word_find(const char *text, size_t length);
 
 // The part of the body that a long word is one slip away from, or WORD_UNKNOWN.
-Word word_find_misspelt(const char *text);
+BoneWord word_find_misspelt(const char *text);
 
 #define TOKENS_MAX 24
 

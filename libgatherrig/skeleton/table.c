@@ -9,7 +9,7 @@
 
 #define TITLE_LINES_MAX 8
 
-// The next line that is neither blank nor a comment, or NULL.
+// The next line that is not blank, a comment or the fence of a pasted code block, or NULL.
 static char *next_line(TableReader *table) {
     while (*table->rest) {
         char *line = table->rest;
@@ -18,7 +18,8 @@ static char *next_line(TableReader *table) {
             *table->rest++ = '\0';
         }
         table->line++;
-        if (line[strspn(line, " \t,;")] != '\0' && strncmp(line, "# ", 2) != 0) {
+        if (line[strspn(line, " \t,;")] != '\0' && strncmp(line, "# ", 2) != 0 &&
+            strncmp(line, "```", 3) != 0) {
             return line;
         }
     }

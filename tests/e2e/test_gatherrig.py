@@ -113,7 +113,8 @@ class Calls(Gatherrig):
             (fit, "needs --slot"),
             (fit + ["--position", "1,2"], "three numbers"),
             (fit + ["--rotation", "1,2,nan"], "three numbers"),
-            (fit + ["--scale", "0"], "--scale must be"),
+            (fit + ["--scale", "0"], "--scale takes a number"),
+            (fit + ["--postion", "1,2,3"], "did you mean --position"),
         ]:
             done = run("gatherrig", *arguments)
             self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
@@ -127,6 +128,10 @@ class Calls(Gatherrig):
             self.assertIn(item.name, done.stderr)
             self.assertIn(cause, done.stderr)
         self.assertEqual(kept.read_text(), "precious")
+
+    def test_options_may_stand_anywhere(self):
+        done = run("gatherrig", "--json", "map", "vrm", "--mismatch=auto", "--", "vrm")
+        self.assertEqual(json.loads(done.stdout), self.ask("map", "vrm", "vrm"))
 
     def test_names_stay_text(self):
         nodes = [{"name": "a\x1b[2J\nb"}]

@@ -72,12 +72,14 @@ class Files(EndToEnd):
         for bone in bones:
             x, y, z = bone["position"]
             above = places.get(bone["parent"], [0, 0, 0])
-            nodes.append({"name": bone["name"], "translation": [x - above[0], y - above[1], z - above[2]]})
+            offset = [x - above[0], y - above[1], z - above[2]]
+            nodes.append({"name": bone["name"], "translation": offset})
             if children := [i for i, child in enumerate(bones) if child["parent"] == bone["name"]]:
                 nodes[-1]["children"] = children
             if bone["name"] == "head":
                 nodes[-1]["translation"][1] += 2 - y
-            corners += [(x, y, z), (x + 0.1, y, z), (x, 0 if "Foot" in bone["name"] else y + 0.1, z)]
+            tip = 0 if "Foot" in bone["name"] else y + 0.1
+            corners += [(x, y, z), (x + 0.1, y, z), (x, tip, z)]
             binds.append([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -x, -y, -z, 1])
         joints = [(i // 3, 0, 0, 0) for i in range(len(corners))]
         skin = {"joints": list(range(len(bones))), "inverseBindMatrices": 3}
@@ -85,8 +87,8 @@ class Files(EndToEnd):
                      [joints, [(1, 0, 0, 0)] * len(corners), binds], skins=[skin])
 
     def item(self):
-        nodes = [{"mesh": 0, "rotation": TILT, "translation": [0, i / 2, 0], "extras": {"n": 0.1 * i}}
-                 for i in range(3)]
+        nodes = [{"mesh": 0, "rotation": TILT, "translation": [0, i / 2, 0],
+                  "extras": {"n": i / 7}} for i in range(3)]
         return model(nodes, [0, 1, 2], [(0, 0, 0), (1, 0, 0), (0, 2, 0.5)])
 
     def assert_packs_alike(self, path):
@@ -94,7 +96,8 @@ class Files(EndToEnd):
         for flags in PACKINGS:
             packed = self.ask("inspect", self.pack(path, flags))
             for key in ["fileHeight", "scale"]:
-                self.assertAlmostEqual(packed[key] / original[key], 1, delta=0.002, msg=(path, flags))
+                self.assertAlmostEqual(packed[key] / original[key], 1, delta=0.002,
+                                       msg=(path, flags))
         return original["fileHeight"]
 
     def test_packed_models_measure_as_their_originals(self):
@@ -135,30 +138,34 @@ class Files(EndToEnd):
         plain = self.save("item.glb", *self.item())
         fitted = self.scratch / "fitted.glb"
         for item in [plain, self.pack(plain, ["-c", "-vpn"])]:
-            self.ask("fit", item, "--avatar", "vrm", "--slot", "weapon", "--scale", "2", "-o", fitted)
+            self.ask("fit", item, "--avatar", "vrm", "--slot", "weapon", "--scale", "2",
+                     "-o", fitted)
             (before, old_bytes), (after, new_bytes) = split_glb(item), split_glb(fitted)
             self.assertEqual(after["nodes"].pop()["children"], before["scenes"][0]["nodes"])
-            self.assertEqual((after | {"scenes": None}, new_bytes), (before | {"scenes": None}, old_bytes))
+            self.assertEqual((after | {"scenes": None}, new_bytes),
+                             (before | {"scenes": None}, old_bytes))
             self.assertAlmostEqual(self.ask("inspect", fitted)["fileHeight"],
                                    2 * self.ask("inspect", item)["fileHeight"], places=4)
 
     def inspect_objects(self, count, memory_mib):
         path = self.scratch / "objects.gltf"
-        path.write_text('{"asset":{"version":"2.0"},"nodes":[{}],"extras":[' + "{}," * count + "0]}")
+        start = '{"asset":{"version":"2.0"},"nodes":[{}],"extras":['
+        path.write_text(start + "{}," * count + "0]}")
         limit = (memory_mib << 20,) * 2
         return subprocess.run([BIN / "gatherrig", "inspect", path], capture_output=True, text=True,
                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit),
                               check=False).stderr
 
     def test_json_is_limited_before_it_is_parsed(self):
-        self.assertIn("more than the limit of 1000000 values", self.inspect_objects(10_000_000, 150))
+        self.assertIn("the limit of 1000000 values", self.inspect_objects(10_000_000, 150))
         self.assertEqual(self.inspect_objects(490_000, 150), "")
 
     def test_running_out_of_memory_is_called_that(self):
         self.assertIn("out of memory", self.inspect_objects(490_000, 32))
 
     def test_the_library_reads_points_where_the_locale_has_commas(self):
-        subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.scratch / "de"], check=True)
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.scratch / "de"],
+                       check=True)
         game = r"""
 import ctypes, locale, sys
 locale.setlocale(locale.LC_NUMERIC, "de")
@@ -169,6 +176,7 @@ for file in [b"ROOT a\n{\nOFFSET 0.5 0 0\n}", b"ROOT a\n{\nOFFSET 0,5 0 0\n}",
              b'{"asset":{"version":"2.0"},"nodes":[{"scale":[0.5,1,1]}]}']:
     print(bool(read(file, ctypes.c_size_t(len(file)), None)))
 """
-        said = subprocess.check_output([sys.executable, "-c", game, BIN.parent / "lib/libgatherrig.so"],
+        library = BIN.parent / "lib/libgatherrig.so"
+        said = subprocess.check_output([sys.executable, "-c", game, library],
                                        env=os.environ | {"LOCPATH": str(self.scratch)}, text=True)
         self.assertEqual(said.split(), ["True", "False", "True"])

@@ -209,6 +209,12 @@ START_TEST(numbers_are_decimal) {
     }
 }
 
+START_TEST(a_code_fence_is_no_bone) {
+    GatherRigSkeleton *skeleton = rig_fixture_read("```tsv\nbone\tparent\nhips\n```\n");
+    ck_assert_int_eq(info_of(skeleton).bone_count, 1);
+    gatherrig_skeleton_destroy(skeleton);
+}
+
 START_TEST(text_is_utf8_with_any_line_ends) {
     static const char *const SAME[] = {
         "bone,parent\r\xc3\xa9\r",
@@ -279,6 +285,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, sizes_and_depths_are_bounded);
     tcase_add_test(tests, a_damaged_avatar_is_refused_or_can_be_posed);
     tcase_add_test(tests, numbers_are_decimal);
+    tcase_add_test(tests, a_code_fence_is_no_bone);
     tcase_add_test(tests, text_is_utf8_with_any_line_ends);
     tcase_add_test(tests, only_a_humanoid_needs_its_height);
     tcase_add_test(tests, a_humanoid_without_its_buffers_is_estimated_and_says_so);
