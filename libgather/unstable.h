@@ -36,9 +36,12 @@ typedef struct {
     void (*destroy)(void *context);
 } ClientLink;
 
-// gather_create on a link of the caller's, which the client owns once this succeeds. `def->server`
+// Copies a game's definition into this release's layout. Returns false if its size is not known.
+bool client_read_def(const GatherClientDef *given, GatherClientDef *def);
+
+// gather_create on a link of the caller's, which the client owns once this succeeds. `server`
 // is not used. Call sodium_init first.
-GatherResult client_create(const GatherClientDef *def, const ClientLink *link,
+GatherResult client_create(const GatherClientDef *given, const ClientLink *link,
                            const uint8_t seed[ENTROPY_SEED_SIZE], GatherClient **client);
 
 void client_link_connected(GatherClient *client);
@@ -51,6 +54,10 @@ void client_link_closed(GatherClient *client, uint32_t reason);
 
 // The link could not be set up. `reason` is a stable word, and `text` is for people.
 void client_link_failed(GatherClient *client, const char *reason, const char *text);
+
+// The message that an event reports, as it came, or NULL. The event is one that gather_event gave,
+// and not a copy. Of a message's several events, only the last has it.
+const Record *client_event_cause(const GatherClient *client, const GatherEvent *event);
 
 // Whether a request would get GATHER_ERROR_BUSY.
 bool client_is_busy(const GatherClient *client);

@@ -1,23 +1,21 @@
-// Every message but the poses, and how one becomes a record. docs/protocol.md has the bytes.
+// Every message but the poses, and how one becomes a record. docs/protocol.md has the bytes, and
+// docs/architecture.md says how to add a message.
 //
 // Later releases add types, and fields at the end of a message; they change nothing.
 #pragma once
 
-#include "protocol/messages/belongings.h"
-#include "protocol/messages/catalog.h"
-#include "protocol/messages/players.h"
-#include "protocol/messages/requests.h"
-#include "protocol/messages/scenery.h"
-#include "protocol/messages/session.h"
+#include "protocol/field.h"
+#include "protocol/limits.h"
 #include "protocol/record.h"
+#include "protocol/seal.h"
 
 typedef enum {
-    // session.h
+    // The connection: joining, leaving, the clock, the lane and the player's own place.
     MESSAGE_LOGIN = 1,
     MESSAGE_WELCOME = 2,
     MESSAGE_DISCONNECTED = 3,
     MESSAGE_SERVER_SETTINGS = 4,
-    MESSAGE_SYNCED = 5,
+    MESSAGE_SYNCED = 5, // the player has their own state, and what was in range when they joined
     MESSAGE_NOTICE = 6,
     MESSAGE_CLOCK_PING = 7,
     MESSAGE_CLOCK_PONG = 8,
@@ -28,7 +26,9 @@ typedef enum {
     MESSAGE_PLACED = 13,
     MESSAGE_REQUEST_REFUSED = 14,
 
-    // requests.h
+    // 32 to 63 are the records of protocol/pose.
+
+    // Requests: what a player asks of the game.
     MESSAGE_RESOURCE_GATHER = 64,
     MESSAGE_STOP_GATHERING = 65,
     MESSAGE_EQUIP_ITEM = 66,
@@ -36,7 +36,7 @@ typedef enum {
     MESSAGE_DROP_ITEM = 68,
     MESSAGE_PICK_UP_ITEM = 69,
     MESSAGE_BANK_DEPOSIT = 70,
-    MESSAGE_BANK_DEPOSIT_ALL = 71,
+    MESSAGE_BANK_DEPOSIT_ALL = 71, // everything in the bag but tools and bait
     MESSAGE_BANK_WITHDRAW = 72,
     MESSAGE_USE_DOOR = 73,
     MESSAGE_CHAT = 74,
@@ -47,7 +47,7 @@ typedef enum {
     MESSAGE_SET_COSMETICS = 79,
     MESSAGE_SET_APPEARANCE = 80,
 
-    // catalog.h
+    // The catalog, which gives content its numbers. They start at 1, and only grow across a reload.
     MESSAGE_SLOT_DEFINED = 96,
     MESSAGE_SKILL_DEFINED = 97,
     MESSAGE_SPACE_DEFINED = 98,
@@ -55,7 +55,7 @@ typedef enum {
     MESSAGE_KIND_DEFINED = 100,
     MESSAGE_COSMETIC_DEFINED = 101,
 
-    // players.h
+    // What everyone in range learns of a player. All but entering and leaving go to the player too.
     MESSAGE_PLAYER_ENTERED = 112,
     MESSAGE_PLAYER_LEFT = 113,
     MESSAGE_PLAYER_TELEPORTED = 114,
@@ -67,7 +67,7 @@ typedef enum {
     MESSAGE_CHAT_HEARD = 120,
     MESSAGE_LEVEL_GAINED = 121,
 
-    // scenery.h
+    // Entities: the resources, ground items and fixtures in range.
     MESSAGE_RESOURCE_ENTERED = 128,
     MESSAGE_RESOURCE_MOVED = 129,
     MESSAGE_RESOURCE_LEFT = 130,
@@ -78,7 +78,8 @@ typedef enum {
     MESSAGE_FIXTURE_ENTERED = 135,
     MESSAGE_FIXTURE_LEFT = 136,
 
-    // belongings.h
+    // What only the player learns of themselves. The `Updated` messages are state; the rest is
+    // news.
     MESSAGE_BAG_UPDATED = 160,
     MESSAGE_BANK_UPDATED = 161,
     MESSAGE_SKILL_UPDATED = 162,
@@ -90,77 +91,405 @@ typedef enum {
     MESSAGE_SWING_LANDED = 168,
 } MessageType;
 
-// A message borrows its strings.
+enum {
+    MESSAGE_TYPE_LIMIT = 512,    // every type is below it
+    CATALOG_NUMBER_MAX = 1048576 // in each table
+};
+
+// --- Parts that several messages have. ---
+
+enum {
+    FEATURE_LANE = 1,
+    FEATURE_LANE_AES = 2 // AES-256-GCM on the lane, in place of ChaCha20-Poly1305
+};
+
+typedef struct {
+    const char *avatar; // an id that means something to the game
+    uint16_t height_mm;
+    bool left_handed;
+} Appearance;
+
+typedef struct {
+    uint32_t slot;
+    uint32_t item;
+    uint32_t quantity;
+} EquippedItem;
+
+// The equipment slots that hold something. A two-handed weapon is listed once, in the weapon slot.
+typedef struct {
+    uint32_t count;
+    EquippedItem items[EQUIPMENT_SLOTS_MAX];
+} Equipment;
+
+typedef struct {
+    uint32_t count;
+    uint32_t cosmetics[COSMETICS_WORN_MAX];
+} CosmeticList;
+
+// --- The messages that code passes around by themselves. The others are declared in Message. ---
+
+// The first encrypted message.
+typedef struct {
+    const char *name;
+    const char *password;
+    const char *invite;
+    uint32_t features; // FEATURE_* that the client has
+    Appearance appearance;
+} LoginMessage;
+
+// The answer to a login, once the account is on disk. The world's state follows, up to `synced`.
+typedef struct {
+    uint32_t player_id;
+    uint16_t slot;    // names this connection in its datagrams
+    const char *name; // the account's, which may not be the one asked for
+    const char *server_name;
+    uint32_t features; // FEATURE_* that both ends have
+    uint64_t time_us;  // the server's clock
+    SessionKeys keys;
+} WelcomeMessage;
+
+// On joining, and on every change.
+typedef struct {
+    bool use_legacy_hand_pose;
+    uint32_t tick_ms;
+    float view_range_m;
+    float speed_max_m_per_s;
+    float hop_max_m; // the longest single move, after standing still
+} ServerSettingsMessage;
+
+// Repeated until it is acknowledged.
+typedef struct {
+    uint16_t sequence;  // rises with each new move, and wraps
+    uint16_t placement; // of the last `placed` that the client has seen
+    Root root;
+} MoveMessage;
+
+// The server has put the player here. Moves that name an earlier placement are ignored.
+typedef struct {
+    uint16_t placement;
+    const char *cause; // join, teleport, door or correction
+    uint32_t space;
+    Root root;
+} PlacedMessage;
+
+typedef struct {
+    const char *request; // the name of the message
+    const char *reason;
+    const char *message;
+} RequestRefusedMessage;
+
+typedef struct {
+    uint32_t item;
+    const char *id;
+    const char *name;
+    const char *type; // as content has it: weapon, tool, resource...
+    const char *weapon_type;
+    const char *tool_category; // hatchet, pickaxe...; empty if it is no tool
+    uint32_t slot;             // 0 if it cannot be equipped
+    bool two_handed;
+    uint32_t stack_max;
+    const char *model;
+    const char *equipped_model;
+    const char *icon;
+} ItemDefinedMessage;
+
+// A kind of resource.
+typedef struct {
+    uint32_t kind;
+    const char *id;
+    const char *name;
+    const char *type; // as content has it: tree, ore, fishing_spot...
+    uint32_t skill;
+    uint32_t level;
+    const char *tool; // a category, an item's id, or empty
+    bool accepts_swings;
+    const char *model;
+    const char *depleted_model;
+    float scale;
+    float depleted_scale;
+} KindDefinedMessage;
+
+// Their equipment, cosmetics, tool and pose state follow, where they have any.
+typedef struct {
+    uint32_t player_id;
+    uint16_t slot;
+    uint8_t generation;
+    const char *name;
+    Root root;
+    Appearance appearance;
+} PlayerEnteredMessage;
+
+typedef struct {
+    uint32_t player_id;
+    uint32_t item;
+    uint32_t slot;
+    uint32_t resource_id;
+} GatheringToolShowMessage;
+
+typedef struct {
+    uint32_t resource_id;
+    uint32_t kind;
+    Position position;
+    bool depleted;
+} ResourceEnteredMessage;
+
+typedef struct {
+    uint32_t ground_item_id;
+    uint32_t item;
+    uint32_t quantity;
+    Position position;
+} GroundItemEnteredMessage;
+
+typedef struct {
+    uint32_t fixture_id;
+    const char *type; // bank or door
+    const char *name;
+    Position position;
+    uint32_t leads_to; // a door's space
+} FixtureEnteredMessage;
+
+typedef struct {
+    uint32_t index; // from 0
+    uint32_t item;  // 0 when it is empty
+    uint32_t quantity;
+} BagUpdatedMessage;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity; // 0 when none is left
+} BankUpdatedMessage;
+
+typedef struct {
+    uint32_t skill;
+    uint32_t level;
+    uint32_t xp_tenths;
+} SkillUpdatedMessage;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} DropItemMessage;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} BankDepositMessage;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} BankWithdrawMessage;
+
+// A message borrows its strings. Items, equipment slots, skills and the like are numbers from the
+// catalog.
 typedef struct {
     MessageType type;
     union {
+        // --- The connection. ---
+
         LoginMessage login;
         WelcomeMessage welcome;
-        DisconnectedMessage disconnected;
+        // The last message of a connection.
+        struct {
+            const char *reason;
+            const char *message;
+        } disconnected;
         ServerSettingsMessage server_settings;
-        NoticeMessage notice;
-        ClockPingMessage clock_ping;
-        ClockPongMessage clock_pong;
-        LaneProbeMessage lane_probe;
-        LaneEchoMessage lane_echo;
+        // Words from the server that are not chat.
+        struct {
+            const char *topic;
+            const char *text;
+        } notice;
+        struct {
+            uint64_t client_time_us;
+        } clock_ping;
+        struct {
+            uint64_t client_time_us;
+            uint64_t time_us; // the server's clock
+        } clock_pong;
+        // Sent on the lane. It proves the way back by repeating the last token that came that way.
+        struct {
+            uint64_t token; // 0 before the first
+        } lane_probe;
+        // The answer to a probe, sent on the lane to where the probe came from.
+        struct {
+            uint64_t token;
+        } lane_echo;
         MoveMessage move;
-        MoveAckMessage move_ack;
+        // The server has dealt with this move, whether it took it or not.
+        struct {
+            uint16_t sequence;
+        } move_ack;
         PlacedMessage placed;
         RequestRefusedMessage request_refused;
 
-        ResourceGatherMessage resource_gather;
-        EquipItemMessage equip_item;
-        UnequipItemMessage unequip_item;
+        // --- Requests. ---
+
+        struct {
+            uint32_t resource_id;
+        } resource_gather;
+        struct {
+            uint32_t item;
+        } equip_item;
+        struct {
+            uint32_t slot;
+        } unequip_item;
         DropItemMessage drop_item;
-        PickUpItemMessage pick_up_item;
+        struct {
+            uint32_t ground_item_id;
+        } pick_up_item;
+        // At the nearest bank in reach.
         BankDepositMessage bank_deposit;
         BankWithdrawMessage bank_withdraw;
-        UseDoorMessage use_door;
-        ChatMessage chat;
-        EquipCosmeticMessage equip_cosmetic;
-        ToggleCosmeticMessage toggle_cosmetic;
-        DetachCosmeticMessage detach_cosmetic;
-        DetachAllCosmeticsMessage detach_all_cosmetics;
-        SetCosmeticsMessage set_cosmetics;
-        SetAppearanceMessage set_appearance;
+        struct {
+            uint32_t fixture_id;
+        } use_door;
+        struct {
+            const char *text;
+        } chat;
+        struct {
+            uint32_t cosmetic;
+        } equip_cosmetic;
+        struct {
+            uint32_t cosmetic;
+        } toggle_cosmetic;
+        struct {
+            uint32_t cosmetic;
+        } detach_cosmetic;
+        struct {
+            const char *slot; // empty for every slot
+        } detach_all_cosmetics;
+        // Replaces all that is worn, or nothing.
+        struct {
+            CosmeticList cosmetics;
+        } set_cosmetics;
+        struct {
+            Appearance appearance;
+        } set_appearance;
 
-        SlotDefinedMessage slot_defined;
-        SkillDefinedMessage skill_defined;
-        SpaceDefinedMessage space_defined;
+        // --- The catalog. ---
+
+        struct {
+            uint32_t slot;
+            const char *id;
+        } slot_defined;
+        struct {
+            uint32_t skill;
+            const char *id;
+        } skill_defined;
+        struct {
+            uint32_t space;
+            const char *id;
+            const char *name;
+            Position min;
+            Position max;
+        } space_defined;
         ItemDefinedMessage item_defined;
         KindDefinedMessage kind_defined;
-        CosmeticDefinedMessage cosmetic_defined;
+        struct {
+            uint32_t cosmetic;
+            const char *id;
+            const char *name;
+            const char *slot;
+            const char *model;
+            bool free_for_all;
+        } cosmetic_defined;
+
+        // --- Players. ---
 
         PlayerEnteredMessage player_entered;
-        PlayerLeftMessage player_left;
-        PlayerTeleportedMessage player_teleported;
-        PlayerUpdatedMessage player_updated;
-        EquipmentUpdatedMessage equipment_updated;
-        CosmeticsUpdatedMessage cosmetics_updated;
+        struct {
+            uint32_t player_id;
+        } player_left;
+        // To those who still see the player afterwards.
+        struct {
+            uint32_t player_id;
+            uint8_t generation;
+            Root root;
+        } player_teleported;
+        struct {
+            uint32_t player_id;
+            const char *name;
+            Appearance appearance;
+        } player_updated;
+        // The whole of it.
+        struct {
+            uint32_t player_id;
+            Equipment equipment;
+        } equipment_updated;
+        // All that is worn.
+        struct {
+            uint32_t player_id;
+            CosmeticList cosmetics;
+        } cosmetics_updated;
         GatheringToolShowMessage gathering_tool_show;
-        GatheringToolHideMessage gathering_tool_hide;
-        ChatHeardMessage chat_heard;
-        LevelGainedMessage level_gained;
+        struct {
+            uint32_t player_id;
+            uint32_t slot;
+        } gathering_tool_hide;
+        struct {
+            uint32_t player_id; // 0 for the server itself
+            const char *text;
+        } chat_heard;
+        struct {
+            uint32_t player_id;
+            uint32_t skill;
+            uint32_t level;
+        } level_gained;
+
+        // --- Entities. ---
 
         ResourceEnteredMessage resource_entered;
-        ResourceMovedMessage resource_moved;
-        ResourceLeftMessage resource_left;
-        ResourceDepletedMessage resource_depleted;
-        ResourceRespawnedMessage resource_respawned;
+        struct {
+            uint32_t resource_id;
+            Position position;
+        } resource_moved;
+        struct {
+            uint32_t resource_id;
+        } resource_left;
+        struct {
+            uint32_t resource_id;
+        } resource_depleted;
+        struct {
+            uint32_t resource_id;
+        } resource_respawned;
         GroundItemEnteredMessage ground_item_entered;
-        GroundItemLeftMessage ground_item_left;
+        struct {
+            uint32_t ground_item_id;
+        } ground_item_left;
         FixtureEnteredMessage fixture_entered;
-        FixtureLeftMessage fixture_left;
+        struct {
+            uint32_t fixture_id;
+        } fixture_left;
+
+        // --- The player's own. ---
 
         BagUpdatedMessage bag_updated;
         BankUpdatedMessage bank_updated;
         SkillUpdatedMessage skill_updated;
-        CosmeticOwnedMessage cosmetic_owned;
-        GatheringStartedMessage gathering_started;
-        GatheringStoppedMessage gathering_stopped;
-        ItemGainedMessage item_gained;
-        XpGainedMessage xp_gained;
-        SwingLandedMessage swing_landed;
+        // Of a cosmetic that is not free for all.
+        struct {
+            uint32_t cosmetic;
+            bool owned;
+        } cosmetic_owned;
+        struct {
+            uint32_t resource_id;
+        } gathering_started;
+        struct {
+            const char *reason;
+        } gathering_stopped;
+        struct {
+            uint32_t item;
+            uint32_t quantity;
+        } item_gained;
+        struct {
+            uint32_t skill;
+            uint32_t xp_tenths;
+        } xp_gained;
+        // The server took a motion for a swing at this resource.
+        struct {
+            uint32_t resource_id;
+        } swing_landed;
     };
 } Message;
 
@@ -190,3 +519,9 @@ void message_write(Stream *packet, const Message *message);
 
 // As in the protocol's manual, such as "equipItem"; NULL for an unknown type.
 const char *message_name(uint32_t type);
+
+// Whether it is something that a player asks of the game, and not the upkeep of a connection.
+bool message_is_request(uint32_t type);
+
+// Hands the visitor each field of a message of a known type.
+void message_visit(Message *message, FieldVisitor *visitor);

@@ -1,7 +1,7 @@
 #include "gatherbot/load/behaviour.h"
 
 #include "gatherbot/load/scenarios.h"
-#include "libgather/core/figure.h"
+#include "libgather/core/pose_maths.h"
 #include "platform/clock.h"
 
 #include <string.h>
@@ -70,7 +70,7 @@ static const Motion *choose_motion(const Motions *motions, const Bot *bot) {
 // In legacy mode, a game falls back on its headset and controllers.
 static void send_hands(Bot *bot, const GatherBodyPose *body) {
     GatherHandPose hands;
-    figure_hand_pose(body, bot->height_m, &hands);
+    pose_maths_hands_of_body(body, bot->height_m, &hands);
     hands.drawn = bot->drawn;
     gather_send_hands(bot->client, &hands);
 }

@@ -1,7 +1,7 @@
 #include "gatherbot/motion/actions.h"
 
 #include "base/humanoid.h"
-#include "libgather/core/figure.h"
+#include "libgather/core/pose_maths.h"
 
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
@@ -86,7 +86,7 @@ static float bone_length(GatherBone next) {
 // The limb that starts at `first` reaches for `target`, and its middle joint points towards `bend`.
 static Limb reach(Build *build, GatherBone first, const float target[3], vec3 bend) {
     vec3 line;
-    figure_joint(build->body, first, line);
+    pose_maths_joint(build->body, first, line);
     glm_vec3_sub((float *)target, line, line);
     float upper_m = bone_length(first + 1);
     float lower_m = bone_length(first + 2);
@@ -153,7 +153,7 @@ static void stance_to_body(const Stance *stance, GatherBodyPose *body) {
         pose_arm(&build, stance, side);
         pose_leg(&build, stance, side);
     }
-    figure_place_joints(body);
+    pose_maths_place_joints(body);
 }
 
 // --- The actions ---

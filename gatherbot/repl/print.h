@@ -2,9 +2,16 @@
 #pragma once
 
 #include "gather/gather.h"
+#include "protocol/message.h"
 
-// Some events print nothing.
+#include <cjson/cJSON.h>
+
+// Any message as a line would have it, for the caller to delete.
+cJSON *print_to_json(const GatherClient *client, Message *message);
+
+// Some events print nothing. The event is one that gather_event gave, and not a copy.
 void print_event(const GatherClient *client, const GatherEvent *event);
 
+void print_own_cosmetics(const GatherClient *client);
 void print_stats(const GatherClient *client);
 void print_input_error(uint64_t line_number, const char *message);

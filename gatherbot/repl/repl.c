@@ -35,7 +35,7 @@ static bool is_about_poses(const GatherEvent *event) {
            event->type == GATHER_EVENT_PLAYER_MOVED;
 }
 
-static void take_event(Repl *repl, const GatherEvent *event) {
+static void handle_event(Repl *repl, const GatherEvent *event) {
     GatherClient *client = repl->script.client;
     Error error;
     if (event->type == GATHER_EVENT_JOINED && !key_file_pin(&repl->keys, client, &error)) {
@@ -118,7 +118,7 @@ static void run(Repl *repl) {
         // Nobody else has left, although the library says so when a connection ends.
         bool has_left = was_leaving && gather_session(client)->state == GATHER_STATE_CLOSED;
         for (uint32_t i = 0; !has_left && i < gather_event_count(client); i++) {
-            take_event(repl, gather_event(client, i));
+            handle_event(repl, gather_event(client, i));
         }
         take_lines(repl);
         if (fflush(stdout) != 0 || process_is_interrupted() ||

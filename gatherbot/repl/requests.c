@@ -2,146 +2,155 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
-#include "gatherbot/repl/fields.h"
-#include "gatherbot/repl/poses.h"
 #include "gatherbot/repl/print.h"
+#include "gatherbot/repl/values.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 #define WAIT_MAX_MS 86400000.0
 
-static uint32_t item_of(const Script *script, const cJSON *request) {
-    return fields_entry(script->client, GATHER_TABLE_ITEMS, fields_get(request, "itemId"));
+// --- Most requests are a message: its name, and its fields. ---
+
+// It writes each field as soon as it has read it, because a Message cannot hold all that a script
+// may ask for, and message_write would refuse it. Here that is left to the server.
+typedef struct {
+    FieldVisitor visitor;
+    const GatherClient *client;
+    const cJSON *json; // the object that has the fields, or the value of one without a name
+} Encoder;
+
+// The server reads no further than a length or a count that is over its limit, so the rest is left
+// out.
+static void encode_text(Stream *body, const Field *field, const cJSON *json) {
+    const char *preset = *(const char **)field->value;
+    const char *text = json || !preset ? values_text(json) : preset;
+    uint32_t length = (uint32_t)strlen(text);
+    stream_varint(body, &length);
+    stream_bytes(body, (char *)text, length <= field->max ? length : 0);
 }
 
-static uint32_t quantity_of(const cJSON *request) {
-    return fields_count(fields_get(request, "quantity"), 1);
-}
-
-static uint32_t cosmetic_of(const Script *script, const cJSON *request) {
-    return fields_entry(script->client, GATHER_TABLE_COSMETICS, fields_get(request, "cosmeticId"));
-}
-
-static uint32_t id_of(const cJSON *request, const char *name) {
-    return fields_count(fields_get(request, name), 0);
-}
-
-static const char *first_text(const Message *message) {
-    switch (message->type) {
-    case MESSAGE_CHAT:
-        return message->chat.text;
-    case MESSAGE_DETACH_ALL_COSMETICS:
-        return message->detach_all_cosmetics.slot;
-    case MESSAGE_SET_APPEARANCE:
-        return message->set_appearance.appearance.avatar;
-    default:
-        return "";
+static void encode_list(const Encoder *encoder, const Field *list, const cJSON *json) {
+    uint32_t count = (uint32_t)cJSON_GetArraySize(json);
+    stream_varint(encoder->visitor.stream, &count);
+    Encoder element = *encoder;
+    uint32_t index = 0;
+    const cJSON *elements = count <= list->max ? json : NULL;
+    cJSON_ArrayForEach(element.json, elements) {
+        field_visit_element(&element.visitor, list, index++);
     }
 }
 
-// The codec writes nothing that is too long or not UTF-8. Only a request's first field can be, and
-// the server reads no further than the fault, so the start of that field is sent alone.
-static void send(Script *script, const Message *message) {
-    if (client_send_message(script->client, message) != GATHER_ERROR_INVALID) {
-        return;
-    }
-    const char *text = first_text(message);
-    uint32_t count = message->type == MESSAGE_SET_COSMETICS ? message->set_cosmetics.cosmetics.count
-                                                            : (uint32_t)strlen(text);
-    uint8_t field[2 * CHAT_LENGTH_MAX];
-    Stream body = stream_writer(field, sizeof field);
-    stream_varint(&body, &count);
-    stream_bytes(&body, (char *)text, strnlen(text, CHAT_LENGTH_MAX));
+// In units of 1 / `scale`. What does not fit is 0.
+static uint32_t scaled(const cJSON *json, double scale, uint32_t max) {
+    double units = round(values_real(json) * scale);
+    return units >= 0 && units <= max ? (uint32_t)units : 0;
+}
 
+static void set_field(const GatherClient *client, const Field *field, const cJSON *json) {
+    void *value = field->value;
+    double reals[3] = {values_real(json)};
+    switch (field->type) {
+    case FIELD_BOOL:
+        *(bool *)value = values_bool(json, false);
+        break;
+    case FIELD_U8:
+        *(uint8_t *)value = (uint8_t)MIN_OF(values_count(json, 0), UINT8_MAX);
+        break;
+    case FIELD_U16:
+        *(uint16_t *)value = (uint16_t)MIN_OF(values_count(json, 0), UINT16_MAX);
+        break;
+    case FIELD_U64:
+        *(uint64_t *)value = reals[0] >= 0 && reals[0] < 0x1p64 ? (uint64_t)reals[0] : 0;
+        break;
+    case FIELD_F32:
+        *(float *)value = fabs(reals[0]) <= FLT_MAX ? (float)reals[0] : NAN;
+        break;
+    case FIELD_VARINT:
+    case FIELD_QUANTITY:
+        *(uint32_t *)value = values_count(json, 0);
+        break;
+    case FIELD_TENTHS:
+        *(uint32_t *)value = scaled(json, 10, UINT32_MAX);
+        break;
+    case FIELD_MILLIMETRES:
+        *(uint16_t *)value = (uint16_t)scaled(json, 1000, UINT16_MAX);
+        break;
+    case FIELD_CATALOG:
+        *(uint32_t *)value = values_catalog_number(client, field->table, json);
+        break;
+    case FIELD_POSITION:
+        values_reals(json, reals, 3);
+        *(Position *)value = position_from_metres(reals);
+        break;
+    case FIELD_YAW:
+        *(uint16_t *)value = yaw_from_radians(reals[0]);
+        break;
+    case FIELD_TEXT:
+    case FIELD_LIST:
+    case FIELD_BYTES:
+        break;
+    }
+}
+
+static void encode_field(FieldVisitor *visitor, const Field *field) {
+    const Encoder *encoder = (const Encoder *)visitor;
+    const cJSON *json = field->name ? values_get(encoder->json, field->name) : encoder->json;
+    if (json) {
+        set_field(encoder->client, field, json);
+    } else if (field->type == FIELD_QUANTITY) {
+        *(uint32_t *)field->value = 1;
+    }
+    if (field->type == FIELD_TEXT) {
+        encode_text(visitor->stream, field, json);
+    } else if (field->type == FIELD_LIST) {
+        encode_list(encoder, field, json);
+    } else if (field->type == FIELD_VARINT) {
+        stream_varint(visitor->stream, field->value); // whatever its bounds
+    } else {
+        field_serialize(visitor, field);
+    }
+}
+
+void requests_encode(const GatherClient *client, const cJSON *request, Message defaults,
+                     Stream *body) {
+    Encoder encoder = {{encode_field, body, .fills = true}, client, request};
+    message_visit(&defaults, &encoder.visitor);
+}
+
+static void send_message(Script *script, const cJSON *request, const Message *defaults) {
+    uint8_t fields[RECORD_SIZE_MAX - RECORD_HEADER_SIZE_MAX];
+    Stream body = stream_writer(fields, sizeof fields);
+    requests_encode(script->client, request, *defaults, &body);
     uint8_t bytes[RECORD_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes);
-    record_write(&packet, &(Record){message->type, field, body.at});
+    record_write(&packet, &(Record){defaults->type, fields, body.at});
     client_send_records(script->client, true, bytes, packet.at);
 }
 
-static void fill_cosmetics(const Script *script, const cJSON *request, CosmeticList *list) {
-    const cJSON *id;
-    cJSON_ArrayForEach(id, fields_get(request, "cosmeticIds")) {
-        if (list->count < COSMETICS_WORN_MAX) {
-            list->cosmetics[list->count] = fields_entry(script->client, GATHER_TABLE_COSMETICS, id);
-        }
-        list->count++;
-    }
-}
+// --- The others have defaults that depend on the player, or are no message. ---
 
-static void fill_appearance(const Script *script, const cJSON *request, Appearance *appearance) {
+static void set_appearance(Script *script, const cJSON *request) {
     const GatherPlayer *self = gather_self(script->client);
-    const cJSON *avatar = fields_get(request, "avatar");
-    const cJSON *height = fields_get(request, "height");
-    double height_mm = round((height ? fields_real(height) : self->height_m) * 1000);
-    *appearance = (Appearance){
-        .avatar = avatar ? fields_text(avatar) : self->avatar,
-        .height_mm = (uint16_t)(height_mm >= 0 && height_mm <= UINT16_MAX ? height_mm : 0),
-        .left_handed = fields_bool(fields_get(request, "leftHanded"), self->left_handed)};
+    Appearance now = {self->avatar, (uint16_t)lroundf(self->height_m * 1000), self->left_handed};
+    send_message(script, request, &(Message){MESSAGE_SET_APPEARANCE, .set_appearance = {now}});
 }
 
-static void fill(const Script *script, const cJSON *request, Message *message) {
-    switch (message->type) {
-    case MESSAGE_RESOURCE_GATHER:
-        message->resource_gather.resource_id = id_of(request, "resourceId");
-        break;
-    case MESSAGE_EQUIP_ITEM:
-        message->equip_item.item = item_of(script, request);
-        break;
-    case MESSAGE_UNEQUIP_ITEM:
-        message->unequip_item.slot =
-            fields_entry(script->client, GATHER_TABLE_SLOTS, fields_get(request, "slot"));
-        break;
-    case MESSAGE_DROP_ITEM:
-        message->drop_item = (DropItemMessage){item_of(script, request), quantity_of(request)};
-        break;
-    case MESSAGE_PICK_UP_ITEM:
-        message->pick_up_item.ground_item_id = id_of(request, "groundItemId");
-        break;
-    case MESSAGE_BANK_DEPOSIT:
-        message->bank_deposit =
-            (BankDepositMessage){item_of(script, request), quantity_of(request)};
-        break;
-    case MESSAGE_BANK_WITHDRAW:
-        message->bank_withdraw =
-            (BankWithdrawMessage){item_of(script, request), quantity_of(request)};
-        break;
-    case MESSAGE_USE_DOOR:
-        message->use_door.fixture_id = id_of(request, "fixtureId");
-        break;
-    case MESSAGE_CHAT:
-        message->chat.text = fields_text(fields_get(request, "text"));
-        break;
-    case MESSAGE_EQUIP_COSMETIC:
-        message->equip_cosmetic.cosmetic = cosmetic_of(script, request);
-        break;
-    case MESSAGE_TOGGLE_COSMETIC:
-        message->toggle_cosmetic.cosmetic = cosmetic_of(script, request);
-        break;
-    case MESSAGE_DETACH_COSMETIC:
-        message->detach_cosmetic.cosmetic = cosmetic_of(script, request);
-        break;
-    case MESSAGE_DETACH_ALL_COSMETICS:
-        message->detach_all_cosmetics.slot = fields_text(fields_get(request, "slot"));
-        break;
-    case MESSAGE_SET_COSMETICS:
-        fill_cosmetics(script, request, &message->set_cosmetics.cosmetics);
-        break;
-    case MESSAGE_SET_APPEARANCE:
-        fill_appearance(script, request, &message->set_appearance.appearance);
-        break;
-    default:
-        break;
-    }
+static void send_body(Script *script, const cJSON *request) {
+    poses_send_body(script->client, &script->bodies, request);
+}
+
+static void send_hands(Script *script, const cJSON *request) {
+    poses_send_hands(script->client, &script->hands, request);
 }
 
 static void move(Script *script, const cJSON *request) {
     const GatherPlayer *self = gather_self(script->client);
     double position[3];
     memcpy(position, self->position, sizeof position);
-    fields_reals(fields_get(request, "position"), position, 3);
-    double yaw = fields_get(request, "yaw") ? fields_real(fields_get(request, "yaw")) : self->yaw;
+    values_reals(values_get(request, "position"), position, 3);
+    double yaw = values_get(request, "yaw") ? values_real(values_get(request, "yaw")) : self->yaw;
     if (!isfinite(yaw)) {
         // Every yaw on the wire is valid, so the position has to carry the fault.
         position[0] = NAN;
@@ -153,24 +162,21 @@ static void follow(Script *script, const cJSON *request) {
     uint32_t ids[GATHER_FOLLOWED_MAX];
     uint32_t count = 0;
     const cJSON *id;
-    cJSON_ArrayForEach(id, fields_get(request, "playerIds")) {
+    cJSON_ArrayForEach(id, values_get(request, "playerIds")) {
         if (count < GATHER_FOLLOWED_MAX) {
-            ids[count++] = fields_count(id, 0);
+            ids[count++] = values_count(id, 0);
         }
     }
     gather_follow(script->client, ids, count);
 }
 
 static void set_budget(Script *script, const cJSON *request) {
-    gather_set_budget(script->client, id_of(request, "kbitPerSecond"));
+    gather_set_budget(script->client, values_count(values_get(request, "kbitPerSecond"), 0));
 }
 
 static void get_cosmetics(Script *script, const cJSON *request) {
     (void)request;
-    const GatherPlayer *self = gather_self(script->client);
-    print_event(
-        script->client,
-        &(GatherEvent){.type = GATHER_EVENT_COSMETICS, .player_id = self->id, .player = self});
+    print_own_cosmetics(script->client);
 }
 
 static void get_stats(Script *script, const cJSON *request) {
@@ -179,18 +185,18 @@ static void get_stats(Script *script, const cJSON *request) {
 }
 
 static void wait(Script *script, const cJSON *request) {
-    double ms = fmin(fmax(fields_real(fields_get(request, "ms")), 0), WAIT_MAX_MS);
+    double ms = fmin(fmax(values_real(values_get(request, "ms")), 0), WAIT_MAX_MS);
     script->resume_us = gather_now_us(script->client) + (uint64_t)(ms * US_PER_MS);
 }
 
-// The requests that are not simply one of the game's messages.
 static const struct {
     const char *type;
     void (*run)(Script *script, const cJSON *request);
 } SPECIALS[] = {
     {"move", move},
-    {"RequestBodyPose", poses_send_body},
-    {"RequestHandPose", poses_send_hands},
+    {"setAppearance", set_appearance},
+    {"RequestBodyPose", send_body},
+    {"RequestHandPose", send_hands},
     {"follow", follow},
     {"setBudget", set_budget},
     {"getCosmetics", get_cosmetics},
@@ -199,7 +205,7 @@ static const struct {
 };
 
 static bool run(Script *script, const cJSON *request, Error *error) {
-    const char *type = fields_text(fields_get(request, "type"));
+    const char *type = values_text(values_get(request, "type"));
     if (*type == '\0') {
         return error_set(error, "a request is an object with a \"type\"");
     }
@@ -211,13 +217,15 @@ static bool run(Script *script, const cJSON *request, Error *error) {
         }
         nearest_offer(&nearest, SPECIALS[i].type);
     }
-    for (MessageType known = MESSAGE_RESOURCE_GATHER; message_name(known); known++) {
+    for (uint32_t known = 0; known < MESSAGE_TYPE_LIMIT; known++) {
+        if (!message_is_request(known)) {
+            continue;
+        }
         if (strcmp(message_name(known), type) == 0) {
             Message message;
             memset(&message, 0, sizeof message);
             message.type = known;
-            fill(script, request, &message);
-            send(script, &message);
+            send_message(script, request, &message);
             return true;
         }
         nearest_offer(&nearest, message_name(known));
@@ -234,7 +242,7 @@ bool requests_run(Script *script, const char *line, Error *error) {
     if (line[strspn(line, " \t\r")] == '\0') {
         return true;
     }
-    cJSON *request = fields_parse(line, error);
+    cJSON *request = values_parse(line, error);
     bool ran = request && run(script, request, error);
     cJSON_Delete(request);
     return ran;

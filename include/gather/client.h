@@ -145,6 +145,8 @@ GATHER_API uint64_t gather_now_us(const GatherClient *client);
 GATHER_API uint32_t gather_server_time_ms(const GatherClient *client);
 
 GATHER_API const GatherSession *gather_session(const GatherClient *client);
+
+// If `stats->size` is not known, it sets that to 0 and fills nothing.
 GATHER_API void gather_stats(const GatherClient *client, GatherStats *stats);
 
 #ifdef __cplusplus

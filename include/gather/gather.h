@@ -8,9 +8,12 @@
 // right-handed, as in glTF. A yaw of 0 faces +Z, and a quarter turn faces +X. Text is UTF-8.
 //
 // A struct that starts with `size` may gain fields at its end in a later release. Where you own
-// the struct, zero it and set `size` to its sizeof. Where the library does, it hands you a const
-// pointer, which lasts, with all that it points to, until the next gather_poll. Text in it is
-// never NULL.
+// the struct, zero it and set `size` to its sizeof, also where the library only fills it. The
+// library knows the sizes of its own release and of earlier ones. It refuses any other, and then
+// neither reads nor writes the rest of the struct.
+//
+// Where the library owns the struct, it hands you a const pointer, which lasts, with all that it
+// points to, until the next gather_poll. Text in it is never NULL.
 #ifndef GATHER_GATHER_H
 #define GATHER_GATHER_H
 

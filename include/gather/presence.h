@@ -37,9 +37,10 @@ typedef struct GatherBodyStats {
     uint32_t refusals; // times that it had one, but the game had refused it
 } GatherBodyStats;
 
-// How another player looks at the time of the last poll. Returns false if they are not in range.
-// It fills `body` or `hands`, if that is the driver. Pass NULL for both to get the rest cheaply,
-// for someone off screen: nothing is decoded until it is asked for. It never allocates.
+// How another player looks at the time of the last poll. Returns false if they are not in range, or
+// a struct's `size` is not known. It fills `body` or `hands`, if that is the driver. Pass NULL for
+// both to get the rest cheaply, for someone off screen: nothing is decoded until it is asked for.
+// It never allocates.
 GATHER_API bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *presence,
                                GatherBodyPose *body, GatherHandPose *hands);
 
@@ -58,7 +59,7 @@ GATHER_API GatherResult gather_follow(GatherClient *client, const uint32_t *play
 // Asks for less than the server's budget for poses. 0 takes the limit off.
 GATHER_API GatherResult gather_set_budget(GatherClient *client, uint32_t kbit_per_s);
 
-// Returns false if they are not in range.
+// Returns false if they are not in range, or `stats->size` is not known.
 GATHER_API bool gather_body_stats(const GatherClient *client, uint32_t player_id,
                                   GatherBodyStats *stats);
 

@@ -1,9 +1,10 @@
-// The client's copy of the tables of content. A zeroed Catalog is empty.
+// The client's copy of the tables of content. A zeroed one is empty.
 #pragma once
 
 #include "base/map.h"
 #include "base/memory.h"
 #include "gather/catalog.h"
+#include "libgather/core/event_queue.h"
 #include "protocol/message.h"
 
 enum {
@@ -13,19 +14,25 @@ enum {
 typedef struct {
     void *row;      // a public struct, with its strings behind it
     const char *id; // in the row
-} CatalogEntry;
+} ClientCatalogEntry;
 
 typedef struct {
-    ARRAY(CatalogEntry) entries; // by number
+    ARRAY(ClientCatalogEntry) entries; // by number
     Map number_by_id;
-} CatalogTable;
+} ClientCatalogTable;
 
 typedef struct {
-    CatalogTable tables[CATALOG_TABLE_COUNT];
-} Catalog;
+    ClientCatalogTable tables[CATALOG_TABLE_COUNT];
+} ClientCatalog;
 
-void client_catalog_clear(Catalog *catalog);
+void client_catalog_clear(ClientCatalog *catalog);
 
-// Takes the catalog's messages, and those about the player's skills and cosmetics, which are kept
-// in its rows. Returns false for any other.
-bool client_catalog_receive(GatherClient *client, const Message *message);
+// NULL for a table or a number that it does not have.
+const ClientCatalogTable *client_catalog_table(const ClientCatalog *catalog, GatherTable which);
+const ClientCatalogEntry *client_catalog_entry(const ClientCatalog *catalog, GatherTable which,
+                                               uint32_t number);
+void *client_catalog_row(const ClientCatalog *catalog, GatherTable which, uint32_t number);
+
+// Applies the catalog's messages, and those about the player's skills and cosmetics, which are kept
+// in its rows. It ignores any other. Returns false if memory ran out.
+bool client_catalog_receive(ClientCatalog *catalog, EventQueue *events, const Message *message);

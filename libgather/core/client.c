@@ -1,6 +1,8 @@
-// The handle: making it, polling it, and reading its figures.
+// The handle: making it, polling it, and reading its events and statistics.
+#include "libgather/core/pose_sender.h"
 #include "libgather/core/presence.h"
 #include "libgather/core/state.h"
+#include "libgather/core/struct_size.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,27 +38,30 @@ void gather_public_key(const uint8_t secret_key[GATHER_KEY_SIZE],
     sodium_memzero(&keys, sizeof keys);
 }
 
-GatherResult client_create(const GatherClientDef *def, const ClientLink *link,
+bool client_read_def(const GatherClientDef *given, GatherClientDef *def) {
+    return struct_size_read(def, given, CLIENT_DEF_SIZES);
+}
+
+GatherResult client_create(const GatherClientDef *given, const ClientLink *link,
                            const uint8_t seed[ENTROPY_SEED_SIZE], GatherClient **client) {
     *client = NULL;
-    if (def->size < sizeof *def || (unsigned)def->pose_mode > GATHER_POSES_ESTIMATE) {
+    GatherClientDef def;
+    if (!client_read_def(given, &def) || (unsigned)def.pose_mode > GATHER_POSES_ESTIMATE) {
         return GATHER_ERROR_INVALID;
     }
     GatherClient *made = calloc(1, sizeof *made);
     if (!made) {
         return GATHER_ERROR_MEMORY;
     }
-    GatherResult result = connection_init(&made->connection, def, seed);
+    GatherResult result = client_connection_init(&made->connection, &def, link, seed);
     if (result != GATHER_OK) {
-        connection_free(&made->connection);
+        client_connection_free(&made->connection);
         free(made);
         return result;
     }
-    made->link = *link;
-    made->pose_mode = def->pose_mode;
-    made->session = (GatherSession){.size = sizeof made->session, .server_name = made->server_name};
-    made->stats.size = sizeof made->stats;
-    client_belongings_clear(&made->belongings);
+    made->pose_mode = def.pose_mode;
+    made->players.ignores_others = def.pose_mode >= GATHER_POSES_COUNT;
+    client_world_clear(&made->world, &made->events);
     *client = made;
     return GATHER_OK;
 }
@@ -65,89 +70,108 @@ void gather_destroy(GatherClient *client) {
     if (!client) {
         return;
     }
-    client->link.drop(client->link.context);
-    if (client->link.destroy) {
-        client->link.destroy(client->link.context);
+    const ClientLink *link = &client->connection.link;
+    link->drop(link->context);
+    if (link->destroy) {
+        link->destroy(link->context);
     }
-    client_players_clear(client);
-    client_scenery_clear(client);
-    client_belongings_clear(&client->belongings);
+    client_players_clear(&client->players, &client->events);
+    client_world_clear(&client->world, &client->events);
     client_catalog_clear(&client->catalog);
-    connection_free(&client->connection);
+    client_connection_free(&client->connection);
     event_queue_free(&client->events);
     free(client);
 }
 
+void gather_leave(GatherClient *client) {
+    if (client_connection_is_open(&client->connection)) {
+        client_outbox_settle_move(&client->outbox);
+    }
+    client_connection_leave(&client->connection);
+}
+
+// A connection ends only here, so that no handler finds the state gone from under it.
+static void end_poll(GatherClient *client) {
+    ClientConnection *connection = &client->connection;
+    if (client->events.out_of_memory) {
+        client_connection_fail_for_memory(connection);
+    }
+    client_connection_check_deadline(connection);
+    if (connection->failed) {
+        client_players_clear(&client->players, &client->events);
+        client_world_clear(&client->world, &client->events);
+        client_connection_end(connection, &client->events);
+    }
+}
+
 void gather_poll(GatherClient *client) {
+    ClientConnection *connection = &client->connection;
     event_queue_clear(&client->events);
-    if (client->connection.phase == PHASE_CLOSED) {
+    if (connection->phase == PHASE_CLOSED) {
         return;
     }
-    uint64_t last_us = client->polled_us;
-    client->polled_us = gather_now_us(client);
-    client->poll_gap_us = client->polled_us - last_us;
-    connection_begin_poll(client);
-    client->link.service(client->link.context, client);
-    if (connection_is_open(&client->connection)) {
-        outbox_send_due(client);
-        if (client->polled_us >= client->status_due_us) {
-            client->status_due_us = client->polled_us + STATUS_INTERVAL_US;
-            tracking_report_status(client);
+    client_connection_begin_poll(connection);
+    connection->link.service(connection->link.context, client);
+    if (client_connection_is_open(connection)) {
+        client_outbox_send_due(&client->outbox);
+        if (connection->polled_us >= client->status_due_us) {
+            client->status_due_us = connection->polled_us + STATUS_INTERVAL_US;
+            pose_sender_report_status(client);
             presence_report_status(client);
         }
     }
-    connection_end_poll(client);
+    end_poll(client);
 }
 
 uint32_t gather_sockets(const GatherClient *client, intptr_t sockets[GATHER_SOCKETS_MAX]) {
-    return client->link.sockets ? client->link.sockets(client->link.context, sockets) : 0;
+    const ClientLink *link = &client->connection.link;
+    return link->sockets ? link->sockets(link->context, sockets) : 0;
 }
 
 uint32_t gather_timeout_ms(const GatherClient *client) {
-    const Connection *connection = &client->connection;
+    const ClientConnection *connection = &client->connection;
     uint64_t now_us = gather_now_us(client);
     uint64_t due_us = now_us + POLL_INTERVAL_MAX_US;
     if (connection->phase != PHASE_CLOSED) {
         due_us = MIN_OF(due_us, connection->failed ? now_us : connection->deadline_us);
     }
-    if (connection_is_open(connection)) {
-        uint64_t outbox_us = outbox_due_us(client);
+    if (client_connection_is_open(connection)) {
+        uint64_t outbox_us = client_outbox_due_us(&client->outbox);
         due_us = MIN_OF(due_us, outbox_us);
     }
-    if (client->link.deadline_us) {
-        uint64_t link_us = client->link.deadline_us(client->link.context);
+    if (connection->link.deadline_us) {
+        uint64_t link_us = connection->link.deadline_us(connection->link.context);
         due_us = MIN_OF(due_us, link_us);
     }
     return due_us > now_us ? (uint32_t)((due_us - now_us + US_PER_MS - 1) / US_PER_MS) : 0;
 }
 
 uint64_t gather_now_us(const GatherClient *client) {
-    return client->link.now_us(client->link.context);
+    return client_connection_now_us(&client->connection);
 }
 
 uint32_t gather_server_time_ms(const GatherClient *client) {
-    return server_clock_ms(&client->clock, gather_now_us(client));
+    return server_clock_ms(&client->connection.clock, gather_now_us(client));
 }
 
 const GatherSession *gather_session(const GatherClient *client) {
-    return &client->session;
+    return &client->connection.session;
 }
 
 void gather_stats(const GatherClient *client, GatherStats *stats) {
+    const ClientConnection *connection = &client->connection;
     GatherStats now = client->stats;
-    now.on_lane =
-        connection_is_open(&client->connection) && lane_is_open(&client->lane, client->polled_us);
-    now.body_sequence = client->tracking.sent.body_sequence;
-    now.round_trip_ms = (float)client->clock.round_trip_us / US_PER_MS;
-    if (client->link.bytes_received) {
-        now.bytes_received = client->link.bytes_received(client->link.context);
+    now.on_lane = client_connection_is_open(connection) &&
+                  client_outbox_path(&client->outbox, connection->polled_us) == PATH_LANE;
+    now.body_sequence = client->sender.sent.body_sequence;
+    now.round_trip_ms = (float)connection->clock.round_trip_us / US_PER_MS;
+    now.datagrams_lost = client_connection_datagrams_lost(connection);
+    if (connection->link.bytes_received) {
+        now.bytes_received = connection->link.bytes_received(connection->link.context);
     }
-    for (Path path = 0; path < PATH_COUNT; path++) {
-        const Seal *seal = &client->connection.seals[path];
-        now.datagrams_lost += seal->expected - seal->opened;
+    if (!struct_size_write(stats, &now, STATS_SIZES) && stats) {
+        stats->size = 0;
     }
-    now.size = MIN_OF(stats->size, now.size);
-    memcpy(stats, &now, now.size);
 }
 
 uint32_t gather_event_count(const GatherClient *client) {
@@ -156,4 +180,8 @@ uint32_t gather_event_count(const GatherClient *client) {
 
 const GatherEvent *gather_event(const GatherClient *client, uint32_t index) {
     return event_queue_at(&client->events, index);
+}
+
+const Record *client_event_cause(const GatherClient *client, const GatherEvent *event) {
+    return event_queue_cause(&client->events, event);
 }

@@ -1,12 +1,29 @@
 #include "libgather/core/connection.h"
 
 #include "base/text.h"
-#include "libgather/core/requests.h"
-#include "libgather/core/state.h"
-#include "protocol/disconnect.h"
+#include "libgather/core/client_limits.h"
+#include "libgather/core/table.h"
 
+#include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+static bool fits(const char *text, size_t length_max) {
+    return strlen(text) <= length_max && text_is_valid(text, strlen(text));
+}
+
+bool client_appearance_make(const char *avatar, float height_m, bool left_handed,
+                            Appearance *appearance) {
+    avatar = avatar ? avatar : "";
+    float height_mm = height_m == 0 ? HEIGHT_DEFAULT_MM : roundf(height_m * 1000);
+    if (!(height_mm >= HEIGHT_MIN_MM && height_mm <= HEIGHT_MAX_MM) ||
+        !fits(avatar, AVATAR_LENGTH_MAX)) {
+        return false;
+    }
+    *appearance = (Appearance){avatar, (uint16_t)height_mm, left_handed};
+    return true;
+}
 
 static LoginMessage *copy_login(LoginMessage login) {
     const char **const texts[] = {&login.name, &login.password, &login.invite,
@@ -28,25 +45,28 @@ static uint32_t offered_features(uint32_t flags) {
     return FEATURE_LANE | (!(flags & GATHER_NO_AES) && cipher_has_aes() ? FEATURE_LANE_AES : 0);
 }
 
-GatherResult connection_init(Connection *connection, const GatherClientDef *def,
-                             const uint8_t seed[ENTROPY_SEED_SIZE]) {
+GatherResult client_connection_init(ClientConnection *connection, const GatherClientDef *def,
+                                    const ClientLink *link, const uint8_t seed[ENTROPY_SEED_SIZE]) {
     Appearance appearance;
     if (!def->name || !def->secret_key || def->pin_count > PINS_MAX ||
         (def->pin_count > 0 && !def->pins) ||
-        !requests_make_appearance(def->avatar, def->height_m, def->left_handed, &appearance)) {
+        !client_appearance_make(def->avatar, def->height_m, def->left_handed, &appearance)) {
         return GATHER_ERROR_INVALID;
     }
+    connection->link = *link;
+    connection->session =
+        (GatherSession){.size = sizeof(GatherSession), .server_name = connection->server_name};
     connection->reconnects = !(def->flags & GATHER_NO_RECONNECT);
     memcpy(connection->entropy.seed, seed, ENTROPY_SEED_SIZE);
     entropy_draw(&connection->entropy, &connection->sampling, sizeof connection->sampling);
-    entropy_draw(&connection->entropy, &connection->retry.random, sizeof(Random));
+    entropy_draw(&connection->entropy, &connection->retry_jitter, sizeof(Random));
     connection->login = copy_login((LoginMessage){.name = def->name,
                                                   .password = def->password ? def->password : "",
                                                   .invite = def->invite ? def->invite : "",
                                                   .features = offered_features(def->flags),
                                                   .appearance = appearance});
 
-    Identity *identity = &connection->identity;
+    ClientIdentity *identity = &connection->identity;
     identity->keys = noise_key_pair(def->secret_key);
     identity->pins = calloc(MAX_OF(def->pin_count, 1), GATHER_KEY_SIZE);
     if (!connection->login || !identity->pins) {
@@ -59,30 +79,33 @@ GatherResult connection_init(Connection *connection, const GatherClientDef *def,
     return GATHER_OK;
 }
 
-void connection_free(Connection *connection) {
+void client_connection_free(ClientConnection *connection) {
     free_login(connection->login);
     free(connection->identity.pins);
     sodium_memzero(connection, sizeof *connection);
 }
 
-void connection_set_appearance(GatherClient *client, const Appearance *appearance) {
-    LoginMessage changed = *client->connection.login;
+void client_connection_set_appearance(ClientConnection *connection, const Appearance *appearance) {
+    LoginMessage changed = *connection->login;
     changed.appearance = *appearance;
     LoginMessage *copy = copy_login(changed);
     if (!copy) {
-        connection_fail_for_memory(client);
+        client_connection_fail_for_memory(connection);
         return;
     }
-    free_login(client->connection.login);
-    client->connection.login = copy;
+    free_login(connection->login);
+    connection->login = copy;
 }
 
-bool connection_is_open(const Connection *connection) {
+uint64_t client_connection_now_us(const ClientConnection *connection) {
+    return connection->link.now_us(connection->link.context);
+}
+
+bool client_connection_is_open(const ClientConnection *connection) {
     return connection->phase == PHASE_JOINED && !connection->failed && !connection->leaving;
 }
 
-void connection_fail(GatherClient *client, const char *reason, const char *text) {
-    Connection *connection = &client->connection;
+void client_connection_fail(ClientConnection *connection, const char *reason, const char *text) {
     if (!connection->failed && connection->phase != PHASE_CLOSED) {
         connection->failed = true;
         text_copy(connection->failure.reason, sizeof connection->failure.reason, reason);
@@ -90,197 +113,210 @@ void connection_fail(GatherClient *client, const char *reason, const char *text)
     }
 }
 
-void connection_fail_for_memory(GatherClient *client) {
-    connection_fail(client, "memory", "The client ran out of memory.");
+void client_connection_fail_for_memory(ClientConnection *connection) {
+    client_connection_fail(connection, "memory", "The client ran out of memory.");
 }
 
-static void enter_phase(GatherClient *client, ConnectionPhase phase, uint64_t timeout_us) {
-    client->connection.phase = phase;
-    client->connection.deadline_us = client->polled_us + timeout_us;
+static void enter_phase(ClientConnection *connection, ConnectionPhase phase, uint64_t timeout_us) {
+    connection->phase = phase;
+    connection->deadline_us = connection->polled_us + timeout_us;
 }
 
 _Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255, "the failures state these");
 
-static bool fits(const char *text, size_t length_max) {
-    return strlen(text) <= length_max && text_is_valid(text, strlen(text));
-}
-
-static void start_linking(GatherClient *client) {
-    const LoginMessage *login = client->connection.login;
+static void start_linking(ClientConnection *connection) {
+    const LoginMessage *login = connection->login;
     if (!fits(login->name, NAME_LENGTH_MAX)) {
-        connection_fail(client, "badName", "The name is over 63 bytes, or is not UTF-8.");
+        client_connection_fail(connection, "badName",
+                               "The name is over 63 bytes, or is not UTF-8.");
     } else if (!fits(login->password, PASSWORD_LENGTH_MAX)) {
-        connection_fail(client, "password", "The password is over 255 bytes, or is not UTF-8.");
+        client_connection_fail(connection, "password",
+                               "The password is over 255 bytes, or is not UTF-8.");
     } else {
-        enter_phase(client, PHASE_LINKING, CONNECT_TIMEOUT_US);
-        client->session.state = GATHER_STATE_CONNECTING;
-        client->link.connect(client->link.context);
+        enter_phase(connection, PHASE_LINKING, CONNECT_TIMEOUT_US);
+        connection->session.state = GATHER_STATE_CONNECTING;
+        connection->link.connect(connection->link.context);
     }
 }
 
-static void send_handshake_reply(GatherClient *client) {
-    const Handshake *handshake = &client->connection.handshake;
-    if (!client->link.send(client->link.context, ROUTE_RELIABLE, handshake->reply,
-                           handshake->reply_size)) {
-        connection_fail_for_memory(client);
+static void send_handshake_reply(ClientConnection *connection) {
+    const ClientHandshake *handshake = &connection->handshake;
+    if (!connection->link.send(connection->link.context, ROUTE_RELIABLE, handshake->reply,
+                               handshake->reply_size)) {
+        client_connection_fail_for_memory(connection);
     }
 }
 
-void client_link_connected(GatherClient *client) {
-    Connection *connection = &client->connection;
+void client_connection_start_handshake(ClientConnection *connection) {
     if (connection->phase != PHASE_LINKING || connection->failed) {
         return;
     }
     uint8_t secret[NOISE_KEY_SIZE];
     entropy_draw(&connection->entropy, secret, sizeof secret);
-    handshake_start(&connection->handshake, &connection->identity, secret);
+    client_handshake_start(&connection->handshake, &connection->identity, secret);
     sodium_memzero(secret, sizeof secret);
-    enter_phase(client, PHASE_HANDSHAKE, LOGIN_TIMEOUT_US);
-    send_handshake_reply(client);
+    enter_phase(connection, PHASE_HANDSHAKE, LOGIN_TIMEOUT_US);
+    send_handshake_reply(connection);
 }
 
-static void log_in(GatherClient *client) {
-    Connection *connection = &client->connection;
+void client_connection_send_reliable(ClientConnection *connection, uint8_t *records, size_t size) {
+    assert(connection->phase == PHASE_LOGIN || connection->phase == PHASE_JOINED);
+    assert(size + CIPHER_TAG_SIZE <= CLIENT_PACKET_SIZE_MAX);
+    noise_seal(&connection->channel, records, size);
+    if (!connection->link.send(connection->link.context, ROUTE_RELIABLE, records,
+                               size + CIPHER_TAG_SIZE)) {
+        // The channel's counter has moved on, so nothing after this could be read.
+        client_connection_fail_for_memory(connection);
+    }
+}
+
+static void log_in(ClientConnection *connection) {
     const uint8_t *server_key = connection->handshake.noise.remote_identity;
-    memcpy(client->session.server_key, server_key, GATHER_KEY_SIZE);
+    memcpy(connection->session.server_key, server_key, GATHER_KEY_SIZE);
     if (connection->identity.pin_count == 0) {
         memcpy(connection->identity.pins, server_key, GATHER_KEY_SIZE);
         connection->identity.pin_count = 1;
     }
     connection->channel = noise_finish(&connection->handshake.noise);
     connection->phase = PHASE_LOGIN;
-    if (!outbox_send_message(client, &(Message){MESSAGE_LOGIN, .login = *connection->login})) {
-        connection_fail(client, "notAllowed", "The invite is over 255 bytes, or is not UTF-8.");
+    uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
+    Stream packet = stream_writer(bytes, sizeof bytes - CIPHER_TAG_SIZE);
+    message_write(&packet, &(Message){MESSAGE_LOGIN, .login = *connection->login});
+    if (packet.failed) {
+        // Every other field was checked before the link was made.
+        client_connection_fail(connection, "notAllowed",
+                               "The invite is over 255 bytes, or is not UTF-8.");
+    } else {
+        client_connection_send_reliable(connection, bytes, packet.at);
     }
 }
 
-void connection_receive_handshake(GatherClient *client, uint8_t *packet, size_t size) {
-    Connection *connection = &client->connection;
-    HandshakeStep step = handshake_receive(&connection->handshake, &connection->identity, packet,
-                                           size, &connection->failure);
+void client_connection_continue_handshake(ClientConnection *connection, uint8_t *packet,
+                                          size_t size) {
+    HandshakeStep step = client_handshake_receive(&connection->handshake, &connection->identity,
+                                                  packet, size, &connection->failure);
     if (step == HANDSHAKE_FAILED) {
         connection->failed = true;
         return;
     }
-    send_handshake_reply(client);
+    send_handshake_reply(connection);
     if (step == HANDSHAKE_DONE) {
-        log_in(client);
+        log_in(connection);
     }
 }
 
-void connection_receive_welcome(GatherClient *client, const WelcomeMessage *welcome) {
-    Connection *connection = &client->connection;
-    if (!client_players_add_self(client, welcome, &connection->login->appearance)) {
-        connection_fail_for_memory(client);
-        return;
-    }
+uint32_t client_connection_welcome(ClientConnection *connection, const WelcomeMessage *welcome) {
+    assert(connection->phase == PHASE_LOGIN);
     uint32_t features = welcome->features & connection->login->features;
     for (Path path = 0; path < PATH_COUNT; path++) {
         bool aes = path == PATH_LANE && (features & FEATURE_LANE_AES);
         seal_init(&connection->seals[path], aes ? CIPHER_AES_256_GCM : CIPHER_CHACHA20_POLY1305,
                   welcome->slot, welcome->keys.to_server[path], welcome->keys.to_client[path]);
     }
-    enter_phase(client, PHASE_JOINED, SILENCE_TIMEOUT_US);
+    enter_phase(connection, PHASE_JOINED, SILENCE_TIMEOUT_US);
     connection->has_joined = true;
-    client->session.state = GATHER_STATE_JOINED;
-    client->session.player_id = welcome->player_id;
-    text_copy(client->server_name, sizeof client->server_name, welcome->server_name);
-    client->status_due_us = client->polled_us + STATUS_INTERVAL_US;
-    client->outbox = (Outbox){0};
-    // The last catalog was kept until now, for the events that ended its connection.
-    client_catalog_clear(&client->catalog);
-    server_clock_start(&client->clock, client->polled_us, welcome->time_us);
-    lane_start(&client->lane, features & FEATURE_LANE, client->polled_us);
-    tracking_start(client);
-    requests_repeat_wishes(client);
-    event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_JOINED,
-                                                     .player_id = welcome->player_id,
-                                                     .text = welcome->name});
+    connection->session.state = GATHER_STATE_JOINED;
+    connection->session.player_id = welcome->player_id;
+    text_copy(connection->server_name, sizeof connection->server_name, welcome->server_name);
+    server_clock_start(&connection->clock, connection->polled_us, welcome->time_us);
+    return features;
 }
 
-void connection_hear(GatherClient *client) {
-    if (connection_is_open(&client->connection)) {
-        client->connection.deadline_us = client->polled_us + SILENCE_TIMEOUT_US;
+void client_connection_hear(ClientConnection *connection) {
+    if (client_connection_is_open(connection)) {
+        connection->deadline_us = connection->polled_us + SILENCE_TIMEOUT_US;
     }
 }
 
-void client_link_closed(GatherClient *client, uint32_t reason) {
-    connection_fail(client, disconnect_word(reason),
-                    reason == DISCONNECT_NONE ? "The connection to the server was lost."
-                                              : "The server closed the connection.");
-}
-
-void client_link_failed(GatherClient *client, const char *reason, const char *text) {
-    connection_fail(client, reason, text);
-}
-
-void gather_leave(GatherClient *client) {
-    Connection *connection = &client->connection;
+void client_connection_leave(ClientConnection *connection) {
     if (connection->leaving || connection->phase == PHASE_CLOSED) {
         return;
     }
-    if (connection_is_open(connection)) {
-        outbox_settle_move(client);
-        client->link.disconnect(client->link.context);
-        connection->deadline_us = gather_now_us(client) + LEAVE_TIMEOUT_US;
+    if (client_connection_is_open(connection)) {
+        connection->link.disconnect(connection->link.context);
+        connection->deadline_us = client_connection_now_us(connection) + LEAVE_TIMEOUT_US;
     } else {
-        connection_fail(client, "left", "");
+        client_connection_fail(connection, "left", "");
     }
     connection->leaving = true;
-    client->session.state = GATHER_STATE_LEAVING;
+    connection->session.state = GATHER_STATE_LEAVING;
 }
 
-void connection_begin_poll(GatherClient *client) {
-    Connection *connection = &client->connection;
+void client_connection_begin_poll(ClientConnection *connection) {
+    uint64_t last_us = connection->polled_us;
+    connection->polled_us = client_connection_now_us(connection);
+    connection->poll_gap_us = connection->polled_us - last_us;
     if (connection->phase == PHASE_WAITING) {
-        if (!connection->failed && client->polled_us >= connection->deadline_us) {
-            start_linking(client);
+        if (!connection->failed && connection->polled_us >= connection->deadline_us) {
+            start_linking(connection);
         }
-    } else if (client->poll_gap_us > STALL_US) {
-        connection->deadline_us += client->poll_gap_us;
+    } else if (connection->poll_gap_us > STALL_US) {
+        connection->deadline_us += connection->poll_gap_us;
     }
 }
 
-static void end(GatherClient *client) {
-    Connection *connection = &client->connection;
-    client->link.drop(client->link.context);
-    client_players_clear(client);
-    client_scenery_clear(client);
-    client_belongings_clear(&client->belongings);
-    for (Path path = 0; path < PATH_COUNT; path++) {
-        const Seal *seal = &connection->seals[path];
-        client->stats.datagrams_lost += seal->expected - seal->opened;
-        connection->passed_over[path] = 0;
+void client_connection_check_deadline(ClientConnection *connection) {
+    if (connection->phase == PHASE_WAITING || connection->polled_us < connection->deadline_us) {
+        return;
     }
+    if (connection->phase == PHASE_LINKING) {
+        client_connection_fail(connection, "unreachable",
+                               "No server answered. Check the address, that gatherd runs there and "
+                               "listens to the network, and that UDP gets through.");
+    } else {
+        client_connection_fail(connection, "timeout", "The server stopped answering.");
+    }
+}
+
+// Whether the cause may pass by itself. A kick, a ban or a second login must not be fought.
+static bool is_transient(const char *reason) {
+    static const char *const TRANSIENT[] = {"closed",  "timeout",      "shutdown", "full",
+                                            "tooSlow", "addressLimit", "storage",  "unreachable",
+                                            "address", "corrupt"};
+    for (size_t i = 0; i < COUNT_OF(TRANSIENT); i++) {
+        if (strcmp(reason, TRANSIENT[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// How long to wait before connecting again, or 0 to give up.
+static uint64_t backoff_us(ClientConnection *connection, const char *reason) {
+    if (!connection->reconnects || !connection->has_joined || !is_transient(reason)) {
+        return 0;
+    }
+    uint32_t longest_us = RETRY_FIRST_US;
+    for (uint32_t i = 0; i < connection->retries && longest_us < RETRY_MAX_US; i++) {
+        longest_us = MIN_OF(2 * longest_us, RETRY_MAX_US);
+    }
+    connection->retries++;
+    // At random, so that a server that has restarted is not met by everyone at once.
+    return longest_us - random_below(&connection->retry_jitter, longest_us / 2);
+}
+
+uint64_t client_connection_datagrams_lost(const ClientConnection *connection) {
+    uint64_t lost = connection->datagrams_lost;
+    for (Path path = 0; path < PATH_COUNT; path++) {
+        lost += connection->seals[path].expected - connection->seals[path].opened;
+    }
+    return lost;
+}
+
+void client_connection_end(ClientConnection *connection, EventQueue *events) {
+    assert(connection->failed && connection->phase != PHASE_CLOSED);
+    connection->link.drop(connection->link.context);
+    connection->datagrams_lost = client_connection_datagrams_lost(connection);
+    memset(connection->passed_over, 0, sizeof connection->passed_over);
     sodium_memzero(connection->seals, sizeof connection->seals);
     sodium_memzero(&connection->channel, sizeof connection->channel);
     connection->failed = false;
 
     const char *reason = connection->leaving ? "left" : connection->failure.reason;
     const char *text = connection->leaving ? "You left." : connection->failure.text;
-    bool may_retry = connection->reconnects && connection->has_joined;
-    uint64_t retry_us = may_retry ? retry_wait_us(&connection->retry, reason) : 0;
+    uint64_t retry_us = backoff_us(connection, reason);
     bool retries = retry_us > 0;
-    enter_phase(client, retries ? PHASE_WAITING : PHASE_CLOSED, retry_us);
-    client->session.state = retries ? GATHER_STATE_WAITING : GATHER_STATE_CLOSED;
-    event_queue_end(&client->events, reason, text, (uint32_t)(retry_us / US_PER_MS));
-}
-
-void connection_end_poll(GatherClient *client) {
-    Connection *connection = &client->connection;
-    if (client->events.out_of_memory) {
-        connection_fail_for_memory(client);
-    }
-    if (connection->phase != PHASE_WAITING && client->polled_us >= connection->deadline_us) {
-        if (connection->phase == PHASE_LINKING) {
-            connection_fail(client, "unreachable",
-                            "No server answered. Check the address, that gatherd runs there and "
-                            "listens to the network, and that UDP gets through.");
-        } else {
-            connection_fail(client, "timeout", "The server stopped answering.");
-        }
-    }
-    if (connection->failed) {
-        end(client);
-    }
+    enter_phase(connection, retries ? PHASE_WAITING : PHASE_CLOSED, retry_us);
+    connection->session.state = retries ? GATHER_STATE_WAITING : GATHER_STATE_CLOSED;
+    event_queue_end(events, reason, text, (uint32_t)(retry_us / US_PER_MS));
 }

@@ -72,7 +72,26 @@ void event_queue_push(EventQueue *queue, const GatherEvent *event) {
         queue->out_of_memory = true;
         return;
     }
-    queue->events.items[queue->events.count++] = copy;
+    queue->events.items[queue->events.count++] = (QueuedEvent){.event = copy};
+}
+
+void event_queue_set_cause(EventQueue *queue, const Record *record) {
+    assert(queue->events.count > 0);
+    // A later release may add to a message. What this one reads of it always fits.
+    size_t size = MIN_OF(record->size, RECORD_SIZE_MAX);
+    const uint8_t *body = event_queue_keep(queue, record->body, size);
+    if (body || size == 0) {
+        queue->events.items[queue->events.count - 1].cause = (Record){record->type, body, size};
+    }
+}
+
+const Record *event_queue_cause(const EventQueue *queue, const GatherEvent *event) {
+    if (event == &queue->ending) {
+        return NULL;
+    }
+    const QueuedEvent *queued = (const QueuedEvent *)event;
+    assert(queued >= queue->events.items && queued < queue->events.items + queue->events.count);
+    return queued->cause.type != 0 ? &queued->cause : NULL;
 }
 
 void event_queue_end(EventQueue *queue, const char *reason, const char *text, uint32_t retry_ms) {
@@ -92,7 +111,7 @@ uint32_t event_queue_count(const EventQueue *queue) {
 
 const GatherEvent *event_queue_at(const EventQueue *queue, uint32_t index) {
     if (index < queue->events.count) {
-        return &queue->events.items[index];
+        return &queue->events.items[index].event;
     }
     return index < event_queue_count(queue) ? &queue->ending : NULL;
 }

@@ -5,9 +5,15 @@
 #include "base/memory.h"
 #include "gather/events.h"
 #include "protocol/limits.h"
+#include "protocol/record.h"
 
 typedef struct {
-    ARRAY(GatherEvent) events;
+    GatherEvent event;
+    Record cause; // the message that it reports; the type is 0 if there is none
+} QueuedEvent;
+
+typedef struct {
+    ARRAY(QueuedEvent) events;
     ARRAY(uint8_t *) blocks;
     size_t blocks_used;
     size_t block_left;
@@ -25,6 +31,12 @@ void event_queue_clear(EventQueue *queue);
 // Copies the event and its three strings, which may be NULL. Anything else that it points to must
 // come from event_queue_keep.
 void event_queue_push(EventQueue *queue, const GatherEvent *event);
+
+// Keeps a copy of the record with the newest event.
+void event_queue_set_cause(EventQueue *queue, const Record *record);
+
+// The record that was kept with one of this queue's events, or NULL.
+const Record *event_queue_cause(const EventQueue *queue, const GatherEvent *event);
 
 // Adds GATHER_EVENT_DISCONNECTED, as the last of this poll.
 void event_queue_end(EventQueue *queue, const char *reason, const char *text, uint32_t retry_ms);

@@ -10,9 +10,9 @@ static HandshakeStep fail(ConnectionFailure *failure, const char *reason, const 
     return HANDSHAKE_FAILED;
 }
 
-void handshake_start(Handshake *handshake, const Identity *identity,
-                     const uint8_t ephemeral_secret[NOISE_KEY_SIZE]) {
-    *handshake = (Handshake){0};
+void client_handshake_start(ClientHandshake *handshake, const ClientIdentity *identity,
+                            const uint8_t ephemeral_secret[NOISE_KEY_SIZE]) {
+    *handshake = (ClientHandshake){0};
     Greeting hello = {.kind = GREETING_HELLO,
                       .version_min = PROTOCOL_VERSION_MIN,
                       .version_max = PROTOCOL_VERSION_MAX};
@@ -23,7 +23,7 @@ void handshake_start(Handshake *handshake, const Identity *identity,
                 handshake->reply, handshake->reply_size);
 }
 
-bool handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailure *failure) {
+bool client_handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailure *failure) {
     char text[GREETING_SIZE_MAX];
     Greeting greeting = {0};
     Stream stream = stream_reader(packet, size, text, sizeof text);
@@ -35,7 +35,7 @@ bool handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailur
     return true;
 }
 
-static HandshakeStep read_acceptance(Handshake *handshake, const uint8_t *packet, size_t size,
+static HandshakeStep read_acceptance(ClientHandshake *handshake, const uint8_t *packet, size_t size,
                                      ConnectionFailure *failure) {
     Greeting greeting = {0};
     Stream stream = stream_reader(packet, size, NULL, 0);
@@ -52,7 +52,7 @@ static HandshakeStep read_acceptance(Handshake *handshake, const uint8_t *packet
     return HANDSHAKE_GOING_ON;
 }
 
-static bool is_trusted(const Identity *identity, const uint8_t key[NOISE_KEY_SIZE]) {
+static bool is_trusted(const ClientIdentity *identity, const uint8_t key[NOISE_KEY_SIZE]) {
     for (size_t i = 0; i < identity->pin_count; i++) {
         if (memcmp(identity->pins + i * NOISE_KEY_SIZE, key, NOISE_KEY_SIZE) == 0) {
             return true;
@@ -61,8 +61,8 @@ static bool is_trusted(const Identity *identity, const uint8_t key[NOISE_KEY_SIZ
     return identity->pin_count == 0;
 }
 
-static HandshakeStep read_proof(Handshake *handshake, const Identity *identity, uint8_t *packet,
-                                size_t size, ConnectionFailure *failure) {
+static HandshakeStep read_proof(ClientHandshake *handshake, const ClientIdentity *identity,
+                                uint8_t *packet, size_t size, ConnectionFailure *failure) {
     const uint8_t *payload;
     size_t payload_size;
     if (!noise_read(&handshake->noise, packet, size, &payload, &payload_size)) {
@@ -88,9 +88,9 @@ static HandshakeStep read_proof(Handshake *handshake, const Identity *identity, 
                                      : fail(failure, "protocol", "The server's key is a weak one.");
 }
 
-HandshakeStep handshake_receive(Handshake *handshake, const Identity *identity, uint8_t *packet,
-                                size_t size, ConnectionFailure *failure) {
-    if (handshake_read_refusal(packet, size, failure)) {
+HandshakeStep client_handshake_receive(ClientHandshake *handshake, const ClientIdentity *identity,
+                                       uint8_t *packet, size_t size, ConnectionFailure *failure) {
+    if (client_handshake_read_refusal(packet, size, failure)) {
         return HANDSHAKE_FAILED;
     }
     return handshake->version == 0 ? read_acceptance(handshake, packet, size, failure)

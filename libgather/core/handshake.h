@@ -1,7 +1,6 @@
 // The client's side of the greeting and of the Noise handshake, packet by packet.
 #pragma once
 
-#include "base/error.h"
 #include "protocol/greeting.h"
 #include "protocol/noise.h"
 
@@ -14,7 +13,7 @@ typedef struct {
     NoiseKeyPair keys;
     uint8_t *pins; // end to end; with none, any server will do
     uint32_t pin_count;
-} Identity;
+} ClientIdentity;
 
 typedef struct {
     NoiseHandshake noise;
@@ -22,7 +21,7 @@ typedef struct {
     // The packet to send after each step that did not fail.
     uint8_t reply[HANDSHAKE_PACKET_SIZE_MAX];
     size_t reply_size;
-} Handshake;
+} ClientHandshake;
 
 typedef enum {
     HANDSHAKE_GOING_ON,
@@ -35,12 +34,12 @@ typedef struct {
     char text[SENTENCE_LENGTH_MAX + 1];
 } ConnectionFailure;
 
-void handshake_start(Handshake *handshake, const Identity *identity,
-                     const uint8_t ephemeral_secret[NOISE_KEY_SIZE]);
+void client_handshake_start(ClientHandshake *handshake, const ClientIdentity *identity,
+                            const uint8_t ephemeral_secret[NOISE_KEY_SIZE]);
 
 // The server's key is checked against the pins before the reply that would name the client.
-HandshakeStep handshake_receive(Handshake *handshake, const Identity *identity, uint8_t *packet,
-                                size_t size, ConnectionFailure *failure);
+HandshakeStep client_handshake_receive(ClientHandshake *handshake, const ClientIdentity *identity,
+                                       uint8_t *packet, size_t size, ConnectionFailure *failure);
 
 // Whether the packet is a plain refusal. If so, it fills `failure`.
-bool handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailure *failure);
+bool client_handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailure *failure);

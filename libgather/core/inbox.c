@@ -1,10 +1,31 @@
 // Opens what the link brings, and hands each record to the part that it is for.
 #include "libgather/core/pose_inbox.h"
+#include "libgather/core/pose_sender.h"
 #include "libgather/core/state.h"
-#include "protocol/pose/entry.h"
+#include "protocol/disconnect.h"
 
-static void receive_settings(GatherClient *client, const ServerSettingsMessage *settings) {
-    GatherSession *session = &client->session;
+// --- Messages about the connection. ---
+
+static void handle_welcome(GatherClient *client, const WelcomeMessage *welcome) {
+    ClientConnection *connection = &client->connection;
+    if (!client_players_add_self(&client->players, welcome, &connection->login->appearance)) {
+        client_connection_fail_for_memory(connection);
+        return;
+    }
+    uint32_t features = client_connection_welcome(connection, welcome);
+    client_outbox_start(&client->outbox, connection, features & FEATURE_LANE);
+    client->status_due_us = connection->polled_us + STATUS_INTERVAL_US;
+    // The last catalog was kept until now, for the events that ended its connection.
+    client_catalog_clear(&client->catalog);
+    pose_sender_start(client);
+    event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_JOINED,
+                                                     .player_id = welcome->player_id,
+                                                     .text = welcome->name});
+}
+
+static void handle_settings(GatherClient *client, const Message *message) {
+    const ServerSettingsMessage *settings = &message->server_settings;
+    GatherSession *session = &client->connection.session;
     session->use_legacy_hand_pose = settings->use_legacy_hand_pose;
     session->tick_ms = settings->tick_ms;
     session->view_range_m = settings->view_range_m;
@@ -19,10 +40,11 @@ static void receive_settings(GatherClient *client, const ServerSettingsMessage *
     event_queue_push(&client->events, &event);
 }
 
-static void receive_placed(GatherClient *client, const PlacedMessage *placed) {
-    outbox_place(&client->outbox, placed->placement);
+static void handle_placed(GatherClient *client, const Message *message) {
+    const PlacedMessage *placed = &message->placed;
+    client_outbox_place(&client->outbox, placed->placement);
     client_player_set_root(client->players.self, placed->root);
-    client->session.space = placed->space;
+    client->connection.session.space = placed->space;
     GatherEvent event = {.type = GATHER_EVENT_PLACED,
                          .reason = placed->cause,
                          .space = placed->space,
@@ -31,53 +53,133 @@ static void receive_placed(GatherClient *client, const PlacedMessage *placed) {
     event_queue_push(&client->events, &event);
 }
 
-static void receive_synced(GatherClient *client) {
-    client->connection.retry.failures = 0;
-    if (client->session.state == GATHER_STATE_JOINED) {
-        client->session.state = GATHER_STATE_SYNCED;
+static void handle_synced(GatherClient *client, const Message *message) {
+    (void)message;
+    client->connection.retries = 0;
+    if (client->connection.session.state == GATHER_STATE_JOINED) {
+        client->connection.session.state = GATHER_STATE_SYNCED;
         event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_SYNCED});
     }
 }
 
-static bool receive_session_message(GatherClient *client, const Message *message) {
-    switch (message->type) {
-    case MESSAGE_SERVER_SETTINGS:
-        receive_settings(client, &message->server_settings);
-        return true;
-    case MESSAGE_SYNCED:
-        receive_synced(client);
-        return true;
-    case MESSAGE_NOTICE:
-        event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_NOTICE,
-                                                         .reason = message->notice.topic,
-                                                         .text = message->notice.text});
-        return true;
-    case MESSAGE_CLOCK_PONG:
-        server_clock_receive_pong(&client->clock, gather_now_us(client),
-                                  message->clock_pong.client_time_us, message->clock_pong.time_us);
-        return true;
-    case MESSAGE_LANE_ECHO:
-        lane_receive_echo(&client->lane, client->polled_us, message->lane_echo.token);
-        return true;
-    case MESSAGE_MOVE_ACK:
-        outbox_acknowledge_move(&client->outbox, message->move_ack.sequence);
-        return true;
-    case MESSAGE_PLACED:
-        receive_placed(client, &message->placed);
-        return true;
-    case MESSAGE_REQUEST_REFUSED:
-        event_queue_push(&client->events,
-                         &(GatherEvent){.type = GATHER_EVENT_REFUSED,
-                                        .request = message->request_refused.request,
-                                        .reason = message->request_refused.reason,
-                                        .text = message->request_refused.message});
-        return true;
-    default:
-        return false;
+static void handle_clock_pong(GatherClient *client, const Message *message) {
+    server_clock_receive_pong(&client->connection.clock, gather_now_us(client),
+                              message->clock_pong.client_time_us, message->clock_pong.time_us);
+}
+
+static void handle_lane_echo(GatherClient *client, const Message *message) {
+    client_outbox_receive_echo(&client->outbox, message->lane_echo.token);
+}
+
+static void handle_move_ack(GatherClient *client, const Message *message) {
+    client_outbox_acknowledge_move(&client->outbox, message->move_ack.sequence);
+}
+
+// --- News: messages that become an event, and leave little or no state. ---
+
+static void handle_notice(GatherClient *client, const Message *message) {
+    GatherEvent event = {
+        .type = GATHER_EVENT_NOTICE, .reason = message->notice.topic, .text = message->notice.text};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_request_refused(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_REFUSED,
+                         .request = message->request_refused.request,
+                         .reason = message->request_refused.reason,
+                         .text = message->request_refused.message};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_chat_heard(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_CHAT,
+                         .player_id = message->chat_heard.player_id,
+                         .text = message->chat_heard.text};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_level_gained(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_LEVEL_GAINED,
+                         .player_id = message->level_gained.player_id,
+                         .skill = message->level_gained.skill,
+                         .level = message->level_gained.level};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_gathering_started(GatherClient *client, const Message *message) {
+    client->players.self->shown.resource_id = message->gathering_started.resource_id;
+    GatherEvent event = {.type = GATHER_EVENT_GATHERING_STARTED,
+                         .resource_id = message->gathering_started.resource_id};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_gathering_stopped(GatherClient *client, const Message *message) {
+    client->players.self->shown.resource_id = 0;
+    GatherEvent event = {.type = GATHER_EVENT_GATHERING_STOPPED,
+                         .reason = message->gathering_stopped.reason};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_item_gained(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_ITEM_GAINED,
+                         .item = message->item_gained.item,
+                         .quantity = message->item_gained.quantity};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_xp_gained(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_XP_GAINED,
+                         .skill = message->xp_gained.skill,
+                         .xp = message->xp_gained.xp_tenths / 10.0};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_swing_landed(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_SWING_LANDED,
+                         .resource_id = message->swing_landed.resource_id};
+    event_queue_push(&client->events, &event);
+}
+
+// --- Dispatch. ---
+
+typedef void MessageHandler(GatherClient *client, const Message *message);
+
+// A message without a row here is for the catalog, the players or the world, which keep its state.
+static MessageHandler *const HANDLERS[] = {
+    [MESSAGE_SERVER_SETTINGS] = handle_settings,
+    [MESSAGE_SYNCED] = handle_synced,
+    [MESSAGE_PLACED] = handle_placed,
+    [MESSAGE_CLOCK_PONG] = handle_clock_pong,
+    [MESSAGE_LANE_ECHO] = handle_lane_echo,
+    [MESSAGE_MOVE_ACK] = handle_move_ack,
+    [MESSAGE_NOTICE] = handle_notice,
+    [MESSAGE_REQUEST_REFUSED] = handle_request_refused,
+    [MESSAGE_CHAT_HEARD] = handle_chat_heard,
+    [MESSAGE_LEVEL_GAINED] = handle_level_gained,
+    [MESSAGE_GATHERING_STARTED] = handle_gathering_started,
+    [MESSAGE_GATHERING_STOPPED] = handle_gathering_stopped,
+    [MESSAGE_ITEM_GAINED] = handle_item_gained,
+    [MESSAGE_XP_GAINED] = handle_xp_gained,
+    [MESSAGE_SWING_LANDED] = handle_swing_landed,
+};
+
+static void dispatch(GatherClient *client, const Message *message, const Record *record) {
+    EventQueue *events = &client->events;
+    uint32_t event_count = event_queue_count(events);
+    if ((size_t)message->type < COUNT_OF(HANDLERS) && HANDLERS[message->type]) {
+        HANDLERS[message->type](client, message);
+    } else if (!client_players_receive(&client->players, events, message) ||
+               !client_world_receive(&client->world, events, message) ||
+               !client_catalog_receive(&client->catalog, events, message)) {
+        client_connection_fail_for_memory(&client->connection);
+    }
+    if (event_queue_count(events) > event_count) {
+        event_queue_set_cause(events, record);
     }
 }
 
 static void receive_message(GatherClient *client, const Record *record) {
+    ClientConnection *connection = &client->connection;
     Message message;
     MessageText text;
     MessageReadResult result = message_read(record, FROM_SERVER, &message, &text);
@@ -85,23 +187,20 @@ static void receive_message(GatherClient *client, const Record *record) {
         return;
     }
     if (result == MESSAGE_READ_MALFORMED) {
-        connection_fail(client, "protocol", "The server sent a message that cannot be read.");
+        client_connection_fail(connection, "protocol",
+                               "The server sent a message that cannot be read.");
     } else if (message.type == MESSAGE_DISCONNECTED) {
-        connection_fail(client, message.disconnected.reason, message.disconnected.message);
-    } else if (client->connection.phase == PHASE_LOGIN) {
-        if (message.type == MESSAGE_WELCOME) {
-            connection_receive_welcome(client, &message.welcome);
-        }
-    } else if (!client_players_receive(client, &message) &&
-               !receive_session_message(client, &message) &&
-               !client_scenery_receive(client, &message) &&
-               !client_catalog_receive(client, &message)) {
-        client_belongings_receive(client, &message);
+        client_connection_fail(connection, message.disconnected.reason,
+                               message.disconnected.message);
+    } else if (connection->phase == PHASE_JOINED) {
+        dispatch(client, &message, record);
+    } else if (message.type == MESSAGE_WELCOME) {
+        handle_welcome(client, &message.welcome);
     }
 }
 
 static void receive_records(GatherClient *client, const uint8_t *records, size_t size) {
-    connection_hear(client);
+    client_connection_hear(&client->connection);
     Stream packet = stream_reader(records, size, NULL, 0);
     Record record;
     while (!client->connection.failed && record_next(&packet, &record)) {
@@ -112,30 +211,32 @@ static void receive_records(GatherClient *client, const uint8_t *records, size_t
         }
     }
     if (packet.failed) {
-        connection_fail(client, "protocol", "The server sent a packet that cannot be read.");
+        client_connection_fail(&client->connection, "protocol",
+                               "The server sent a packet that cannot be read.");
     }
 }
 
 static void receive_reliable(GatherClient *client, uint8_t *packet, size_t size) {
-    Connection *connection = &client->connection;
+    ClientConnection *connection = &client->connection;
     if (connection->phase == PHASE_HANDSHAKE) {
-        connection_receive_handshake(client, packet, size);
+        client_connection_continue_handshake(&client->connection, packet, size);
     } else if (connection->phase == PHASE_LOGIN &&
-               handshake_read_refusal(packet, size, &connection->failure)) {
+               client_handshake_read_refusal(packet, size, &connection->failure)) {
         // Our side of the handshake ends one message before the server's.
         connection->failed = true;
     } else if (connection->phase == PHASE_LOGIN || connection->phase == PHASE_JOINED) {
         if (noise_open(&connection->channel, packet, size)) {
             receive_records(client, packet, size - CIPHER_TAG_SIZE);
         } else {
-            connection_fail(client, "corrupt", "A packet was changed or forged on its way here.");
+            client_connection_fail(&client->connection, "corrupt",
+                                   "A packet was changed or forged on its way here.");
         }
     }
 }
 
 static void receive_datagram(GatherClient *client, Path path, uint8_t *datagram, size_t size) {
-    Connection *connection = &client->connection;
-    bool is_sampled = client->pose_mode == GATHER_POSES_ESTIMATE && size >= BATCH_SIZE_MIN;
+    ClientConnection *connection = &client->connection;
+    bool is_sampled = client->pose_mode == GATHER_POSES_ESTIMATE && size >= SAMPLED_SIZE_MIN;
     if (is_sampled && random_below(&connection->sampling, ESTIMATE_ONE_IN) != 0) {
         connection->passed_over[path]++;
         return;
@@ -162,4 +263,18 @@ void client_link_received(GatherClient *client, ClientRoute route, uint8_t *pack
     } else if (client->connection.phase == PHASE_JOINED) {
         receive_datagram(client, route == ROUTE_LANE ? PATH_LANE : PATH_ENET, packet, size);
     }
+}
+
+void client_link_connected(GatherClient *client) {
+    client_connection_start_handshake(&client->connection);
+}
+
+void client_link_closed(GatherClient *client, uint32_t reason) {
+    client_connection_fail(&client->connection, disconnect_word(reason),
+                           reason == DISCONNECT_NONE ? "The connection to the server was lost."
+                                                     : "The server closed the connection.");
+}
+
+void client_link_failed(GatherClient *client, const char *reason, const char *text) {
+    client_connection_fail(&client->connection, reason, text);
 }

@@ -1,18 +1,53 @@
 #include "libgather/core/outbox.h"
 
-#include "libgather/core/state.h"
+#include "libgather/core/client_limits.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
-    PASSENGERS_SIZE_MAX = 48, // a move and a report
-    DATAGRAM_RECORDS_SIZE_MAX = UNRELIABLE_SIZE_MAX - SEAL_OVERHEAD - PASSENGERS_SIZE_MAX
+    PIGGYBACK_SIZE_MAX = 48, // a move and a report
+    DATAGRAM_RECORDS_SIZE_MAX = UNRELIABLE_SIZE_MAX - SEAL_OVERHEAD - PIGGYBACK_SIZE_MAX
 };
 
-_Static_assert(RECORD_SIZE_MAX + PASSENGERS_SIZE_MAX + CIPHER_TAG_SIZE <= CLIENT_PACKET_SIZE_MAX,
+_Static_assert(RECORD_SIZE_MAX + PIGGYBACK_SIZE_MAX + CIPHER_TAG_SIZE <= CLIENT_PACKET_SIZE_MAX,
                "the longest record fits behind a move");
 
-void outbox_move(Outbox *outbox, Root root) {
+void client_outbox_start(ClientOutbox *outbox, ClientConnection *connection, bool has_lane) {
+    *outbox = (ClientOutbox){connection,
+                             .lane.probe_due_us = has_lane ? connection->polled_us : NEVER_US};
+}
+
+static bool lane_is_open(const Lane *lane, uint64_t now_us) {
+    return now_us < lane->open_until_us;
+}
+
+Path client_outbox_path(const ClientOutbox *outbox, uint64_t now_us) {
+    return lane_is_open(&outbox->lane, now_us) ? PATH_LANE : PATH_ENET;
+}
+
+// Whether to send a probe now.
+static bool lane_take_probe(Lane *lane, uint64_t now_us) {
+    if (now_us < lane->probe_due_us) {
+        return false;
+    }
+    bool eager = ++lane->probes < LANE_EARLY_PROBES && !lane_is_open(lane, now_us);
+    lane->probe_due_us = now_us + (eager ? LANE_EARLY_PROBE_US : LANE_PROBE_US);
+    return true;
+}
+
+void client_outbox_receive_echo(ClientOutbox *outbox, uint64_t token) {
+    Lane *lane = &outbox->lane;
+    uint64_t now_us = outbox->connection->polled_us;
+    if (!lane_is_open(lane, now_us)) {
+        // The server holds back until its token returns.
+        lane->probe_due_us = now_us;
+    }
+    lane->token = token;
+    lane->open_until_us = now_us + LANE_SILENCE_US;
+}
+
+void client_outbox_move(ClientOutbox *outbox, Root root) {
     if (outbox->move_state != MOVE_NEW) {
         outbox->move.sequence++;
     }
@@ -20,48 +55,44 @@ void outbox_move(Outbox *outbox, Root root) {
     outbox->move_state = MOVE_NEW;
 }
 
-void outbox_acknowledge_move(Outbox *outbox, uint16_t sequence) {
+void client_outbox_acknowledge_move(ClientOutbox *outbox, uint16_t sequence) {
     if (outbox->move_state == MOVE_SENT && sequence == outbox->move.sequence) {
         outbox->move_state = MOVE_SETTLED;
     }
 }
 
-void outbox_place(Outbox *outbox, uint16_t placement) {
+void client_outbox_place(ClientOutbox *outbox, uint16_t placement) {
     outbox->move.placement = placement;
     outbox->move_state = MOVE_SETTLED;
 }
 
-static void write_move(Outbox *outbox, Stream *packet, MoveState next, uint64_t now_us) {
+static void write_move(ClientOutbox *outbox, Stream *packet, MoveState next, uint64_t now_us) {
     message_write(packet, &(Message){MESSAGE_MOVE, .move = outbox->move});
     outbox->move_state = next;
     outbox->move_sent_us = now_us;
 }
 
 static void append(Stream *packet, const uint8_t *records, size_t size) {
+    assert(!packet->failed && size <= packet->size - packet->at);
     if (size > 0) {
         memcpy(packet->output + packet->at, records, size);
         packet->at += size;
     }
 }
 
-static void send_reliable(GatherClient *client, const uint8_t *records, size_t size) {
+static void send_reliable(ClientOutbox *outbox, const uint8_t *records, size_t size) {
     uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes);
-    if (client->connection.phase == PHASE_JOINED && client->outbox.move_state != MOVE_SETTLED) {
-        write_move(&client->outbox, &packet, MOVE_SETTLED, gather_now_us(client));
+    if (outbox->move_state != MOVE_SETTLED) {
+        write_move(outbox, &packet, MOVE_SETTLED, client_connection_now_us(outbox->connection));
     }
     append(&packet, records, size);
-    noise_seal(&client->connection.channel, bytes, packet.at);
-    if (!client->link.send(client->link.context, ROUTE_RELIABLE, bytes,
-                           packet.at + CIPHER_TAG_SIZE)) {
-        // The channel's counter has moved on, so nothing after this could be read.
-        connection_fail_for_memory(client);
-    }
+    client_connection_send_reliable(outbox->connection, bytes, packet.at);
 }
 
 // Datagrams that were passed over have arrived, and must not look as if they wait in a queue.
-static PoseReport current_report(const GatherClient *client) {
-    const Connection *connection = &client->connection;
+static PoseReport current_report(const ClientOutbox *outbox) {
+    const ClientConnection *connection = outbox->connection;
     PoseReport report = {0};
     for (int path = 0; path < PATH_COUNT; path++) {
         const Seal *seal = &connection->seals[path];
@@ -71,12 +102,12 @@ static PoseReport current_report(const GatherClient *client) {
     return report;
 }
 
-static uint64_t report_due_us(const GatherClient *client) {
-    bool is_news = current_report(client).opened != client->outbox.report.opened;
-    return is_news ? client->outbox.report_sent_us + POSE_REPORT_INTERVAL_MS * US_PER_MS : NEVER_US;
+static uint64_t report_due_us(const ClientOutbox *outbox) {
+    bool is_news = current_report(outbox).opened != outbox->report.opened;
+    return is_news ? outbox->report_sent_us + POSE_REPORT_INTERVAL_MS * US_PER_MS : NEVER_US;
 }
 
-static uint64_t move_due_us(const Outbox *outbox) {
+static uint64_t move_due_us(const ClientOutbox *outbox) {
     if (outbox->move_state == MOVE_SETTLED) {
         return NEVER_US;
     }
@@ -84,97 +115,99 @@ static uint64_t move_due_us(const Outbox *outbox) {
            (outbox->move_state == MOVE_NEW ? MOVE_INTERVAL_US : MOVE_REPEAT_US);
 }
 
-static void send_datagram(GatherClient *client, Path path, const uint8_t *records, size_t size,
+static void send_datagram(ClientOutbox *outbox, Path path, const uint8_t *records, size_t size,
                           uint64_t now_us) {
-    Outbox *outbox = &client->outbox;
+    ClientConnection *connection = outbox->connection;
+    assert(connection->phase == PHASE_JOINED);
     uint8_t bytes[UNRELIABLE_SIZE_MAX];
     Stream packet = stream_writer(bytes + SEAL_HEADER_SIZE, sizeof bytes - SEAL_OVERHEAD);
-    // A probe of a lane that may be dead takes no passengers.
-    if (path == PATH_ENET || lane_is_open(&client->lane, now_us)) {
+    // A probe of a lane that may be dead carries nothing else.
+    if (path == PATH_ENET || lane_is_open(&outbox->lane, now_us)) {
         if (outbox->move_state == MOVE_NEW || now_us >= move_due_us(outbox)) {
             write_move(outbox, &packet, MOVE_SENT, now_us);
         }
         // Long after a poll, what waits unread in our socket would look like a queue on the path.
-        if (now_us >= report_due_us(client) && now_us <= client->polled_us + REPORT_AGE_MAX_US) {
-            outbox->report = current_report(client);
+        if (now_us >= report_due_us(outbox) &&
+            now_us <= connection->polled_us + REPORT_AGE_MAX_US) {
+            outbox->report = current_report(outbox);
             outbox->report_sent_us = now_us;
             pose_request_write(&packet,
                                &(PoseRequest){POSE_RECORD_REPORT, .report = outbox->report});
         }
     }
     append(&packet, records, size);
-    seal_close(&client->connection.seals[path], bytes, packet.at + SEAL_OVERHEAD);
-    client->link.send(client->link.context, path == PATH_LANE ? ROUTE_LANE : ROUTE_UNRELIABLE,
-                      bytes, packet.at + SEAL_OVERHEAD);
+    seal_close(&connection->seals[path], bytes, packet.at + SEAL_OVERHEAD);
+    connection->link.send(connection->link.context,
+                          path == PATH_LANE ? ROUTE_LANE : ROUTE_UNRELIABLE, bytes,
+                          packet.at + SEAL_OVERHEAD);
 }
 
-static Path path_in_use(const GatherClient *client, uint64_t now_us) {
-    return lane_is_open(&client->lane, now_us) ? PATH_LANE : PATH_ENET;
-}
-
-void outbox_settle_move(GatherClient *client) {
-    if (client->outbox.move_state != MOVE_SETTLED) {
-        send_reliable(client, NULL, 0);
+void client_outbox_settle_move(ClientOutbox *outbox) {
+    if (outbox->move_state != MOVE_SETTLED) {
+        send_reliable(outbox, NULL, 0);
     }
 }
 
-bool outbox_send_records(GatherClient *client, bool reliably, const uint8_t *records, size_t size) {
+bool client_outbox_send_records(ClientOutbox *outbox, bool reliably, const uint8_t *records,
+                                size_t size) {
     if (size > (reliably ? (size_t)RECORD_SIZE_MAX : DATAGRAM_RECORDS_SIZE_MAX)) {
         return false;
     }
     if (reliably) {
-        send_reliable(client, records, size);
+        send_reliable(outbox, records, size);
     } else {
-        uint64_t now_us = client->outbox.pose_sent_us = gather_now_us(client);
-        send_datagram(client, path_in_use(client, now_us), records, size, now_us);
+        uint64_t now_us = outbox->pose_sent_us = client_connection_now_us(outbox->connection);
+        send_datagram(outbox, client_outbox_path(outbox, now_us), records, size, now_us);
     }
     return true;
 }
 
-bool outbox_send_message(GatherClient *client, const Message *message) {
+bool client_outbox_send_message(ClientOutbox *outbox, const Message *message) {
     uint8_t bytes[RECORD_SIZE_MAX];
     Stream record = stream_writer(bytes, sizeof bytes);
     message_write(&record, message);
-    return !record.failed && outbox_send_records(client, true, bytes, record.at);
+    return !record.failed && client_outbox_send_records(outbox, true, bytes, record.at);
 }
 
-void outbox_send_pose(GatherClient *client, bool reliably, const PoseRequest *request) {
+void client_outbox_send_pose(ClientOutbox *outbox, bool reliably, const PoseRequest *request) {
     uint8_t bytes[DATAGRAM_RECORDS_SIZE_MAX];
     Stream record = stream_writer(bytes, sizeof bytes);
     pose_request_write(&record, request);
-    outbox_send_records(client, reliably, bytes, record.at);
+    client_outbox_send_records(outbox, reliably, bytes, record.at);
 }
 
-static void send_small_message(GatherClient *client, Path path, const Message *message) {
+static void send_small_message(ClientOutbox *outbox, Path path, const Message *message) {
     uint8_t bytes[DATAGRAM_RECORDS_SIZE_MAX];
     Stream record = stream_writer(bytes, sizeof bytes);
     message_write(&record, message);
-    send_datagram(client, path, bytes, record.at, client->polled_us);
+    send_datagram(outbox, path, bytes, record.at, outbox->connection->polled_us);
 }
 
 // When a move or a report needs a datagram of its own. While poses stream, it rides with the next.
-static uint64_t passengers_due_us(const GatherClient *client) {
-    uint64_t move_us = move_due_us(&client->outbox);
-    uint64_t report_us = report_due_us(client);
-    return MAX_OF(MIN_OF(move_us, report_us), client->outbox.pose_sent_us + RIDE_WAIT_US);
+static uint64_t piggyback_due_us(const ClientOutbox *outbox) {
+    uint64_t move_us = move_due_us(outbox);
+    uint64_t report_us = report_due_us(outbox);
+    return MAX_OF(MIN_OF(move_us, report_us), outbox->pose_sent_us + PIGGYBACK_WAIT_US);
 }
 
-void outbox_send_due(GatherClient *client) {
-    uint64_t now_us = client->polled_us;
-    if (lane_take_probe(&client->lane, now_us)) {
-        Message probe = {MESSAGE_LANE_PROBE, .lane_probe = {client->lane.token}};
-        send_small_message(client, PATH_LANE, &probe);
+void client_outbox_send_due(ClientOutbox *outbox) {
+    uint64_t now_us = outbox->connection->polled_us;
+    if (lane_take_probe(&outbox->lane, now_us)) {
+        Message probe = {MESSAGE_LANE_PROBE, .lane_probe = {outbox->lane.token}};
+        send_small_message(outbox, PATH_LANE, &probe);
     }
-    if (server_clock_take_ping(&client->clock, now_us)) {
-        Message ping = {MESSAGE_CLOCK_PING, .clock_ping = {gather_now_us(client)}};
-        send_small_message(client, path_in_use(client, now_us), &ping);
+    if (server_clock_take_ping(&outbox->connection->clock, now_us)) {
+        Message ping = {MESSAGE_CLOCK_PING,
+                        .clock_ping = {client_connection_now_us(outbox->connection)}};
+        send_small_message(outbox, client_outbox_path(outbox, now_us), &ping);
     }
-    if (now_us >= passengers_due_us(client)) {
-        send_datagram(client, path_in_use(client, now_us), NULL, 0, now_us);
+    if (now_us >= piggyback_due_us(outbox)) {
+        send_datagram(outbox, client_outbox_path(outbox, now_us), NULL, 0, now_us);
     }
 }
 
-uint64_t outbox_due_us(const GatherClient *client) {
-    uint64_t passengers_us = passengers_due_us(client);
-    return MIN_OF(passengers_us, MIN_OF(client->lane.probe_due_us, client->clock.ping_due_us));
+uint64_t client_outbox_due_us(const ClientOutbox *outbox) {
+    uint64_t piggyback_us = piggyback_due_us(outbox);
+    return MIN_OF(piggyback_us,
+                  MIN_OF(outbox->lane.probe_due_us, outbox->connection->clock.ping_due_us));
 }

@@ -1,9 +1,8 @@
-// Seals and sends. It also keeps what is sent again and again: the move that the server has not
-// acknowledged, receiver reports, clock pings and lane probes. A zeroed Outbox has none waiting.
+// Puts records into packets, and chooses their path. It also keeps what is sent again and again:
+// the move that the server has not acknowledged, receiver reports, clock pings and lane probes.
 #pragma once
 
-#include "gather/client.h"
-#include "protocol/message.h"
+#include "libgather/core/connection.h"
 #include "protocol/pose/request.h"
 
 typedef enum {
@@ -12,30 +11,48 @@ typedef enum {
     MOVE_SENT
 } MoveState;
 
+// The lane is probed all the time, and used while echoes keep coming.
 typedef struct {
+    uint64_t token; // from the last echo, for the next probe
+    uint64_t probe_due_us;
+    uint64_t open_until_us;
+    uint32_t probes;
+} Lane;
+
+typedef struct {
+    ClientConnection *connection;
+    Lane lane;
     MoveMessage move;
     MoveState move_state;
     uint64_t move_sent_us;
     uint64_t pose_sent_us;
     PoseReport report; // the last that was sent
     uint64_t report_sent_us;
-} Outbox;
+} ClientOutbox;
+
+// For each connection, once it is joined. A lane that was not agreed is never probed, and so never
+// opens.
+void client_outbox_start(ClientOutbox *outbox, ClientConnection *connection, bool has_lane);
+
+void client_outbox_receive_echo(ClientOutbox *outbox, uint64_t token);
+Path client_outbox_path(const ClientOutbox *outbox, uint64_t now_us);
 
 // Replaces the move that waits. It goes with the next pose, or at a poll.
-void outbox_move(Outbox *outbox, Root root);
-void outbox_acknowledge_move(Outbox *outbox, uint16_t sequence);
+void client_outbox_move(ClientOutbox *outbox, Root root);
+void client_outbox_acknowledge_move(ClientOutbox *outbox, uint16_t sequence);
 
 // The server has put the player somewhere, so the move that waits is void.
-void outbox_place(Outbox *outbox, uint16_t placement);
+void client_outbox_place(ClientOutbox *outbox, uint16_t placement);
 
 // Sends the move that waits, if there is one, reliably.
-void outbox_settle_move(GatherClient *client);
+void client_outbox_settle_move(ClientOutbox *outbox);
 
 // Each sends at once, behind the move that waits. They return false, having sent nothing, if the
 // wire cannot hold what they are given.
-bool outbox_send_records(GatherClient *client, bool reliably, const uint8_t *records, size_t size);
-bool outbox_send_message(GatherClient *client, const Message *message);
-void outbox_send_pose(GatherClient *client, bool reliably, const PoseRequest *request);
+bool client_outbox_send_records(ClientOutbox *outbox, bool reliably, const uint8_t *records,
+                                size_t size);
+bool client_outbox_send_message(ClientOutbox *outbox, const Message *message);
+void client_outbox_send_pose(ClientOutbox *outbox, bool reliably, const PoseRequest *request);
 
-void outbox_send_due(GatherClient *client);
-uint64_t outbox_due_us(const GatherClient *client);
+void client_outbox_send_due(ClientOutbox *outbox);
+uint64_t client_outbox_due_us(const ClientOutbox *outbox);

@@ -1,13 +1,12 @@
 #include "libgather/core/players.h"
 
-#include "libgather/core/state.h"
-
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-static ClientPlayer *find(const GatherClient *client, uint32_t id) {
-    ClientPlayer *self = client->players.self;
-    return self && self->shown.id == id ? self : table_find(&client->players.others, id);
+ClientPlayer *client_players_find(const ClientPlayers *players, uint32_t id) {
+    ClientPlayer *self = players->self;
+    return self && self->shown.id == id ? self : table_find(&players->others, id);
 }
 
 static void destroy(ClientPlayer *player) {
@@ -20,7 +19,7 @@ static void destroy(ClientPlayer *player) {
     }
 }
 
-static bool set_looks(ClientPlayer *player, const char *name, const Appearance *appearance) {
+static bool set_appearance(ClientPlayer *player, const char *name, const Appearance *appearance) {
     size_t name_size = strlen(name) + 1;
     size_t avatar_size = strlen(appearance->avatar) + 1;
     char *texts = malloc(name_size + avatar_size);
@@ -37,7 +36,7 @@ static bool set_looks(ClientPlayer *player, const char *name, const Appearance *
 
 static ClientPlayer *create(uint32_t id, const char *name, const Appearance *appearance) {
     ClientPlayer *player = calloc(1, sizeof *player);
-    if (!player || !set_looks(player, name, appearance)) {
+    if (!player || !set_appearance(player, name, appearance)) {
         free(player);
         return NULL;
     }
@@ -46,8 +45,7 @@ static ClientPlayer *create(uint32_t id, const char *name, const Appearance *app
     return player;
 }
 
-static void announce(GatherClient *client, GatherEventType type, const ClientPlayer *player) {
-    EventQueue *events = &client->events;
+static void announce(EventQueue *events, GatherEventType type, const ClientPlayer *player) {
     GatherPlayer copy = player->shown;
     copy.name = event_queue_keep_text(events, copy.name);
     copy.avatar = event_queue_keep_text(events, copy.avatar);
@@ -61,14 +59,13 @@ static void announce(GatherClient *client, GatherEventType type, const ClientPla
                                     .player = event_queue_keep(events, &copy, sizeof copy)});
 }
 
-void client_player_announce_root(GatherClient *client, const ClientPlayer *player,
-                                 bool teleported) {
+void client_player_announce_root(EventQueue *events, const ClientPlayer *player, bool teleported) {
     GatherEvent event = {.type = teleported ? GATHER_EVENT_PLAYER_TELEPORTED
                                             : GATHER_EVENT_PLAYER_MOVED,
                          .player_id = player->shown.id,
                          .yaw = player->shown.yaw};
     memcpy(event.position, player->shown.position, sizeof event.position);
-    event_queue_push(&client->events, &event);
+    event_queue_push(events, &event);
 }
 
 bool client_player_set_root(ClientPlayer *player, Root root) {
@@ -85,32 +82,33 @@ ClientPlayer *client_players_in_slot(const ClientPlayers *players, uint16_t slot
     return slot < players->by_slot.capacity ? players->by_slot.items[slot] : NULL;
 }
 
-bool client_players_add_self(GatherClient *client, const WelcomeMessage *welcome,
+bool client_players_add_self(ClientPlayers *players, const WelcomeMessage *welcome,
                              const Appearance *appearance) {
-    client->players.self = create(welcome->player_id, welcome->name, appearance);
-    return client->players.self != NULL;
+    assert(!players->self);
+    players->self = create(welcome->player_id, welcome->name, appearance);
+    return players->self != NULL;
 }
 
-static void leave(GatherClient *client, uint32_t id) {
-    ClientPlayer *player = table_remove(&client->players.others, id);
+static void leave(ClientPlayers *players, EventQueue *events, uint32_t id) {
+    ClientPlayer *player = table_remove(&players->others, id);
     if (player) {
-        client->players.by_slot.items[player->slot] = NULL;
-        announce(client, GATHER_EVENT_PLAYER_LEFT, player);
+        assert(players->by_slot.items[player->slot] == player);
+        players->by_slot.items[player->slot] = NULL;
+        announce(events, GATHER_EVENT_PLAYER_LEFT, player);
         destroy(player);
     }
 }
 
-static void enter(GatherClient *client, const PlayerEnteredMessage *entered) {
-    ClientPlayers *players = &client->players;
+static bool enter(ClientPlayers *players, EventQueue *events, const PlayerEnteredMessage *entered) {
     // Whatever the server sends, an id or a slot never stands for two.
     if (entered->player_id == players->self->shown.id) {
-        return;
+        return true;
     }
     const ClientPlayer *holder = client_players_in_slot(players, entered->slot);
     if (holder) {
-        leave(client, holder->shown.id);
+        leave(players, events, holder->shown.id);
     }
-    leave(client, entered->player_id);
+    leave(players, events, entered->player_id);
 
     ClientPlayer *player = create(entered->player_id, entered->name, &entered->appearance);
     if (player) {
@@ -120,97 +118,99 @@ static void enter(GatherClient *client, const PlayerEnteredMessage *entered) {
         !ARRAY_TRY_RESERVE(&players->by_slot, (size_t)entered->slot + 1) ||
         !table_add(&players->others, entered->player_id, player)) {
         destroy(player);
-        connection_fail_for_memory(client);
-        return;
+        return false;
     }
     player->slot = entered->slot;
     player->generation = entered->generation;
     client_player_set_root(player, entered->root);
     players->by_slot.items[entered->slot] = player;
-    announce(client, GATHER_EVENT_PLAYER_ENTERED, player);
+    announce(events, GATHER_EVENT_PLAYER_ENTERED, player);
+    return true;
 }
 
-void client_players_clear(GatherClient *client) {
-    ClientPlayers *players = &client->players;
+void client_players_clear(ClientPlayers *players, EventQueue *events) {
     while (table_count(&players->others) > 0) {
-        leave(client, players->others.entries.items[table_count(&players->others) - 1].id);
+        leave(players, events, players->others.entries.items[table_count(&players->others) - 1].id);
     }
-    const GatherPlayer *self = gather_self(client);
+    const GatherPlayer *self = players->self ? &players->self->shown : NULL;
     if (self && self->tool_item != 0) {
-        event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_TOOL_HIDDEN,
-                                                         .player_id = self->id,
-                                                         .slot = self->tool_slot});
+        event_queue_push(events, &(GatherEvent){.type = GATHER_EVENT_TOOL_HIDDEN,
+                                                .player_id = self->id,
+                                                .slot = self->tool_slot});
     }
     table_free(&players->others);
     free(players->by_slot.items);
     destroy(players->self);
-    *players = (ClientPlayers){0};
+    *players = (ClientPlayers){.ignores_others = players->ignores_others};
 }
 
-static void teleport(GatherClient *client, const PlayerTeleportedMessage *teleported) {
-    ClientPlayer *player = table_find(&client->players.others, teleported->player_id);
+static void teleport(ClientPlayers *players, EventQueue *events, const Message *message) {
+    ClientPlayer *player = table_find(&players->others, message->player_teleported.player_id);
     if (!player) {
         return;
     }
-    player->generation = teleported->generation;
-    client_player_set_root(player, teleported->root);
-    track_jump(player->track, teleported->root);
-    client_player_announce_root(client, player, true);
+    player->generation = message->player_teleported.generation;
+    client_player_set_root(player, message->player_teleported.root);
+    track_jump(player->track, message->player_teleported.root);
+    client_player_announce_root(events, player, true);
 }
 
-static void update_looks(GatherClient *client, const PlayerUpdatedMessage *update) {
-    ClientPlayer *player = find(client, update->player_id);
+static bool update_appearance(ClientPlayers *players, EventQueue *events, const Message *message) {
+    ClientPlayer *player = client_players_find(players, message->player_updated.player_id);
     if (!player) {
-        return;
+        return true;
     }
-    if (!set_looks(player, update->name, &update->appearance)) {
-        connection_fail_for_memory(client);
-        return;
+    if (!set_appearance(player, message->player_updated.name,
+                        &message->player_updated.appearance)) {
+        return false;
     }
-    announce(client, GATHER_EVENT_PLAYER_UPDATED, player);
+    announce(events, GATHER_EVENT_PLAYER_UPDATED, player);
+    return true;
 }
 
-static void update_equipment(GatherClient *client, const EquipmentUpdatedMessage *update) {
-    ClientPlayer *player = find(client, update->player_id);
+static bool update_equipment(ClientPlayers *players, EventQueue *events, const Message *message) {
+    ClientPlayer *player = client_players_find(players, message->equipment_updated.player_id);
     if (!player) {
-        return;
+        return true;
     }
-    uint32_t count = update->equipment.count;
+    uint32_t count = message->equipment_updated.equipment.count;
     GatherStack *stacks = calloc(MAX_OF(count, 1), sizeof *stacks);
     if (!stacks) {
-        connection_fail_for_memory(client);
-        return;
+        return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const EquippedItem *worn = &update->equipment.items[i];
+        const EquippedItem *worn = &message->equipment_updated.equipment.items[i];
         stacks[i] = (GatherStack){worn->slot, worn->item, worn->quantity};
     }
     free((void *)player->shown.equipment);
     player->shown.equipment = stacks;
     player->shown.equipment_count = count;
-    announce(client, GATHER_EVENT_EQUIPMENT, player);
+    announce(events, GATHER_EVENT_EQUIPMENT, player);
+    return true;
 }
 
-static void update_cosmetics(GatherClient *client, const CosmeticsUpdatedMessage *update) {
-    ClientPlayer *player = find(client, update->player_id);
+static bool update_cosmetics(ClientPlayers *players, EventQueue *events, const Message *message) {
+    ClientPlayer *player = client_players_find(players, message->cosmetics_updated.player_id);
     if (!player) {
-        return;
+        return true;
     }
-    uint32_t count = update->cosmetics.count;
+    uint32_t count = message->cosmetics_updated.cosmetics.count;
     uint32_t *worn = calloc(MAX_OF(count, 1), sizeof *worn);
     if (!worn) {
-        connection_fail_for_memory(client);
-        return;
+        return false;
     }
     free((void *)player->shown.cosmetics);
-    player->shown.cosmetics = memcpy(worn, update->cosmetics.cosmetics, count * sizeof *worn);
+    player->shown.cosmetics =
+        memcpy(worn, message->cosmetics_updated.cosmetics.cosmetics, count * sizeof *worn);
     player->shown.cosmetic_count = count;
-    announce(client, GATHER_EVENT_COSMETICS, player);
+    announce(events, GATHER_EVENT_COSMETICS, player);
+    return true;
 }
 
 // An item of 0 hides the tool.
-static void set_tool(GatherClient *client, const GatheringToolShowMessage *tool) {
-    ClientPlayer *player = find(client, tool->player_id);
+static void set_tool(ClientPlayers *players, EventQueue *events,
+                     const GatheringToolShowMessage *tool) {
+    ClientPlayer *player = client_players_find(players, tool->player_id);
     if (!player) {
         return;
     }
@@ -223,71 +223,34 @@ static void set_tool(GatherClient *client, const GatheringToolShowMessage *tool)
                          .item = tool->item,
                          .slot = tool->slot,
                          .resource_id = tool->resource_id};
-    event_queue_push(&client->events, &event);
+    event_queue_push(events, &event);
 }
 
-bool client_players_receive(GatherClient *client, const Message *message) {
+bool client_players_receive(ClientPlayers *players, EventQueue *events, const Message *message) {
     switch (message->type) {
     case MESSAGE_PLAYER_ENTERED:
-        if (client->pose_mode < GATHER_POSES_COUNT) {
-            enter(client, &message->player_entered);
-        }
-        return true;
+        return players->ignores_others || enter(players, events, &message->player_entered);
     case MESSAGE_PLAYER_LEFT:
-        leave(client, message->player_left.player_id);
+        leave(players, events, message->player_left.player_id);
         return true;
     case MESSAGE_PLAYER_TELEPORTED:
-        teleport(client, &message->player_teleported);
+        teleport(players, events, message);
         return true;
     case MESSAGE_PLAYER_UPDATED:
-        update_looks(client, &message->player_updated);
-        return true;
+        return update_appearance(players, events, message);
     case MESSAGE_EQUIPMENT_UPDATED:
-        update_equipment(client, &message->equipment_updated);
-        return true;
+        return update_equipment(players, events, message);
     case MESSAGE_COSMETICS_UPDATED:
-        update_cosmetics(client, &message->cosmetics_updated);
-        return true;
+        return update_cosmetics(players, events, message);
     case MESSAGE_GATHERING_TOOL_SHOW:
-        set_tool(client, &message->gathering_tool_show);
+        set_tool(players, events, &message->gathering_tool_show);
         return true;
     case MESSAGE_GATHERING_TOOL_HIDE:
-        set_tool(client, &(GatheringToolShowMessage){message->gathering_tool_hide.player_id,
-                                                     .slot = message->gathering_tool_hide.slot});
-        return true;
-    case MESSAGE_CHAT_HEARD:
-        event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_CHAT,
-                                                         .player_id = message->chat_heard.player_id,
-                                                         .text = message->chat_heard.text});
-        return true;
-    case MESSAGE_LEVEL_GAINED:
-        event_queue_push(&client->events,
-                         &(GatherEvent){.type = GATHER_EVENT_LEVEL_GAINED,
-                                        .player_id = message->level_gained.player_id,
-                                        .skill = message->level_gained.skill,
-                                        .level = message->level_gained.level});
+        set_tool(players, events,
+                 &(GatheringToolShowMessage){message->gathering_tool_hide.player_id,
+                                             .slot = message->gathering_tool_hide.slot});
         return true;
     default:
-        return false;
+        return true;
     }
-}
-
-static const GatherPlayer *shown_of(const ClientPlayer *player) {
-    return player ? &player->shown : NULL;
-}
-
-const GatherPlayer *gather_self(const GatherClient *client) {
-    return shown_of(client->players.self);
-}
-
-uint32_t gather_player_count(const GatherClient *client) {
-    return table_count(&client->players.others);
-}
-
-const GatherPlayer *gather_player_at(const GatherClient *client, uint32_t index) {
-    return shown_of(table_at(&client->players.others, index));
-}
-
-const GatherPlayer *gather_player(const GatherClient *client, uint32_t id) {
-    return shown_of(find(client, id));
 }

@@ -1,4 +1,4 @@
-// Takes the records of the pose range. Entries may be lost, repeated or reordered, and they race
+// Handles the records of the pose range. Entries may be lost, repeated or reordered, and they race
 // the reliable state; what gets past here is new, and belongs to someone in range.
 #pragma once
 

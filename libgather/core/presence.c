@@ -1,11 +1,11 @@
 #include "libgather/core/presence.h"
 
 #include "base/text.h"
-#include "libgather/core/figure.h"
+#include "libgather/core/pose_maths.h"
 #include "libgather/core/state.h"
+#include "libgather/core/struct_size.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static GatherDriver choose_driver(const GatherClient *client, const ClientPlayer *player) {
     Track *track = player->track;
@@ -18,8 +18,9 @@ static GatherDriver choose_driver(const GatherClient *client, const ClientPlayer
     }
     // Arms posed over the animation of a drawn weapon, or of its sheathing, collapse into the
     // torso.
-    bool weapon_has_arms = !client->session.use_legacy_hand_pose &&
-                           (player->shown.drawn || client->polled_us < track->settled_us);
+    bool weapon_has_arms =
+        !client->connection.session.use_legacy_hand_pose &&
+        (player->shown.drawn || client->connection.polled_us < track->settled_us);
     return content == TRACK_NOTHING || weapon_has_arms ? GATHER_DRIVER_ANIMATION
                                                        : GATHER_DRIVER_HANDS;
 }
@@ -37,39 +38,41 @@ static void release_empty_grips(const GatherPlayer *player, GatherGrip grips[GAT
     }
 }
 
-static bool play_body(const GatherClient *client, ClientPlayer *player, GatherBodyPose *body) {
-    if (!track_play_body(player->track, client_now_ms(client), body)) {
+static bool play_body(const GatherClient *client, ClientPlayer *player, GatherBodyPose *out) {
+    GatherBodyPose body;
+    if (!track_play_body(player->track, client_now_ms(client), &body)) {
         return false;
     }
-    release_empty_grips(&player->shown, body->grips);
+    release_empty_grips(&player->shown, body.grips);
     player->track->stats.writes++;
-    return true;
+    return struct_size_write(out, &body, BODY_POSE_SIZES);
 }
 
-static bool play_hands(const GatherClient *client, ClientPlayer *player, GatherHandPose *hands) {
+static bool play_hands(const GatherClient *client, ClientPlayer *player, GatherHandPose *out) {
+    GatherHandPose hands;
     if (player->track->content == TRACK_BODIES) {
         GatherBodyPose body;
         if (!track_play_body(player->track, client_now_ms(client), &body)) {
             return false;
         }
-        figure_hand_pose(&body, player->shown.height_m, hands);
-    } else if (!track_play_hands(player->track, client_now_ms(client), hands)) {
+        pose_maths_hands_of_body(&body, player->shown.height_m, &hands);
+    } else if (!track_play_hands(player->track, client_now_ms(client), &hands)) {
         return false;
     }
-    hands->drawn = player->shown.drawn;
-    release_empty_grips(&player->shown, hands->grips);
-    return true;
+    hands.drawn = player->shown.drawn;
+    release_empty_grips(&player->shown, hands.grips);
+    return struct_size_write(out, &hands, HAND_POSE_SIZES);
 }
 
 bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *presence,
                     GatherBodyPose *body, GatherHandPose *hands) {
     ClientPlayer *player = table_find(&client->players.others, player_id);
-    if (!player || (body && body->size < sizeof *body) || (hands && hands->size < sizeof *hands)) {
+    if (!player || !struct_size_is_known(presence, PRESENCE_SIZES) ||
+        (body && !struct_size_is_known(body, BODY_POSE_SIZES)) ||
+        (hands && !struct_size_is_known(hands, HAND_POSE_SIZES))) {
         return false;
     }
-    GatherPresence now = {.size = (uint32_t)MIN_OF(presence->size, sizeof now),
-                          .driver = choose_driver(client, player),
-                          .drawn = player->shown.drawn};
+    GatherPresence now = {.driver = choose_driver(client, player), .drawn = player->shown.drawn};
     if ((now.driver == GATHER_DRIVER_BODY && body && !play_body(client, player, body)) ||
         (now.driver == GATHER_DRIVER_HANDS && hands && !play_hands(client, player, hands))) {
         now.driver = GATHER_DRIVER_ANIMATION;
@@ -80,8 +83,7 @@ bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *pr
     if (now.driver != GATHER_DRIVER_ANIMATION) {
         now.delay_ms = (float)track->pose_times.delay_ms;
     }
-    memcpy(presence, &now, now.size);
-    return true;
+    return struct_size_write(presence, &now, PRESENCE_SIZES);
 }
 
 void gather_refuse_body(GatherClient *client, uint32_t player_id, bool refused) {
@@ -97,13 +99,7 @@ void gather_show_tracking(GatherClient *client, bool shown) {
 
 bool gather_body_stats(const GatherClient *client, uint32_t player_id, GatherBodyStats *stats) {
     const ClientPlayer *player = table_find(&client->players.others, player_id);
-    if (!player) {
-        return false;
-    }
-    GatherBodyStats now = player->track->stats;
-    now.size = (uint32_t)MIN_OF(stats->size, sizeof now);
-    memcpy(stats, &now, now.size);
-    return true;
+    return player && struct_size_write(stats, &player->track->stats, BODY_STATS_SIZES);
 }
 
 void presence_report_status(GatherClient *client) {

@@ -1,17 +1,16 @@
-#include "libgather/core/requests.h"
-
-#include "base/text.h"
+// The calls of gather/requests.h.
 #include "libgather/core/state.h"
 
 #include <math.h>
 #include <string.h>
 
 bool client_is_busy(const GatherClient *client) {
-    return client->link.backlog && client->link.backlog(client->link.context) > BACKLOG_MAX;
+    return client->connection.link.backlog &&
+           client->connection.link.backlog(client->connection.link.context) > BACKLOG_MAX;
 }
 
 static GatherResult check_ready(const GatherClient *client) {
-    if (!connection_is_open(&client->connection)) {
+    if (!client_connection_is_open(&client->connection)) {
         return GATHER_ERROR_NOT_JOINED;
     }
     return client_is_busy(client) ? GATHER_ERROR_BUSY : GATHER_OK;
@@ -19,7 +18,7 @@ static GatherResult check_ready(const GatherClient *client) {
 
 GatherResult client_send_message(GatherClient *client, const Message *message) {
     GatherResult result = check_ready(client);
-    if (result == GATHER_OK && !outbox_send_message(client, message)) {
+    if (result == GATHER_OK && !client_outbox_send_message(&client->outbox, message)) {
         return GATHER_ERROR_INVALID;
     }
     return result;
@@ -28,7 +27,8 @@ GatherResult client_send_message(GatherClient *client, const Message *message) {
 GatherResult client_send_records(GatherClient *client, bool reliably, const uint8_t *records,
                                  size_t size) {
     GatherResult result = check_ready(client);
-    if (result == GATHER_OK && !outbox_send_records(client, reliably, records, size)) {
+    if (result == GATHER_OK &&
+        !client_outbox_send_records(&client->outbox, reliably, records, size)) {
         return GATHER_ERROR_INVALID;
     }
     return result;
@@ -37,8 +37,8 @@ GatherResult client_send_records(GatherClient *client, bool reliably, const uint
 GatherResult client_send_move(GatherClient *client, Root root) {
     GatherResult result = check_ready(client);
     if (result == GATHER_OK) {
-        outbox_move(&client->outbox, root);
-        outbox_settle_move(client);
+        client_outbox_move(&client->outbox, root);
+        client_outbox_settle_move(&client->outbox);
         if (position_is_valid(root.position)) {
             client_player_set_root(client->players.self, root);
         }
@@ -51,11 +51,11 @@ GatherResult gather_move(GatherClient *client, const double position[3], float y
     if (!position_is_valid(root.position) || !isfinite(yaw)) {
         return GATHER_ERROR_INVALID;
     }
-    if (!connection_is_open(&client->connection)) {
+    if (!client_connection_is_open(&client->connection)) {
         return GATHER_ERROR_NOT_JOINED;
     }
     if (client_player_set_root(client->players.self, root)) {
-        outbox_move(&client->outbox, root);
+        client_outbox_move(&client->outbox, root);
     }
     return GATHER_OK;
 }
@@ -133,7 +133,7 @@ GatherResult gather_detach_all_cosmetics(GatherClient *client, const char *slot)
 }
 
 GatherResult gather_set_cosmetics(GatherClient *client, const uint32_t *cosmetics, uint32_t count) {
-    if (count > COSMETICS_WORN_MAX) {
+    if (count > COSMETICS_WORN_MAX || (count > 0 && !cosmetics)) {
         return GATHER_ERROR_INVALID;
     }
     Message message = {MESSAGE_SET_COSMETICS, .set_cosmetics = {{.count = count}}};
@@ -143,77 +143,16 @@ GatherResult gather_set_cosmetics(GatherClient *client, const uint32_t *cosmetic
     return client_send_message(client, &message);
 }
 
-bool requests_make_appearance(const char *avatar, float height_m, bool left_handed,
-                              Appearance *appearance) {
-    avatar = avatar ? avatar : "";
-    float height_mm = height_m == 0 ? HEIGHT_DEFAULT_MM : roundf(height_m * 1000);
-    if (!(height_mm >= HEIGHT_MIN_MM && height_mm <= HEIGHT_MAX_MM) ||
-        strlen(avatar) > AVATAR_LENGTH_MAX || !text_is_valid(avatar, strlen(avatar))) {
-        return false;
-    }
-    *appearance = (Appearance){avatar, (uint16_t)height_mm, left_handed};
-    return true;
-}
-
 GatherResult gather_set_appearance(GatherClient *client, const char *avatar, float height_m,
                                    bool left_handed) {
     Message message = {.type = MESSAGE_SET_APPEARANCE};
     Appearance *appearance = &message.set_appearance.appearance;
-    if (!requests_make_appearance(avatar, height_m, left_handed, appearance)) {
+    if (!client_appearance_make(avatar, height_m, left_handed, appearance)) {
         return GATHER_ERROR_INVALID;
     }
     GatherResult result = client_send_message(client, &message);
     if (result == GATHER_OK) {
-        connection_set_appearance(client, appearance);
+        client_connection_set_appearance(&client->connection, appearance);
     }
     return result;
-}
-
-static void send_follow(GatherClient *client) {
-    outbox_send_pose(client, true, &(PoseRequest){POSE_RECORD_FOLLOW, .follow = client->follow});
-}
-
-static void send_budget(GatherClient *client) {
-    PoseRequest request = {POSE_RECORD_BUDGET, .budget_kbit_per_s = client->budget_kbit_per_s};
-    outbox_send_pose(client, true, &request);
-}
-
-void requests_repeat_wishes(GatherClient *client) {
-    if (client->follow.count > 0) {
-        send_follow(client);
-    }
-    if (client->budget_kbit_per_s > 0) {
-        send_budget(client);
-    }
-}
-
-GatherResult gather_follow(GatherClient *client, const uint32_t *player_ids, uint32_t count) {
-    _Static_assert((int)GATHER_FOLLOWED_MAX == POSE_FOLLOWS_MAX, "the header states the limit");
-    if (count > GATHER_FOLLOWED_MAX) {
-        return GATHER_ERROR_INVALID;
-    }
-    GatherResult ready = check_ready(client);
-    if (ready == GATHER_ERROR_BUSY) {
-        return ready;
-    }
-    client->follow.count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        client->follow.player_ids[i] = player_ids[i];
-    }
-    if (ready == GATHER_OK) {
-        send_follow(client);
-    }
-    return GATHER_OK;
-}
-
-GatherResult gather_set_budget(GatherClient *client, uint32_t kbit_per_s) {
-    GatherResult ready = check_ready(client);
-    if (ready == GATHER_ERROR_BUSY) {
-        return ready;
-    }
-    client->budget_kbit_per_s = kbit_per_s;
-    if (ready == GATHER_OK) {
-        send_budget(client);
-    }
-    return GATHER_OK;
 }

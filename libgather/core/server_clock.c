@@ -1,6 +1,6 @@
 #include "libgather/core/server_clock.h"
 
-#include "libgather/core/limits.h"
+#include "libgather/core/client_limits.h"
 
 void server_clock_start(ServerClock *clock, uint64_t now_us, uint64_t server_us) {
     *clock = (ServerClock){.offset_us = server_us - now_us, .ping_due_us = now_us};

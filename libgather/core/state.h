@@ -1,35 +1,44 @@
-// All that a client is made of. Only the files of the core include this.
+// All that a client is made of.
+//
+// The modules that are included here own one part each, and know nothing of the rest. The files
+// that include this one join the parts, behind the public functions and the link's calls.
 #pragma once
 
-#include "libgather/core/belongings.h"
+#include "base/rate.h"
 #include "libgather/core/catalog.h"
-#include "libgather/core/connection.h"
-#include "libgather/core/event_queue.h"
-#include "libgather/core/lane.h"
-#include "libgather/core/limits.h"
+#include "libgather/core/client_limits.h"
 #include "libgather/core/outbox.h"
 #include "libgather/core/players.h"
-#include "libgather/core/scenery.h"
-#include "libgather/core/server_clock.h"
-#include "libgather/core/tracking.h"
-#include "libgather/unstable.h"
-#include "protocol/pose/request.h"
+#include "libgather/core/world.h"
 
-// What every poll and pose touches comes first, on a few cache lines. A load test has thousands.
+// What the server has been told over this connection.
+typedef struct {
+    uint32_t body_sequence;
+    uint32_t hands_sequence;
+    Rate body_rate;
+    Rate hands_rate;
+    uint64_t body_sent_us;
+    bool drawn;
+    bool head_active;
+    bool hands_active;
+} PosesSent;
+
+typedef struct {
+    bool drawn;
+    bool menu_open;
+    uint64_t menu_closed_us;
+    PosesSent sent;
+} PoseSender;
+
+// What every poll and pose touches comes first. A load test has thousands of clients.
 struct GatherClient {
-    ClientLink link;
-    uint64_t polled_us;   // when the last poll began
-    uint64_t poll_gap_us; // since the one before
     uint64_t status_due_us;
     GatherPoseMode pose_mode;
-    GatherSession session;
     GatherStats stats;
-    Lane lane;
-    Outbox outbox;
-    Tracking tracking;
+    ClientOutbox outbox;
+    PoseSender sender;
     ClientPlayers players;
-    ServerClock clock;
-    Connection connection;
+    ClientConnection connection;
     EventQueue events;
 
     // What the game has asked for. It outlasts a connection.
@@ -37,13 +46,11 @@ struct GatherClient {
     PoseFollow follow;
     uint32_t budget_kbit_per_s;
 
-    char server_name[SENTENCE_LENGTH_MAX + 1];
-    Catalog catalog;
-    ClientScenery scenery;
-    ClientBelongings belongings;
+    ClientCatalog catalog;
+    ClientWorld world;
 };
 
 // The server's clock when the last poll began, which is the time that a frame shows.
 static inline double client_now_ms(const GatherClient *client) {
-    return server_clock_exact_ms(&client->clock, client->polled_us);
+    return server_clock_exact_ms(&client->connection.clock, client->connection.polled_us);
 }

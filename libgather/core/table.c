@@ -1,5 +1,6 @@
 #include "libgather/core/table.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ void table_free(RowTable *table) {
 }
 
 bool table_add(RowTable *table, uint32_t id, void *row) {
+    assert(row && !table_find(table, id));
     size_t index = table->entries.count;
     if (!ARRAY_TRY_RESERVE(&table->entries, index + 1) ||
         !map_try_put(&table->index_by_id, &id, sizeof id, index)) {

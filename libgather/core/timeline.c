@@ -1,5 +1,6 @@
 #include "libgather/core/timeline.h"
 
+#include <assert.h>
 #include <math.h>
 
 #define SMOOTHING 0.125
@@ -47,6 +48,7 @@ static void follow_need(Timeline *timeline, double now_ms) {
 }
 
 TimelineCursor timeline_play(Timeline *timeline, double now_ms, double extrapolation_max_ms) {
+    assert(timeline->added > 0);
     follow_need(timeline, now_ms);
     const double *times_ms = timeline->times_ms;
     uint32_t to = timeline_newest(timeline);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/common.h"
-#include "libgather/core/limits.h"
+#include "libgather/core/client_limits.h"
 
 // A zeroed one is empty.
 typedef struct {

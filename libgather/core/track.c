@@ -1,6 +1,6 @@
 #include "libgather/core/track.h"
 
-#include "libgather/core/blend.h"
+#include "libgather/core/pose_maths.h"
 #include "protocol/pose/body.h"
 #include "protocol/pose/hands.h"
 
@@ -16,7 +16,6 @@
 Track *track_create(Root root) {
     Track *track = calloc(1, sizeof *track);
     if (track) {
-        track->stats.size = sizeof track->stats;
         track_jump(track, root);
     }
     return track;
@@ -121,7 +120,7 @@ bool track_play_body(Track *track, double now_ms, GatherBodyPose *body) {
     }
     GatherBodyPose from;
     if (cursor.span_ms > 0 && pose_body_unpack(packed_at(track, cursor.from), &from)) {
-        blend_bodies(&from, body, (float)cursor.fraction);
+        pose_maths_blend_bodies(&from, body, (float)cursor.fraction);
     }
     return true;
 }
@@ -133,7 +132,7 @@ bool track_play_hands(Track *track, double now_ms, GatherHandPose *hands) {
     }
     GatherHandPose from;
     if (cursor.span_ms > 0 && pose_hands_unpack(packed_at(track, cursor.from), &from)) {
-        blend_hands(&from, hands, (float)cursor.fraction);
+        pose_maths_blend_hands(&from, hands, (float)cursor.fraction);
     }
     return true;
 }

@@ -1,10 +1,9 @@
 #include "libgather/net/udp_link.h"
 
+#include "libgather/net/client_enet.h"
 #include "libgather/net/lane_socket.h"
-#include "libgather/net/lone_host.h"
 #include "libgather/net/resolver.h"
-#include "libgather/net/steady_clock.h"
-#include "libgather/net/vigil.h"
+#include "libgather/net/watchdog.h"
 #include "platform/clock.h"
 
 #include <sodium.h>
@@ -25,7 +24,7 @@ typedef struct {
     GatherClient *client; // the one being serviced
     bool out_of_memory;
     bool behind; // the last poll left packets unread
-    Vigil vigil;
+    ServerWatchdog watchdog;
     SteadyClock clock;
     size_t backlog;
     uint64_t bytes_received;
@@ -58,7 +57,7 @@ static void link_connect(void *context) {
 static void link_disconnect(void *context) {
     UdpLink *link = context;
     if (link->peer) {
-        steady_clock_hold(link->clock);
+        client_enet_hold_clock(link->clock);
         enet_peer_disconnect_later(link->peer, 0);
         enet_host_flush(link->host);
     }
@@ -75,7 +74,7 @@ static bool link_send(void *context, ClientRoute route, const uint8_t *bytes, si
         return true;
     }
     if (route == ROUTE_LANE) {
-        link->vigil.refused |= !lane_socket_send(link->lane, bytes, size);
+        link->watchdog.refused |= !lane_socket_send(link->lane, bytes, size);
         return true;
     }
     bool reliable = route == ROUTE_RELIABLE;
@@ -92,18 +91,18 @@ static bool link_send(void *context, ClientRoute route, const uint8_t *bytes, si
         // A peer that is closing takes nothing, and its own event will say why.
         return link->peer->state != ENET_PEER_STATE_CONNECTED;
     }
-    steady_clock_hold(link->clock);
+    client_enet_hold_clock(link->clock);
     enet_host_flush(link->host);
     return true;
 }
 
 static void connect_to(UdpLink *link, Address server) {
-    link->peer = lone_host_connect(link->host, server);
+    link->peer = client_enet_connect(link->host, server);
     link->out_of_memory = !link->peer;
     if (link->peer && link->lane != ENET_SOCKET_NULL) {
         lane_socket_aim(link->lane, &link->peer->address);
     }
-    vigil_hear(&link->vigil, clock_monotonic_us());
+    watchdog_hear(&link->watchdog, clock_monotonic_us());
 }
 
 static void check_resolver(UdpLink *link) {
@@ -124,7 +123,7 @@ static void check_resolver(UdpLink *link) {
     }
 }
 
-static void take_packet(UdpLink *link, uint8_t channel, ENetPacket *packet) {
+static void handle_packet(UdpLink *link, uint8_t channel, ENetPacket *packet) {
     ClientRoute route = channel == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE;
     client_link_received(link->client, route, packet->data, packet->dataLength);
     enet_packet_destroy(packet);
@@ -133,23 +132,23 @@ static void take_packet(UdpLink *link, uint8_t channel, ENetPacket *packet) {
 // Returns 1 for a datagram that is not ENet's.
 static int ENET_CALLBACK intercept(ENetHost *host, ENetEvent *event) {
     (void)event;
-    UdpLink *link = lone_host_context(host);
-    if (vigil_take_answer(&link->vigil, host->receivedData, host->receivedDataLength)) {
+    UdpLink *link = client_enet_context(host);
+    if (watchdog_handle_answer(&link->watchdog, host->receivedData, host->receivedDataLength)) {
         host->totalReceivedData -= (enet_uint32)host->receivedDataLength;
         return 1;
     }
     // ENet reads all that waits before it reports any, and a disconnect throws that away. After a
     // stall of the game, the server's reason is among it.
-    if (link->peer && lone_host_reads_disconnect(host)) {
+    if (link->peer && client_enet_reads_disconnect(host)) {
         uint8_t channel;
         for (ENetPacket *packet; (packet = enet_peer_receive(link->peer, &channel));) {
-            take_packet(link, channel, packet);
+            handle_packet(link, channel, packet);
         }
     }
     return 0;
 }
 
-static void take_event(UdpLink *link, const ENetEvent *event) {
+static void handle_event(UdpLink *link, const ENetEvent *event) {
     if (event->peer != link->peer) {
         // ENet lets anyone connect to a host whose peer is free.
         enet_packet_destroy(event->packet);
@@ -160,7 +159,7 @@ static void take_event(UdpLink *link, const ENetEvent *event) {
                                      ENET_PEER_PACKET_THROTTLE_SCALE, 0);
         client_link_connected(link->client);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        take_packet(link, event->channelID, event->packet);
+        handle_packet(link, event->channelID, event->packet);
     } else {
         link->peer = NULL;
         client_link_closed(link->client, event->data);
@@ -172,11 +171,11 @@ static void service_enet(UdpLink *link) {
     int events = 0;
     // A failure here is of one send or read, as when the network is down. Silence decides the rest.
     while (events < READS_PER_POLL_MAX && enet_host_service(link->host, &event, 0) > 0) {
-        take_event(link, &event);
+        handle_event(link, &event);
         events++;
     }
     link->behind = events == READS_PER_POLL_MAX;
-    if (events == 0 && link->host->totalReceivedData > 0 && !lone_host_has_memory()) {
+    if (events == 0 && link->host->totalReceivedData > 0 && !client_enet_has_memory()) {
         link->out_of_memory = true;
     }
     link->bytes_received += link->host->totalReceivedData;
@@ -191,7 +190,7 @@ static void service_lane(UdpLink *link) {
             return;
         }
         if (result == LANE_READ_REFUSED) {
-            link->vigil.refused = true;
+            link->watchdog.refused = true;
             continue;
         }
         link->bytes_received += read.size;
@@ -213,7 +212,7 @@ static void ping_both_ways(UdpLink *link, uint64_t now_us) {
     uint64_t token;
     randombytes_buf(&token, sizeof token);
     uint8_t ping[PING_SIZE];
-    vigil_write_ping(&link->vigil, now_us, token, ping);
+    watchdog_write_ping(&link->watchdog, now_us, token, ping);
     enet_socket_send(link->host->socket, &link->peer->address,
                      &(ENetBuffer){.data = ping, .dataLength = sizeof ping}, 1);
 }
@@ -221,7 +220,7 @@ static void ping_both_ways(UdpLink *link, uint64_t now_us) {
 static void link_service(void *context, GatherClient *client) {
     UdpLink *link = context;
     link->client = client;
-    steady_clock_hold(link->clock);
+    client_enet_hold_clock(link->clock);
     if (link->resolver) {
         check_resolver(link);
     }
@@ -233,14 +232,14 @@ static void link_service(void *context, GatherClient *client) {
     }
     uint64_t now_us = clock_monotonic_us();
     if (link->bytes_received != received_before) {
-        vigil_hear(&link->vigil, now_us);
+        watchdog_hear(&link->watchdog, now_us);
     }
-    const char *verdict = link->peer ? vigil_verdict(&link->vigil, now_us) : NULL;
+    const char *failure = link->peer ? watchdog_failure(&link->watchdog, now_us) : NULL;
     if (link->out_of_memory) {
         client_link_failed(client, "memory", "The client ran out of memory.");
-    } else if (verdict) {
-        client_link_failed(client, "closed", verdict);
-    } else if (is_connected(link) && now_us >= link->vigil.ping_due_us) {
+    } else if (failure) {
+        client_link_failed(client, "closed", failure);
+    } else if (is_connected(link) && now_us >= link->watchdog.ping_due_us) {
         ping_both_ways(link, now_us);
     }
 }
@@ -267,7 +266,7 @@ static uint64_t link_deadline_us(void *context) {
         return NEVER_US;
     }
     bool awaits_answer = link->backlog > 0 || !is_connected(link);
-    return awaits_answer ? clock_monotonic_us() + RESEND_CHECK_US : link->vigil.ping_due_us;
+    return awaits_answer ? clock_monotonic_us() + RESEND_CHECK_US : link->watchdog.ping_due_us;
 }
 
 static uint32_t link_sockets(void *context, intptr_t sockets[GATHER_SOCKETS_MAX]) {
@@ -281,7 +280,7 @@ static void link_destroy(void *context) {
     UdpLink *link = context;
     resolver_release(link->resolver);
     enet_socket_destroy(link->lane);
-    lone_host_destroy(link->host);
+    client_enet_destroy(link->host);
     free(link);
 }
 
@@ -291,7 +290,7 @@ GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
     if (!udp) {
         return GATHER_ERROR_MEMORY;
     }
-    GatherResult result = lone_host_create(intercept, udp, &udp->host);
+    GatherResult result = client_enet_create(intercept, udp, &udp->host);
     if (result != GATHER_OK) {
         free(udp);
         return result;
@@ -303,7 +302,7 @@ GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
         return GATHER_ERROR_SYSTEM;
     }
     memcpy(udp->server, def->server, server_size);
-    udp->clock = steady_clock_start();
+    udp->clock = client_enet_start_clock();
     *link = (ClientLink){.context = udp,
                          .now_us = link_now_us,
                          .connect = link_connect,

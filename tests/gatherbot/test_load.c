@@ -1,7 +1,7 @@
 // The parts of `gatherbot load` that its figures and its verdict rest on.
 #include "gatherbot/load/checks.h"
 #include "gatherbot/load/metrics.h"
-#include "libgather/core/figure.h"
+#include "libgather/core/pose_maths.h"
 #include "protocol/pose/body.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
@@ -24,8 +24,8 @@ START_TEST(every_built_in_act_loops_smoothly_with_a_foot_on_the_ground) {
         ck_assert(pose_body_is_valid(body));
         ck_assert_double_lt(distance_m(body->hands[1], next->hands[1]), 0.3);
         float feet[2][3];
-        figure_joint(body, GATHER_BONE_LEFT_FOOT, feet[0]);
-        figure_joint(body, GATHER_BONE_RIGHT_FOOT, feet[1]);
+        pose_maths_joint(body, GATHER_BONE_LEFT_FOOT, feet[0]);
+        pose_maths_joint(body, GATHER_BONE_RIGHT_FOOT, feet[1]);
         ck_assert_float_eq_tol(fminf(feet[0][1], feet[1][1]), 0.07f,
                                _i == ACTION_RUN ? 0.1f : 0.04f);
     }

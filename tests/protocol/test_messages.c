@@ -166,6 +166,8 @@ START_TEST(a_field_out_of_its_bounds_is_malformed) {
         "4f 01 41",             // 65 cosmetics
         "50 04 00 4006 02",     // a bool of 2
         "74 05 01 01 21 01 01", // equipment slot 33
+        "60 02 00 00",          // a definition of the number 0
+        "60 04 818040 00",      // or of one over a catalog's limit
     };
     for (size_t i = 0; i < COUNT_OF(RECORDS); i++) {
         uint8_t bytes[RECORD_SIZE_MAX];
@@ -185,6 +187,27 @@ START_TEST(text_is_written_up_to_its_limit_and_no_further) {
         Stream packet = stream_writer(bytes, sizeof bytes);
         message_write(&packet, &(Message){MESSAGE_CHAT, .chat = {text}});
         ck_assert(packet.failed == (length > CHAT_LENGTH_MAX));
+    }
+}
+END_TEST
+
+static void add_optional_field(Stream *stream, uint32_t *value) {
+    FieldVisitor visitor = {field_serialize, .stream = stream};
+    if (field_has_more(&visitor, *value != 0)) {
+        field_varint(&visitor, "added", value);
+    }
+}
+
+START_TEST(an_added_field_travels_only_where_it_has_a_value) {
+    for (uint32_t sent = 0; sent <= 1; sent++) {
+        uint8_t bytes[4];
+        Stream writer = stream_writer(bytes, sizeof bytes);
+        add_optional_field(&writer, &sent);
+        ck_assert_uint_eq(writer.at, sent);
+        Stream reader = stream_reader(bytes, writer.at, NULL, 0);
+        uint32_t received = 0;
+        add_optional_field(&reader, &received);
+        ck_assert(!reader.failed && received == sent);
     }
 }
 END_TEST
@@ -239,6 +262,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, trailing_fields_are_skipped_and_missing_ones_are_refused);
     tcase_add_test(tests, a_field_out_of_its_bounds_is_malformed);
     tcase_add_test(tests, text_is_written_up_to_its_limit_and_no_further);
+    tcase_add_test(tests, an_added_field_travels_only_where_it_has_a_value);
     tcase_add_test(tests, padding_ends_a_packet_and_an_overlong_record_breaks_it);
     tcase_add_test(tests, the_greeting_is_frozen);
     tcase_add_test(tests, the_answer_to_a_ping_has_its_golden_bytes);

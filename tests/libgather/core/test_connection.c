@@ -1,4 +1,4 @@
-#include "libgather/core/limits.h"
+#include "libgather/core/client_limits.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 

@@ -200,22 +200,6 @@ START_TEST(the_players_own_tool_is_hidden_when_the_link_is_lost) {
 }
 END_TEST
 
-START_TEST(a_struct_of_another_release_is_filled_only_as_far_as_both_know) {
-    struct {
-        GatherStats stats;
-        uint64_t later_field;
-    } newer = {{.size = sizeof newer}, 42};
-    gather_stats(client, &newer.stats);
-    ck_assert_uint_eq(newer.stats.size, sizeof(GatherStats));
-    ck_assert_uint_eq(newer.later_field, 42);
-
-    GatherStats older = {.size = offsetof(GatherStats, poses_sent), .poses_sent = 42};
-    gather_stats(client, &older);
-    ck_assert_uint_gt(older.bytes_received, 0);
-    ck_assert_uint_eq(older.poses_sent, 42);
-}
-END_TEST
-
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, an_entry_that_does_not_match_the_announcement_is_dropped);
@@ -227,5 +211,4 @@ void test_register(TCase *tests) {
     tcase_add_test(tests,
                    what_a_later_release_adds_is_skipped_and_what_is_broken_ends_the_connection);
     tcase_add_test(tests, the_players_own_tool_is_hidden_when_the_link_is_lost);
-    tcase_add_test(tests, a_struct_of_another_release_is_filled_only_as_far_as_both_know);
 }

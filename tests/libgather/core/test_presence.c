@@ -1,6 +1,6 @@
 // Ada is tracked, and Bob watches her.
 #include "base/humanoid.h"
-#include "libgather/core/limits.h"
+#include "libgather/core/client_limits.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "base/humanoid.h"
 #include "base/random.h"
-#include "libgather/core/blend.h"
+#include "libgather/core/pose_maths.h"
 #include "libgather/core/track.h"
 #include "protocol/pose/body.h"
 #include "tests/support/suite.h"
@@ -120,7 +120,7 @@ START_TEST(rotations_are_blended_the_short_way) {
     from.rotations[GATHER_BONE_HEAD][1] = 0.9962f;
     to.rotations[GATHER_BONE_HEAD][1] = -0.9962f;
     from.rotations[GATHER_BONE_HEAD][3] = to.rotations[GATHER_BONE_HEAD][3] = 0.0872f;
-    blend_bodies(&from, &to, 0.5f);
+    pose_maths_blend_bodies(&from, &to, 0.5f);
     ck_assert_float_eq_tol(fabsf(head[1]), 1, 1e-4f);
 }
 END_TEST

@@ -1,7 +1,7 @@
 // A real client on loopback, against a bare ENet host that stands in for a server.
 #include "base/text.h"
 #include "gather/gather.h"
-#include "libgather/net/vigil.h"
+#include "libgather/net/watchdog.h"
 #include "protocol/disconnect.h"
 #include "protocol/greeting.h"
 #include "tests/support/suite.h"
@@ -117,27 +117,27 @@ START_TEST(a_server_that_has_forgotten_the_connection_is_told_from_a_silent_one)
 }
 END_TEST
 
-static void ping_and_answer(Vigil *vigil, uint64_t token, uint8_t answer[PING_SIZE]) {
+static void ping_and_answer(ServerWatchdog *watchdog, uint64_t token, uint8_t answer[PING_SIZE]) {
     uint8_t ping[PING_SIZE];
-    vigil_write_ping(vigil, vigil->ping_due_us, token, ping);
-    ck_assert(vigil_take_answer(vigil, answer, write_answer(ping, sizeof ping, answer)));
+    watchdog_write_ping(watchdog, watchdog->ping_due_us, token, ping);
+    ck_assert(watchdog_handle_answer(watchdog, answer, write_answer(ping, sizeof ping, answer)));
 }
 
 START_TEST(only_fresh_answers_with_no_word_in_between_end_a_connection) {
-    Vigil vigil;
+    ServerWatchdog watchdog;
     uint8_t answer[PING_SIZE] = {0};
     for (int silence = 0; silence < 2; silence++) {
-        vigil_hear(&vigil, 0);
-        for (uint64_t token = 1; token < VIGIL_ANSWERS; token++) {
-            ping_and_answer(&vigil, token, answer);
+        watchdog_hear(&watchdog, 0);
+        for (uint64_t token = 1; token < WATCHDOG_ANSWERS; token++) {
+            ping_and_answer(&watchdog, token, answer);
         }
     }
     uint8_t unanswered[PING_SIZE];
-    vigil_write_ping(&vigil, vigil.ping_due_us, 99, unanswered);
-    ck_assert(vigil_take_answer(&vigil, answer, sizeof answer));
-    ck_assert_ptr_null(vigil_verdict(&vigil, vigil.ping_due_us));
-    ping_and_answer(&vigil, 100, answer);
-    ck_assert_ptr_nonnull(vigil_verdict(&vigil, vigil.ping_due_us));
+    watchdog_write_ping(&watchdog, watchdog.ping_due_us, 99, unanswered);
+    ck_assert(watchdog_handle_answer(&watchdog, answer, sizeof answer));
+    ck_assert_ptr_null(watchdog_failure(&watchdog, watchdog.ping_due_us));
+    ping_and_answer(&watchdog, 100, answer);
+    ck_assert_ptr_nonnull(watchdog_failure(&watchdog, watchdog.ping_due_us));
 }
 END_TEST
 

@@ -22,7 +22,7 @@ enum {
 
     MOVE_INTERVAL_US = 33000,
     MOVE_REPEAT_US = 100000,
-    RIDE_WAIT_US = 40000, // how long a move or a report waits for a pose to travel with
+    PIGGYBACK_WAIT_US = 40000, // how long a move or a report waits for a pose to travel with
     REPORT_AGE_MAX_US = 20000,
 
     BODY_GAP_US = 100000,     // without a body from the game, after which a gap is counted
@@ -31,18 +31,17 @@ enum {
 
     PINS_MAX = 1024,
     BACKLOG_MAX = 262144, // reliable bytes that wait, past which requests are turned away
-    CATALOG_NUMBER_MAX = 1048576,
-    SCENERY_IN_RANGE_MAX = 1048576, // of each sort
+    ENTITIES_IN_RANGE_MAX = 1048576, // of each type
 
     ESTIMATE_ONE_IN = 8,
-    BATCH_SIZE_MIN = 128, // a shorter datagram may be a message, and is always opened
+    SAMPLED_SIZE_MIN = 128, // a shorter datagram may be a message, and is always opened
 
     ENTRY_DATABLE_US = 30000000, // an entry that has waited longer cannot be dated by its 16 bits
     TIMELINE_SAMPLES = 8,
     DELAY_MAX_MS = 2000,
     EXTRAPOLATION_MAX_MS = 60,
-    POSE_STALE_MIN_MS =
-        1000, // a pose is dropped after three of its sender's intervals, within these
+    // A pose is dropped after three of its sender's intervals, within these two.
+    POSE_STALE_MIN_MS = 1000,
     POSE_STALE_MAX_MS = 3000,
     SHEATHE_SETTLE_US = 4500000
 };

@@ -1,23 +1,25 @@
-#include "libgather/net/lone_host.h"
+#include "libgather/net/client_enet.h"
 
+#include "platform/clock.h"
 #include "protocol/limits.h"
 
 #include <errno.h>
 #include <string.h>
 
 enum {
+    CLOCK_STEP_MIN_MS = 250,
     WAITING_SIZE_MAX = 4 << 20, // of packets that wait for an earlier one
     PEER_TIMEOUT_MS = 60000,    // the core gives up first, by a clock that cannot step
     PING_INTERVAL_MS = 2000     // a quarter of ENet's rate, since a server answers thousands
 };
 
 // Left to itself, ENet aborts when memory runs out. With this, its functions fail.
-static void ENET_CALLBACK carry_on(void) {
+static void ENET_CALLBACK ignore_no_memory(void) {
 }
 
-GatherResult lone_host_create(ENetInterceptCallback intercept, void *context, ENetHost **host) {
-    if (enet_initialize_with_callbacks(ENET_VERSION, &(ENetCallbacks){.no_memory = carry_on}) !=
-        0) {
+GatherResult client_enet_create(ENetInterceptCallback intercept, void *context, ENetHost **host) {
+    if (enet_initialize_with_callbacks(ENET_VERSION,
+                                       &(ENetCallbacks){.no_memory = ignore_no_memory}) != 0) {
         return GATHER_ERROR_SYSTEM;
     }
     errno = 0;
@@ -38,16 +40,16 @@ GatherResult lone_host_create(ENetInterceptCallback intercept, void *context, EN
     return GATHER_OK;
 }
 
-void lone_host_destroy(ENetHost *host) {
+void client_enet_destroy(ENetHost *host) {
     enet_host_destroy(host);
     enet_deinitialize();
 }
 
-void *lone_host_context(const ENetHost *host) {
+void *client_enet_context(const ENetHost *host) {
     return host->peers->data;
 }
 
-ENetPeer *lone_host_connect(ENetHost *host, Address server) {
+ENetPeer *client_enet_connect(ENetHost *host, Address server) {
     ENetAddress address = {.port = server.port};
     address_to_ipv4(server, &address.host);
     ENetPeer *peer = enet_host_connect(host, &address, CHANNEL_COUNT, 0);
@@ -64,7 +66,7 @@ ENetPeer *lone_host_connect(ENetHost *host, Address server) {
     return peer;
 }
 
-bool lone_host_reads_disconnect(const ENetHost *host) {
+bool client_enet_reads_disconnect(const ENetHost *host) {
     size_t header_size = host->receivedData[0] & (ENET_PROTOCOL_HEADER_FLAG_SENT_TIME >> 8)
                              ? sizeof(ENetProtocolHeader)
                              : offsetof(ENetProtocolHeader, sentTime);
@@ -74,9 +76,24 @@ bool lone_host_reads_disconnect(const ENetHost *host) {
                ENET_PROTOCOL_COMMAND_DISCONNECT;
 }
 
-bool lone_host_has_memory(void) {
+bool client_enet_has_memory(void) {
     ENetPacket *trial = enet_packet_create(NULL, DATAGRAM_SIZE_MAX, 0);
     bool allocated = trial != NULL;
     enet_packet_destroy(trial);
     return allocated;
+}
+
+static uint32_t monotonic_ms(void) {
+    return (uint32_t)(clock_monotonic_us() / US_PER_MS);
+}
+
+SteadyClock client_enet_start_clock(void) {
+    return (SteadyClock){enet_time_get() - monotonic_ms()};
+}
+
+void client_enet_hold_clock(SteadyClock clock) {
+    int32_t step_ms = (int32_t)(enet_time_get() - monotonic_ms() - clock.offset_ms);
+    if (step_ms > CLOCK_STEP_MIN_MS || step_ms < -CLOCK_STEP_MIN_MS) {
+        enet_time_set(monotonic_ms() + clock.offset_ms);
+    }
 }

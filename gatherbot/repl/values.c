@@ -1,4 +1,4 @@
-#include "gatherbot/repl/fields.h"
+#include "gatherbot/repl/values.h"
 
 #include "base/buffer.h"
 
@@ -18,7 +18,7 @@ static size_t odd_number_length(const char *text) {
     return 0;
 }
 
-// Puts quotes around those words, outside strings. fields_real reads them from there.
+// Puts quotes around those words, outside strings. values_real reads them from there.
 static void quote_odd_numbers(const char *line, Buffer *out) {
     bool in_string = false;
     while (*line) {
@@ -34,7 +34,7 @@ static void quote_odd_numbers(const char *line, Buffer *out) {
     }
 }
 
-cJSON *fields_parse(const char *line, Error *error) {
+cJSON *values_parse(const char *line, Error *error) {
     Buffer quoted = {0};
     quote_odd_numbers(line, &quoted);
     const char *end = NULL;
@@ -46,16 +46,16 @@ cJSON *fields_parse(const char *line, Error *error) {
     return json;
 }
 
-const cJSON *fields_get(const cJSON *request, const char *name) {
+const cJSON *values_get(const cJSON *request, const char *name) {
     const cJSON *value = cJSON_GetObjectItemCaseSensitive(request, name);
     return cJSON_IsNull(value) ? NULL : value;
 }
 
-double fields_real(const cJSON *value) {
+double values_real(const cJSON *value) {
     if (cJSON_IsNumber(value)) {
         return value->valuedouble;
     }
-    const char *text = fields_text(value);
+    const char *text = values_text(value);
     char *end;
     double real = strtod(text, &end);
     return end != text && *end == '\0' ? real : NAN;
@@ -63,54 +63,64 @@ double fields_real(const cJSON *value) {
 
 static double element(const cJSON *array, int count, int index) {
     bool fits = cJSON_IsArray(array) && cJSON_GetArraySize(array) == count;
-    return fits ? fields_real(cJSON_GetArrayItem(array, index)) : NAN;
+    return fits ? values_real(cJSON_GetArrayItem(array, index)) : NAN;
 }
 
-void fields_reals(const cJSON *value, double *reals, int count) {
+void values_reals(const cJSON *value, double *reals, int count) {
     for (int i = 0; value && i < count; i++) {
         reals[i] = element(value, count, i);
     }
 }
 
-void fields_floats(const cJSON *value, float *floats, int count) {
+void values_floats(const cJSON *value, float *floats, int count) {
     for (int i = 0; value && i < count; i++) {
         double real = element(value, count, i);
         floats[i] = fabs(real) <= FLT_MAX ? (float)real : NAN;
     }
 }
 
-uint32_t fields_count(const cJSON *value, uint32_t missing) {
+uint32_t values_count(const cJSON *value, uint32_t missing) {
     if (!value) {
         return missing;
     }
-    double real = fields_real(value);
+    double real = values_real(value);
     if (real >= UINT32_MAX) {
         return UINT32_MAX;
     }
     return real > 0 && real == floor(real) ? (uint32_t)real : 0;
 }
 
-uint32_t fields_wrapping(const cJSON *value, uint32_t missing) {
+uint32_t values_wrapping(const cJSON *value, uint32_t missing) {
     if (!value) {
         return missing;
     }
-    double real = fields_real(value);
+    double real = values_real(value);
     // As far from the proper value as can be, which is neither on time nor in order.
     uint32_t farthest = missing + (UINT32_C(1) << 31);
     return isfinite(real) ? (uint32_t)(int64_t)fmod(real, UINT32_MAX + 1.0) : farthest;
 }
 
-bool fields_bool(const cJSON *value, bool missing) {
+bool values_bool(const cJSON *value, bool missing) {
     if (!value) {
         return missing;
     }
     return cJSON_IsTrue(value) || (cJSON_IsNumber(value) && value->valuedouble != 0);
 }
 
-const char *fields_text(const cJSON *value) {
+const char *values_text(const cJSON *value) {
     return cJSON_IsString(value) ? value->valuestring : "";
 }
 
-uint32_t fields_entry(const GatherClient *client, GatherTable table, const cJSON *value) {
-    return gather_catalog_find(client, table, fields_text(value));
+uint32_t values_catalog_number(const GatherClient *client, GatherTable table, const cJSON *value) {
+    return gather_catalog_find(client, table, values_text(value));
+}
+
+cJSON *values_of_float(float value) {
+    // Adding 0 turns -0 into 0.
+    return cJSON_CreateNumber(round(value * 1e6) / 1e6 + 0.0);
+}
+
+cJSON *values_of_catalog_number(const GatherClient *client, GatherTable table, uint32_t number) {
+    return number == 0 ? cJSON_CreateNull()
+                       : cJSON_CreateString(gather_catalog_id(client, table, number));
 }

@@ -9,10 +9,10 @@
 #include "protocol/ping.h"
 
 enum {
-    VIGIL_REFUSAL_US = 1000000, // of silence; while the server is heard, a refusal is a forgery
-    VIGIL_SILENCE_US = 2500000, // before the first ping; an idle server is heard every 2 s
-    VIGIL_PING_US = 250000,
-    VIGIL_ANSWERS = 8 // with nothing on the connection in between, which loss hardly explains
+    WATCHDOG_REFUSAL_US = 1000000, // of silence; while the server is heard, a refusal is a forgery
+    WATCHDOG_SILENCE_US = 2500000, // before the first ping; an idle server is heard every 2 s
+    WATCHDOG_PING_US = 250000,
+    WATCHDOG_ANSWERS = 8 // with nothing on the connection in between, which loss hardly explains
 };
 
 typedef struct {
@@ -21,16 +21,17 @@ typedef struct {
     uint64_t token; // of the ping that awaits its answer, or 0
     uint32_t answers;
     bool refused; // the link sets this when the server's port refuses a datagram
-} Vigil;
+} ServerWatchdog;
 
-// Something came on the connection. This also starts a vigil.
-void vigil_hear(Vigil *vigil, uint64_t now_us);
+// Something came on the connection. This also starts the watchdog.
+void watchdog_hear(ServerWatchdog *watchdog, uint64_t now_us);
 
 // Writes the ping that `ping_due_us` asks for. Nobody else must be able to guess `token`.
-void vigil_write_ping(Vigil *vigil, uint64_t now_us, uint64_t token, uint8_t ping[PING_SIZE]);
+void watchdog_write_ping(ServerWatchdog *watchdog, uint64_t now_us, uint64_t token,
+                         uint8_t ping[PING_SIZE]);
 
 // Returns whether the datagram is an answer to a ping, and so no part of the connection.
-bool vigil_take_answer(Vigil *vigil, const uint8_t *datagram, size_t size);
+bool watchdog_handle_answer(ServerWatchdog *watchdog, const uint8_t *datagram, size_t size);
 
 // Why the connection is over, for people, or NULL while it may live.
-const char *vigil_verdict(const Vigil *vigil, uint64_t now_us);
+const char *watchdog_failure(const ServerWatchdog *watchdog, uint64_t now_us);
