@@ -15,6 +15,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_CLIENT_RECORDS,
                                                 &FUZZ_LINES,
                                                 &FUZZ_CONSOLE,
+                                                &FUZZ_TEMPLATE,
                                                 &FUZZ_CONTROL,
                                                 &FUZZ_ANSWERS,
                                                 &FUZZ_REPL,

@@ -43,6 +43,20 @@ START_TEST(a_spawned_resource_is_listed_until_it_is_despawned) {
 }
 END_TEST
 
+START_TEST(an_admin_spawns_in_the_space_that_they_are_in) {
+    Sim *sim = sim_create(&(SimDef){0});
+    SimPlayer *ann = sim_join(sim, "Ann");
+    sim_command(sim, "/Teleport Ann 0 0 0 lodge");
+    sim_command(sim, "/Role Ann admin");
+    sim_await(ann, GATHER_EVENT_NOTICE);
+    gather_chat(ann->client, "/Spawn rock_copper 1 0 2");
+    const GatherEvent *answer = sim_await(ann, GATHER_EVENT_NOTICE);
+    ASSERT_CONTAINS(answer->text, "Spawned rock_copper at 1 0 2");
+    operator_reads(sim, "/Resources copper", "1 0 2 in lodge, spawned");
+    sim_destroy(sim);
+}
+END_TEST
+
 START_TEST(a_bad_command_names_its_cause_and_changes_nothing) {
     const char *const cases[][2] = {
         {"", "no command"},
@@ -218,6 +232,7 @@ END_TEST
 void test_register(TCase *tests) {
     tcase_add_test(tests, inspect_shows_what_commands_did_to_an_offline_player);
     tcase_add_test(tests, a_spawned_resource_is_listed_until_it_is_despawned);
+    tcase_add_test(tests, an_admin_spawns_in_the_space_that_they_are_in);
     tcase_add_test(tests, a_bad_command_names_its_cause_and_changes_nothing);
     tcase_add_test(tests, any_arguments_get_a_clean_answer);
     tcase_add_test(tests, a_name_with_spaces_needs_quotes_only_where_it_is_unclear);
