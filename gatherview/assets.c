@@ -1,7 +1,7 @@
 #include "gatherview/assets.h"
 
 #include "base/text.h"
-#include "gatherview/limits.h"
+#include "gatherview/view_limits.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 

@@ -1,7 +1,7 @@
 #include "gatherview/identity.h"
 
 #include "base/text.h"
-#include "gatherview/limits.h"
+#include "gatherview/view_limits.h"
 #include "platform/file.h"
 
 #include <errno.h>

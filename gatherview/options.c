@@ -1,6 +1,6 @@
 #include "gatherview/options.h"
 
-#include "gatherview/limits.h"
+#include "gatherview/view_limits.h"
 #include "platform/flags.h"
 
 #include <arpa/inet.h>

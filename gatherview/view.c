@@ -1,7 +1,6 @@
 #include "gatherview/view.h"
 
 #include "base/text.h"
-#include "gatherview/bridge/news.h"
 #include "platform/clock.h"
 
 #include <math.h>
@@ -107,7 +106,7 @@ static void handle(View *view, const GatherEvent *event) {
     }
     crowd_notice(&view->crowd, event);
     for (size_t index = 0; index < view->tab_count; index++) {
-        news_notice(view->tabs[index], view->client, event);
+        tab_handle_event(view->tabs[index], view->client, event);
     }
 }
 

@@ -3,10 +3,10 @@
 
 #include "gatherview/bridge/tab.h"
 #include "gatherview/identity.h"
-#include "gatherview/limits.h"
 #include "gatherview/options.h"
 #include "gatherview/pilot.h"
 #include "gatherview/show/crowd.h"
+#include "gatherview/view_limits.h"
 
 typedef struct {
     const ViewOptions *options;

@@ -2,14 +2,7 @@
 // them.
 #pragma once
 
-#include "gatherview/bridge/arguments.h"
 #include "gatherview/view.h"
-
-typedef struct {
-    View *view;
-    Tab *tab;
-    Arguments arguments;
-} Command;
 
 // Whatever is wrong with it comes back to that tab as news.
 void commands_run(View *view, Tab *tab, const char *text, size_t size);

@@ -5,6 +5,7 @@
 // the tab asks, and news is kept within a limit.
 #pragma once
 
+#include "gather/gather.h"
 #include "gatherview/show/mannequin.h"
 
 #include <cjson/cJSON.h>
@@ -39,3 +40,6 @@ cJSON *tab_add_news(Tab *tab, const char *type);
 
 // Tells the page why something that it asked for was not done.
 void tab_refuse(Tab *tab, const char *reason, const char *message);
+
+// Marks what an event of libgather has made stale, and keeps any news in it.
+void tab_handle_event(Tab *tab, const GatherClient *client, const GatherEvent *event);

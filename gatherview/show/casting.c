@@ -1,7 +1,7 @@
 #include "gatherview/show/casting.h"
 
 #include "base/text.h"
-#include "gatherview/limits.h"
+#include "gatherview/view_limits.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "gatherview/show/crowd.h"
 
-#include "gatherview/limits.h"
+#include "gatherview/view_limits.h"
 
 #include <math.h>
 #include <stdlib.h>
