@@ -9,6 +9,7 @@
 #include "libgatherrig/skeleton/table.h"
 #include "platform/file.h"
 #include "platform/json_output.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "libgatherrig/rig_limits.h"
 #include "platform/file.h"
+
 #include <assert.h>
 #include <ctype.h>
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "gatherrig/gatherrig.h"
+
 #include <cjson/cJSON.h>
 
 // The caller frees `bytes` either way.

@@ -3,6 +3,7 @@
 #include "base/humanoid.h"
 #include "base/text.h"
 #include "libgatherrig/check.h"
+
 #include <assert.h>
 #include <stdlib.h>
 

@@ -5,6 +5,7 @@
 #include "gltf/document.h"
 #include "libgatherrig/check.h"
 #include "libgatherrig/pose/control_rig.h"
+
 #include <stdlib.h>
 
 // The node that has the fit baked in.

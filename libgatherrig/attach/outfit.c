@@ -7,6 +7,7 @@
 #include "libgatherrig/names/words.h"
 #include "libgatherrig/pose/control_rig.h"
 #include "libgatherrig/sides.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -227,10 +228,8 @@ static const OutfitItem *wielded(const GatherRigOutfit *outfit) {
 }
 
 static versors turn_in_root(const GatherBodyPose *pose, GatherBone part) {
-    versors turn = glms_quat_identity();
-    for (; part != GATHER_BONE_NONE; part = humanoid_bone(part)->parent) {
-        turn = glms_quat_mul(quat_load(pose->rotations[part]), turn);
-    }
+    versors turn;
+    humanoid_rotation_in_root_space(pose, part, turn.raw);
     return glms_quat_normalize(turn);
 }
 

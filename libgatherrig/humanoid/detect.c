@@ -4,6 +4,7 @@
 #include "libgatherrig/check.h"
 #include "libgatherrig/humanoid/detector.h"
 #include "libgatherrig/sides.h"
+
 #include <stdlib.h>
 
 #define SPINE_BONES 3

@@ -2,6 +2,7 @@
 #include "libgatherrig/check.h"
 #include "libgatherrig/humanoid/detector.h"
 #include "libgatherrig/sides.h"
+
 #include <stdlib.h>
 
 #define LIMB_JOINTS 4

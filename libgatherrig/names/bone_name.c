@@ -6,6 +6,7 @@
 #include "libgatherrig/rig_limits.h"
 #include "libgatherrig/sides.h"
 #include "libgatherrig/skeleton/skeleton.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -6,6 +6,7 @@
 #include "libgatherrig/check.h"
 #include "libgatherrig/names/bone_name.h"
 #include "libgatherrig/skeleton/skeleton.h"
+
 #include <assert.h>
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+
 #include <string.h>
 
 #define MISSPELT_LENGTH_MIN 4

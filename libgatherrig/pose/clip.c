@@ -1,7 +1,6 @@
 // Turns every frame of a BVH file into a humanoid pose when it is read, so that sampling is a
 // blend.
 #include "gatherrig/clip.h"
-
 #include "base/humanoid.h"
 #include "libgatherrig/check.h"
 #include "libgatherrig/pose/control_rig.h"

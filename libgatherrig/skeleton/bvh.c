@@ -5,6 +5,7 @@
 #include "libgatherrig/humanoid/detect.h"
 #include "libgatherrig/rig_limits.h"
 #include "libgatherrig/skeleton/normalize.h"
+
 #include <assert.h>
 #include <stdlib.h>
 

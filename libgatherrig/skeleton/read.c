@@ -8,6 +8,7 @@
 #include "libgatherrig/skeleton/bvh.h"
 #include "libgatherrig/skeleton/normalize.h"
 #include "libgatherrig/skeleton/table.h"
+
 #include <stdlib.h>
 
 // VRM 0.x calls the thumb's joints as it does the other fingers'.

@@ -4,6 +4,7 @@
 #include "libgatherrig/check.h"
 #include "libgatherrig/humanoid/detect.h"
 #include "libgatherrig/skeleton/normalize.h"
+
 #include <stdlib.h>
 #include <string.h>
 
