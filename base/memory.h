@@ -33,5 +33,15 @@ char *memory_copy_text(const char *text);
         (array)->items[(array)->count++] = (__VA_ARGS__);                                          \
     } while (0)
 
+// Removes a value that is there from an array whose order does not matter.
+#define ARRAY_DROP(array, value)                                                                   \
+    do {                                                                                           \
+        size_t at = 0;                                                                             \
+        while ((array)->items[at] != (value)) {                                                    \
+            at++;                                                                                  \
+        }                                                                                          \
+        (array)->items[at] = (array)->items[--(array)->count];                                     \
+    } while (0)
+
 // `items_address` is the address of a pointer of any type.
 bool memory_try_reserve(void *items_address, size_t *capacity, size_t total, size_t item_size);

@@ -39,6 +39,11 @@ typedef struct {
 } SessionReport;
 
 typedef struct {
+    const char *name;
+    const char *text;
+} ValueReport;
+
+typedef struct {
     const char *space;
     Root root;
     Appearance appearance;
@@ -47,6 +52,7 @@ typedef struct {
     ARRAY(StackReport) bank;
     ARRAY(SkillReport) skills; // all that content has, and any other with experience
     ARRAY(CosmeticReport) cosmetics;
+    ARRAY(ValueReport) values;
     SessionReport session;
 } CharacterReport;
 
@@ -109,8 +115,8 @@ bool admin_take(Game *game, const ItemOrder *order, Error *error);
 bool admin_set_level(Game *game, uint32_t player_id, const char *skill, uint32_t level,
                      Error *error);
 
-// Here and in admin_spawn, a `space` of NULL is the one where new players start, and a name that
-// content lacks makes a bare space, unless it looks like a typo.
+// A `space` of NULL is the one that they are in. Here and in admin_spawn, a name that content lacks
+// makes a bare space, unless it looks like a typo.
 bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position position,
                     Error *error);
 
@@ -118,6 +124,7 @@ bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position 
 bool admin_grant_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 bool admin_revoke_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 
+// A `space` of NULL is the one where new players start.
 bool admin_spawn(Game *game, const char *kind, const char *space, Position position,
                  uint32_t *resource_id, Error *error);
 

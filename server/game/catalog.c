@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 void catalog_free(Catalog *catalog) {
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
@@ -51,6 +52,20 @@ uint32_t catalog_intern(Catalog *catalog, ContentTable table, const char *id) {
     ARRAY_PUSH(&own->entries, (CatalogEntry){.id = memory_copy_text(id), .index = CONTENT_NONE});
     map_put_text(&own->by_id, id, own->entries.count);
     return (uint32_t)own->entries.count;
+}
+
+bool catalog_restore_id(Catalog *catalog, ContentTable table, const char *id, uint32_t *number,
+                        Error *error) {
+    if (id[0] == '\0' || !text_is_valid(id, strlen(id))) {
+        return error_set(error, "an id is empty, or is not UTF-8");
+    }
+    if (table == CONTENT_SLOTS && catalog_find(catalog, table, id) == 0 &&
+        catalog_entry(catalog, table, EQUIPMENT_SLOTS_MAX)) {
+        return error_set(error, "the slot %s would be one more than the %d that a world can have",
+                         id, EQUIPMENT_SLOTS_MAX);
+    }
+    *number = catalog_intern(catalog, table, id);
+    return true;
 }
 
 uint32_t catalog_find(const Catalog *catalog, ContentTable table, const char *id) {
@@ -116,4 +131,160 @@ const char *catalog_item_name(const Catalog *catalog, uint32_t item) {
 uint32_t catalog_stack_max(const Catalog *catalog, uint32_t item) {
     const ContentItem *known = catalog_item(catalog, item);
     return known ? known->stack_max : 1;
+}
+
+// --- Spaces. ---
+
+uint32_t catalog_first_space(const Catalog *catalog) {
+    return catalog_number(catalog, CONTENT_SPACES, CONTENT_FIRST_SPACE);
+}
+
+bool catalog_has_space(const Catalog *catalog, uint32_t space) {
+    const CatalogEntry *entry = catalog_entry(catalog, CONTENT_SPACES, space);
+    return entry && (entry->index != CONTENT_NONE || entry->by_operator);
+}
+
+ContentBox catalog_space_bounds(const Catalog *catalog, uint32_t space) {
+    static const ContentBox EVERYWHERE = {
+        {{-COORDINATE_MAX_MM, -COORDINATE_MAX_MM, -COORDINATE_MAX_MM}},
+        {{COORDINATE_MAX_MM, COORDINATE_MAX_MM, COORDINATE_MAX_MM}},
+    };
+    const ContentSpace *known = catalog_space(catalog, space);
+    return known ? known->bounds : EVERYWHERE;
+}
+
+// --- Definitions. ---
+
+// Writes the message for a number, or returns false if players need none.
+typedef bool Definer(const Catalog *catalog, uint32_t number, Message *message);
+
+static bool define_slot(const Catalog *catalog, uint32_t number, Message *message) {
+    const char *id = catalog_id(catalog, CONTENT_SLOTS, number);
+    *message = (Message){MESSAGE_SLOT_DEFINED, .slot_defined = {number, id}};
+    return true;
+}
+
+static bool define_skill(const Catalog *catalog, uint32_t number, Message *message) {
+    const char *id = catalog_id(catalog, CONTENT_SKILLS, number);
+    *message = (Message){MESSAGE_SKILL_DEFINED, .skill_defined = {number, id}};
+    return catalog_skill(catalog, number) != NULL;
+}
+
+static bool define_space(const Catalog *catalog, uint32_t number, Message *message) {
+    const ContentSpace *space = catalog_space(catalog, number);
+    const char *id = catalog_id(catalog, CONTENT_SPACES, number);
+    ContentBox bounds = catalog_space_bounds(catalog, number);
+    *message =
+        (Message){MESSAGE_SPACE_DEFINED,
+                  .space_defined = {number, id, space ? space->name : id, bounds.min, bounds.max}};
+    return catalog_has_space(catalog, number);
+}
+
+// An item that content has lost is defined too, since players may still hold it.
+static bool define_item(const Catalog *catalog, uint32_t number, Message *message) {
+    *message = (Message){MESSAGE_ITEM_DEFINED,
+                         .item_defined = {.item = number,
+                                          .id = catalog_id(catalog, CONTENT_ITEMS, number),
+                                          .name = catalog_item_name(catalog, number),
+                                          .type = "unknown",
+                                          .stack_max = catalog_stack_max(catalog, number)}};
+    const ContentItem *item = catalog_item(catalog, number);
+    if (item) {
+        ItemDefinedMessage *fields = &message->item_defined;
+        fields->type = item->type;
+        fields->weapon_type = item->weapon_type;
+        fields->tool_category = item->tool.category;
+        fields->slot = catalog_number(catalog, CONTENT_SLOTS, item->slot);
+        fields->two_handed = item->two_handed;
+        fields->model = item->model;
+        fields->equipped_model = item->equipped_model;
+        fields->icon = item->icon;
+    }
+    return true;
+}
+
+static bool define_kind(const Catalog *catalog, uint32_t number, Message *message) {
+    const ContentKind *kind = catalog_kind(catalog, number);
+    if (!kind) {
+        return false;
+    }
+    message->type = MESSAGE_KIND_DEFINED;
+    message->kind_defined = (KindDefinedMessage){
+        .kind = number,
+        .id = kind->id,
+        .name = kind->name,
+        .type = kind->type,
+        .skill = catalog_number(catalog, CONTENT_SKILLS, kind->skill),
+        .level = kind->level,
+        .tool = kind->tool,
+        .accepts_swings = kind->accepts_swings,
+        .model = kind->model,
+        .depleted_model = kind->depleted_model,
+        .scale = kind->scale,
+        .depleted_scale = kind->depleted_scale,
+    };
+    return true;
+}
+
+static bool define_cosmetic(const Catalog *catalog, uint32_t number, Message *message) {
+    const ContentCosmetic *cosmetic = catalog_cosmetic(catalog, number);
+    if (!cosmetic) {
+        return false;
+    }
+    *message = (Message){MESSAGE_COSMETIC_DEFINED,
+                         .cosmetic_defined = {number, cosmetic->id, cosmetic->name, cosmetic->slot,
+                                              cosmetic->model, cosmetic->free_for_all}};
+    return true;
+}
+
+// A table's definitions name only those of the tables before it.
+static Definer *const DEFINERS[CONTENT_TABLE_COUNT] = {
+    [CONTENT_SLOTS] = define_slot,   [CONTENT_SKILLS] = define_skill,
+    [CONTENT_ITEMS] = define_item,   [CONTENT_KINDS] = define_kind,
+    [CONTENT_SPACES] = define_space, [CONTENT_COSMETICS] = define_cosmetic,
+};
+
+static bool define(const Catalog *catalog, ContentTable table, uint32_t number, bool accept_swings,
+                   Message *message) {
+    bool defined = DEFINERS[table](catalog, number, message);
+    if (defined && table == CONTENT_KINDS) {
+        message->kind_defined.accepts_swings |= accept_swings;
+    }
+    return defined;
+}
+
+void catalog_define_all(const Catalog *catalog, DefinitionSink sink) {
+    for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
+        for (uint32_t number = 1; catalog_entry(catalog, table, number); number++) {
+            Message message;
+            if (define(catalog, table, number, sink.accept_swings, &message)) {
+                sink.send(sink.context, &message);
+            }
+        }
+    }
+}
+
+static void send_if_changed(DefinitionSink sink, const Message *message, Buffer *announced) {
+    uint8_t bytes[RECORD_SIZE_MAX];
+    Stream record = stream_writer(bytes, sizeof bytes);
+    message_write(&record, message);
+    if (announced->size != record.at || memcmp(announced->data, bytes, record.at) != 0) {
+        buffer_clear(announced);
+        buffer_append(announced, bytes, record.at);
+        sink.send(sink.context, message);
+    }
+}
+
+void catalog_define_changes(Catalog *catalog, DefinitionSink sink) {
+    for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
+        for (uint32_t number = 1; catalog_entry(catalog, table, number); number++) {
+            Buffer *announced = &catalog_entry(catalog, table, number)->announced;
+            Message message;
+            if (define(catalog, table, number, sink.accept_swings, &message)) {
+                send_if_changed(sink, &message, announced);
+            } else {
+                buffer_free(announced);
+            }
+        }
+    }
 }

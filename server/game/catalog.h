@@ -1,10 +1,11 @@
-// The numbers by which the game and the wire know content.
+// The numbers by which the game and the wire know content, and its definitions as players get them.
 //
 // An id keeps its number for the life of the process, whatever is reloaded, and an id that only the
 // database has gets one too. That is how things outlive the content that defined them.
 #pragma once
 
 #include "base/buffer.h"
+#include "protocol/message.h"
 #include "server/game/content/content.h"
 #include "server/game/tables.h"
 
@@ -36,6 +37,10 @@ void catalog_adopt(Catalog *catalog, const Content *content);
 // The id's number, which it is given if it has none.
 uint32_t catalog_intern(Catalog *catalog, ContentTable table, const char *id);
 
+// The same for a visitor of stored rows. An id that content lacks is no fault.
+bool catalog_restore_id(Catalog *catalog, ContentTable table, const char *id, uint32_t *number,
+                        Error *error);
+
 // 0 if the id has no number.
 uint32_t catalog_find(const Catalog *catalog, ContentTable table, const char *id);
 
@@ -58,3 +63,27 @@ const ContentCosmetic *catalog_cosmetic(const Catalog *catalog, uint32_t cosmeti
 // An item that content has lost goes by its id, and does not stack.
 const char *catalog_item_name(const Catalog *catalog, uint32_t item);
 uint32_t catalog_stack_max(const Catalog *catalog, uint32_t item);
+
+// --- Spaces: those of content, and bare ones that an operator has named. ---
+
+// Where new players start.
+uint32_t catalog_first_space(const Catalog *catalog);
+
+bool catalog_has_space(const Catalog *catalog, uint32_t space);
+
+// Only content sets bounds; any other space is as large as the protocol allows.
+ContentBox catalog_space_bounds(const Catalog *catalog, uint32_t space);
+
+// --- Definitions. ---
+
+typedef struct {
+    void (*send)(void *context, const Message *definition);
+    void *context;
+    bool accept_swings; // at every kind, whatever content says
+} DefinitionSink;
+
+// For a player who joins.
+void catalog_define_all(const Catalog *catalog, DefinitionSink sink);
+
+// Those that are new or different since the last call, for everyone.
+void catalog_define_changes(Catalog *catalog, DefinitionSink sink);

@@ -1,244 +1,371 @@
 #include "server/game/game.h"
 
-#include "server/game/adopt.h"
-#include "server/game/character/banking.h"
-#include "server/game/character/carrying.h"
-#include "server/game/character/equipping.h"
-#include "server/game/character/skills.h"
-#include "server/game/character/wardrobe.h"
-#include "server/game/definitions.h"
-#include "server/game/gathering/rolls.h"
-#include "server/game/requests.h"
-#include "server/game/restore.h"
-#include "server/game/state.h"
-#include "server/game/tell.h"
+#include "server/game/character/cosmetics.h"
+#include "server/game/game_limits.h"
+#include "server/game/game_parts.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
+// --- Content. ---
+
+static void send_to_all(void *context, const Message *message) {
+    Game *game = context;
+    for (size_t i = 0; i < game->roster.online.count; i++) {
+        character_notify(&game->env, game->roster.online.items[i], message, 0);
+    }
+}
+
+static void announce_definitions(Game *game) {
+    catalog_define_changes(&game->env.catalog,
+                           (DefinitionSink){send_to_all, game, game->env.rules.accept_swings});
+}
+
+// Nothing here can fail, which is what makes a reload whole or nothing.
+static void adopt(Game *game, Content *content) {
+    Content *old = game->content;
+    game->content = content;
+    catalog_adopt(&game->env.catalog, content);
+    announce_definitions(game);
+    resources_adopt(&game->resources);
+    fixtures_adopt(&game->fixtures);
+    swinging_adopt(&game->swinging);
+    for (size_t i = 0; i < game->roster.online.count; i++) {
+        Character *character = game->roster.online.items[i];
+        movement_rescue(&game->movement, character);
+        character_send_skills(&game->env, character);
+        cosmetics_review(&game->env, character);
+        gathering_review(&game->gathering, character);
+    }
+    if (old) {
+        content_destroy(old);
+    }
+}
+
+bool game_adopt_content(Game *game, Content *content, Error *error) {
+    if (!catalog_can_adopt(&game->env.catalog, content)) {
+        return error_set(error,
+                         "The old and the new content have more than %d equipment slots "
+                         "between them. Restart the server to load the new.",
+                         EQUIPMENT_SLOTS_MAX);
+    }
+    if (!resources_can_adopt(&game->resources, content)) {
+        return error_set(error, "Reloads have used up the ids of placed resources. Restart the "
+                                "server to load the new content.");
+    }
+    adopt(game, content);
+    return true;
+}
+
+uint32_t game_make_space(Game *game, const char *id) {
+    Catalog *catalog = &game->env.catalog;
+    uint32_t space = catalog_intern(catalog, CONTENT_SPACES, id);
+    catalog_entry(catalog, CONTENT_SPACES, space)->by_operator = true;
+    OperatorSpaceRow row = {0};
+    catalog_copy_id(catalog, CONTENT_SPACES, space, row.space);
+    journal_put(game->env.journal, &OPERATOR_SPACES_TABLE, &row);
+    log_line(&game->env.log, LOG_LEVEL_INFO, "Made the space %s, which content does not have", id);
+    announce_definitions(game);
+    resources_review_spawned(&game->resources);
+    return space;
+}
+
+static bool visit_space(void *context, const void *stored, Error *error) {
+    Catalog *catalog = context;
+    const OperatorSpaceRow *row = stored;
+    uint32_t space;
+    if (!catalog_restore_id(catalog, CONTENT_SPACES, row->space, &space, error)) {
+        return false;
+    }
+    catalog_entry(catalog, CONTENT_SPACES, space)->by_operator = true;
+    return true;
+}
+
+// --- Life. ---
+
+// These two carry news from a part to those above it, which it cannot name.
+
+static void on_character_changed(void *context, Character *character) {
+    gathering_review(&((Game *)context)->gathering, character);
+}
+
+static void on_resource_lost(void *context, Resource *resource, ResourceLoss loss) {
+    gathering_stop_all(&((Game *)context)->gathering, resource, loss);
+}
+
+// Member by member, since several parts are large and mostly never touched.
+static void connect_parts(Game *game) {
+    Environment *env = &game->env;
+    Roster *roster = &game->roster;
+    Replication *replication = &game->replication;
+    roster->env = env;
+    replication->env = env;
+    game->fixtures = (Fixtures){.env = env, .replication = replication};
+    game->resources = (Resources){
+        .env = env, .replication = replication, .lost = on_resource_lost, .context = game};
+    game->ground = (Ground){.env = env, .roster = roster, .replication = replication};
+    game->transaction = transaction_create(
+        &(TransactionDef){env, roster, &game->ground, on_character_changed, game});
+
+    game->gathering.env = env;
+    game->gathering.roster = roster;
+    game->gathering.resources = &game->resources;
+    game->gathering.transaction = game->transaction;
+
+    game->swinging.env = env;
+    game->swinging.gathering = &game->gathering;
+    game->swinging.grid = &replication->grid;
+
+    game->movement.env = env;
+    game->movement.roster = roster;
+    game->movement.replication = replication;
+    game->movement.gathering = &game->gathering;
+    game->movement.swinging = &game->swinging;
+    game->movement.store_due_us = NEVER_US;
+}
+
 Game *game_create(const GameDef *def) {
     Game *game = memory_alloc(1, sizeof *game);
-    game->rules = def->rules;
-    game->journal = def->journal;
-    game->sink = def->sink;
-    game->log = def->log;
-    game->random.state = def->seed;
-    game->now_us = def->now_us;
-    game->unix_s = def->unix_s;
-    game->clock.tick_began_us = def->now_us;
-    game->sessions_due_tick = NEVER_TICK;
-    game->places_due_us = NEVER_US;
+    game->env = (Environment){.rules = def->rules,
+                              .journal = def->journal,
+                              .sink = def->sink,
+                              .log = def->log,
+                              .random = {def->seed},
+                              .now_us = def->now_us,
+                              .unix_s = def->unix_s};
+    connect_parts(game);
 
-    restore_counters(game, def->stored);
-    adopt_content(game, def->content);
-    restore_characters(game, def->stored);
-    restore_world(game, def->stored);
-    definitions_announce_changes(game);
+    // Timers are set by the clock, and stored ids get their numbers after those of content.
+    RowSource stored = def->stored;
+    environment_restore_clock(&game->env, stored);
+    adopt(game, def->content);
+    roster_restore(&game->roster, stored);
+    stored.read(stored.source, &OPERATOR_SPACES_TABLE, visit_space, &game->env.catalog);
+    resources_restore(&game->resources, stored);
+    ground_restore(&game->ground, stored);
+    announce_definitions(game);
     return game;
 }
 
-static void destroy_player(Player *player) {
-    free(player->outlook.watched.items);
-    free(player->swinging);
-    free(player);
-}
-
 void game_destroy(Game *game) {
-    for (size_t i = 0; i < game->online.count; i++) {
-        destroy_player(game->online.items[i]);
-    }
-    free(game->online.items);
-    scenery_free(&game->scenery);
+    swinging_free(&game->swinging);
+    transaction_destroy(game->transaction);
+    entities_free(&game->ground.piles);
     resources_free(&game->resources);
-    things_free(&game->ground.piles);
-    things_free(&game->fixtures.all);
-    character_free_roster(&game->roster);
-    catalog_free(&game->catalog);
+    entities_free(&game->fixtures.all);
+    replication_free(&game->replication);
+    roster_free(&game->roster);
+    catalog_free(&game->env.catalog);
     content_destroy(game->content);
     free(game);
 }
 
 void game_set_rules(Game *game, const GameRules *rules) {
-    GameRules old = game->rules;
-    game->rules = *rules;
+    GameRules old = game->env.rules;
+    game->env.rules = *rules;
     if (rules->tick_ms != old.tick_ms) {
-        game->clock.tick_began_us = game->now_us;
+        game->env.clock.tick_began_us = game->env.now_us;
     }
     if (rules->resource_range_m != old.resource_range_m) {
-        scenery_review_all(game);
+        replication_review_all(&game->replication);
     }
     if (rules->accept_swings != old.accept_swings) {
-        definitions_announce_changes(game);
+        announce_definitions(game);
     }
 }
 
+// --- Time. ---
+
 void game_set_time(Game *game, uint64_t now_us, int64_t unix_s) {
-    world_clock_advance(game, now_us);
-    game->unix_s = unix_s;
+    environment_advance(&game->env, now_us);
+    game->env.unix_s = unix_s;
 }
 
 static uint64_t sooner(uint64_t a_us, uint64_t b_us) {
     return MIN_OF(a_us, b_us);
 }
 
+// Returns when it next has work.
+static uint64_t expire_piles(Game *game) {
+    const Environment *env = &game->env;
+    for (size_t expired = 0; game->ground.piles.count > 0; expired++) {
+        Pile *pile = ground_oldest(&game->ground);
+        uint64_t expires_age_us = pile->expires_age_ms * US_PER_MS;
+        if (expires_age_us > env->clock.age_us) {
+            return env->now_us + expires_age_us - env->clock.age_us;
+        }
+        if (expired == GROUND_EXPIRIES_PER_UPDATE_MAX) {
+            return env->now_us;
+        }
+        transaction_begin(game->transaction, NULL);
+        transaction_take(game->transaction, pile->stack, in_pile(pile), CAUSE_EXPIRE);
+        transaction_commit(game->transaction);
+    }
+    return NEVER_US;
+}
+
 // While the journal fails these wait, since their news would hold up every player's queue.
 static uint64_t run_stored_timers(Game *game) {
-    if (game->journal->failing) {
-        return world_clock_tick_us(game, game->clock.tick + 1);
+    if (game->env.journal->failing) {
+        return environment_tick_us(&game->env, game->env.clock.tick + 1);
     }
-    uint64_t next_us = resources_respawn_due(game);
-    next_us = sooner(next_us, ground_expire_due(game));
-    return sooner(next_us, world_clock_update(game, next_us != NEVER_US));
+    uint64_t next_us = resources_respawn_due(&game->resources);
+    next_us = sooner(next_us, expire_piles(game));
+    if (next_us != NEVER_US) {
+        next_us = sooner(next_us, environment_keep_clock(&game->env));
+    }
+    // With nobody to see them, spots rest, so that an empty server sleeps.
+    return game->roster.online.count > 0 ? sooner(next_us, resources_move_due(&game->resources))
+                                         : next_us;
 }
 
 uint64_t game_update(Game *game) {
-    uint64_t next_us = rolls_update(game);
+    uint64_t next_us = gathering_update(&game->gathering);
     next_us = sooner(next_us, run_stored_timers(game));
-    // With nobody to see them, spots rest, so that an empty server sleeps.
-    if (game->online.count > 0) {
-        next_us = sooner(next_us, resources_move_due(game));
-    }
-    next_us = sooner(next_us, movement_update(game));
-    return sooner(next_us, scenery_update(game));
+    next_us = sooner(next_us, movement_update(&game->movement));
+    return sooner(next_us, replication_update(&game->replication));
 }
 
 void game_checkpoint(Game *game) {
-    world_clock_store(game);
+    environment_store_clock(&game->env);
 }
 
 // --- Players. ---
 
-static Player *player_at(const Game *game, uint16_t slot) {
-    assert(slot < PEERS_MAX && game->by_slot[slot]);
-    return game->by_slot[slot];
+static void give_starter_kit(Game *game, Character *character) {
+    transaction_begin(game->transaction, NULL);
+    for (size_t i = 0; i < game->content->starter_kit.count; i++) {
+        ContentStack kit = game->content->starter_kit.items[i];
+        Stack stack = {catalog_number(&game->env.catalog, CONTENT_ITEMS, kit.item), kit.quantity};
+        Savepoint before = transaction_savepoint(game->transaction);
+        transaction_give(game->transaction, stack, in_bag(character), CAUSE_STARTER_KIT);
+        transaction_check_or_undo(game->transaction, before);
+    }
+    transaction_commit(game->transaction);
 }
 
 // A login that says nothing of appearance, or nothing valid, keeps the stored one.
 static bool take_appearance(Character *character, const Appearance *asked) {
     bool silent =
         asked->avatar[0] == '\0' && asked->height_mm == HEIGHT_DEFAULT_MM && !asked->left_handed;
-    return !silent && !character_check_appearance(asked).refusal &&
+    return !silent && !character_check_appearance(asked).reason &&
            character_set_appearance(character, asked);
 }
 
 static Character *prepare_character(Game *game, uint32_t player_id, const Appearance *appearance) {
-    Character *character = character_find(game, player_id);
+    Character *character = roster_find(&game->roster, player_id);
     bool is_new = !character;
     if (is_new) {
-        character = character_add(game, player_id);
-        carrying_give_starter_kit(game, character);
+        character = roster_add(&game->roster, player_id);
+        give_starter_kit(game, character);
     }
-    bool restyled = !game->journal->failing && take_appearance(character, appearance);
+    bool restyled = !game->env.journal->failing && take_appearance(character, appearance);
     if (is_new || restyled) {
-        character_store(game, character);
+        character_store(&game->env, character);
     }
-    movement_rescue(game, character);
+    movement_rescue(&game->movement, character);
     return character;
 }
 
+typedef struct {
+    const Environment *env;
+    const Character *character;
+} Newcomer;
+
+static void send_to_newcomer(void *context, const Message *message) {
+    const Newcomer *newcomer = context;
+    character_notify(newcomer->env, newcomer->character, message, 0);
+}
+
 void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *appearance) {
+    Environment *env = &game->env;
     Appearance asked = {appearance->avatar ? appearance->avatar : "",
                         appearance->height_mm > 0 ? appearance->height_mm : HEIGHT_DEFAULT_MM,
                         appearance->left_handed};
     Character *character = prepare_character(game, player_id, &asked);
-    assert(slot < PEERS_MAX && !game->by_slot[slot] && !character->player);
-    Player *player = memory_alloc(1, sizeof *player);
-    player->slot = slot;
-    player->character = character;
-    character->player = player;
-    game->by_slot[slot] = player;
-    ARRAY_PUSH(&game->online, player);
+    roster_join(&game->roster, character, slot);
+    assert(!gathering_session(&game->gathering, character));
+    replication_join(&game->replication, slot);
 
-    definitions_send_all(game, player);
-    movement_begin(game, player);
-    carrying_send_all(game, character);
-    banking_send_all(game, character);
-    skills_send_all(game, character);
-    if (character->equipment.count > 0) {
-        Message equipment = equipping_message(character);
-        tell_player(game, character, &equipment, character->last_change);
-    }
-    wardrobe_send_all(game, player);
-    Ruling looks = character_check_appearance(&asked);
-    if (looks.refusal) {
-        tell_refusal(game, player, MESSAGE_LOGIN, &looks);
+    catalog_define_all(
+        &env->catalog,
+        (DefinitionSink){send_to_newcomer, &(Newcomer){env, character}, env->rules.accept_swings});
+    movement_join(&game->movement, character);
+    character_send_items(env, character);
+    character_send_skills(env, character);
+    cosmetics_send_all(env, character);
+    Refusal looks = character_check_appearance(&asked);
+    if (looks.reason) {
+        character_refuse(env, character, MESSAGE_LOGIN, looks);
     }
 }
 
 bool game_is_synced(const Game *game, uint16_t slot) {
-    return player_at(game, slot)->outlook.synced;
+    return game->replication.viewers[slot].synced;
 }
 
 void game_leave(Game *game, uint16_t slot) {
-    Player *player = player_at(game, slot);
-    Character *character = player->character;
-    session_end(game, player, STOP_DISCONNECTED);
-    scenery_forget(game, player);
-    character_store_walk(game, character);
-    character->player = NULL;
-    game->by_slot[slot] = NULL;
-    ARRAY_DROP(&game->online, player);
-    destroy_player(player);
+    Character *character = roster_at(&game->roster, slot);
+    gathering_stop(&game->gathering, character, STOP_DISCONNECTED);
+    swinging_leave(&game->swinging, slot);
+    replication_leave(&game->replication, slot);
+    roster_leave(&game->roster, character);
 }
 
 GamePresence game_presence(const Game *game, uint16_t slot) {
-    const Character *character = player_at(game, slot)->character;
+    const Character *character = roster_at(&game->roster, slot);
     return (GamePresence){character->space, character->root, character_appearance(character),
                           character->last_visible_change};
 }
 
 void game_describe(const Game *game, uint16_t slot, Stream *records) {
-    const Player *player = player_at(game, slot);
-    if (player->character->equipment.count > 0) {
-        Message equipment = equipping_message(player->character);
+    const Character *character = roster_at(&game->roster, slot);
+    if (character->inventory.equipment.count > 0) {
+        Message equipment = character_equipment_message(character);
         message_write(records, &equipment);
     }
-    if (player->shown_cosmetics.count > 0) {
-        Message cosmetics = wardrobe_message(player);
-        message_write(records, &cosmetics);
+    if (character->cosmetics.count > 0) {
+        Message cosmetics = cosmetics_message(character);
+        if (cosmetics.cosmetics_updated.cosmetics.count > 0) {
+            message_write(records, &cosmetics);
+        }
     }
-    if (player->session.tool != 0) {
-        Message tool = session_tool_message(player);
+    const GatheringSession *session = gathering_session(&game->gathering, character);
+    if (session && session->tool != 0) {
+        Message tool = gathering_tool_message(session);
         message_write(records, &tool);
     }
 }
 
 void game_move(Game *game, uint16_t slot, const MoveMessage *move) {
-    movement_move(game, player_at(game, slot), move);
-}
-
-static bool settle(Game *game, const Player *player, MessageType request, Ruling ruling) {
-    if (ruling.refusal) {
-        tell_refusal(game, player, request, &ruling);
-    }
-    return ruling.refusal == REFUSAL_NONE;
+    movement_move(&game->movement, roster_at(&game->roster, slot), move);
 }
 
 bool game_admit(Game *game, uint16_t slot, MessageType request, bool is_action,
                 bool needs_storage) {
-    Player *player = player_at(game, slot);
-    Refusal refusal = requests_admit(game, player, is_action, needs_storage);
-    return !refusal || settle(game, player, request, ruling_of(refusal));
+    Character *character = roster_at(&game->roster, slot);
+    bool in_rate = !is_action || character_may_act(&game->env, character);
+    if (in_rate && !(needs_storage && game->env.journal->failing)) {
+        return true;
+    }
+    character_refuse(&game->env, character, request,
+                     refusal_of(in_rate ? REFUSAL_STORAGE : REFUSAL_RATE));
+    return false;
 }
 
 bool game_handle(Game *game, uint16_t slot, GameHandler *handler, const Message *request) {
-    Player *player = player_at(game, slot);
-    return settle(game, player, request->type, handler(game, player, request));
-}
-
-Ruling game_set_appearance(Game *game, Player *player, const Message *request) {
-    const Appearance *appearance = &request->set_appearance.appearance;
-    Ruling ruling = character_check_appearance(appearance);
-    if (!ruling.refusal && character_set_appearance(player->character, appearance)) {
-        character_store(game, player->character);
+    Character *character = roster_at(&game->roster, slot);
+    Refusal refusal = handler(game, character, request);
+    if (refusal.reason) {
+        character_refuse(&game->env, character, request->type, refusal);
     }
-    return ruling;
+    return !refusal.reason;
 }
 
 bool game_wants_reach(const Game *game, uint16_t slot) {
-    return swinging_wants_reach(game, slot);
+    return swinging_wants_reach(&game->swinging, slot);
 }
 
 void game_reach(Game *game, uint16_t slot, const Reach *reach) {
-    swinging_take_reach(game, player_at(game, slot), reach);
+    swinging_take_reach(&game->swinging, roster_at(&game->roster, slot), reach);
 }

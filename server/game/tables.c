@@ -1,5 +1,10 @@
 #include "server/game/tables.h"
 
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
 #define TABLE(name, Row, columns, key_count)                                                       \
     { name, sizeof(Row), columns, COUNT_OF(columns), key_count }
 
@@ -60,6 +65,13 @@ static const Column COSMETICS_COLUMNS[] = {
 };
 const Table COSMETICS_TABLE = TABLE("cosmetics", CosmeticRow, COSMETICS_COLUMNS, 2);
 
+static const Column VALUES_COLUMNS[] = {
+    COLUMN(ValueRow, player_id, COLUMN_INTEGER),
+    COLUMN(ValueRow, name, COLUMN_TEXT),
+    COLUMN(ValueRow, value, COLUMN_TEXT),
+};
+const Table VALUES_TABLE = TABLE("stored_values", ValueRow, VALUES_COLUMNS, 2);
+
 static const Column OPERATOR_SPACES_COLUMNS[] = {
     COLUMN(OperatorSpaceRow, space, COLUMN_TEXT),
 };
@@ -81,6 +93,15 @@ static const Column RESOURCE_STATES_COLUMNS[] = {
 };
 const Table RESOURCE_STATES_TABLE =
     TABLE("resource_states", ResourceStateRow, RESOURCE_STATES_COLUMNS, 1);
+
+static const Column MOVED_RESOURCES_COLUMNS[] = {
+    COLUMN(MovedResourceRow, resource, COLUMN_TEXT),
+    COLUMN(MovedResourceRow, x_mm, COLUMN_INTEGER),
+    COLUMN(MovedResourceRow, y_mm, COLUMN_INTEGER),
+    COLUMN(MovedResourceRow, z_mm, COLUMN_INTEGER),
+};
+const Table MOVED_RESOURCES_TABLE =
+    TABLE("moved_resources", MovedResourceRow, MOVED_RESOURCES_COLUMNS, 1);
 
 static const Column GROUND_COLUMNS[] = {
     COLUMN(GroundRow, ground_item_id, COLUMN_INTEGER),
@@ -111,4 +132,58 @@ const Table ITEM_CHANGES_TABLE = TABLE("item_changes", ItemChangeRow, ITEM_CHANG
 CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep) {
     return keep ? journal_put(journal, table, row)
                 : journal_delete(journal, table, row, table->key_count);
+}
+
+void tables_erase_player(Journal *journal, uint32_t player_id) {
+    journal_delete(journal, &CHARACTERS_TABLE, &(CharacterRow){.player_id = player_id}, 1);
+    journal_delete(journal, &BAG_TABLE, &(BagRow){.player_id = player_id}, 1);
+    journal_delete(journal, &EQUIPPED_TABLE, &(EquippedRow){.player_id = player_id}, 1);
+    journal_delete(journal, &BANK_TABLE, &(BankRow){.player_id = player_id}, 1);
+    journal_delete(journal, &SKILLS_TABLE, &(SkillRow){.player_id = player_id}, 1);
+    journal_delete(journal, &COSMETICS_TABLE, &(CosmeticRow){.player_id = player_id}, 1);
+    journal_delete(journal, &VALUES_TABLE, &(ValueRow){.player_id = player_id}, 1);
+    journal_delete(journal, &ITEM_CHANGES_TABLE, &(ItemChangeRow){.player_id = player_id}, 1);
+}
+
+void tables_write_counter(Journal *journal, const char *name, uint64_t value) {
+    CounterRow row = {.value = (int64_t)value};
+    text_copy(row.name, sizeof row.name, name);
+    journal_put(journal, &COUNTERS_TABLE, &row);
+}
+
+static bool visit_counter(void *context, const void *stored, Error *error) {
+    CounterRow *wanted = context;
+    const CounterRow *row = stored;
+    if (strcmp(row->name, wanted->name) != 0) {
+        return true;
+    }
+    bool valid = tables_check_range(row->value, 0, STORED_TIME_MAX, "value", error);
+    wanted->value = valid ? row->value : 0;
+    return valid;
+}
+
+uint64_t tables_read_counter(RowSource stored, const char *name) {
+    CounterRow wanted = {0};
+    text_copy(wanted.name, sizeof wanted.name, name);
+    stored.read(stored.source, &COUNTERS_TABLE, visit_counter, &wanted);
+    return (uint64_t)wanted.value;
+}
+
+bool tables_check_range(int64_t value, int64_t min, int64_t max, const char *column, Error *error) {
+    if (value < min || value > max) {
+        return error_set(error, "%s is %" PRId64 ", and must be from %" PRId64 " to %" PRId64,
+                         column, value, min, max);
+    }
+    return true;
+}
+
+bool tables_read_position(int64_t x_mm, int64_t y_mm, int64_t z_mm, Position *position,
+                          Error *error) {
+    if (!tables_check_range(x_mm, -COORDINATE_MAX_MM, COORDINATE_MAX_MM, "x_mm", error) ||
+        !tables_check_range(y_mm, -COORDINATE_MAX_MM, COORDINATE_MAX_MM, "y_mm", error) ||
+        !tables_check_range(z_mm, -COORDINATE_MAX_MM, COORDINATE_MAX_MM, "z_mm", error)) {
+        return false;
+    }
+    *position = (Position){{(int32_t)x_mm, (int32_t)y_mm, (int32_t)z_mm}};
+    return true;
 }

@@ -1,9 +1,14 @@
-// The rows of migrations/001_world.sql, which says what their columns mean.
+// The game's rows in the database. The migrations say what their columns mean.
 #pragma once
 
 #include "protocol/limits.h"
+#include "protocol/root.h"
 #include "server/game/content/limits.h"
+#include "server/game/game_limits.h"
 #include "server/journal/journal.h"
+
+// Of a tick or a millisecond of the world's clock: thousands of years, and far from any overflow.
+#define STORED_TIME_MAX (INT64_C(1) << 48)
 
 typedef char StoredId[ID_LENGTH_MAX + 1];
 
@@ -56,6 +61,12 @@ typedef struct {
 } CosmeticRow;
 
 typedef struct {
+    int64_t player_id;
+    char name[VALUE_NAME_LENGTH_MAX + 1];
+    char value[VALUE_LENGTH_MAX + 1];
+} ValueRow;
+
+typedef struct {
     StoredId space;
 } OperatorSpaceRow;
 
@@ -72,6 +83,11 @@ typedef struct {
     int64_t worn_ticks;
     int64_t worn_at_tick;
 } ResourceStateRow;
+
+typedef struct {
+    char resource[CONTENT_KEY_LENGTH_MAX + 1];
+    int64_t x_mm, y_mm, z_mm;
+} MovedResourceRow;
 
 typedef struct {
     int64_t ground_item_id;
@@ -102,11 +118,25 @@ extern const Table EQUIPPED_TABLE;
 extern const Table BANK_TABLE;
 extern const Table SKILLS_TABLE;
 extern const Table COSMETICS_TABLE;
+extern const Table VALUES_TABLE;
 extern const Table OPERATOR_SPACES_TABLE;
 extern const Table SPAWNED_TABLE;
 extern const Table RESOURCE_STATES_TABLE;
+extern const Table MOVED_RESOURCES_TABLE;
 extern const Table GROUND_TABLE;
-extern const Table ITEM_CHANGES_TABLE;
+extern const Table ITEM_CHANGES_TABLE; // the ledger, which only the item transaction adds to
 
 // Puts the row if it is to be kept, and else deletes it by its key.
 CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep);
+
+// Deletes all of a player's rows, their ledger too.
+void tables_erase_player(Journal *journal, uint32_t player_id);
+
+// A counter that was never written is 0.
+void tables_write_counter(Journal *journal, const char *name, uint64_t value);
+uint64_t tables_read_counter(RowSource stored, const char *name);
+
+// These check columns for a visitor of stored rows, and name the one that fails.
+bool tables_check_range(int64_t value, int64_t min, int64_t max, const char *column, Error *error);
+bool tables_read_position(int64_t x_mm, int64_t y_mm, int64_t z_mm, Position *position,
+                          Error *error);

@@ -1,11 +1,6 @@
 #include "server/host/requests.h"
 
-#include "server/game/character/banking.h"
-#include "server/game/character/equipping.h"
-#include "server/game/character/wardrobe.h"
-#include "server/game/gathering/session.h"
-#include "server/game/world/fixtures.h"
-#include "server/game/world/ground.h"
+#include "server/game/handlers.h"
 #include "server/host/chat.h"
 #include "server/host/connection/limits.h"
 #include "server/host/connection/share.h"
@@ -80,27 +75,28 @@ static const RequestSpec REQUESTS[] = {
     [MESSAGE_LANE_PROBE] = {RATE_EXEMPT, NO_STORAGE, .host = ignore_stray_probe},
     [MESSAGE_MOVE] = {RATE_EXEMPT, NO_STORAGE, .host = handle_move},
     [MESSAGE_CHAT] = {RATE_CHAT, NO_STORAGE, .host = chat_receive},
-    [MESSAGE_SET_APPEARANCE] = {RATE_ACTION, NEEDS_STORAGE, game_set_appearance,
+    [MESSAGE_SET_APPEARANCE] = {RATE_ACTION, NEEDS_STORAGE, handle_set_appearance,
                                 announce_appearance},
 
-    [MESSAGE_RESOURCE_GATHER] = {RATE_ACTION, NEEDS_STORAGE, .game = session_gather},
+    [MESSAGE_RESOURCE_GATHER] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_resource_gather},
     // Stopping has an effect only once for each start, and that was counted.
-    [MESSAGE_STOP_GATHERING] = {RATE_EXEMPT, NO_STORAGE, .game = session_stop},
-    [MESSAGE_USE_DOOR] = {RATE_ACTION, NEEDS_STORAGE, .game = fixtures_use_door},
+    [MESSAGE_STOP_GATHERING] = {RATE_EXEMPT, NO_STORAGE, .game = handle_stop_gathering},
+    [MESSAGE_USE_DOOR] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_use_door},
 
-    [MESSAGE_EQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = equipping_equip},
-    [MESSAGE_UNEQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = equipping_unequip},
-    [MESSAGE_DROP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = ground_drop},
-    [MESSAGE_PICK_UP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = ground_pick_up},
-    [MESSAGE_BANK_DEPOSIT] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_deposit},
-    [MESSAGE_BANK_DEPOSIT_ALL] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_deposit_all},
-    [MESSAGE_BANK_WITHDRAW] = {RATE_ACTION, NEEDS_STORAGE, .game = banking_withdraw},
+    [MESSAGE_EQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_equip_item},
+    [MESSAGE_UNEQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_unequip_item},
+    [MESSAGE_DROP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_drop_item},
+    [MESSAGE_PICK_UP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_pick_up_item},
+    [MESSAGE_BANK_DEPOSIT] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_bank_deposit},
+    [MESSAGE_BANK_DEPOSIT_ALL] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_bank_deposit_all},
+    [MESSAGE_BANK_WITHDRAW] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_bank_withdraw},
 
-    [MESSAGE_EQUIP_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_equip},
-    [MESSAGE_TOGGLE_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_toggle},
-    [MESSAGE_DETACH_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_detach},
-    [MESSAGE_DETACH_ALL_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_detach_all},
-    [MESSAGE_SET_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = wardrobe_set},
+    [MESSAGE_EQUIP_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_equip_cosmetic},
+    [MESSAGE_TOGGLE_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_toggle_cosmetic},
+    [MESSAGE_DETACH_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_detach_cosmetic},
+    [MESSAGE_DETACH_ALL_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE,
+                                      .game = handle_detach_all_cosmetics},
+    [MESSAGE_SET_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_set_cosmetics},
 };
 
 static const RequestSpec *find_spec(MessageType type) {

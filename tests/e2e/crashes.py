@@ -23,9 +23,9 @@ LOAD_BOTS = 12
 WITNESSES = "Ann", "Bob", "Cy"
 APART_M = 1000  # from the load, whose every pose a witness would otherwise print
 
-# For each holder and item, what is stored less what the ledger explains.
+# For each player, or the ground, and each item: what is stored less what the ledger explains.
 UNEXPLAINED = """
-    SELECT holder, iif(holder = 'ground', 0, player_id) AS owner, item, sum(quantity) AS amount
+    SELECT iif(holder = 'ground', 0, player_id) AS owner, item, sum(quantity) AS amount
     FROM (
         SELECT 'bag' AS holder, player_id, item, quantity FROM bag_items
         UNION ALL SELECT 'equipment', player_id, item, quantity FROM equipped_items
@@ -34,7 +34,7 @@ UNEXPLAINED = """
         UNION ALL SELECT source, player_id, item, quantity FROM item_changes
         UNION ALL SELECT destination, player_id, item, -quantity FROM item_changes
     )
-    WHERE holder <> '' GROUP BY holder, owner, item HAVING amount <> 0"""
+    WHERE holder <> '' GROUP BY owner, item HAVING amount <> 0"""
 
 GATHERED_SINCE = """
     SELECT name, item, quantity FROM item_changes JOIN accounts USING (player_id)

@@ -98,12 +98,19 @@ static void stop(Soak *soak, GatherClient *client) {
     gather_stop_gathering(client);
 }
 
+static void ask(Soak *soak, const GatherClient *client, const char *way) {
+    books_ask(&soak->books, gather_self(client)->id, way);
+}
+
 static void equip(Soak *soak, GatherClient *client) {
+    ask(soak, client, "into equipment");
+    ask(soak, client, "out of equipment");
     gather_equip(client, any_in_bag(soak, client).item);
 }
 
 static void unequip(Soak *soak, GatherClient *client) {
     const GatherPlayer *self = gather_self(client);
+    ask(soak, client, "out of equipment");
     gather_unequip(client, any_of(soak, self->equipment, self->equipment_count).slot);
 }
 
@@ -125,6 +132,7 @@ static void pick_up(Soak *soak, GatherClient *client) {
 
 static void deposit(Soak *soak, GatherClient *client) {
     GatherStack stack = any_in_bag(soak, client);
+    ask(soak, client, "into bank");
     if (soak_below(soak, 4) == 0) {
         gather_deposit_all(client);
     } else {
@@ -136,6 +144,7 @@ static void withdraw(Soak *soak, GatherClient *client) {
     uint32_t count;
     const GatherStack *bank = gather_bank(client, &count);
     GatherStack stack = any_of(soak, bank, count);
+    ask(soak, client, "out of bank");
     gather_withdraw(client, stack.item, stack.quantity);
 }
 

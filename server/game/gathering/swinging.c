@@ -1,34 +1,70 @@
 #include "server/game/gathering/swinging.h"
 
-#include "server/game/character/equipping.h"
-#include "server/game/gathering/tools.h"
-#include "server/game/requests.h"
-#include "server/game/state.h"
-#include "server/game/tell.h"
+#include "server/game/game_limits.h"
+#include "server/game/gathering/swing.h"
 
 #include <cglm/cglm.h>
+#include <stdlib.h>
 #include <string.h>
 
-bool swinging_is_accepted(const Game *game, const ContentKind *kind) {
-    return game->rules.accept_swings || kind->accepts_swings;
-}
+// A resource that a swing could land on, with all that it takes to judge one.
+typedef struct {
+    uint32_t resource_id;
+    float shortfall_m;
+    SwingTool tool;
+    SwingTarget target;
+} Aim;
 
-void swinging_unsettle(Game *game, const Player *player) {
-    game->reach_wanted_us[player->slot] = game->now_us + SWING_STILL_MS * US_PER_MS;
-    if (player->swinging) {
-        player->swinging->aim_again_us = 0;
+struct Swinger {
+    Aim aims[SWING_TARGETS_MAX]; // the nearest first
+    uint32_t aim_count;
+    Root aimed_from;
+    uint64_t aim_again_us;
+    SwingTrack track;
+};
+
+void swinging_free(Swinging *swinging) {
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
+        free(swinging->swingers[slot]);
     }
 }
 
-bool swinging_wants_reach(const Game *game, uint16_t slot) {
-    return (game->rules.accept_swings || game->content_accepts_swings) &&
-           game->now_us >= game->reach_wanted_us[slot];
+void swinging_adopt(Swinging *swinging) {
+    const Content *content = swinging->env->catalog.content;
+    swinging->content_accepts = false;
+    for (size_t i = 0; i < content->kinds.count; i++) {
+        swinging->content_accepts |= content->kinds.items[i].accepts_swings;
+    }
+}
+
+void swinging_leave(Swinging *swinging, uint16_t slot) {
+    free(swinging->swingers[slot]);
+    swinging->swingers[slot] = NULL;
+}
+
+void swinging_follow(Swinging *swinging, const Character *character, bool jumped) {
+    uint16_t slot = character->slot;
+    Position position = character->root.position;
+    // Nobody in a headset stands still to the millimetre.
+    if (!jumped && position_distance_m(swinging->stood_at[slot], position) * 1000 < SWING_SWAY_MM) {
+        return;
+    }
+    swinging->stood_at[slot] = position;
+    swinging->reach_wanted_us[slot] = swinging->env->now_us + SWING_STILL_MS * US_PER_MS;
+    if (swinging->swingers[slot]) {
+        swinging->swingers[slot]->aim_again_us = 0;
+    }
+}
+
+bool swinging_wants_reach(const Swinging *swinging, uint16_t slot) {
+    return (swinging->env->rules.accept_swings || swinging->content_accepts) &&
+           swinging->env->now_us >= swinging->reach_wanted_us[slot];
 }
 
 // --- Aiming. It is done now and then, so that a pose costs no search and no choice of tool. ---
 
 typedef struct {
-    const Game *game;
+    const Environment *env;
     const Character *character;
     const Reach *reach;
     Aim aims[SWING_TARGETS_MAX];
@@ -58,115 +94,125 @@ static SwingTarget target_in_root_space(Root root, Position position, ContentSha
 }
 
 // Returns false if the character has nothing to swing at the kind.
-static bool choose_tool(const Game *game, const Character *character, const ContentKind *kind,
+static bool choose_tool(const Environment *env, const Character *character, const ContentKind *kind,
                         SwingTool *tool) {
     // A tool that is too hard for the player is swung too, so that they learn why nothing comes.
-    ToolChoice tools = tools_choose(game, character, kind);
+    ToolChoice tools = gathering_choose_tool(env, character, kind);
     uint32_t item = tools.best != 0 ? tools.best : tools.easiest;
     *tool = (SwingTool){.left_handed = character->left_handed,
                         .body_height_m = (float)character->height_mm / 1000.0f};
     if (item != 0) {
-        tool->length_m = tools_get(game, item)->length_m;
-        tool->is_weapon = equipping_get(character, GATHER_SLOT_WEAPON).item == item;
+        tool->length_m = catalog_item(&env->catalog, item)->tool.length_m;
+        tool->is_weapon =
+            inventory_equipped(&character->inventory, GATHER_SLOT_WEAPON).item == item;
     }
     return item != 0 || kind->tool[0] == '\0';
 }
 
 static void consider(AimSearch *search, const Resource *resource) {
-    const ContentKind *kind = catalog_kind(&search->game->catalog, resource->kind);
-    Aim aim = {.resource_id = resource->thing.id};
-    if (!swinging_is_accepted(search->game, kind) ||
-        !choose_tool(search->game, search->character, kind, &aim.tool)) {
+    const ContentKind *kind = catalog_kind(&search->env->catalog, resource->kind);
+    Aim aim = {.resource_id = resource->entity.id};
+    if (!(search->env->rules.accept_swings || kind->accepts_swings) ||
+        !choose_tool(search->env, search->character, kind, &aim.tool)) {
         return;
     }
     aim.target =
-        target_in_root_space(search->character->root, resource->thing.position, kind->shape);
+        target_in_root_space(search->character->root, resource->entity.position, kind->shape);
     aim.shortfall_m = swing_shortfall_m(search->reach, &aim.tool, &aim.target);
     if (aim.shortfall_m <= SWING_LUNGE_MM / 1000.0f) {
         offer(search, &aim);
     }
 }
 
-static bool search_patch(void *context, Patch *patch) {
+static bool search_chunk(void *context, Chunk *chunk) {
     AimSearch *search = context;
-    for (size_t i = 0; i < patch->things.count; i++) {
-        const Thing *thing = patch->things.items[i];
-        if (thing->type == &RESOURCE_TYPE &&
-            movement_reaches(search->game, search->character, thing->space, thing->position)) {
-            consider(search, (const Resource *)thing);
+    for (size_t i = 0; i < chunk->entities.count; i++) {
+        const Entity *entity = chunk->entities.items[i];
+        if (entity->type == &RESOURCE_TYPE &&
+            character_reaches(search->env, search->character, entity->space, entity->position)) {
+            consider(search, (const Resource *)entity);
         }
     }
     return true;
 }
 
 // Returns whether there is anything to swing at.
-static bool take_aim(Game *game, Player *player, const Reach *reach) {
-    const Character *character = player->character;
-    AimSearch search = {.game = game, .character = character, .reach = reach};
-    Vicinity vicinity = {character->space, character->root.position, game->content->reach_m};
-    patches_visit(&game->scenery.patches, &vicinity, search_patch, &search);
-    uint64_t again_us = game->now_us + SWING_AIM_INTERVAL_MS * US_PER_MS;
+static bool take_aim(Swinging *swinging, const Character *character, const Reach *reach) {
+    const Environment *env = swinging->env;
+    AimSearch search = {.env = env, .character = character, .reach = reach};
+    GridCircle circle = {character->space, character->root.position, env->catalog.content->reach_m};
+    grid_visit(swinging->grid, &circle, search_chunk, &search);
+    uint64_t again_us = env->now_us + SWING_AIM_INTERVAL_MS * US_PER_MS;
     if (search.aim_count == 0) {
-        game->reach_wanted_us[player->slot] = again_us;
+        swinging->reach_wanted_us[character->slot] = again_us;
         return false;
     }
-    if (!player->swinging) {
-        player->swinging = memory_alloc(1, sizeof *player->swinging);
+    if (!swinging->swingers[character->slot]) {
+        swinging->swingers[character->slot] = memory_alloc(1, sizeof(Swinger));
     }
-    Swinging *swinging = player->swinging;
-    memcpy(swinging->aims, search.aims, sizeof swinging->aims);
-    swinging->aim_count = search.aim_count;
-    swinging->aimed_yaw = character->root.yaw;
-    swinging->aim_again_us = again_us;
+    Swinger *swinger = swinging->swingers[character->slot];
+    memcpy(swinger->aims, search.aims, sizeof swinger->aims);
+    swinger->aim_count = search.aim_count;
+    swinger->aimed_from = character->root;
+    swinger->aim_again_us = again_us;
     return true;
+}
+
+// Targets are kept in root space, so they are stale once the root has turned or drifted.
+static bool is_aimed(const Swinging *swinging, const Character *character) {
+    const Swinger *swinger = swinging->swingers[character->slot];
+    return swinger && swinging->env->now_us < swinger->aim_again_us &&
+           swinger->aimed_from.yaw == character->root.yaw &&
+           position_distance_m(swinger->aimed_from.position, character->root.position) * 1000 <
+               SWING_AIM_DRIFT_MM;
 }
 
 // --- Striking. ---
 
 // The resource of the session comes first, so that a stroke through two does not switch.
-static const Resource *find_struck(const Game *game, const Player *player) {
-    const Swinging *swinging = player->swinging;
+static const Resource *find_struck(const Gathering *gathering, const Swinger *swinger,
+                                   uint16_t slot) {
     const Resource *struck = NULL;
-    for (uint32_t i = 0; i < swinging->aim_count; i++) {
-        const Aim *aim = &swinging->aims[i];
-        if (!swing_lands(&swinging->track, &aim->tool, &aim->target)) {
+    for (uint32_t i = 0; i < swinger->aim_count; i++) {
+        const Aim *aim = &swinger->aims[i];
+        if (!swing_lands(&swinger->track, &aim->tool, &aim->target)) {
             continue;
         }
-        const Resource *resource = resources_find(game, aim->resource_id);
+        const Resource *resource = resources_find(gathering->resources, aim->resource_id);
         if (resource && resource->respawn_tick == 0 &&
-            (!struck || resource == player->session.resource)) {
+            (!struck || resource == gathering->sessions[slot].resource)) {
             struck = resource;
         }
     }
     return struck;
 }
 
-static void land(Game *game, Player *player, uint32_t resource_id) {
-    swing_restart(&player->swinging->track);
-    Refusal refusal = requests_admit(game, player, true, true);
-    if (refusal == REFUSAL_RATE) {
+static void land(Swinging *swinging, Character *character, uint32_t resource_id) {
+    const Environment *env = swinging->env;
+    if (!character_may_act(env, character)) {
         return;
     }
-    game->counters.swings++;
+    swinging->swings++;
     Message landed = {MESSAGE_SWING_LANDED, .swing_landed = {resource_id}};
-    tell_player(game, player->character, &landed, 0);
-    Ruling ruling = refusal ? ruling_of(refusal) : session_start(game, player, resource_id, true);
-    if (ruling.refusal) {
-        tell_refusal(game, player, MESSAGE_RESOURCE_GATHER, &ruling);
+    character_notify(env, character, &landed, 0);
+    Refusal refusal = env->journal->failing
+                          ? refusal_of(REFUSAL_STORAGE)
+                          : gathering_start(swinging->gathering, character, resource_id, true);
+    if (refusal.reason) {
+        character_refuse(env, character, MESSAGE_RESOURCE_GATHER, refusal);
     }
 }
 
-void swinging_take_reach(Game *game, Player *player, const Reach *reach) {
-    const Swinging *swinging = player->swinging;
-    bool is_aimed = swinging && game->now_us < swinging->aim_again_us &&
-                    swinging->aimed_yaw == player->character->root.yaw;
-    if (!swinging_wants_reach(game, player->slot) ||
-        (!is_aimed && !take_aim(game, player, reach))) {
+void swinging_take_reach(Swinging *swinging, Character *character, const Reach *reach) {
+    if (!swinging_wants_reach(swinging, character->slot) ||
+        (!is_aimed(swinging, character) && !take_aim(swinging, character, reach))) {
         return;
     }
-    swing_record(&player->swinging->track, reach);
-    const Resource *struck = find_struck(game, player);
+    Swinger *swinger = swinging->swingers[character->slot];
+    swing_record(&swinger->track, reach);
+    const Resource *struck = find_struck(swinging->gathering, swinger, character->slot);
     if (struck) {
-        land(game, player, struck->thing.id);
+        swing_restart(&swinger->track);
+        land(swinging, character, struck->entity.id);
     }
 }

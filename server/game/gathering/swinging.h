@@ -2,30 +2,33 @@
 // rolls, so a client that fakes swings earns what a click would.
 #pragma once
 
-#include "server/game/gathering/swing.h"
-#include "server/game/limits.h"
-#include "server/game/types.h"
+#include "protocol/reach.h"
+#include "server/game/gathering/gathering.h"
 
-// A resource that a swing could land on, with all that it takes to judge one.
-typedef struct {
-    uint32_t resource_id;
-    float shortfall_m;
-    SwingTool tool;
-    SwingTarget target;
-} Aim;
+typedef struct Swinger Swinger;
 
+// A zeroed one, with what it points to, has seen nothing.
 typedef struct {
-    Aim aims[SWING_TARGETS_MAX]; // the nearest first
-    uint32_t aim_count;
-    uint16_t aimed_yaw;
-    uint64_t aim_again_us;
-    SwingTrack track;
+    Environment *env;
+    Gathering *gathering;
+    const EntityGrid *grid;
+    bool content_accepts; // swings, at any kind
+    uint64_t swings;
+
+    // By slot. The first is an array of its own, since it is read for every pose of a crowd.
+    uint64_t reach_wanted_us[PEERS_MAX];
+    Position stood_at[PEERS_MAX];
+    Swinger *swingers[PEERS_MAX]; // NULL until there has been something to swing at
 } Swinging;
 
-bool swinging_is_accepted(const Game *game, const ContentKind *kind);
+void swinging_free(Swinging *swinging);
 
-// Call it when the player's position has changed.
-void swinging_unsettle(Game *game, const Player *player);
+// Call it when new content is in force.
+void swinging_adopt(Swinging *swinging);
 
-bool swinging_wants_reach(const Game *game, uint16_t slot);
-void swinging_take_reach(Game *game, Player *player, const Reach *reach);
+// Call it when the player's position has changed. `jumped` marks a join, a teleport or a door.
+void swinging_follow(Swinging *swinging, const Character *character, bool jumped);
+void swinging_leave(Swinging *swinging, uint16_t slot);
+
+bool swinging_wants_reach(const Swinging *swinging, uint16_t slot);
+void swinging_take_reach(Swinging *swinging, Character *character, const Reach *reach);

@@ -1,36 +1,40 @@
 // Items on the ground. Anyone may pick up a pile, until it expires or newer ones crowd it out.
 #pragma once
 
-#include "protocol/message.h"
-#include "server/game/ruling.h"
-#include "server/game/types.h"
-#include "server/game/world/things.h"
-
-#define COUNTER_LAST_PILE "last_ground_item_id"
+#include "server/game/character/character.h"
+#include "server/game/world/replication.h"
 
 typedef struct {
-    Thing thing;
+    Entity entity;
     Stack stack;
-    uint32_t dropped_by; // 0 once that player is erased
+    uint32_t dropped_by; // 0 if nobody did, or once that player is erased
     uint64_t expires_age_ms;
+    bool taken; // by the open transaction
 } Pile;
 
+// A zeroed one, with what it points to, is empty. Its owner frees `piles`.
 typedef struct {
-    Things piles; // so the oldest is first
+    Environment *env;
+    Roster *roster;
+    Replication *replication;
+    EntityList piles; // so the oldest is first
     uint32_t last_id;
 } Ground;
 
-// Adds a copy of a pile that is already stored.
-void ground_restore(Game *game, const Pile *pile);
+// After the characters.
+void ground_restore(Ground *ground, RowSource stored);
 
-// Makes a pile at the character's feet. The caller records its cause in the ledger.
-void ground_put(Game *game, const Character *character, Stack stack);
+// These return NULL if there is none.
+Pile *ground_find(const Ground *ground, uint32_t pile_id);
+Pile *ground_oldest(const Ground *ground);
+
+// A pile that must go before the player, who may be 0, can drop another.
+Pile *ground_in_the_way(const Ground *ground, uint32_t player_id);
 
 // Takes a player's id off their piles.
-void ground_disown(Game *game, uint32_t player_id);
+void ground_disown(Ground *ground, Character *character);
 
-Ruling ground_drop(Game *game, Player *player, const Message *request);
-Ruling ground_pick_up(Game *game, Player *player, const Message *request);
-
-// Returns when it next has work.
-uint64_t ground_expire_due(Game *game);
+// For the item transaction alone, as scripts/check-layers holds.
+void ground_put_pile(Ground *ground, uint32_t player_id, uint32_t space, Position position,
+                     Stack stack);
+void ground_remove_pile(Ground *ground, Pile *pile);

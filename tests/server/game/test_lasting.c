@@ -1,5 +1,5 @@
 // What outlasts a restart, a reload and a failing disk.
-#include "server/game/limits.h"
+#include "server/game/game_limits.h"
 #include "server/game/tables.h"
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "server/game/limits.h"
+#include "server/game/game_limits.h"
 #include "server/game/tables.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/game/support/trial.h"

@@ -1,9 +1,12 @@
 // Random players make every request, valid or not, among reloads and crashes. After each step,
 // items are conserved and everyone knows what the server has. The loop's index is the seed:
 // a failure names it.
-#include "server/game/state.h"
+#include "base/text.h"
+#include "server/game/game_parts.h"
 #include "tests/server/game/support/audit.h"
 #include "tests/support/suite.h"
+
+#include <string.h>
 
 enum {
     SEEDS = 6,
@@ -82,6 +85,69 @@ static Message some_request(Play *play, const Sight *sight) {
     return PICK(play, requests);
 }
 
+// --- A model of what a request moves between a player's own bag, equipment and bank. ---
+
+typedef struct {
+    const Catalog *catalog;
+    ItemChangeRow rows[BAG_SLOTS];
+    size_t count;
+} OwnMoves;
+
+static void expect(OwnMoves *moves, Stack stack, const char *source, const char *destination) {
+    if (stack.quantity > 0 && catalog_entry(moves->catalog, CONTENT_ITEMS, stack.item)) {
+        ItemChangeRow *row = &moves->rows[moves->count++];
+        *row = (ItemChangeRow){.quantity = stack.quantity, .cause = "expected"};
+        catalog_copy_id(moves->catalog, CONTENT_ITEMS, stack.item, row->item);
+        text_copy(row->source, sizeof row->source, source);
+        text_copy(row->destination, sizeof row->destination, destination);
+    }
+}
+
+static void expect_equip(OwnMoves *moves, Inventory *inventory, uint32_t number) {
+    const ContentItem *item = catalog_item(moves->catalog, number);
+    const Stack *cell = bag_find(&inventory->bag, number);
+    if (!item || !cell) {
+        return;
+    }
+    expect(moves, (Stack){number, MIN_OF(cell->quantity, item->stack_max)}, "bag", "equipment");
+    for (size_t i = 0; i < inventory->equipment.count; i++) {
+        EquippedItem worn = inventory->equipment.items[i];
+        const ContentItem *other = catalog_item(moves->catalog, worn.item);
+        bool same_place = worn.slot == catalog_number(moves->catalog, CONTENT_SLOTS, item->slot);
+        bool clashes = (item->two_handed && worn.slot == GATHER_SLOT_SHIELD) ||
+                       (other && other->two_handed && item->slot == CONTENT_SHIELD_SLOT);
+        if (clashes || (same_place && (worn.item != number || item->stack_max == 1))) {
+            expect(moves, (Stack){worn.item, worn.quantity}, "equipment", "bag");
+        }
+    }
+}
+
+static void expect_deposit_all(OwnMoves *moves, const Bag *bag) {
+    for (size_t i = 0; i < BAG_SLOTS; i++) {
+        uint32_t item = bag->cells[i].item;
+        const char *id = item != 0 ? catalog_id(moves->catalog, CONTENT_ITEMS, item) : "";
+        if (!strstr(id, "hatchet") && !strstr(id, "pickaxe") && !strstr("rod bait", id)) {
+            expect(moves, bag->cells[i], "bag", "bank");
+        }
+    }
+}
+
+static void expect_moves(OwnMoves *moves, Inventory *inventory, const Message *m) {
+    if (m->type == MESSAGE_EQUIP_ITEM) {
+        expect_equip(moves, inventory, m->equip_item.item);
+    } else if (m->type == MESSAGE_UNEQUIP_ITEM) {
+        expect(moves, inventory_equipped(inventory, m->unequip_item.slot), "equipment", "bag");
+    } else if (m->type == MESSAGE_BANK_DEPOSIT) {
+        expect(moves, (Stack){m->bank_deposit.item, m->bank_deposit.quantity}, "bag", "bank");
+    } else if (m->type == MESSAGE_BANK_WITHDRAW) {
+        expect(moves, (Stack){m->bank_withdraw.item, m->bank_withdraw.quantity}, "bank", "bag");
+    } else if (m->type == MESSAGE_BANK_DEPOSIT_ALL) {
+        expect_deposit_all(moves, &inventory->bag);
+    }
+}
+
+// --- Playing. ---
+
 // A request may move items, but never makes or destroys one; and a refused one changes nothing.
 static void request(Play *play, uint16_t slot) {
     Trial *trial = play->trial;
@@ -89,9 +155,15 @@ static void request(Play *play, uint16_t slot) {
     uint32_t item = some_item(play, &trial->sights[slot]);
     int64_t total = audit_total(trial, item);
     CommitNumber before = journal_latest(&trial->journal);
+    OwnMoves moves = {.catalog = &trial->game->env.catalog};
+    expect_moves(&moves, &roster_at(&trial->game->roster, slot)->inventory, &message);
     bool refused = trial_request(trial, slot, message)[0] != '\0';
     REQUIRE(audit_total(trial, item) == total);
     REQUIRE(!refused || journal_latest(&trial->journal) == before);
+    for (size_t i = 0; i < moves.count && !refused; i++) {
+        moves.rows[i].player_id = slot + 1;
+        journal_put(&trial->journal, &ITEM_CHANGES_TABLE, &moves.rows[i]);
+    }
     play->accepted[message.type] += !refused;
 }
 

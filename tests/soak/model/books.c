@@ -1,16 +1,15 @@
 #include "tests/soak/model/books.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // As docs/gameplay.md has them: the cause, where from, and where to.
 static const char *const TRANSFERS[] = {
-    "starterKit >bag",     "gather >bag",           "gather >ground",      "give >bag",
-    "equip bag>equipment", "unequip equipment>bag", "equip equipment>bag", "drop bag>ground",
-    "pickUp ground>bag",   "deposit bag>bank",      "withdraw bank>bag",   "bait bag>",
-    "take bag>",           "take equipment>",       "take bank>",          "expire ground>",
-    "crowdedOut ground>",
+    "starterKit >bag", "gather >bag",       "gather >ground", "give >bag",
+    "drop bag>ground", "pickUp ground>bag", "bait bag>",      "take bag>",
+    "take equipment>", "take bank>",        "expire ground>", "crowdedOut ground>",
 };
 
 static const struct {
@@ -49,6 +48,7 @@ void books_free(Books *books) {
     books_free_totals(&books->caused);
     books_free_totals(&books->ordered);
     books_free_totals(&books->reported);
+    books_free_totals(&books->asked);
     books_free_totals(&books->unexplained);
 }
 
@@ -130,6 +130,34 @@ static const char *holder_of(const Change *change) {
     return NULL;
 }
 
+void books_ask(Books *books, uint32_t player_id, const char *way) {
+    books_add(&books->asked, facts_line("%u %s", player_id, way).text, 1);
+}
+
+// Whatever the ledger leaves unexplained in equipment or a bank must have come from the owner's
+// bag, or gone there, at their request. One request can move several items.
+static void explain_own_moves(Books *books) {
+    Totals used = {0};
+    for (size_t i = 0; i < books->unexplained.all.count; i++) {
+        Total total = books->unexplained.all.items[i];
+        char item[64];
+        char holder[16];
+        char owner[16];
+        if (total.amount == 0 ||
+            sscanf(total.name, "%63s in %15s %15s", item, holder, owner) != 3 ||
+            strcmp(holder, "bag") == 0 || strcmp(holder, "ground") == 0) {
+            continue;
+        }
+        Line way = facts_line("%s %s %s", owner, total.amount > 0 ? "into" : "out of", holder);
+        if (books_add(&used, way.text, 1) == 1 && books_add(&books->asked, way.text, -1) < 0) {
+            trace_fail(books->trace, "not conserved: %s moved %s unasked", item, way.text);
+        }
+        books_add(&books->unexplained, total.name, -total.amount);
+        enter(books, "bag", strtoll(owner, NULL, 10), item, total.amount);
+    }
+    books_free_totals(&used);
+}
+
 void books_watch(void *watcher, const Batch *batch) {
     Books *books = watcher;
     Change change;
@@ -145,6 +173,7 @@ void books_watch(void *watcher, const Batch *batch) {
             read_ledger(books, &change);
         }
     }
+    explain_own_moves(books);
     for (size_t i = 0; i < books->unexplained.all.count; i++) {
         const Total *total = &books->unexplained.all.items[i];
         if (total->amount != 0) {

@@ -1,5 +1,7 @@
 // Conservation: after every commit, each holder has what the ledger says came in and did not go
-// out, and each row of the ledger does only what its cause allows.
+// out, and each row of the ledger does only what its cause allows. The ledger leaves out what a
+// player moves between their own bag, equipment and bank, so each such move must add up to nothing,
+// and answer a request that they sent.
 #pragma once
 
 #include "tests/soak/model/facts.h"
@@ -28,6 +30,7 @@ typedef struct {
     Totals caused;      // by "give logs", and by "gained 3 logs" for what came into a player's bag
     Totals ordered;     // by "give logs": what the operator has asked for
     Totals reported;    // by the names of `caused`: what anyone was told of
+    Totals asked;       // by "3 into bank": the requests for own moves that are not yet used
     Totals unexplained; // within a commit, by holder and item
 } Books;
 
@@ -35,6 +38,9 @@ void books_free(Books *books);
 
 // For SimDisk.watch.
 void books_watch(void *watcher, const Batch *batch);
+
+// The player has sent a request that may move items this way: "into bank", "out of equipment".
+void books_ask(Books *books, uint32_t player_id, const char *way);
 
 // Someone was told of this much more, which the ledger must already hold.
 void books_report(Books *books, const char *name, int64_t amount);

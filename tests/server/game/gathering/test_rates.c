@@ -1,5 +1,6 @@
 // Over a million rolls of real sessions, against chances that were worked out from the rules.
-#include "server/game/state.h"
+#include "server/game/admin.h"
+#include "server/game/game_parts.h"
 #include "server/host/requests.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/game/support/sight.h"
@@ -97,13 +98,13 @@ START_TEST(yields_match_the_formula) {
                                         .stored = memory_store_source(store),
                                         .sink = {&tally, tally_gain, tally_gain, NULL, has_room}});
     start_sessions(game, rolled);
-    while (game->counters.rolls < ROLLS) {
+    while (game->gathering.rolls < ROLLS) {
         game_set_time(game, game_update(game), 0);
         buffer_clear(&journal.open);
     }
-    ck_assert_uint_eq(game->counters.rolls, ROLLS);
+    ck_assert_uint_eq(game->gathering.rolls, ROLLS);
 
-    double gained = tally.gained[catalog_find(&game->catalog, CONTENT_ITEMS, rolled->item)];
+    double gained = tally.gained[catalog_find(&game->env.catalog, CONTENT_ITEMS, rolled->item)];
     double deviation = sqrt(ROLLS * rolled->chance * (1 - rolled->chance));
     ck_assert_double_eq_tol(gained, ROLLS * rolled->chance, 3 * deviation + 0.5);
     game_destroy(game);

@@ -1,5 +1,5 @@
-#include "server/game/character/skills.h"
-#include "server/game/state.h"
+#include "base/text.h"
+#include "server/game/game_parts.h"
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
@@ -142,7 +142,11 @@ START_TEST(levels_have_the_experience_of_the_table_and_it_has_a_cap) {
         ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").xp_tenths, XP[i][1] * 10);
     }
     uint32_t foraging = trial_number(trial, CONTENT_SKILLS, "foraging");
-    skills_set(trial->game, character_find(trial->game, ANN + 1), foraging, XP_TENTHS_MAX - 10);
+    Transaction *transaction = trial->game->transaction;
+    transaction_begin(transaction, NULL);
+    transaction_set_xp(transaction, roster_at(&trial->game->roster, ANN), foraging,
+                       XP_TENTHS_MAX - 10);
+    transaction_commit(transaction);
     trial_gather(trial, ANN, trial_spawn(trial, "sure_herb", trial_at(1, 0)));
     trial_run_ticks(trial, 10);
     ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").xp_tenths, 2000000000);
@@ -271,6 +275,36 @@ START_TEST(a_placed_spot_moves_within_its_area_and_a_spawned_one_stays) {
 }
 END_TEST
 
+static Position spot_seen(const Trial *trial) {
+    return sight_find(&trial->sights[BOB], SEEN_RESOURCE, MEADOW_SPOT)->position;
+}
+
+START_TEST(a_spot_keeps_its_place_across_a_restart_unless_its_area_has_gone) {
+    Trial *trial = trial_create(meadow_load(), 1);
+    Position first = spot_seen(trial);
+    trial->journal.failing = true;
+    trial_run_ticks(trial, 400);
+    ck_assert(position_equal(spot_seen(trial), first));
+    trial->journal.failing = false;
+    trial_run_ticks(trial, 2);
+    Position moved = spot_seen(trial);
+    ck_assert(!position_equal(moved, first));
+    trial_restart(trial, meadow_load());
+    trial_join(trial, BOB);
+    ck_assert(position_equal(spot_seen(trial), moved));
+
+    MovedResourceRow row = {.x_mm = 50000};
+    text_copy(row.resource, sizeof row.resource,
+              memory_store_text(trial->store, "moved_resources", 0, "resource"));
+    journal_put(&trial->journal, &MOVED_RESOURCES_TABLE, &row);
+    trial_settle(trial);
+    trial_restart(trial, meadow_load());
+    trial_join(trial, BOB);
+    ck_assert(position_equal(spot_seen(trial), first));
+    trial_destroy(trial);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_loop_test(tests, the_cadence_is_the_pickaxes_or_the_resources, 0, COUNT_OF(CADENCES));
     tcase_add_test(tests, starting_or_logging_in_again_brings_no_roll_sooner);
@@ -285,4 +319,5 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_tree_falls_on_the_first_log_after_its_shared_timer);
     tcase_add_test(tests, a_trees_timer_runs_back_while_nobody_chops_and_survives_a_restart);
     tcase_add_test(tests, a_placed_spot_moves_within_its_area_and_a_spawned_one_stays);
+    tcase_add_test(tests, a_spot_keeps_its_place_across_a_restart_unless_its_area_has_gone);
 }

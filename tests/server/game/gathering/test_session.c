@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "platform/file.h"
-#include "server/game/gathering/session.h"
+#include "server/game/gathering/gathering.h"
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
@@ -132,7 +132,7 @@ static void stop(Trial *trial) {
 }
 
 static void step(Trial *trial) {
-    trial_move(trial, ANN, (Root){.position = trial_at(0.001, 0)});
+    trial_move(trial, ANN, (Root){.position = trial_at(0.5, 0)});
 }
 
 static void teleport(Trial *trial) {
@@ -236,6 +236,59 @@ START_TEST(turning_refused_requests_and_starting_again_end_nothing) {
 }
 END_TEST
 
+START_TEST(swaying_ends_nothing_and_small_steps_add_up_to_walking_away) {
+    Trial *trial = start_fishing();
+    for (int i = 0; i < 100; i++) {
+        double sway_m = i % 2 ? 0.001 * i : -0.003 * i;
+        ck_assert_str_eq(trial_move(trial, ANN, (Root){.position = trial_at(sway_m, 0.1)}), "");
+        trial_run_ms(trial, 50);
+    }
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "fish"), 1);
+    for (int mm = 0; mm < WALK_AWAY_MM; mm += 10) {
+        trial_move(trial, ANN, (Root){.position = trial_at(0, mm / 1000.0)});
+    }
+    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STOPPED], 0);
+    trial_move(trial, ANN, (Root){.position = trial_at(0, WALK_AWAY_MM / 1000.0)});
+    ck_assert_str_eq(trial->sights[ANN].stop_reason, "moved");
+    trial_destroy(trial);
+}
+END_TEST
+
+// With 2 baits the first catch has no cell. With 1 the session starts on a full bag.
+START_TEST(a_catch_takes_the_cell_of_the_last_bait) {
+    Trial *trial = trial_create(meadow_load(), 1);
+    uint32_t spot = trial_spawn(trial, "sure_spot", trial_at(1, 0));
+    trial_give(trial, ANN, "rod", 1);
+    trial_give(trial, ANN, "bait", 2);
+    trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
+    ck_assert_str_eq(trial_gather(trial, ANN, spot), "bagFull");
+    trial_take(trial, ANN, "bait", 1);
+    ck_assert_str_eq(trial_gather(trial, ANN, spot), "");
+    trial_run_ticks(trial, 5);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "fish"), 1);
+    ck_assert_str_eq(trial->sights[ANN].stop_reason, "noBait");
+
+    // Nor does a catch that fills the bag end a session that has one bait left.
+    trial_take(trial, ANN, "logs", 2);
+    trial_give(trial, ANN, "bait", 2);
+    trial_gather(trial, ANN, spot);
+    trial_run_ticks(trial, 10);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "fish"), 3);
+    trial_destroy(trial);
+}
+END_TEST
+
+START_TEST(the_ore_that_fills_the_bag_and_depletes_the_rock_ends_as_depleted) {
+    Trial *trial = trial_create(meadow_load(), 1);
+    trial_give(trial, ANN, "bronze_pickaxe", 1);
+    trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
+    trial_gather(trial, ANN, MEADOW_ROCK);
+    trial_run_ticks(trial, 8);
+    ck_assert_str_eq(trial->sights[ANN].stop_reason, "depleted");
+    trial_destroy(trial);
+}
+END_TEST
+
 START_TEST(a_lowered_level_ends_the_session) {
     Trial *trial = trial_create(meadow_load(), 1);
     trial_give(trial, ANN, "bronze_hatchet", 1);
@@ -256,11 +309,11 @@ static void require_in_manual(const Buffer *manual, const char *word) {
 START_TEST(the_manual_has_every_word_for_a_refusal_or_a_stop) {
     Buffer manual = {0};
     ck_assert(file_read("docs/gameplay.md", 1 << 20, &manual, NULL));
-    for (Refusal refusal = REFUSAL_NONE + 1; refusal < REFUSAL_COUNT; refusal++) {
-        require_in_manual(&manual, ruling_word(refusal));
+    for (RefusalReason refusal = REFUSAL_NONE + 1; refusal < REFUSAL_COUNT; refusal++) {
+        require_in_manual(&manual, refusal_word(refusal));
     }
     for (StopReason reason = 0; reason < STOP_REASON_COUNT; reason++) {
-        require_in_manual(&manual, session_stop_word(reason));
+        require_in_manual(&manual, gathering_stop_word(reason));
     }
     buffer_free(&manual);
 }
@@ -276,6 +329,9 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_skill_with_no_tool_shows_none);
     tcase_add_loop_test(tests, every_ending_hides_the_tool_once, 0, COUNT_OF(ENDINGS));
     tcase_add_test(tests, turning_refused_requests_and_starting_again_end_nothing);
+    tcase_add_test(tests, swaying_ends_nothing_and_small_steps_add_up_to_walking_away);
+    tcase_add_test(tests, a_catch_takes_the_cell_of_the_last_bait);
+    tcase_add_test(tests, the_ore_that_fills_the_bag_and_depletes_the_rock_ends_as_depleted);
     tcase_add_test(tests, a_lowered_level_ends_the_session);
     tcase_add_test(tests, the_manual_has_every_word_for_a_refusal_or_a_stop);
 }

@@ -1,4 +1,4 @@
-#include "server/game/limits.h"
+#include "server/game/game_limits.h"
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
@@ -152,6 +152,29 @@ START_TEST(a_server_can_accept_swings_everywhere_and_the_checks_still_hold) {
 }
 END_TEST
 
+// Three chops, while the root goes to and fro across the tree by so much in each frame.
+static uint32_t chop_on_the_move(double step_m, uint32_t frames_each_way) {
+    Trial *trial = stand_before("sure_tree", 1.2);
+    for (uint32_t frame = 0; frame * FRAME_MS <= 3 * CHOP.cycle_ms; frame++) {
+        uint32_t phase = frame % (2 * frames_each_way);
+        uint32_t steps = MIN_OF(phase, 2 * frames_each_way - phase);
+        trial_run_ms(trial, FRAME_MS);
+        trial_move(trial, ANN, (Root){.position = trial_at(step_m * steps, 0)});
+        Reach reach = pose_at(&CHOP, frame * FRAME_MS, GATHER_HAND_RIGHT);
+        reach.time_ms = frame * FRAME_MS;
+        game_reach(trial->game, ANN, &reach);
+    }
+    uint32_t landed = trial->sights[ANN].counts[MESSAGE_SWING_LANDED];
+    trial_destroy(trial);
+    return landed;
+}
+
+START_TEST(a_root_that_sways_can_swing_and_one_that_walks_cannot) {
+    ck_assert_uint_eq(chop_on_the_move(0.005, 12), 3);
+    ck_assert_uint_eq(chop_on_the_move(0.042, 3), 0);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_loop_test(tests, swings_keep_a_session_that_ends_when_they_stop, 0,
                         GATHER_HAND_COUNT);
@@ -160,4 +183,5 @@ void test_register(TCase *tests) {
     tcase_add_loop_test(tests, other_motions_are_no_swings, 0, COUNT_OF(NO_SWINGS));
     tcase_add_test(tests, a_swing_goes_where_the_player_faces);
     tcase_add_test(tests, a_server_can_accept_swings_everywhere_and_the_checks_still_hold);
+    tcase_add_test(tests, a_root_that_sways_can_swing_and_one_that_walks_cannot);
 }

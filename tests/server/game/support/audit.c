@@ -1,14 +1,15 @@
 #include "tests/server/game/support/audit.h"
 
-#include "server/game/character/banking.h"
-#include "server/game/character/equipping.h"
-#include "server/game/character/skills.h"
-#include "server/game/state.h"
+#include "server/game/character/cosmetics.h"
+#include "server/game/game_parts.h"
 
 #include <string.h>
 
 static size_t holder_of(int64_t player_id, const char *place) {
     if (strcmp(place, "ground") == 0) {
+        return AUDIT_HOLDERS - 2;
+    }
+    if (strcmp(place, "player") == 0) {
         return AUDIT_HOLDERS - 1;
     }
     size_t first = 3 * (size_t)(player_id - 1);
@@ -22,14 +23,16 @@ static void count_holdings(const Game *game, Holdings *holdings) {
         int64_t *equipment = holdings->counts[holder_of(character->player_id, "equipment")];
         int64_t *bank = holdings->counts[holder_of(character->player_id, "bank")];
         for (size_t at = 0; at < BAG_SLOTS; at++) {
-            bag[character->bag.slots[at].item] += character->bag.slots[at].quantity;
+            bag[character->inventory.bag.cells[at].item] +=
+                character->inventory.bag.cells[at].quantity;
         }
-        for (size_t at = 0; at < character->equipment.count; at++) {
-            equipment[character->equipment.items[at].item] +=
-                character->equipment.items[at].quantity;
+        for (size_t at = 0; at < character->inventory.equipment.count; at++) {
+            equipment[character->inventory.equipment.items[at].item] +=
+                character->inventory.equipment.items[at].quantity;
         }
-        for (size_t at = 0; at < character->bank.count; at++) {
-            bank[character->bank.items[at].item] += character->bank.items[at].quantity;
+        for (size_t at = 0; at < character->inventory.bank.count; at++) {
+            bank[character->inventory.bank.items[at].item] +=
+                character->inventory.bank.items[at].quantity;
         }
     }
     for (size_t i = 0; i < game->ground.piles.count; i++) {
@@ -64,64 +67,68 @@ static void replay_row(const Trial *trial, size_t row, Holdings *holdings) {
     }
 }
 
-void audit_ledger(const Trial *trial, LedgerReplay *replay) {
+void audit_replay(const Trial *trial, LedgerReplay *replay) {
     while (replay->rows_read < memory_store_count(trial->store, "item_changes")) {
         replay_row(trial, replay->rows_read++, &replay->holdings);
     }
+}
+
+void audit_ledger(const Trial *trial, LedgerReplay *replay) {
+    audit_replay(trial, replay);
     Holdings held = {0};
     count_holdings(trial->game, &held);
     REQUIRE(memcmp(&held, &replay->holdings, sizeof held) == 0);
 }
 
-static void audit_own(const Game *game, const Player *player, const Sight *sight) {
-    const Character *character = player->character;
-    const Resource *resource = player->session.resource;
-    REQUIRE(sight->gathering == (resource ? resource->thing.id : 0));
+static void audit_own(const Game *game, const Character *character, const Sight *sight) {
+    const Resource *resource = game->gathering.sessions[character->slot].resource;
+    REQUIRE(sight->gathering == (resource ? resource->entity.id : 0));
     REQUIRE(sight->space == character->space);
     REQUIRE(position_equal(sight->root.position, character->root.position));
-    REQUIRE(memcmp(sight->bag, character->bag.slots, sizeof sight->bag) == 0);
+    REQUIRE(memcmp(sight->bag, character->inventory.bag.cells, sizeof sight->bag) == 0);
     for (uint32_t number = 1; number < AUDIT_NUMBERS; number++) {
-        REQUIRE(sight->bank[number] == banking_count(character, number));
-        if (catalog_skill(&game->catalog, number)) {
-            TrainedSkill skill = skills_get(game, character, number);
+        REQUIRE(sight->bank[number] == inventory_banked(&character->inventory, number));
+        if (catalog_skill(&game->env.catalog, number)) {
+            TrainedSkill skill = character_skill(&game->env, character, number);
             REQUIRE(sight->skills[number].xp_tenths == skill.xp_tenths);
             REQUIRE(sight->skills[number].level == skill.level);
         }
     }
 }
 
-static void audit_player(const Player *player, const SeenPlayer *seen) {
-    REQUIRE(seen->tool == player->session.tool);
-    REQUIRE(seen->equipment.count == player->character->equipment.count);
+static void audit_player(const Game *game, const Character *character, const SeenPlayer *seen) {
+    REQUIRE(seen->tool == game->gathering.sessions[character->slot].tool);
+    REQUIRE(seen->equipment.count == character->inventory.equipment.count);
     for (uint32_t i = 0; i < seen->equipment.count; i++) {
         EquippedItem equipped = seen->equipment.items[i];
-        Stack stack = equipping_get(player->character, equipped.slot);
+        Stack stack = inventory_equipped(&character->inventory, equipped.slot);
         REQUIRE(stack.item == equipped.item && stack.quantity == equipped.quantity);
     }
-    REQUIRE(memcmp(&seen->cosmetics, &player->shown_cosmetics, sizeof seen->cosmetics) == 0);
+    CosmeticList shown = cosmetics_message(character).cosmetics_updated.cosmetics;
+    REQUIRE(memcmp(&seen->cosmetics, &shown, sizeof seen->cosmetics) == 0);
 }
 
-// Returns how many of the things the player knows.
-static size_t audit_things(const Game *game, const Things *things, SeenSort sort,
-                           const Sight *sight) {
+// Returns how many of the entities the player knows.
+static size_t audit_entities(const Game *game, const EntityList *entities, SeenSort sort,
+                             const Sight *sight) {
     size_t known = 0;
-    for (size_t i = 0; i < things->count; i++) {
-        const Thing *thing = things->items[i];
-        const SeenThing *seen = sight_find(sight, sort, thing->id);
-        bool here = thing->patch && thing->space == sight->space;
+    for (size_t i = 0; i < entities->count; i++) {
+        const Entity *entity = entities->items[i];
+        const SeenThing *seen = sight_find(sight, sort, entity->id);
+        bool here = entity->chunk && entity->space == sight->space;
         if (!seen) {
-            REQUIRE(!here || position_distance_m(thing->position, sight->root.position) >
-                                 game->rules.resource_range_m);
+            REQUIRE(!here || position_distance_m(entity->position, sight->root.position) >
+                                 game->env.rules.resource_range_m);
             continue;
         }
         known++;
-        REQUIRE(here && position_equal(seen->position, thing->position));
+        REQUIRE(here && position_equal(seen->position, entity->position));
         if (sort == SEEN_RESOURCE) {
-            const Resource *resource = (const Resource *)thing;
+            const Resource *resource = (const Resource *)entity;
             REQUIRE(seen->kind == resource->kind &&
                     seen->depleted == (resource->respawn_tick != 0));
         } else if (sort == SEEN_PILE) {
-            REQUIRE(memcmp(&seen->stack, &((const Pile *)thing)->stack, sizeof seen->stack) == 0);
+            REQUIRE(memcmp(&seen->stack, &((const Pile *)entity)->stack, sizeof seen->stack) == 0);
         }
     }
     return known;
@@ -129,16 +136,16 @@ static size_t audit_things(const Game *game, const Things *things, SeenSort sort
 
 void audit_sights(const Trial *trial) {
     const Game *game = trial->game;
-    for (size_t i = 0; i < game->online.count; i++) {
-        const Sight *sight = &trial->sights[game->online.items[i]->slot];
-        audit_own(game, game->online.items[i], sight);
-        for (size_t other = 0; other < game->online.count; other++) {
-            audit_player(game->online.items[other],
-                         &sight->players[game->online.items[other]->slot]);
+    for (size_t i = 0; i < game->roster.online.count; i++) {
+        const Sight *sight = &trial->sights[game->roster.online.items[i]->slot];
+        audit_own(game, game->roster.online.items[i], sight);
+        for (size_t other = 0; other < game->roster.online.count; other++) {
+            audit_player(game, game->roster.online.items[other],
+                         &sight->players[game->roster.online.items[other]->slot]);
         }
-        size_t known = audit_things(game, &game->resources.all, SEEN_RESOURCE, sight) +
-                       audit_things(game, &game->ground.piles, SEEN_PILE, sight) +
-                       audit_things(game, &game->fixtures.all, SEEN_FIXTURE, sight);
+        size_t known = audit_entities(game, &game->resources.all, SEEN_RESOURCE, sight) +
+                       audit_entities(game, &game->ground.piles, SEEN_PILE, sight) +
+                       audit_entities(game, &game->fixtures.all, SEEN_FIXTURE, sight);
         REQUIRE(known == sight->things.count);
     }
 }

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "protocol/message.h"
-#include "server/game/types.h"
+#include "server/game/items/inventory.h"
 
 #include <check.h>
 

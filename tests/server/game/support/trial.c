@@ -12,6 +12,7 @@ static bool reports_change(MessageType type) {
     case MESSAGE_EQUIPMENT_UPDATED:
     case MESSAGE_RESOURCE_DEPLETED:
     case MESSAGE_RESOURCE_RESPAWNED:
+    case MESSAGE_RESOURCE_MOVED:
         return true;
     default:
         return false;

@@ -1,6 +1,6 @@
 #include "tests/server/game/support/trial.h"
 
-#include "server/game/state.h"
+#include "server/game/game_parts.h"
 #include "server/host/requests.h"
 
 #include <string.h>
@@ -104,7 +104,7 @@ Position trial_at(double x_m, double z_m) {
 }
 
 uint32_t trial_number(const Trial *trial, ContentTable table, const char *id) {
-    return catalog_find(&trial->game->catalog, table, id);
+    return catalog_find(&trial->game->env.catalog, table, id);
 }
 
 uint32_t trial_in_bag(const Trial *trial, uint16_t slot, const char *item) {
@@ -126,7 +126,7 @@ SkillUpdatedMessage trial_skill(const Trial *trial, uint16_t slot, const char *s
 }
 
 static const char *item_id(const Trial *trial, uint32_t item) {
-    return item == 0 ? "" : catalog_id(&trial->game->catalog, CONTENT_ITEMS, item);
+    return item == 0 ? "" : catalog_id(&trial->game->env.catalog, CONTENT_ITEMS, item);
 }
 
 const char *trial_tool_seen(const Trial *trial, uint16_t viewer, uint16_t slot) {

@@ -1,0 +1,66 @@
+// What the rules run in: the settings, time and chance, the content's numbers, and the ways out, to
+// the journal and to the players. It knows no character and nothing that stands in the world.
+#pragma once
+
+#include "base/log.h"
+#include "base/random.h"
+#include "server/game/catalog.h"
+
+#define NEVER_TICK UINT64_MAX
+
+// No function of the sink calls back into the game. `after` is the commit that the message reports.
+typedef struct {
+    void *context;
+    // To one player, reliably and in order.
+    void (*send)(void *context, uint16_t slot, const Message *message, CommitNumber after);
+    // To the player and to everyone who sees them.
+    void (*broadcast)(void *context, uint16_t slot, const Message *message, CommitNumber after);
+    // The player's root has changed. `jumped` marks a teleport or a door, as against a move.
+    void (*moved)(void *context, uint16_t slot, uint32_t space, Root root, bool jumped);
+    // Whether the player's queue is short enough for state that could as well go later.
+    bool (*has_room)(void *context, uint16_t slot);
+} GameSink;
+
+typedef struct {
+    uint32_t tick_ms;
+    float speed_max_m_per_s;
+    float hop_max_m;
+    float resource_range_m;
+    bool accept_swings; // at every resource, and not only where content says so
+} GameRules;
+
+// The world's own time. It stands still while the server is down, and is worked out from the time
+// handed in, so an idle world needs no wake-up to keep it.
+typedef struct {
+    uint64_t tick;
+    uint64_t tick_began_us;
+    uint64_t age_us;
+    uint64_t stored_tick;
+    uint64_t stored_age_us;
+} WorldClock;
+
+typedef struct {
+    GameRules rules;
+    Catalog catalog;
+    Journal *journal;
+    GameSink sink;
+    Log log;
+    Random random;
+    uint64_t now_us;
+    int64_t unix_s; // only dates records
+    WorldClock clock;
+} Environment;
+
+// Moves the world's clock on to `now_us`.
+void environment_advance(Environment *env, uint64_t now_us);
+
+// When a tick begins: now, for one that has begun, and NEVER_US for NEVER_TICK.
+uint64_t environment_tick_us(const Environment *env, uint64_t tick);
+
+// Call it along with every row that names a time, so that no stored timer grows in a crash.
+void environment_store_clock(Environment *env);
+
+// Stores the clock now and then; call it while any timer runs. Returns when it next has work.
+uint64_t environment_keep_clock(Environment *env);
+
+void environment_restore_clock(Environment *env, RowSource stored);

@@ -1,0 +1,22 @@
+// The parts of a Game, each of which stands only on those before it.
+//
+// Only the three ways into the game include this: game.c for the host, handlers.c for players and
+// admin.c for operators. A part is given the others that it needs, and never the Game.
+#pragma once
+
+#include "server/game/movement.h"
+#include "server/game/world/fixtures.h"
+
+struct Game {
+    Content *content;
+    Environment env;
+    Roster roster;
+    Replication replication;
+    Fixtures fixtures;
+    Resources resources;
+    Ground ground;
+    Transaction *transaction;
+    Gathering gathering;
+    Swinging swinging;
+    Movement movement;
+};
