@@ -7,4 +7,4 @@ $(call part,host,server/host)
 $(call part,os,server/os $(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
 
 $(call program,gatherd,server/main.c,os host game relay protocol platform base,\
-	libuv libenet sqlite3 libsodium libcjson inih libutf8proc libsystemd libwebsockets libedit)
+	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets libedit)

@@ -1,17 +1,59 @@
 #include "server/host/access.h"
 
 #include "base/text.h"
-#include "server/host/access/addresses.h"
+#include "server/host/access/password.h"
 #include "server/host/names.h"
 #include "server/host/players.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <stdlib.h>
+
+// Rates are kept for this many buckets of addresses, so their memory is fixed.
+enum {
+    ADDRESS_BUCKET_BITS = 12
+};
+
+typedef struct {
+    Rate guesses;
+    Rate new_accounts;
+    Rate logins;
+} AddressRates;
+
+typedef enum {
+    VISIT_NONE,
+    VISIT_HALF_OPEN,
+    VISIT_PENDING, // half open, with a login in the queue
+    VISIT_LOGGED_IN
+} VisitStage;
+
+typedef struct {
+    Address from;
+    VisitStage stage;
+    uint64_t gives_up_us; // 0 until its login has had to wait
+    bool was_throttled;
+} Visitor;
+
+// A LoginMessage borrows its text from a packet, so one that waits needs a copy.
+typedef struct {
+    uint16_t slot;
+    LoginMessage login;
+    char name[NAME_LENGTH_MAX + 1];
+    char password[PASSWORD_LENGTH_MAX + 1];
+    char invite[PASSWORD_LENGTH_MAX + 1];
+} PendingLogin;
+
+typedef ARRAY(PendingLogin) LoginQueue;
 
 struct Access {
     Bans bans;
     Passes passes;
-    Addresses addresses;
+    PasswordChecker checker;
+    LoginQueue pending;          // oldest first, and at most one for each slot
+    uint64_t retry_us;           // none of those can go further sooner, unless the checker has news
+    Visitor visitors[PEERS_MAX]; // by slot
+    AddressRates rates[1 << ADDRESS_BUCKET_BITS];
+    AddressRates loopback_rates;
 };
 
 // One login, as it passes through the checks.
@@ -19,26 +61,28 @@ typedef struct {
     Host *host;
     const LoginMessage *login;
     const uint8_t *key;
-    Address from;
+    Visitor *visitor;
     Account *account;               // NULL while the key is new
     char name[NAME_LENGTH_MAX + 1]; // of the account that there is or will be
     const Pass *pass;               // that it would use up, or NULL
     Admission admission;            // with that pass
+    uint64_t retry_us;              // if it has to wait; or else 0
     Error *why;
 } Attempt;
 
-static const RateLimit GUESS_LIMIT = {GUESS_INTERVAL_S * US_PER_S, GUESS_BURST};
-
-Access *access_create(Journal *journal, RowSource stored) {
+Access *access_create(Journal *journal, RowSource stored, uint64_t now_us) {
     Access *access = memory_alloc(1, sizeof *access);
-    bans_load(&access->bans, journal, stored);
-    passes_load(&access->passes, journal, stored);
+    bans_load(&access->bans, journal, stored, now_us);
+    passes_load(&access->passes, journal, stored, now_us);
+    access->retry_us = NEVER_US;
     return access;
 }
 
 void access_destroy(Access *access) {
     bans_free(&access->bans);
     passes_free(&access->passes);
+    free(access->pending.items);
+    sodium_memzero(&access->checker, sizeof access->checker);
     free(access);
 }
 
@@ -68,12 +112,20 @@ static bool reaches(uint32_t count, uint32_t limit) {
 }
 
 static DisconnectReason check_address_limits(const Host *host, Address from, Error *why) {
-    AddressUse use = addresses_use(&host->access->addresses, from);
-    if (reaches(use.connections, host->settings->connections_per_address)) {
+    uint32_t connections = 0;
+    uint32_t half_open = 0;
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
+        const Visitor *visitor = &host->access->visitors[slot];
+        if (visitor->stage != VISIT_NONE && address_same_subscriber(visitor->from, from)) {
+            connections++;
+            half_open += visitor->stage != VISIT_LOGGED_IN ? 1 : 0;
+        }
+    }
+    if (reaches(connections, host->settings->connections_per_address)) {
         return refuse(why, DISCONNECT_ADDRESS_LIMIT,
                       "Too many players are connected from your address.");
     }
-    if (reaches(use.half_open, host->settings->half_open_per_address)) {
+    if (reaches(half_open, host->settings->half_open_per_address)) {
         return refuse(why, DISCONNECT_ADDRESS_LIMIT,
                       "Too many players are joining from your address. Try again in a moment.");
     }
@@ -87,17 +139,31 @@ Verdict access_connect(Host *host, uint16_t slot, Address from) {
     if (!verdict.refusal && !address_is_loopback(from)) {
         verdict.refusal = check_address_limits(host, from, &verdict.why);
     }
-    access->addresses.visitors[slot] =
-        (Visitor){from, verdict.refusal ? VISIT_NONE : VISIT_HALF_OPEN};
+    access->visitors[slot] =
+        (Visitor){.from = from, .stage = verdict.refusal ? VISIT_NONE : VISIT_HALF_OPEN};
     return verdict;
 }
 
 void access_leave(Host *host, uint16_t slot) {
-    host->access->addresses.visitors[slot].stage = VISIT_NONE;
+    LoginQueue *queue = &host->access->pending;
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        if (queue->items[i].slot != slot) {
+            queue->items[kept++] = queue->items[i];
+        }
+    }
+    queue->count = kept;
+    host->access->visitors[slot].stage = VISIT_NONE;
 }
 
+// Other addresses may share them.
 static AddressRates *rates_of(const Attempt *attempt) {
-    return addresses_rates(&attempt->host->access->addresses, attempt->from);
+    Access *access = attempt->host->access;
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15; // spreads neighbours over the buckets
+    uint64_t hash = network_of(attempt->visitor->from).first * golden_ratio;
+    return address_is_loopback(attempt->visitor->from)
+               ? &access->loopback_rates
+               : &access->rates[hash >> (64 - ADDRESS_BUCKET_BITS)];
 }
 
 // A client that has only a field for the password can give its invite there.
@@ -125,27 +191,36 @@ static void find_admission(Attempt *attempt) {
 static DisconnectReason check_bans(Attempt *attempt) {
     const Bans *bans = &attempt->host->access->bans;
     int64_t unix_s = attempt->host->unix_s;
-    const Ban *ban = bans_of_address(bans, attempt->from, unix_s);
+    const Ban *ban = bans_of_address(bans, attempt->visitor->from, unix_s);
     if (!ban && attempt->account) {
-        ban = bans_of_player(bans, (uint32_t)attempt->account->row.player_id, unix_s);
+        ban = bans_of_player(bans, BAN_JOINING, (uint32_t)attempt->account->row.player_id, unix_s);
+    } else if (!ban) {
+        ban = bans_of_erased_key(bans, attempt->key, unix_s);
     }
     return check_ban(ban, attempt->why);
-}
-
-// Both are padded to one length, so the time taken says nothing of the password.
-static bool same_password(const char *a, const char *b) {
-    char padded_a[PASSWORD_LENGTH_MAX + 1] = {0};
-    char padded_b[PASSWORD_LENGTH_MAX + 1] = {0};
-    text_copy(padded_a, sizeof padded_a, a);
-    text_copy(padded_b, sizeof padded_b, b);
-    return sodium_memcmp(padded_a, padded_b, sizeof padded_a) == 0;
 }
 
 static const char *spent_invite_note(const Attempt *attempt) {
     return attempt->login->invite[0] ? " Your invite is wrong, used or out of date." : "";
 }
 
+// Puts the login off, unless it has waited long enough. Either way the checks end here.
+static DisconnectReason wait_until(Attempt *attempt, uint64_t retry_us) {
+    uint64_t now_us = attempt->host->now_us;
+    Visitor *visitor = attempt->visitor;
+    if (visitor->gives_up_us == 0) {
+        visitor->gives_up_us = now_us + LOGIN_WAIT_MAX_S * US_PER_S;
+    }
+    if (now_us < visitor->gives_up_us) {
+        attempt->retry_us = MIN_OF(retry_us, visitor->gives_up_us);
+    }
+    return refuse(attempt->why, DISCONNECT_PASSWORD,
+                  "Too many passwords are being tried on this server. Try again in a moment.");
+}
+
 static DisconnectReason check_password(Attempt *attempt) {
+    static const RateLimit ACCOUNT_LIMIT = {ACCOUNT_GUESS_INTERVAL_S * US_PER_S,
+                                            ACCOUNT_GUESS_BURST};
     const Host *host = attempt->host;
     const char *given = attempt->login->password;
     if (!host->settings->password[0] || attempt->admission == ADMISSION_INVITED) {
@@ -155,21 +230,38 @@ static DisconnectReason check_password(Attempt *attempt) {
         error_set(attempt->why, "This server needs a password.%s", spent_invite_note(attempt));
         return DISCONNECT_PASSWORD;
     }
-    // Past the limit even the right one is refused, or the answer would still tell them apart.
+
+    // Past the limit not even the right one is looked at, or the answer would tell them apart.
+    bool is_loopback = address_is_loopback(attempt->visitor->from);
+    uint64_t interval_s = is_loopback ? LOOPBACK_GUESS_INTERVAL_S : GUESS_INTERVAL_S;
+    RateLimit limit = {interval_s * US_PER_S, GUESS_BURST};
     Rate *guesses = &rates_of(attempt)->guesses;
-    bool is_limited = !address_is_loopback(attempt->from);
-    if (is_limited && rate_ready_us(guesses, GUESS_LIMIT) > host->now_us) {
+    Rate *own = attempt->account ? &attempt->account->wrong_passwords : NULL;
+    bool has_own_try = own && rate_ready_us(own, ACCOUNT_LIMIT) <= host->now_us;
+    if (!has_own_try && rate_ready_us(guesses, limit) > host->now_us) {
+        if (is_loopback) {
+            attempt->visitor->was_throttled = true;
+            return wait_until(attempt, rate_ready_us(guesses, limit));
+        }
         error_set(attempt->why, "Too many wrong passwords from your address. Wait %d seconds.",
                   GUESS_INTERVAL_S);
         return DISCONNECT_PASSWORD;
     }
-    if (same_password(given, host->settings->password)) {
-        return DISCONNECT_NONE;
+
+    GuessResult result =
+        password_check(&host->access->checker, host->settings, &host->services, given);
+    if (result != GUESS_WRONG) {
+        return result == GUESS_RIGHT ? DISCONNECT_NONE : wait_until(attempt, NEVER_US);
     }
-    if (is_limited) {
-        rate_allow(guesses, GUESS_LIMIT, host->now_us);
+    rate_allow(guesses, limit, host->now_us);
+    if (own) {
+        rate_allow(own, ACCOUNT_LIMIT, host->now_us);
     }
-    return refuse(attempt->why, DISCONNECT_PASSWORD, "The password is wrong.");
+    error_set(attempt->why, "The password is wrong.%s",
+              attempt->visitor->was_throttled
+                  ? " Too many wrong passwords have come from your address, so each has to wait."
+                  : "");
+    return DISCONNECT_PASSWORD;
 }
 
 static DisconnectReason check_allow_list(Attempt *attempt) {
@@ -182,29 +274,50 @@ static DisconnectReason check_allow_list(Attempt *attempt) {
     return DISCONNECT_NOT_ALLOWED;
 }
 
-static DisconnectReason check_name(Attempt *attempt) {
-    if (attempt->account) {
-        return DISCONNECT_NONE;
-    }
-    if (!names_clean(attempt->login->name, attempt->name, attempt->why)) {
+DisconnectReason access_check_name(const Host *host, const char *typed, const Account *own,
+                                   char name[NAME_LENGTH_MAX + 1], Error *why) {
+    if (!names_clean(typed, name, why)) {
         return DISCONNECT_BAD_NAME;
     }
-    if (accounts_by_name(attempt->host->accounts, attempt->name)) {
-        error_set(attempt->why,
-                  "The name %s is taken. If it is yours and you have lost its key, ask the "
-                  "operator to move it to this one: %s.",
-                  attempt->name, accounts_key_text(attempt->key).text);
+    const Account *holder = accounts_by_name(host->accounts, name);
+    if (holder && holder != own) {
+        error_set(why, "The name %s is taken.", holder->row.name);
+        return DISCONNECT_NAME_TAKEN;
+    }
+    if (names_is_reserved(name, host->settings->server_name)) {
+        error_set(why, "The name %s could be taken for the server or its staff.", name);
+        return DISCONNECT_BAD_NAME;
+    }
+    if (accounts_name_is_taken(host->accounts, name, own)) {
+        error_set(why, "The name %s looks too much like another player's.", name);
         return DISCONNECT_NAME_TAKEN;
     }
     return DISCONNECT_NONE;
 }
 
+// An account keeps its name, even one that a newcomer would now be refused.
+static DisconnectReason check_name(Attempt *attempt) {
+    if (attempt->account) {
+        return DISCONNECT_NONE;
+    }
+    const Host *host = attempt->host;
+    DisconnectReason refusal =
+        access_check_name(host, attempt->login->name, NULL, attempt->name, attempt->why);
+    if (refusal == DISCONNECT_NAME_TAKEN && accounts_by_name(host->accounts, attempt->name)) {
+        error_set(attempt->why,
+                  "%s If it is yours and you have lost its key, ask the operator to move it to "
+                  "this one: %s.",
+                  attempt->why->message, accounts_key_text(attempt->key).text);
+    }
+    return refusal;
+}
+
 static DisconnectReason check_room(Attempt *attempt) {
     const Host *host = attempt->host;
-    OnlinePlayer old_session;
+    OnlinePlayer already_online;
     if (host_player_count(host) < host->settings->max_player_count ||
         (attempt->account &&
-         players_find(host, (uint32_t)attempt->account->row.player_id, &old_session))) {
+         players_find(host, (uint32_t)attempt->account->row.player_id, &already_online))) {
         return DISCONNECT_NONE;
     }
     error_set(attempt->why, "The server is full: its limit is %u.",
@@ -228,7 +341,7 @@ static DisconnectReason check_storage(Attempt *attempt) {
 static bool is_within_rate(const Attempt *attempt, Rate *rate, uint64_t interval_s) {
     const Host *host = attempt->host;
     RateLimit limit = {interval_s * US_PER_S, 2 * host->settings->connections_per_address};
-    return limit.burst == 0 || address_is_loopback(attempt->from) ||
+    return limit.burst == 0 || address_is_loopback(attempt->visitor->from) ||
            rate_allow(rate, limit, host->now_us);
 }
 
@@ -261,8 +374,19 @@ static Account *admit(const Attempt *attempt) {
         accounts_store(host->accounts, account);
         passes_remove(&host->access->passes, attempt->pass);
     }
-    accounts_note_login(host->accounts, account, attempt->from, host->unix_s);
+    accounts_note_login(host->accounts, account, attempt->visitor->from, host->unix_s);
     return account;
+}
+
+static void enqueue(const Attempt *attempt, uint16_t slot) {
+    Access *access = attempt->host->access;
+    PendingLogin pending = {.slot = slot, .login = *attempt->login};
+    text_copy(pending.name, sizeof pending.name, attempt->login->name);
+    text_copy(pending.password, sizeof pending.password, attempt->login->password);
+    text_copy(pending.invite, sizeof pending.invite, attempt->login->invite);
+    ARRAY_PUSH(&access->pending, pending);
+    access->retry_us = MIN_OF(access->retry_us, attempt->retry_us);
+    attempt->visitor->stage = VISIT_PENDING;
 }
 
 Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SIZE],
@@ -272,17 +396,25 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         check_bans, check_password, check_allow_list,       check_name,
         check_room, check_storage,  check_new_account_rate, check_login_rate};
 
-    Visitor *visitor = &host->access->addresses.visitors[slot];
+    Visitor *visitor = &host->access->visitors[slot];
+    assert(visitor->stage == VISIT_HALF_OPEN || visitor->stage == VISIT_PENDING);
+    if (visitor->stage == VISIT_PENDING) {
+        return (Verdict){.refusal = DISCONNECT_PROTOCOL, .why = {"Your game logged in twice."}};
+    }
     Verdict verdict = {0};
     Attempt attempt = {.host = host,
                        .login = login,
                        .key = key,
-                       .from = visitor->from,
+                       .visitor = visitor,
                        .account = accounts_by_key(host->accounts, key),
                        .why = &verdict.why};
     find_admission(&attempt);
     for (size_t i = 0; i < COUNT_OF(CHECKS) && !verdict.refusal; i++) {
         verdict.refusal = CHECKS[i](&attempt);
+    }
+    if (attempt.retry_us != 0) {
+        enqueue(&attempt, slot);
+        return (Verdict){.is_pending = true};
     }
     if (!verdict.refusal) {
         const Account *account = admit(&attempt);
@@ -291,4 +423,39 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         visitor->stage = VISIT_LOGGED_IN;
     }
     return verdict;
+}
+
+// Those that must wait on go back into the queue, in the same order.
+static void retry_pending(Host *host, LoginRetry *retry) {
+    Access *access = host->access;
+    LoginQueue queue = access->pending;
+    access->pending = (LoginQueue){0};
+    access->retry_us = NEVER_US;
+    access->checker.has_news = false;
+    for (size_t i = 0; i < queue.count; i++) {
+        PendingLogin *pending = &queue.items[i];
+        Visitor *visitor = &access->visitors[pending->slot];
+        if (visitor->stage == VISIT_PENDING) {
+            visitor->stage = VISIT_HALF_OPEN;
+            pending->login.name = pending->name;
+            pending->login.password = pending->password;
+            pending->login.invite = pending->invite;
+            retry(host, pending->slot, &pending->login);
+        }
+    }
+    free(queue.items);
+}
+
+uint64_t access_update(Host *host, LoginRetry *retry) {
+    Access *access = host->access;
+    if (access->checker.has_news || host->now_us >= access->retry_us) {
+        retry_pending(host, retry);
+    }
+    uint64_t next_us = access->checker.has_news ? host->now_us : access->retry_us;
+    if (host->stopping) {
+        return next_us;
+    }
+    uint64_t bans_us = bans_update(&access->bans, host->now_us);
+    uint64_t passes_us = passes_update(&access->passes, host->now_us);
+    return MIN_OF(next_us, MIN_OF(bans_us, passes_us));
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/host/names.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,9 @@ struct Accounts {
     Map by_id;
     Map by_key;
     Map by_name; // folded
+    // How many accounts have each skeleton. Those from before look-alikes were refused may share
+    // one.
+    Map skeletons[NAME_SKELETON_COUNT];
     int64_t last_id;
 };
 
@@ -26,8 +30,7 @@ static const Column COLUMNS[] = {COLUMN(AccountRow, player_id, COLUMN_INTEGER),
                                  COLUMN(AccountRow, admission, COLUMN_INTEGER),
                                  COLUMN(AccountRow, created_s, COLUMN_INTEGER),
                                  COLUMN(AccountRow, last_login_s, COLUMN_INTEGER),
-                                 COLUMN(AccountRow, last_address, COLUMN_TEXT),
-                                 COLUMN(AccountRow, muted_until_s, COLUMN_INTEGER)};
+                                 COLUMN(AccountRow, last_address, COLUMN_TEXT)};
 static const Table TABLE = {"accounts", sizeof(AccountRow), COLUMNS, COUNT_OF(COLUMNS), 1};
 
 // The one row that remembers the highest id, even once its account is erased.
@@ -40,6 +43,22 @@ static const Column IDS_COLUMNS[] = {COLUMN(IdsRow, only_row, COLUMN_INTEGER),
                                      COLUMN(IdsRow, last_id, COLUMN_INTEGER)};
 static const Table IDS_TABLE = {"account_ids", sizeof(IdsRow), IDS_COLUMNS, COUNT_OF(IDS_COLUMNS),
                                 1};
+
+static void count_skeletons(Accounts *accounts, const char *name, bool is_added) {
+    NameSkeletons skeletons = names_skeletons(name);
+    for (size_t i = 0; i < NAME_SKELETON_COUNT; i++) {
+        size_t count = 0;
+        map_get_text(&accounts->skeletons[i], skeletons.of[i], &count);
+        assert(is_added || count > 0);
+        count = is_added ? count + 1 : count - 1;
+        if (count > 0) {
+            map_put_text(&accounts->skeletons[i], skeletons.of[i], count);
+        } else {
+            map_remove_text(&accounts->skeletons[i], skeletons.of[i]);
+        }
+    }
+    names_free_skeletons(&skeletons);
+}
 
 static void index_account(Accounts *accounts, size_t index) {
     const AccountRow *row = &accounts->list.items[index]->row;
@@ -68,6 +87,7 @@ static Account *append(Accounts *accounts, const AccountRow *row) {
     account->row = *row;
     ARRAY_PUSH(&accounts->list, account);
     index_account(accounts, accounts->list.count - 1);
+    count_skeletons(accounts, row->name, true);
     return account;
 }
 
@@ -119,6 +139,9 @@ void accounts_destroy(Accounts *accounts) {
     map_free(&accounts->by_id);
     map_free(&accounts->by_key);
     map_free(&accounts->by_name);
+    for (size_t i = 0; i < NAME_SKELETON_COUNT; i++) {
+        map_free(&accounts->skeletons[i]);
+    }
     free(accounts);
 }
 
@@ -147,6 +170,20 @@ Account *accounts_by_name(const Accounts *accounts, const char *name) {
     return found ? accounts->list.items[index] : NULL;
 }
 
+bool accounts_name_is_taken(const Accounts *accounts, const char *name, const Account *own) {
+    NameSkeletons wanted = names_skeletons(name);
+    NameSkeletons had = names_skeletons(own ? own->row.name : "");
+    bool is_taken = false;
+    for (size_t i = 0; i < NAME_SKELETON_COUNT; i++) {
+        size_t count = 0;
+        map_get_text(&accounts->skeletons[i], wanted.of[i], &count);
+        is_taken |= count > (strcmp(wanted.of[i], had.of[i]) == 0 ? 1 : 0);
+    }
+    names_free_skeletons(&wanted);
+    names_free_skeletons(&had);
+    return is_taken;
+}
+
 size_t accounts_count(const Accounts *accounts) {
     return accounts->list.count;
 }
@@ -157,6 +194,7 @@ Account *accounts_at(const Accounts *accounts, size_t index) {
 
 Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *name,
                       int64_t unix_s) {
+    assert(!accounts_by_key(accounts, key) && !accounts_by_name(accounts, name));
     AccountRow row = {.player_id = ++accounts->last_id, .created_s = unix_s};
     memcpy(row.key, key, sizeof row.key);
     text_copy(row.name, sizeof row.name, name);
@@ -168,7 +206,9 @@ Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], c
 
 void accounts_rename(Accounts *accounts, Account *account, const char *name) {
     size_t index = unindex_account(accounts, account);
+    count_skeletons(accounts, account->row.name, false);
     text_copy(account->row.name, sizeof account->row.name, name);
+    count_skeletons(accounts, account->row.name, true);
     index_account(accounts, index);
     accounts_store(accounts, account);
 }
@@ -195,6 +235,7 @@ void accounts_note_login(Accounts *accounts, Account *account, Address from, int
 
 void accounts_erase(Accounts *accounts, Account *account) {
     journal_delete(accounts->journal, &TABLE, &account->row, 1);
+    count_skeletons(accounts, account->row.name, false);
     size_t index = unindex_account(accounts, account);
     accounts->list.items[index] = accounts->list.items[--accounts->list.count];
     if (index < accounts->list.count) {

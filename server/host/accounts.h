@@ -37,13 +37,13 @@ typedef struct {
     int64_t created_s;
     int64_t last_login_s;
     char last_address[ADDRESS_TEXT_SIZE];
-    int64_t muted_until_s;
 } AccountRow;
 
 typedef struct {
     AccountRow row; // after changing it, call accounts_store; but see accounts_rename and _rekey
     CommitNumber last_change;
     Rate chat;
+    Rate wrong_passwords;
 } Account;
 
 typedef struct {
@@ -60,6 +60,9 @@ const char *accounts_name(const Accounts *accounts, uint32_t player_id);
 Account *accounts_by_id(const Accounts *accounts, uint32_t player_id);
 Account *accounts_by_key(const Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE]);
 Account *accounts_by_name(const Accounts *accounts, const char *name);
+
+// Whether another account than `own`, which may be NULL, has this name or one that looks like it.
+bool accounts_name_is_taken(const Accounts *accounts, const char *name, const Account *own);
 
 // In no particular order.
 size_t accounts_count(const Accounts *accounts);

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "server/host/console.h"
-#include "server/host/dates.h"
 #include "server/host/names.h"
 #include "server/host/players.h"
 
@@ -52,6 +51,8 @@ void chat_receive(Host *host, uint16_t slot, const Message *request) {
     }
     Account *account = accounts_by_id(host->accounts, player.player_id);
     char clean[CHAT_LENGTH_MAX + 1];
+    const Ban *mute =
+        bans_of_player(access_bans(host->access), BAN_CHAT, player.player_id, host->unix_s);
     Error why;
     if (!names_clean_sentence(clean, sizeof clean, request->chat.text)) {
         error_set(&why, "A message has at most %d bytes.", CHAT_LENGTH_MAX);
@@ -60,8 +61,8 @@ void chat_receive(Host *host, uint16_t slot, const Message *request) {
         players_refuse(host, slot, MESSAGE_CHAT, "empty", "There is nothing to say.");
     } else if (clean[0] == '/') {
         run_command(host, slot, &account->row, clean);
-    } else if (account->row.muted_until_s > host->unix_s) {
-        error_set(&why, "You are muted%s.", date_until(account->row.muted_until_s).text);
+    } else if (mute) {
+        ban_explain(mute, &why);
         players_refuse(host, slot, MESSAGE_CHAT, "muted", why.message);
     } else {
         log_event(&host->log, LOG_LEVEL_DEBUG, (LogFields){"chat", player.player_id, NULL},

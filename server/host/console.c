@@ -116,7 +116,8 @@ static void call_deliver(const Call *call) {
 
 Console *console_create(Host *host, RowSource stored) {
     Console *console = memory_alloc(1, sizeof *console);
-    overrides_load(&console->overrides, host->settings, &host->journal, stored, &host->log);
+    overrides_load(&console->overrides, host->settings, &host->journal, stored, &host->entropy,
+                   &host->log);
     return console;
 }
 

@@ -67,7 +67,7 @@ Host *host_create(const HostDef *def) {
 
     host->console = console_create(host, def->stored); // first: it completes the settings
     host->accounts = accounts_create(&host->journal, def->stored);
-    host->access = access_create(&host->journal, def->stored);
+    host->access = access_create(&host->journal, def->stored, host->now_us);
     host->game = create_game(host, def);
     host->relay = relay_create(&(RelayDef){relay_rules_of(host->settings), sinks_for_relay(host)});
     relay_set_time(host->relay, host->now_us);
@@ -100,6 +100,7 @@ void host_set_time(Host *host, uint64_t now_us, int64_t unix_s) {
 }
 
 uint64_t host_update(Host *host) {
+    uint64_t access_us = access_update(host, presence_retry_login);
     uint32_t player_count = host_player_count(host);
     uint64_t console_us = console_update(host);
     uint64_t game_us = game_update(host->game);
@@ -109,7 +110,8 @@ uint64_t host_update(Host *host) {
     if (host_player_count(host) != player_count) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
-    return MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
+    uint64_t next_us = MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
+    return MIN_OF(next_us, access_us);
 }
 
 uint32_t host_player_count(const Host *host) {

@@ -19,6 +19,7 @@ typedef struct {
 
 // `failure` is NULL on success, and otherwise names the cause.
 typedef void RereadDone(void *request, const Reread *reread);
+typedef void JobStep(void *request);
 typedef void BackupDone(void *request, const char *path, uint64_t size, const char *failure);
 typedef void LogRead(void *request, const void *rows, size_t count, const char *failure);
 
@@ -41,6 +42,8 @@ typedef struct {
     void *context;
     // Loads the settings and the content again, as at start-up.
     void (*reread)(void *context, RereadDone *done, void *request);
+    // Calls `work` on another thread, one job at a time, and then `done`.
+    void (*run_job)(void *context, JobStep *work, JobStep *done, void *request);
     // Writes all that is committed, and the server's key, to a new file. A relative `path` is in
     // the data folder. NULL asks for a dated name among the scheduled backups.
     void (*backup)(void *context, const char *path, BackupDone *done, void *request);

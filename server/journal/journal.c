@@ -7,11 +7,13 @@
 // In a batch, each change is this header and then the row, padded so that the next is aligned.
 typedef struct {
     alignas(int64_t) const Table *table;
+    RowEditor *edit;
     size_t delete_by;
+    size_t size; // of the row
 } Header;
 
-static size_t padding_after(const Table *table) {
-    return -table->row_size % alignof(Header);
+static size_t padding_after(Header header) {
+    return -header.size % alignof(Header);
 }
 
 // The store would cut such a text short, or take the next member's bytes for its own.
@@ -30,8 +32,8 @@ static CommitNumber append(Journal *journal, Header header, const void *row) {
     assert(is_well_formed(header.table, row));
     static const uint8_t PADDING[alignof(Header)] = {0};
     buffer_append(&journal->open, &header, sizeof header);
-    buffer_append(&journal->open, row, header.table->row_size);
-    buffer_append(&journal->open, PADDING, padding_after(header.table));
+    buffer_append(&journal->open, row, header.size);
+    buffer_append(&journal->open, PADDING, padding_after(header));
     return journal_latest(journal);
 }
 
@@ -40,13 +42,19 @@ void journal_free(Journal *journal) {
 }
 
 CommitNumber journal_put(Journal *journal, const Table *table, const void *row) {
-    return append(journal, (Header){table, 0}, row);
+    return append(journal, (Header){table, .size = table->row_size}, row);
 }
 
 CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
                             size_t column_count) {
     assert(column_count > 0 && column_count <= table->column_count);
-    return append(journal, (Header){table, column_count}, row);
+    return append(journal, (Header){table, NULL, column_count, table->row_size}, row);
+}
+
+CommitNumber journal_edit(Journal *journal, const Table *table, RowEditor *edit,
+                          const void *argument, size_t argument_size) {
+    assert(table->key_count == 0);
+    return append(journal, (Header){table, edit, .size = argument_size}, argument);
 }
 
 void journal_scrub(Journal *journal) {
@@ -75,9 +83,9 @@ bool journal_next_change(const Batch *batch, size_t *cursor, Change *change) {
     }
     Header header;
     memcpy(&header, batch->changes.data + *cursor, sizeof header);
-    *change =
-        (Change){header.table, header.delete_by, batch->changes.data + *cursor + sizeof header};
-    *cursor += sizeof header + header.table->row_size + padding_after(header.table);
+    *change = (Change){header.table, header.edit, header.delete_by,
+                       batch->changes.data + *cursor + sizeof header};
+    *cursor += sizeof header + header.size + padding_after(header);
     assert(*cursor <= batch->changes.size);
     return true;
 }

@@ -60,8 +60,12 @@ typedef struct {
     size_t limit;
 } LogQuery;
 
+// Returns whether it changed the row. It runs on the store's thread, so it reads nothing else.
+typedef bool RowEditor(void *row, const void *argument);
+
 typedef struct {
     const Table *table;
+    RowEditor *edit; // if not NULL, it is given every row of a log, and `row` is its argument
     // 0 puts the row. Otherwise, this deletes every row that agrees with it in so many columns,
     // counted from the first.
     size_t delete_by;
@@ -89,6 +93,10 @@ void journal_free(Journal *journal);
 CommitNumber journal_put(Journal *journal, const Table *table, const void *row);
 CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
                             size_t column_count);
+
+// Edits a log's old rows in place. The store reads them all, so this is for rare occasions.
+CommitNumber journal_edit(Journal *journal, const Table *table, RowEditor *edit,
+                          const void *argument, size_t argument_size);
 
 // Call it after deleting or overwriting something that must be forgotten, such as a name. The open
 // batch then counts as committed only once no file of the database holds the old bytes.

@@ -51,6 +51,31 @@ static void reread(void *context, RereadDone *done, void *request) {
     jobs_add(&server->rereads, &job->job);
 }
 
+typedef struct {
+    Job job;
+    JobStep *work;
+    JobStep *done;
+    void *request;
+} HostJob;
+
+static void work_for_host(Job *job) {
+    HostJob *own = (HostJob *)job;
+    own->work(own->request);
+}
+
+static void finish_for_host(Job *job) {
+    HostJob *own = (HostJob *)job;
+    own->done(own->request);
+    free(own);
+}
+
+static void run_job(void *context, JobStep *work, JobStep *done, void *request) {
+    Server *server = context;
+    HostJob *job = memory_alloc(1, sizeof *job);
+    *job = (HostJob){{.work = work_for_host, .finish = finish_for_host}, work, done, request};
+    jobs_add(&server->rereads, &job->job);
+}
+
 static void backup(void *context, const char *path, BackupDone *done, void *request) {
     Server *server = context;
     store_backup(server->store, path, done, request);
@@ -84,6 +109,7 @@ static ProcessFigures figures(void *context) {
 Services host_services_of(Server *server) {
     return (Services){.context = server,
                       .reread = reread,
+                      .run_job = run_job,
                       .backup = backup,
                       .read_log = read_log,
                       .quit = quit,

@@ -31,6 +31,12 @@ static void reread(void *context, RereadDone *done, void *request) {
     done(request, &(Reread){&settings, content, content ? "" : "the content is broken\n", ""});
 }
 
+static void run_job(void *context, JobStep *work, JobStep *done, void *request) {
+    (void)context;
+    work(request);
+    done(request);
+}
+
 static void backup(void *context, const char *path, BackupDone *done, void *request) {
     const Sim *sim = context;
     done(request, path ? path : "backups/simulated.db", 0,
@@ -83,6 +89,7 @@ static ProcessFigures figures(void *context) {
 Services sim_services(Sim *sim) {
     return (Services){.context = sim,
                       .reread = reread,
+                      .run_job = run_job,
                       .backup = backup,
                       .read_log = read_log,
                       .quit = quit,

@@ -139,7 +139,11 @@ void memory_store_apply(MemoryStore *store, const Batch *batch) {
             ARRAY_PUSH(&store->tables, (Rows){.table = change.table});
             rows = &store->tables.items[store->tables.count - 1];
         }
-        if (change.delete_by > 0) {
+        if (change.edit) {
+            for (size_t i = 0; i < rows->rows.count; i++) {
+                change.edit(rows->rows.items[i], change.row);
+            }
+        } else if (change.delete_by > 0) {
             remove_matching(rows, change.row, change.delete_by);
         } else {
             put(rows, change.row);

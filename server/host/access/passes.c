@@ -1,8 +1,9 @@
 #include "server/host/access/passes.h"
 
 #include "base/text.h"
-#include "server/host/names.h"
+#include "server/host/dates.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,10 @@ enum {
     CODE_GROUP_LENGTH = 4
 };
 
-static const Column COLUMNS[] = {COLUMN(Pass, id, COLUMN_BLOB), COLUMN(Pass, kind, COLUMN_INTEGER),
-                                 COLUMN(Pass, until_s, COLUMN_INTEGER),
-                                 COLUMN(Pass, label, COLUMN_TEXT),
-                                 COLUMN(Pass, actor, COLUMN_TEXT)};
+static const Column COLUMNS[] = {
+    COLUMN(Pass, id, COLUMN_BLOB),         COLUMN(Pass, kind, COLUMN_INTEGER),
+    COLUMN(Pass, since_s, COLUMN_INTEGER), COLUMN(Pass, until_s, COLUMN_INTEGER),
+    COLUMN(Pass, label, COLUMN_TEXT),      COLUMN(Pass, actor, COLUMN_TEXT)};
 static const Table TABLE = {"passes", sizeof(Pass), COLUMNS, COUNT_OF(COLUMNS), 1};
 
 static bool load_row(void *context, const void *row, Error *error) {
@@ -27,9 +28,13 @@ static bool load_row(void *context, const void *row, Error *error) {
     return true;
 }
 
-void passes_load(Passes *passes, Journal *journal, RowSource stored) {
+void passes_load(Passes *passes, Journal *journal, RowSource stored, uint64_t now_us) {
     *passes = (Passes){.journal = journal};
     stored.read(stored.source, &TABLE, load_row, passes);
+    for (size_t i = 0; i < passes->list.count; i++) {
+        Pass *pass = &passes->list.items[i];
+        pass->served_us = term_served_us(pass->since_s, pass->until_s, now_us);
+    }
 }
 
 void passes_free(Passes *passes) {
@@ -67,44 +72,78 @@ Pass pass_for(PassKind kind, const char *text) {
     return pass;
 }
 
-// Removes the pass with the same id as `target`, and all that end by `ended_s`.
-static void sweep(Passes *passes, Pass target, int64_t ended_s) {
-    size_t kept = 0;
-    for (size_t i = 0; i < passes->list.count; i++) {
-        const Pass *pass = &passes->list.items[i];
-        if (memcmp(pass->id, target.id, PASS_ID_SIZE) == 0 || pass->until_s <= ended_s) {
-            journal_delete(passes->journal, &TABLE, pass, 1);
-        } else {
-            passes->list.items[kept++] = *pass;
+void passes_remove(Passes *passes, const Pass *pass) {
+    size_t index = (size_t)(pass - passes->list.items);
+    assert(index < passes->list.count);
+    journal_delete(passes->journal, &TABLE, pass, 1);
+    memmove(&passes->list.items[index], pass + 1, (--passes->list.count - index) * sizeof *pass);
+}
+
+uint64_t passes_update(Passes *passes, uint64_t now_us) {
+    if (passes->journal->failing) {
+        return NEVER_US;
+    }
+    if (now_us >= passes->next_served_us) {
+        passes->next_served_us = NEVER_US;
+        for (size_t i = passes->list.count; i-- > 0;) {
+            const Pass *pass = &passes->list.items[i];
+            if (pass->served_us <= now_us) {
+                passes_remove(passes, pass);
+            } else {
+                passes->next_served_us = MIN_OF(passes->next_served_us, pass->served_us);
+            }
         }
     }
-    passes->list.count = kept;
+    return passes->next_served_us;
 }
 
-bool passes_add(Passes *passes, const Pass *pass, int64_t unix_s, Error *error) {
-    sweep(passes, *pass, unix_s);
-    if (passes->list.count >= PASSES_MAX) {
-        return error_set(error, "%d invites and places are unused, which is the limit", PASSES_MAX);
-    }
-    ARRAY_PUSH(&passes->list, *pass);
-    journal_put(passes->journal, &TABLE, pass);
-    return true;
-}
-
-void passes_remove(Passes *passes, const Pass *pass) {
-    sweep(passes, *pass, INT64_MIN);
-}
-
-const Pass *passes_find(const Passes *passes, PassKind kind, const char *text, int64_t unix_s) {
-    if (passes->list.count == 0) {
-        return NULL;
-    }
-    Pass wanted = pass_for(kind, text);
+static const Pass *find_id(const Passes *passes, const uint8_t id[PASS_ID_SIZE]) {
     for (size_t i = 0; i < passes->list.count; i++) {
-        const Pass *pass = &passes->list.items[i];
-        if (memcmp(pass->id, wanted.id, PASS_ID_SIZE) == 0 && pass->until_s > unix_s) {
-            return pass;
+        if (memcmp(passes->list.items[i].id, id, PASS_ID_SIZE) == 0) {
+            return &passes->list.items[i];
         }
     }
     return NULL;
+}
+
+bool passes_add(Passes *passes, Pass pass, uint64_t now_us, Error *error) {
+    size_t in_force = 0;
+    const Pass *first = passes->list.items;
+    for (size_t i = 0; i < passes->list.count; i++) {
+        in_force += passes->list.items[i].until_s > pass.since_s ? 1 : 0;
+        first = passes->list.items[i].until_s < first->until_s ? &passes->list.items[i] : first;
+    }
+    const Pass *replaced = find_id(passes, pass.id);
+    if (!replaced && in_force >= PASSES_MAX) {
+        return error_set(error, "%d invites and places are unused, which is the limit", PASSES_MAX);
+    }
+    if (replaced || passes->list.count >= (size_t)2 * PASSES_MAX) {
+        passes_remove(passes, replaced ? replaced : first);
+    }
+    pass.served_us = term_served_us(pass.since_s, pass.until_s, now_us);
+    passes->next_served_us = MIN_OF(passes->next_served_us, pass.served_us);
+    ARRAY_PUSH(&passes->list, pass);
+    journal_put(passes->journal, &TABLE, &pass);
+    return true;
+}
+
+void passes_erase_account(Passes *passes, const AccountRow *account, const Redaction *redaction) {
+    const Pass own[] = {pass_for(PASS_NAME, account->name),
+                        pass_for(PASS_KEY, accounts_key_text(account->key).text)};
+    for (size_t i = 0; i < COUNT_OF(own); i++) {
+        const Pass *unused = find_id(passes, own[i].id);
+        if (unused) {
+            passes_remove(passes, unused);
+        }
+    }
+    for (size_t i = 0; i < passes->list.count; i++) {
+        if (names_redact_actor(redaction, passes->list.items[i].actor)) {
+            journal_put(passes->journal, &TABLE, &passes->list.items[i]);
+        }
+    }
+}
+
+const Pass *passes_find(const Passes *passes, PassKind kind, const char *text, int64_t unix_s) {
+    const Pass *pass = passes->list.count > 0 ? find_id(passes, pass_for(kind, text).id) : NULL;
+    return pass && pass->until_s > unix_s ? pass : NULL;
 }

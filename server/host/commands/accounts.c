@@ -78,19 +78,77 @@ static bool rekey(Call *call) {
     return true;
 }
 
-static bool erase(Call *call) {
+// A name that has since gone to another player is theirs.
+static void add_name(Redaction *redaction, const Accounts *accounts, const char *name) {
+    const Account *holder = accounts_by_name(accounts, name);
+    bool is_new = *name && (!holder || holder->row.player_id == redaction->player_id);
+    for (size_t i = 0; i < redaction->count; i++) {
+        is_new &= strcmp(redaction->names[i], name) != 0;
+    }
+    if (is_new && redaction->count < REDACTION_NAMES_MAX) {
+        text_copy(redaction->names[redaction->count++], sizeof redaction->names[0], name);
+    }
+}
+
+// The audit log is all that remembers former names: as who acted, and as who was renamed.
+static void add_former_names(Redaction *redaction, const Accounts *accounts, const AuditRow *row) {
+    if (row->actor_id == redaction->player_id) {
+        add_name(redaction, accounts, row->actor);
+    }
+    if (row->player_id == redaction->player_id && strncmp(row->command, "/Rename ", 8) == 0) {
+        Words words = words_split(row->command);
+        add_name(redaction, accounts, words.list.count > 1 ? words.list.items[1].text : "");
+        words_free(&words);
+    }
+}
+
+static bool erase_now(Call *call, const AuditRow *rows, size_t count) {
     Host *host = call->host;
-    if (!text_equal_nocase(argument_word(call), "confirm")) {
-        return call_fail_usage(call);
+    Account *account = accounts_by_id(host->accounts, call->player_id);
+    if (!account) {
+        return call_fail(call, "they are erased already");
     }
     call_disconnect(call, DISCONNECT_KICKED, "Your account has been erased.");
     if (!admin_erase(host->game, call->player_id, &call->error)) {
         return false;
     }
+    Redaction redaction = {.player_id = call->player_id};
+    add_name(&redaction, host->accounts, account->row.name);
+    for (size_t i = 0; i < count; i++) {
+        add_former_names(&redaction, host->accounts, &rows[i]);
+    }
+    Bans *bans = access_bans(host->access);
+    const Ban *ban = bans_of_player(bans, BAN_JOINING, call->player_id, host->unix_s);
+    json_bool(call->json, "banned", ban != NULL);
+    if (ban) {
+        json_until(call->json, "until", ban->until_s);
+    }
+    bans_erase_account(bans, &account->row, &redaction);
+    passes_erase_account(access_passes(host->access), &account->row, &redaction);
+    audit_erase(&host->journal, &redaction);
+    accounts_erase(host->accounts, account);
+    journal_scrub(&host->journal);
+    names_redact_actor(&redaction, call->actor.name); // an admin may erase themselves
     text_format(call->audited, sizeof call->audited, "#%u", call->player_id);
-    bans_remove(access_bans(host->access), &(Ban){.player_id = call->player_id});
-    audit_erase(&host->journal, call->player_id);
-    accounts_erase(host->accounts, call->account);
+    return true;
+}
+
+static void erase_with_audit(void *request, const void *rows, size_t count, const char *failure) {
+    Call *call = request;
+    call_finish(call, failure ? call_fail(call, "cannot read the database: %s", failure)
+                              : erase_now(call, rows, count));
+}
+
+static bool erase(Call *call) {
+    if (!text_equal_nocase(argument_word(call), "confirm")) {
+        return call_fail_usage(call);
+    }
+    const Services *services = &call->host->services;
+    call_defer(call);
+    services->read_log(
+        services->context,
+        &(LogQuery){&AUDIT_TABLE, call->player_id, "actor_id", .limit = CONSOLE_ROWS_MAX},
+        erase_with_audit, call);
     return true;
 }
 
@@ -106,8 +164,10 @@ static const Command COMMANDS[] = {
      .help = "Moves a character to a new key, when the old one is lost.",
      .text = "{$player} now logs in with that key, and the old one no longer works."},
     {"Erase", "NAME confirm", ROLE_ADMIN, EFFECT_CHANGES, erase,
-     .help = "Deletes an account, its character and its history, for good.",
-     .text = "Erased {$player}. Older backups and logs still hold their data."},
+     .help = "Deletes an account, its character and its history, for good. A ban stays.",
+     .text = "Erased {$player}. Older backups and logs still hold their data."
+             "{?banned}\nTheir key stays banned" UNTIL_TEXT "; /Unban #{playerId} lifts that.{/}",
+     .uses_database = true},
 };
 
 const CommandGroup ACCOUNT_COMMANDS = {"Accounts", COMMANDS, COUNT_OF(COMMANDS)};

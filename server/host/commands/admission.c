@@ -28,7 +28,8 @@ static bool take_guest(Call *call, Pass *pass) {
 
 static bool add_pass(Call *call, Pass *pass) {
     text_copy(pass->actor, sizeof pass->actor, call->actor.name);
-    return passes_add(access_passes(call->host->access), pass, call->host->unix_s, &call->error);
+    pass->since_s = call->host->unix_s;
+    return passes_add(access_passes(call->host->access), *pass, call->host->now_us, &call->error);
 }
 
 static bool allow(Call *call) {
@@ -37,9 +38,13 @@ static bool allow(Call *call) {
         return false;
     }
     Account *account = call->account;
+    char name[NAME_LENGTH_MAX + 1];
     if (account) {
         account->row.admission = MAX_OF(account->row.admission, ADMISSION_ALLOWED);
         accounts_store(call->host->accounts, account);
+    } else if (pass.kind == PASS_NAME &&
+               access_check_name(call->host, pass.label, NULL, name, &call->error)) {
+        return false;
     } else if (add_pass(call, &pass)) {
         json_text(call->json, "$expected", pass.label);
     } else {
@@ -59,14 +64,16 @@ static bool disallow(Call *call) {
     }
     Account *account = call->account;
     const char *name = account ? account->row.name : pass.label;
+    const Pass *place =
+        account ? NULL : passes_find(passes, (PassKind)pass.kind, name, host->unix_s);
     if (account && account->row.admission != ADMISSION_NONE) {
         account->row.admission = ADMISSION_NONE;
         accounts_store(host->accounts, account);
         if (host->settings->allow_list_only && account->row.role == ROLE_PLAYER) {
             call_disconnect(call, DISCONNECT_NOT_ALLOWED, "You were taken off the allow list.");
         }
-    } else if (!account && passes_find(passes, (PassKind)pass.kind, name, host->unix_s)) {
-        passes_remove(passes, &pass);
+    } else if (place) {
+        passes_remove(passes, place);
     } else {
         return call_fail(call, "%s is not on the allow list", name);
     }
@@ -102,10 +109,9 @@ static bool list_allowed(Call *call) {
 }
 
 static bool invite(Call *call) {
-    bool has_duration = argument_peek(call) != NULL;
-    int64_t until_s = has_duration ? argument_until(call) : call->host->unix_s + INVITE_DEFAULT_S;
-    if (argument_peek(call)) {
-        return call_fail(call, "DURATION is a time such as 30m, 12h or 7d, or forever");
+    int64_t until_s = call->host->unix_s + INVITE_DEFAULT_S;
+    if (argument_peek(call) && (!argument_until(call, &until_s) || argument_peek(call))) {
+        return call_fail(call, "DURATION is a time such as 30min, 12h, 7d or 1mo, or else forever");
     }
     InviteCode code = passes_draw_code(&call->host->entropy);
     Pass pass = pass_for(PASS_INVITE, code.text);
@@ -119,16 +125,12 @@ static bool invite(Call *call) {
     return true;
 }
 
-static bool is_open_invite(const Call *call, const Pass *pass) {
-    return pass->kind == PASS_INVITE && pass->until_s > call->host->unix_s;
-}
-
 static bool list_invites(Call *call) {
     const Passes *passes = access_passes(call->host->access);
     cJSON *array = json_array(call->json, "invites");
     for (size_t i = 0; i < passes->list.count; i++) {
         const Pass *pass = &passes->list.items[i];
-        if (is_open_invite(call, pass)) {
+        if (pass->kind == PASS_INVITE && pass->until_s > call->host->unix_s) {
             cJSON *entry = json_object(array, NULL);
             json_text(entry, "label", pass->label);
             json_text(entry, "by", pass->actor);
@@ -143,7 +145,7 @@ static bool uninvite(Call *call) {
     Pass typed = pass_for(PASS_INVITE, argument_word(call));
     for (size_t i = 0; i < passes->list.count; i++) {
         const Pass *pass = &passes->list.items[i];
-        if (is_open_invite(call, pass) && text_equal_nocase(pass->label, typed.label)) {
+        if (pass->kind == PASS_INVITE && text_equal_nocase(pass->label, typed.label)) {
             text_copy(call->audited, sizeof call->audited, pass->label);
             json_text(call->json, "label", pass->label);
             passes_remove(passes, pass);
@@ -165,16 +167,15 @@ static const Command COMMANDS[] = {
     {"Allowed", "", ROLE_ADMIN, EFFECT_READS, list_allowed, .help = "Shows the allow list.",
      .text = "{#allowed}{name} ({standing})\n{/}{!allowed}The allow list is empty.\n{/}"
              "{!inForce}" NOT_IN_FORCE "{/}"},
-    {"Invite", "[DURATION]", ROLE_ADMIN, EFFECT_CHANGES, invite,
+    {"Invite", "[DURATION...]", ROLE_ADMIN, EFFECT_CHANGES, invite,
      .help = "Makes a code that takes one player past the password and the allow list.",
      .text = "{invite}\n"
-             "It lets one player in{?until} until {until:date}{/}, "
-             "as their invite or their password."},
+             "It lets one player in, as their invite or their password, and lasts" UNTIL_TEXT "."},
     {"Uninvite", "CODE", ROLE_ADMIN, EFFECT_CHANGES, uninvite,
      .help = "Withdraws an invite, by its code or the first four characters of that.",
      .text = "Invite {label} is withdrawn."},
     {"Invites", "", ROLE_ADMIN, EFFECT_READS, list_invites, .help = "Lists the unused invites.",
-     .text = "{#invites}{label}, by {by}{?until} until {until:date}{/}\n{/}"
+     .text = "{#invites}{label}, by {by}" UNTIL_TEXT "\n{/}"
              "{!invites}No invite is open.{/}"},
 };
 

@@ -1,7 +1,8 @@
 // Changing a character: its items, skills, place and cosmetics.
 
+#include "base/text.h"
 #include "server/game/admin.h"
-#include "server/game/content/limits.h"
+#include "server/game/content/content.h"
 #include "server/host/console/call.h"
 
 static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, Error *)) {
@@ -10,7 +11,11 @@ static bool move_items(Call *call, bool (*carry_out)(Game *, const ItemOrder *, 
     if (!argument_integer(call, "COUNT", 1, QUANTITY_MAX, &count)) {
         return false;
     }
-    ItemOrder order = {call->player_id, item, (uint32_t)count, call->actor.name};
+    // The ledger is too long to search for a name when its owner is erased, so it gets the number.
+    char number[NAME_LENGTH_MAX + 1];
+    text_format(number, sizeof number, "#%u", call->actor.player_id);
+    ItemOrder order = {call->player_id, item, (uint32_t)count,
+                       call->actor.player_id ? number : call->actor.name};
     if (!carry_out(call->host->game, &order, &call->error)) {
         return false;
     }

@@ -10,9 +10,10 @@ const char INSPECT_TEXT[] =
     "Key        {key}\n"
     "Created    {created:date}\n"
     "Last login {lastLogin:date} from {lastAddress}\n"
-    "{?muted}Chat       muted{?mutedUntil} until {mutedUntil:date}{/}\n{/}"
+    "{?muted}Chat       muted{?mutedUntil} until {mutedUntil:date}{/}"
+    "{!mutedUntil} for ever{/}{?muteReason}: {muteReason}{/}\n{/}"
     "{?banned}Banned     by {$bannedBy}{?bannedUntil} until {bannedUntil:date}{/}"
-    "{?banReason}: {banReason}{/}\n{/}"
+    "{!bannedUntil} for ever{/}{?banReason}: {banReason}{/}\n{/}"
     "{!online}Online     no\n{/}"
     "{?online}Online     for {$onlineS:s} from {address}\n"
     "Link       ping {pingMs} ms, loss {loss:percent}; sees {body.sees}, by {posePath}, "
@@ -143,12 +144,14 @@ static void write_account(Call *call) {
     json_integer(call->json, "lastLogin", row->last_login_s);
     json_text(call->json, "lastAddress", row->last_address);
 
-    bool is_muted = row->muted_until_s > host->unix_s;
-    json_bool(call->json, "muted", is_muted);
-    if (is_muted) {
-        json_until(call->json, "mutedUntil", row->muted_until_s);
+    const Bans *bans = access_bans(host->access);
+    const Ban *mute = bans_of_player(bans, BAN_CHAT, call->player_id, host->unix_s);
+    json_bool(call->json, "muted", mute != NULL);
+    if (mute) {
+        json_until(call->json, "mutedUntil", mute->until_s);
+        json_text(call->json, "muteReason", mute->reason);
     }
-    const Ban *ban = bans_of_player(access_bans(host->access), call->player_id, host->unix_s);
+    const Ban *ban = bans_of_player(bans, BAN_JOINING, call->player_id, host->unix_s);
     json_bool(call->json, "banned", ban != NULL);
     if (ban) {
         json_until(call->json, "bannedUntil", ban->until_s);

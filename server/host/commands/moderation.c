@@ -6,6 +6,8 @@
 #include "server/host/names.h"
 #include "server/host/players.h"
 
+#include <string.h>
+
 static bool kick(Call *call) {
     char reason[BAN_REASON_LENGTH_MAX + 1];
     if (!argument_sentence(call, reason, sizeof reason)) {
@@ -19,25 +21,47 @@ static bool kick(Call *call) {
     return true;
 }
 
-// Takes the rest of the arguments, for a ban that has its target. Returns what the banned read.
-static bool impose(Call *call, Ban *ban, Error *sentence) {
-    ban->since_s = call->host->unix_s;
-    ban->until_s = argument_until(call);
-    text_copy(ban->actor, sizeof ban->actor, call->actor.name);
-    if (!argument_sentence(call, ban->reason, sizeof ban->reason) ||
-        !bans_add(access_bans(call->host->access), ban, &call->error)) {
+// Takes the rest of the arguments, for a ban that has its target. Returns what the player reads.
+static bool impose(Call *call, Ban ban, Error *sentence) {
+    Host *host = call->host;
+    Bans *bans = access_bans(host->access);
+    const Ban *in_force = bans_of_target(bans, &ban, host->unix_s);
+    Ban earlier = in_force ? *in_force : (Ban){0};
+    ban.since_s = host->unix_s;
+    ban.actor_role = call->actor.role;
+    text_copy(ban.actor, sizeof ban.actor, call->actor.name);
+    if (!argument_until(call, &ban.until_s) ||
+        !argument_sentence(call, ban.reason, sizeof ban.reason) ||
+        !bans_add(bans, ban, host->now_us, &call->error)) {
         return false;
     }
-    ban_explain(ban, sentence);
-    json_until(call->json, "until", ban->until_s);
-    json_text(call->json, "reason", ban->reason);
+    ban_explain(&ban, sentence);
+    json_until(call->json, "until", ban.until_s);
+    json_text(call->json, "reason", ban.reason);
+    if (earlier.until_s > ban.until_s) {
+        Error warning;
+        error_set(&warning, "this replaces a longer %s, by %s%s",
+                  ban.scope == BAN_CHAT ? "mute" : "ban", earlier.actor,
+                  date_until(earlier.until_s).text);
+        json_text(json_array(call->json, "warnings"), NULL, warning.message);
+    }
     return true;
 }
 
+static bool lift(Call *call, Ban target, const char *name) {
+    Error why;
+    return bans_lift(access_bans(call->host->access), &target, call->actor.role, call->host->unix_s,
+                     &why) ||
+           call_fail(call, "%s %s", name, why.message);
+}
+
+static Ban ban_of_network(Network network) {
+    return (Ban){.network = (int64_t)network.first, .prefix_bits = network.prefix_bits};
+}
+
 static bool ban_account(Call *call) {
-    Ban ban = {.player_id = call->player_id};
     Error sentence;
-    if (!impose(call, &ban, &sentence)) {
+    if (!impose(call, (Ban){.player_id = call->player_id}, &sentence)) {
         return false;
     }
     call_disconnect(call, DISCONNECT_BANNED, sentence.message);
@@ -48,14 +72,14 @@ static bool ban_address(Call *call) {
     const char *word = argument_word(call);
     Network network;
     if (!network_parse(word, &network) || network.prefix_bits < BAN_PREFIX_BITS_MIN) {
-        return call_fail(call,
-                         "\"%.64s\" is neither an address, such as 192.0.2.7, nor a network of %d "
-                         "bits or more, such as 192.0.2.0/24; /Inspect gives a player's",
-                         word, BAN_PREFIX_BITS_MIN);
+        return call_fail(
+            call,
+            "\"%.64s\" is neither an address, such as 192.0.2.7, nor a network of %d "
+            "bits or more, such as 192.0.2.0/24 or 2001:db8::/48; /Inspect gives a player's",
+            word, BAN_PREFIX_BITS_MIN);
     }
-    Ban ban = {.network = network.first, .prefix_bits = network.prefix_bits};
     Error sentence;
-    if (!impose(call, &ban, &sentence)) {
+    if (!impose(call, ban_of_network(network), &sentence)) {
         return false;
     }
     int removed = 0;
@@ -71,27 +95,29 @@ static bool ban_address(Call *call) {
     return true;
 }
 
-// A player may be named like an address, so both are tried.
 static bool unban(Call *call) {
-    Bans *bans = access_bans(call->host->access);
     const char *target = argument_rest(call);
     Network network;
     bool is_network = network_parse(target, &network);
-    bool is_player = argument_try_player(call, target);
-    if (is_player && bans_remove(bans, &(Ban){.player_id = call->player_id})) {
+    // An erased account's ban goes by its number.
+    uint32_t player_id = argument_try_player(call, target) ? call->player_id : names_id(target);
+    // A player may be named like an address, so both are tried.
+    if (player_id != 0 && lift(call, (Ban){.player_id = player_id}, target)) {
+        json_text(call->json, "$target", call->account ? call->account->row.name : target);
         return true;
     }
-    if (is_network && call->actor.role < ROLE_ADMIN) {
+    if (!is_network) {
+        return player_id == 0 && argument_fail_no_player(call, target);
+    }
+    if (call->actor.role < ROLE_ADMIN) {
         return call_fail(call, "bans of addresses are only for an admin");
     }
-    if (is_network &&
-        bans_remove(bans, &(Ban){.network = network.first, .prefix_bits = network.prefix_bits})) {
-        json_text(call->json, "address", network_text(network).text);
-        return true;
+    if (!lift(call, ban_of_network(network), target)) {
+        return false;
     }
-    return is_player || is_network
-               ? call_fail(call, "%s is not banned; /Bans lists those who are", target)
-               : argument_fail_no_player(call, target);
+    json_text(call->json, "address", network_text(network).text);
+    json_text(call->json, "$target", network_text(network).text);
+    return true;
 }
 
 static bool list_bans(Call *call) {
@@ -100,14 +126,19 @@ static bool list_bans(Call *call) {
     cJSON *array = json_array(call->json, "bans");
     for (size_t i = 0; i < bans->list.count; i++) {
         const Ban *ban = &bans->list.items[i];
-        if (ban->until_s <= host->unix_s || (!ban->player_id && call->actor.role < ROLE_ADMIN)) {
+        if (ban->scope != BAN_JOINING || ban->until_s <= host->unix_s ||
+            (!ban->player_id && call->actor.role < ROLE_ADMIN)) {
             continue;
         }
-        AddressText address = network_text(ban_network(ban));
-        const char *target =
-            ban->player_id ? accounts_name(host->accounts, (uint32_t)ban->player_id) : address.text;
         cJSON *entry = json_object(array, NULL);
-        json_text(entry, ban->player_id ? "name" : "address", target);
+        if (ban->player_id) {
+            const char *name = accounts_name(host->accounts, (uint32_t)ban->player_id);
+            char number[NAME_LENGTH_MAX + 1];
+            text_format(number, sizeof number, "#%u", (uint32_t)ban->player_id);
+            json_text(entry, "name", *name ? name : number);
+        } else {
+            json_text(entry, "address", network_text(ban_network(ban)).text);
+        }
         json_text(entry, "by", ban->actor);
         json_integer(entry, "since", ban->since_s);
         json_until(entry, "until", ban->until_s);
@@ -116,45 +147,36 @@ static bool list_bans(Call *call) {
     return true;
 }
 
-static void set_mute(Call *call, int64_t until_s, const char *sentence) {
-    call->account->row.muted_until_s = until_s;
-    accounts_store(call->host->accounts, call->account);
-    call_notify(call, "mute", sentence);
-    json_bool(call->json, "muted", until_s != 0);
-}
-
 static bool mute(Call *call) {
-    int64_t until_s = argument_until(call);
-    char reason[BAN_REASON_LENGTH_MAX + 1];
-    if (!argument_sentence(call, reason, sizeof reason)) {
+    Error sentence;
+    if (!impose(call, (Ban){.scope = BAN_CHAT, .player_id = call->player_id}, &sentence)) {
         return false;
     }
-    Error sentence;
-    error_set(&sentence, "You are muted%s%s%s", date_until(until_s).text, reason[0] ? ": " : ".",
-              reason);
-    set_mute(call, until_s, sentence.message);
-    json_until(call->json, "until", until_s);
+    call_notify(call, "mute", sentence.message);
+    json_bool(call->json, "muted", true);
     return true;
 }
 
 static bool unmute(Call *call) {
-    if (call->account->row.muted_until_s <= call->host->unix_s) {
-        return call_fail(call, "%s is not muted", call->account->row.name);
+    if (!lift(call, (Ban){.scope = BAN_CHAT, .player_id = call->player_id},
+              call->account->row.name)) {
+        return false;
     }
-    set_mute(call, 0, "You can talk again.");
+    call_notify(call, "mute", "You can talk again.");
+    json_bool(call->json, "muted", false);
     return true;
 }
 
 static bool rename_player(Call *call) {
     Host *host = call->host;
     char name[NAME_LENGTH_MAX + 1];
-    if (!names_clean(argument_rest(call), name, &call->error)) {
+    if (access_check_name(host, argument_rest(call), call->account, name, &call->error)) {
         return false;
     }
-    const Account *holder = accounts_by_name(host->accounts, name);
-    if (holder && holder != call->account) {
-        return call_fail(call, "that name is taken, by %s", holder->row.name);
-    }
+    // /Erase reads former names from here, so the old one is given whole, however it was typed.
+    const char *old = call->account->row.name;
+    const char *quote = !strchr(old, ' ') ? "" : strchr(old, '"') ? "'" : "\"";
+    text_format(call->audited, sizeof call->audited, "%s%s%s %s", quote, old, quote, name);
     accounts_rename(host->accounts, call->account, name);
     OnlinePlayer player;
     if (players_find(host, call->player_id, &player)) {
@@ -170,19 +192,19 @@ static const Command COMMANDS[] = {
      .text = "Kicked {$player}."},
     {"Ban", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, ban_account,
      .help = "Bans an account, for a DURATION such as 30m, 12h or 7d, or else for ever.",
-     .text = "Banned {$player}{?until} until {until:date}{/}."},
+     .text = "Banned {$player}" UNTIL_TEXT "."},
     {"BanAddress", "ADDRESS [DURATION] [REASON...]", ROLE_ADMIN, EFFECT_CHANGES, ban_address,
-     .help = "Bans an address, or a network such as 192.0.2.0/24.",
-     .text = "Banned {address}{?until} until {until:date}{/}, and disconnected {disconnected}."},
+     .help = "Bans an address, or a network such as 192.0.2.0/24 or 2001:db8::/48.",
+     .text = "Banned {address}" UNTIL_TEXT ", and disconnected {disconnected}."},
     {"Unban", "NAME|ADDRESS...", ROLE_MODERATOR, EFFECT_CHANGES, unban, .help = "Lifts a ban.",
-     .text = "{?address}{address}{/}{!address}{$player}{/} is no longer banned."},
+     .text = "{$target} is no longer banned."},
     {"Bans", "", ROLE_MODERATOR, EFFECT_READS, list_bans, .help = "Lists the bans in force.",
-     .text = "{#bans}{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}"
-             "{?until} until {until:date}{/}{?reason}: {reason}{/}\n{/}"
+     .text = "{#bans}{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}" UNTIL_TEXT
+             "{?reason}: {reason}{/}\n{/}"
              "{!bans}Nobody is banned.{/}"},
     {"Mute", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, mute,
      .help = "Refuses a player's chat, for a DURATION or else until /Unmute.",
-     .text = "Muted {$player}{?until} until {until:date}{/}."},
+     .text = "Muted {$player}" UNTIL_TEXT "."},
     {"Unmute", "NAME", ROLE_MODERATOR, EFFECT_CHANGES, unmute, .help = "Lets a player talk again.",
      .text = "{$player} can talk again."},
     {"Rename", "NAME NEW_NAME...", ROLE_MODERATOR, EFFECT_CHANGES, rename_player,

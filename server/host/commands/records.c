@@ -50,7 +50,9 @@ static const char *or_null(const char *text) {
 
 static void list_item_change(Call *call, const void *stored, cJSON *json) {
     const ItemChangeRow *row = stored;
-    const char *other = row->other_player_id ? name_of(call, row->other_player_id) : row->other;
+    bool is_by_operator = strcmp(row->cause, "give") == 0 || strcmp(row->cause, "take") == 0;
+    int64_t other_id = is_by_operator ? names_id(row->other) : row->other_player_id;
+    const char *other = other_id ? name_of(call, other_id) : row->other;
     json_integer(json, "time", row->unix_s);
     json_integer(json, "playerId", row->player_id);
     json_text(json, "name", name_of(call, row->player_id));
@@ -61,7 +63,6 @@ static void list_item_change(Call *call, const void *stored, cJSON *json) {
     json_text(json, "to", or_null(row->destination));
     json_text(json, "other", or_null(other));
 
-    bool is_by_operator = strcmp(row->cause, "give") == 0 || strcmp(row->cause, "take") == 0;
     json_text(json, "$link", row->other_player_id ? "dropped by" : is_by_operator ? "by" : "at");
 }
 

@@ -167,8 +167,10 @@ static bool quit(Call *call) {
         return true;
     }
     int64_t seconds = 0;
-    bool is_duration = word && duration_parse(word, &seconds) && seconds <= COUNTDOWN_S_MAX;
-    if (!is_duration && !argument_integer(call, "SECONDS", 0, COUNTDOWN_S_MAX, &seconds)) {
+    size_t length = 0;
+    bool is_duration = word && duration_read(word, &seconds, &length, NULL) &&
+                       length == strlen(word) && seconds <= COUNTDOWN_S_MAX;
+    if (word && !is_duration && !argument_integer(call, "SECONDS", 0, COUNTDOWN_S_MAX, &seconds)) {
         return false;
     }
     countdown_start(countdown, call->host, (uint32_t)seconds);

@@ -4,6 +4,8 @@
 #include "server/host/console/call.h"
 #include "server/host/console/state.h"
 
+#include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define VALUE_TEXT "{name} = {$value} ({source})\n"
@@ -59,13 +61,55 @@ static bool change(Call *call, const Setting *setting, const char *value) {
     return true;
 }
 
+// Hashing is slow by design, so another thread does it.
+typedef struct {
+    Call *call;
+    const Setting *setting;
+    SettingText value;
+    SettingText base; // the value that it will hide
+    uint8_t salts[2][PASSWORD_SALT_SIZE];
+    PasswordHash hashes[2];
+} SecretChange;
+
+static void hash_secret(void *request) {
+    SecretChange *secret = request;
+    secret->hashes[0] = password_hash(secret->value.text, secret->salts[0]);
+    secret->hashes[1] = password_hash(secret->base.text, secret->salts[1]);
+}
+
+static void store_secret(void *request) {
+    SecretChange *secret = request;
+    Call *call = secret->call;
+    overrides_set_secret(&call->host->console->overrides, secret->setting, secret->hashes[0],
+                         secret->hashes[1]);
+    settings_changed(call->host);
+    describe(call, secret->setting, call->json);
+    sodium_memzero(secret, sizeof *secret);
+    call_finish(call, true);
+}
+
 static bool set(Call *call) {
+    Host *host = call->host;
     const Setting *setting = take_setting(call);
-    if (!setting || !change(call, setting, argument_rest(call))) {
+    const char *value = argument_rest(call);
+    Settings changed = *host->settings;
+    if (!setting || !(setting->secret ? setting_parse(setting, value, SETTING_FROM_STORE, &changed,
+                                                      &call->error)
+                                      : change(call, setting, value))) {
         return false;
     }
     text_format(call->audited, sizeof call->audited, "%s %s", setting->name,
-                setting_shown(setting, call->host->settings).text);
+                setting_shown(setting, setting->secret ? &changed : host->settings).text);
+    if (setting->secret) {
+        SecretChange *secret = memory_alloc(1, sizeof *secret);
+        *secret = (SecretChange){call, setting, setting_text(setting, &changed),
+                                 .base = setting_text(setting, &host->console->overrides.base)};
+        entropy_draw(&host->entropy, secret->salts, sizeof secret->salts);
+        call->work = secret;
+        call->free_work = free;
+        call_defer(call);
+        host->services.run_job(host->services.context, hash_secret, store_secret, secret);
+    }
     return true;
 }
 

@@ -58,6 +58,9 @@ static void enter(Host *host, Connection *connection, const Appearance *appearan
 
 void presence_login(Host *host, Connection *connection, const LoginMessage *login) {
     Verdict verdict = access_login(host, connection->slot, connection->key, login);
+    if (verdict.is_pending) {
+        return;
+    }
     if (verdict.refusal != DISCONNECT_NONE) {
         connection_end(host, connection, verdict.refusal, verdict.why.message);
         return;
@@ -69,6 +72,12 @@ void presence_login(Host *host, Connection *connection, const LoginMessage *logi
     connection->joined_us = host->now_us;
     welcome(host, connection, login->features);
     enter(host, connection, &login->appearance);
+}
+
+void presence_retry_login(Host *host, uint16_t slot, const LoginMessage *login) {
+    if (host->connections[slot]->stage == STAGE_LOGIN) {
+        presence_login(host, host->connections[slot], login);
+    }
 }
 
 void presence_leave(Host *host, Connection *connection) {

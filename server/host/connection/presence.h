@@ -5,6 +5,7 @@
 
 // Judges the login, then welcomes the player or ends the connection.
 void presence_login(Host *host, Connection *connection, const LoginMessage *login);
+LoginRetry presence_retry_login;
 
 // For connection.c, once the stage is no longer STAGE_PLAYING.
 void presence_leave(Host *host, Connection *connection);

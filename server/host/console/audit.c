@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 static const Column COLUMNS[] = {
     COLUMN(AuditRow, player_id, COLUMN_INTEGER), COLUMN(AuditRow, unix_s, COLUMN_INTEGER),
     COLUMN(AuditRow, actor, COLUMN_TEXT), COLUMN(AuditRow, actor_id, COLUMN_INTEGER),
@@ -21,6 +23,18 @@ void audit_record(Host *host, const Actor *actor, uint32_t player_id, const Comm
               accounts_role_word(actor->role), row.actor, row.command);
 }
 
-void audit_erase(Journal *journal, uint32_t player_id) {
-    journal_delete(journal, &AUDIT_TABLE, &(AuditRow){.player_id = player_id}, 1);
+static bool redact_row(void *stored, const void *argument) {
+    AuditRow *row = stored;
+    const Redaction *redaction = argument;
+    bool was_actor = row->actor_id == redaction->player_id;
+    if (was_actor) {
+        text_format(row->actor, sizeof row->actor, "#%u", redaction->player_id);
+    }
+    size_t start = strcspn(row->command, " "); // the command's own name stays
+    return names_redact(redaction, row->command + start, sizeof row->command - start) || was_actor;
+}
+
+void audit_erase(Journal *journal, const Redaction *redaction) {
+    journal_delete(journal, &AUDIT_TABLE, &(AuditRow){.player_id = redaction->player_id}, 1);
+    journal_edit(journal, &AUDIT_TABLE, redact_row, redaction, sizeof *redaction);
 }

@@ -3,6 +3,7 @@
 
 #include "server/host/console/command.h"
 #include "server/host/host_state.h"
+#include "server/host/names.h"
 
 typedef struct {
     int64_t player_id; // whom it was done to; or 0
@@ -18,5 +19,5 @@ extern const Table AUDIT_TABLE;
 void audit_record(Host *host, const Actor *actor, uint32_t player_id, const Command *command,
                   const char *arguments);
 
-// Deletes what was done to a player. What they did to others stays.
-void audit_erase(Journal *journal, uint32_t player_id);
+// Deletes what was done to a player. Everywhere else, their number takes the place of their names.
+void audit_erase(Journal *journal, const Redaction *redaction);

@@ -141,14 +141,23 @@ bool argument_position(Call *call, Position *position) {
     return true;
 }
 
-int64_t argument_until(Call *call) {
-    const char *word = argument_peek(call);
-    int64_t seconds = FOREVER_S;
-    if (!word || !(text_equal_nocase(word, "forever") || duration_parse(word, &seconds))) {
-        return FOREVER_S;
+bool argument_until(Call *call, int64_t *until_s) {
+    const Words *words = &call->words;
+    Buffer rest = {0};
+    for (size_t i = call->next_word; i < words->list.count; i++) {
+        buffer_printf(&rest, "%s%s", i > call->next_word ? " " : "", words->list.items[i].text);
     }
-    call->next_word++;
-    return MIN_OF(call->host->unix_s + seconds, FOREVER_S);
+    int64_t seconds;
+    size_t length;
+    bool is_clear = duration_read(buffer_text(&rest), &seconds, &length, &call->error);
+    buffer_free(&rest);
+    size_t taken = 0;
+    while (is_clear && taken < length) {
+        taken += strlen(argument_word(call)) + 1;
+    }
+    *until_s = seconds == FOREVER_S ? FOREVER_S : MIN_OF(call->host->unix_s + seconds, FOREVER_S);
+    return is_clear && (taken <= length + 1 ||
+                        call_fail(call, "the DURATION and the reason are in one pair of quotes"));
 }
 
 static Account *find_account(const Call *call, const char *name) {

@@ -96,8 +96,8 @@ bool argument_integer(Call *call, const char *what, int64_t min, int64_t max, in
 // X, Y and Z in metres.
 bool argument_position(Call *call, Position *position);
 
-// When something ends: after the next word if that is a duration, and otherwise never.
-int64_t argument_until(Call *call);
+// When something ends: after the duration that the next words give, and never if they give none.
+bool argument_until(Call *call, int64_t *until_s);
 
 // Sets the call's player from a name or a #number. A name may be several words, as long as enough
 // are left for the usage.

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "server/host/access/limits.h"
+#include "server/host/dates.h"
 
 #include <inttypes.h>
 #include <math.h>

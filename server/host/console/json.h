@@ -20,8 +20,9 @@ void json_real(cJSON *parent, const char *key, double value);
 // [x, y, z] in metres.
 void json_position(cJSON *parent, const char *key, Position position);
 
-// Unix seconds, or null for FOREVER_S.
+// Unix seconds, or null for FOREVER_S. UNTIL_TEXT words one whose key is `until`.
 void json_until(cJSON *parent, const char *key, int64_t until_s);
+#define UNTIL_TEXT "{?until} until {until:date}{/}{!until} for ever{/}"
 
 // "poseRefusals", with a count for each check.
 void json_refusals(cJSON *parent, const RelayCounters *counters);

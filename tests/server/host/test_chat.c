@@ -50,7 +50,7 @@ START_TEST(a_rename_reaches_others_and_frees_the_old_name) {
     SimPlayer *ann = sim_join(sim, "Ann");
     SimPlayer *bob = sim_join(sim, "Bob");
     ck_assert_uint_eq(sim_await(bob, GATHER_EVENT_PLAYER_UPDATED)->player_id, bob->id);
-    operator_is_refused(sim, "/Rename Ann B O B", "taken, by Bob");
+    operator_is_refused(sim, "/Rename Ann B O B", "The name Bob is taken");
     operator_reads(sim, "/Rename Ann Zoë  Lee", "Ann is now Zoë Lee.");
     sim_await(bob, GATHER_EVENT_PLAYER_UPDATED);
     ck_assert_str_eq(gather_player(bob->client, ann->id)->name, "Zoë Lee");

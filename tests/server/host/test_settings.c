@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "server/host/access/password.h"
 #include "server/host/settings/file.h"
 #include "tests/server/host/operator.h"
 
@@ -314,7 +315,7 @@ START_TEST(the_password_shows_in_no_answer_or_log) {
         ASSERT_LACKS(buffer_text(&sim_try_command(sim, i % 2, lines[i / 2])->text), "hunter");
     }
     operator_restart(sim);
-    ck_assert_str_eq(sim->settings.password, "hunter2 and more");
+    ck_assert(password_has_hash("hunter2 and more", sim->settings.password));
     ASSERT_CONTAINS(buffer_text(&sim->log), "sPassword (hidden)");
     ASSERT_LACKS(buffer_text(&sim->log), "hunter");
     sim_destroy(sim);

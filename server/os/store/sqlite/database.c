@@ -75,7 +75,8 @@ static bool migrate(sqlite3 *connection, FileSet migrations, size_t version, Err
         done = sql_run(connection, error, "%s", file->data) ||
                error_set(error, "migration %s failed: %s", file->path, error->message);
     }
-    return done && (version == 0 || tables_rewrite(connection, error)) &&
+    return done && tables_hash_password(connection, &(bool){false}, error) &&
+           (version == 0 || tables_rewrite(connection, error)) &&
            sql_run(connection, error,
                    "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
                    FILES_APPLICATION_ID, (int)migrations.count);

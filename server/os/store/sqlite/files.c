@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "platform/file.h"
 #include "server/os/store/database.h"
+#include "server/os/store/sqlite/tables.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -234,12 +235,20 @@ static bool end_partial(int file, const Path *partial, const char *path, bool wr
     return done;
 }
 
-static bool number_backup(const char *path, long long number, Error *error) {
+// No copy that we write holds a plain password, in a row or in a page that once held the row.
+static bool hash_password(sqlite3 *connection, Error *error) {
+    bool was_plain;
+    return tables_hash_password(connection, &was_plain, error) &&
+           (!was_plain || sql_run(connection, error, "VACUUM"));
+}
+
+static bool finish_copy(const char *path, long long backup_number, Error *error) {
     sqlite3 *copy = sql_connect(path, SQL_WRITE, error);
-    bool done = copy && sql_run(copy, error,
-                                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                                "UPDATE store_state SET backup_number = %lld",
-                                number);
+    bool done =
+        copy && sql_run(copy, error, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF") &&
+        hash_password(copy, error) &&
+        (backup_number == 0 ||
+         sql_run(copy, error, "UPDATE store_state SET backup_number = %lld", backup_number));
     sqlite3_close(copy);
     return done;
 }
@@ -249,8 +258,7 @@ bool files_copy(sqlite3 *source, const char *path, int64_t backup_number, Error 
     int file = begin_partial(path, &partial, error);
     return file >= 0 && end_partial(file, &partial, path,
                                     sql_run(source, error, "VACUUM INTO %Q", partial.text) &&
-                                        (backup_number == 0 ||
-                                         number_backup(partial.text, backup_number, error)),
+                                        finish_copy(partial.text, backup_number, error),
                                     error);
 }
 
@@ -326,6 +334,9 @@ static bool fold_wal(const DataFolder *folder, WorldInfo *info, Error *error) {
     sqlite3 *old = files_open_world(folder->database, SQL_WRITE, info, NULL);
     bool is_folded = old && sql_run(old, error, "PRAGMA journal_mode = DELETE");
     int code = old ? sqlite3_errcode(old) : SQLITE_OK;
+    if (is_folded) {
+        hash_password(old, NULL); // one that is too damaged for this is still to be kept
+    }
     sqlite3_close(old);
     if (!is_folded) {
         *info = (WorldInfo){0};

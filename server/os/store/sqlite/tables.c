@@ -1,7 +1,9 @@
 #include "server/os/store/sqlite/tables.h"
 
 #include "base/text.h"
+#include "server/host/access/password.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -226,9 +228,48 @@ static void bind_column(sqlite3_stmt *statement, int index, const Column *column
     }
 }
 
+static bool edit_log(sqlite3 *connection, const Change *change, Error *error) {
+    const Table *table = change->table;
+    int rowid_at = (int)table->column_count;
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT ");
+    append_names(&sql, table, table->column_count);
+    buffer_printf(&sql, ", rowid FROM \"%s\"", table->name);
+    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+    sql = (Buffer){0};
+    buffer_printf(&sql, "UPDATE \"%s\" SET ", table->name);
+    append_pairs(&sql, table, 0, table->column_count, ", ");
+    buffer_append_text(&sql, " WHERE rowid = ?");
+    sqlite3_stmt *update = prepare_and_free(connection, &sql, error);
+
+    void *row = memory_alloc(1, table->row_size);
+    bool done = select && update;
+    int status = SQLITE_DONE;
+    while (done && (status = sqlite3_step(select)) == SQLITE_ROW) {
+        if (read_row(select, table, row, NULL) && change->edit(row, change->row)) {
+            for (int i = 0; i < rowid_at; i++) {
+                bind_column(update, i + 1, &table->columns[i], row);
+            }
+            sqlite3_bind_int64(update, rowid_at + 1, sqlite3_column_int64(select, rowid_at));
+            done = sql_step(update, error);
+        }
+    }
+    done = done && (status == SQLITE_DONE || sql_fail(connection, error));
+    sqlite3_finalize(select);
+    sqlite3_finalize(update);
+    free(row);
+    return done;
+}
+
 bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch, Error *error) {
     Change change;
     for (size_t cursor = 0; journal_next_change(batch, &cursor, &change);) {
+        if (change.edit) {
+            if (!edit_log(connection, &change, error)) {
+                return false;
+            }
+            continue;
+        }
         sqlite3_stmt *statement = statement_for(connection, cache, &change, error);
         if (!statement) {
             return false;
@@ -267,6 +308,34 @@ bool tables_rewrite(sqlite3 *connection, Error *error) {
     bool done = (sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error)) &&
                 sql_run(connection, error, "%s", buffer_text(&script));
     buffer_free(&script);
+    return done;
+}
+
+static void hash_in_sql(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    const char *password = (const char *)sqlite3_value_text(values[0]);
+    uint8_t salt[PASSWORD_SALT_SIZE];
+    randombytes_buf(salt, sizeof salt);
+    PasswordHash hash = password_hash(password ? password : "", salt);
+    sqlite3_result_text(context, hash.text, -1, SQLITE_TRANSIENT);
+}
+
+bool tables_hash_password(sqlite3 *connection, bool *was_plain, Error *error) {
+    *was_plain = false;
+    if (sqlite3_table_column_metadata(connection, "main", "settings", NULL, NULL, NULL, NULL, NULL,
+                                      NULL) != SQLITE_OK) {
+        return true;
+    }
+    sqlite3_create_function(connection, "hash_password", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL,
+                            hash_in_sql, NULL, NULL);
+    bool done = sql_run(
+        connection, error,
+        "UPDATE settings SET value = hash_password(value), "
+        "command_line = iif(command_line = '', '', '=' || hash_password(substr(command_line, 2))) "
+        "WHERE name = 'GameServer:sPassword' AND (value <> '' OR length(command_line) > 1) "
+        "AND instr(value || command_line, %Q) = 0",
+        crypto_pwhash_STRPREFIX "v=19$");
+    *was_plain = done && sqlite3_changes(connection) > 0;
     return done;
 }
 

@@ -27,6 +27,9 @@ bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch
 // Writes afresh the tables that may hold names and secrets, so that no page keeps a deleted one.
 bool tables_rewrite(sqlite3 *connection, Error *error);
 
+// Up to schema 3, /Set stored the password as plain text. This puts its hash there, if it is plain.
+bool tables_hash_password(sqlite3 *connection, bool *was_plain, Error *error);
+
 // Records how the dates of the logs' next rows stand to the uptime.
 bool tables_note_epoch(sqlite3 *connection, DatabaseTime now, Error *error);
 
