@@ -68,7 +68,7 @@ typedef struct GatherClientDef {
 typedef enum GatherState {
     GATHER_STATE_CONNECTING,
     GATHER_STATE_JOINED,  // requests can be made; the world is still arriving
-    GATHER_STATE_SYNCED,  // the catalog, the player's belongings and all in range have arrived
+    GATHER_STATE_SYNCED,  // the catalog, the player's items and all in range have arrived
     GATHER_STATE_WAITING, // to connect again, after a restart or a lost link
     GATHER_STATE_LEAVING,
     GATHER_STATE_CLOSED // for good

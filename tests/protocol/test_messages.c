@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "platform/file.h"
 #include "protocol/greeting.h"
 #include "protocol/message.h"
 #include "protocol/ping.h"
@@ -139,6 +141,21 @@ START_TEST(every_message_has_its_golden_bytes) {
 }
 END_TEST
 
+START_TEST(every_message_has_its_row_in_the_manual) {
+    Buffer manual = {0};
+    Error error;
+    ck_assert_msg(file_read("docs/protocol.md", 1 << 20, &manual, &error), "%s", error.message);
+    for (uint32_t type = 0; type < MESSAGE_TYPE_LIMIT; type++) {
+        char row[64];
+        if (message_name(type)) {
+            text_format(row, sizeof row, "| %u | `%s` |", type, message_name(type));
+            ck_assert_msg(strstr(buffer_text(&manual), row), "docs/protocol.md lacks %s", row);
+        }
+    }
+    buffer_free(&manual);
+}
+END_TEST
+
 START_TEST(trailing_fields_are_skipped_and_missing_ones_are_refused) {
     for (size_t i = 0; i < COUNT_OF(GOLDEN); i++) {
         uint8_t bytes[RECORD_SIZE_MAX] = {0};
@@ -259,6 +276,7 @@ END_TEST
 
 void test_register(TCase *tests) {
     tcase_add_test(tests, every_message_has_its_golden_bytes);
+    tcase_add_test(tests, every_message_has_its_row_in_the_manual);
     tcase_add_test(tests, trailing_fields_are_skipped_and_missing_ones_are_refused);
     tcase_add_test(tests, a_field_out_of_its_bounds_is_malformed);
     tcase_add_test(tests, text_is_written_up_to_its_limit_and_no_further);
