@@ -2,12 +2,16 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "gatherbot/flags.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+#define FLAGS_MAX 32
 
 // A signal handler can reach nothing but a global.
 static volatile sig_atomic_t interrupted;
@@ -15,6 +19,33 @@ static volatile sig_atomic_t interrupted;
 static void note_interrupt(int number) {
     (void)number;
     interrupted = 1;
+}
+
+bool process_read_flags(const Flag *own, size_t own_count, char *const *words, GatherClientDef *def,
+                        Error *error) {
+    const char *cipher = "aes";
+    bool no_lane = false;
+    bool no_gro = false;
+    def->password = getenv("GATHER_PASSWORD");
+    const Flag shared[] = {
+        {"--server", .text = &def->server}, {"--password", .text = &def->password},
+        {"--cipher", .text = &cipher},      {"--no-lane", .on = &no_lane},
+        {"--no-gro", .on = &no_gro},
+    };
+    Flag flags[FLAGS_MAX];
+    assert(own_count + COUNT_OF(shared) <= FLAGS_MAX);
+    memcpy(flags, own, own_count * sizeof *flags);
+    memcpy(flags + own_count, shared, sizeof shared);
+    if (!flags_read_all(flags, own_count + COUNT_OF(shared), words, error)) {
+        return false;
+    }
+    bool chacha = strcmp(cipher, "chacha") == 0;
+    if (!chacha && strcmp(cipher, "aes") != 0) {
+        return error_set(error, "--cipher takes aes or chacha, not \"%s\"", cipher);
+    }
+    def->flags |= (chacha ? GATHER_NO_AES : 0) | (no_lane ? GATHER_NO_LANE : 0) |
+                  (no_gro ? GATHER_NO_OFFLOAD : 0);
+    return def->server || error_set(error, "--server HOST:PORT is needed");
 }
 
 void process_fill_standard_streams(void) {

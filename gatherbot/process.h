@@ -1,8 +1,14 @@
-// What both commands need of their process: its streams, being interrupted, and telling the user of
-// a failure.
+// What both commands need of their process: its flags, its streams, being interrupted, and telling
+// the user of a failure.
 #pragma once
 
-#include "base/common.h"
+#include "gather/client.h"
+#include "platform/flags.h"
+
+// Reads a command's own flags and those that say how to reach a server, which set `server`,
+// `password` and `flags` in `def`. `words` ends with NULL.
+bool process_read_flags(const Flag *own, size_t own_count, char *const *words, GatherClientDef *def,
+                        Error *error);
 
 // Opens /dev/null in place of a standard stream that is closed, so that no socket takes its number.
 void process_fill_standard_streams(void);

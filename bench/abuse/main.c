@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "bench/abuse/outcomes.h"
 #include "bench/abuse/scenarios.h"
-#include "gatherbot/flags.h"
 #include "gatherbot/load/accounts.h"
 #include "gatherbot/load/options.h"
 #include "gatherbot/process.h"
@@ -135,7 +134,7 @@ int main(int argc, char **argv) {
         {"--key", .text = &key_path},
     };
     Error error;
-    if (!link_flags_read(flags, COUNT_OF(flags), argv + MIN_OF(argc, 1), &run.def, &error)) {
+    if (!process_read_flags(flags, COUNT_OF(flags), argv + MIN_OF(argc, 1), &run.def, &error)) {
         process_complain("%s", error.message);
         return EXIT_WRONG_CALL;
     }

@@ -1,7 +1,7 @@
 #include "gatherbot/load/options.h"
 
-#include "gatherbot/flags.h"
 #include "gatherbot/load/accounts.h"
+#include "gatherbot/process.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--prefix", .text = &options->prefix},
         {"--key", .text = &options->key_path},
     };
-    if (!link_flags_read(flags, COUNT_OF(flags), words, &options->def, error)) {
+    if (!process_read_flags(flags, COUNT_OF(flags), words, &options->def, error)) {
         return false;
     }
     if (!find_scenario(scenario, &options->scenario, error)) {

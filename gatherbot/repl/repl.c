@@ -1,6 +1,5 @@
 #include "gatherbot/repl/repl.h"
 
-#include "gatherbot/link_flags.h"
 #include "gatherbot/process.h"
 #include "gatherbot/repl/print.h"
 #include "gatherbot/repl/requests.h"
@@ -140,7 +139,7 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
         {"--left-handed", .on = &def->left_handed},
         {"--linger", .real = linger_s, .min = 0, .max = 3600},
     };
-    if (!link_flags_read(flags, COUNT_OF(flags), words, def, error)) {
+    if (!process_read_flags(flags, COUNT_OF(flags), words, def, error)) {
         return false;
     }
     def->height_m = (float)height_m;
