@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "platform/clock.h"
-#include "protocol/ping.h"
+#include "protocol/greeting.h"
 
 #include <errno.h>
 #include <netdb.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gather/gather.h"
-#include "protocol/entropy.h"
+#include "protocol/cipher.h"
 #include "protocol/message.h"
 
 typedef enum {

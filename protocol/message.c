@@ -34,7 +34,7 @@ static void cosmetics(FieldVisitor *visitor, CosmeticList *value) {
                sizeof *value->cosmetics, cosmetic);
 }
 
-static void keys(FieldVisitor *visitor, SessionKeys *value) {
+static void keys(FieldVisitor *visitor, DatagramKeys *value) {
     for (int path = 0; path < PATH_COUNT; path++) {
         field_bytes(visitor, "toServer", value->to_server[path], CIPHER_KEY_SIZE);
         field_bytes(visitor, "toClient", value->to_client[path], CIPHER_KEY_SIZE);

@@ -145,7 +145,7 @@ typedef struct {
     const char *server_name;
     uint32_t features; // FEATURE_* that both ends have
     uint64_t time_us;  // the server's clock
-    SessionKeys keys;
+    DatagramKeys keys;
 } WelcomeMessage;
 
 // On joining, and on every change.

@@ -25,14 +25,15 @@ static void encrypt_next(NoiseCipher *state, const uint8_t *associated, size_t a
                          uint8_t *data, size_t size) {
     Cipher cipher;
     cipher_init(&cipher, CIPHER_CHACHA20_POLY1305, state->key);
-    cipher_seal(&cipher, state->counter++, associated, associated_size, data, size);
+    assert(state->counter < UINT64_MAX); // Noise reserves the last nonce
+    cipher_encrypt(&cipher, state->counter++, associated, associated_size, data, size);
 }
 
 static bool decrypt_next(NoiseCipher *state, const uint8_t *associated, size_t associated_size,
                          uint8_t *data, size_t size) {
     Cipher cipher;
     cipher_init(&cipher, CIPHER_CHACHA20_POLY1305, state->key);
-    if (!cipher_open(&cipher, state->counter, associated, associated_size, data, size)) {
+    if (!cipher_decrypt(&cipher, state->counter, associated, associated_size, data, size)) {
         return false;
     }
     state->counter++;
@@ -201,10 +202,10 @@ NoiseChannel noise_finish(NoiseHandshake *handshake) {
     return channel;
 }
 
-void noise_seal(NoiseChannel *channel, uint8_t *data, size_t size) {
+void noise_encrypt(NoiseChannel *channel, uint8_t *data, size_t size) {
     encrypt_next(&channel->sending, NULL, 0, data, size);
 }
 
-bool noise_open(NoiseChannel *channel, uint8_t *data, size_t size) {
+bool noise_decrypt(NoiseChannel *channel, uint8_t *data, size_t size) {
     return decrypt_next(&channel->receiving, NULL, 0, data, size);
 }

@@ -67,7 +67,7 @@ bool noise_read(NoiseHandshake *handshake, uint8_t *message, size_t size, const 
 NoiseChannel noise_finish(NoiseHandshake *handshake);
 
 // Encrypts `size` bytes in place, and writes CIPHER_TAG_SIZE more after them.
-void noise_seal(NoiseChannel *channel, uint8_t *data, size_t size);
+void noise_encrypt(NoiseChannel *channel, uint8_t *data, size_t size);
 
 // Decrypts in place. `size` includes the tag. A failure leaves the channel as it was.
-bool noise_open(NoiseChannel *channel, uint8_t *data, size_t size);
+bool noise_decrypt(NoiseChannel *channel, uint8_t *data, size_t size);

@@ -16,17 +16,19 @@ void seal_init(Seal *seal, CipherKind kind, uint16_t slot,
     cipher_init(&seal->receiving, kind, receiving_key);
 }
 
-void seal_close(Seal *seal, uint8_t *datagram, size_t size) {
+void seal_encrypt(Seal *seal, uint8_t *datagram, size_t size) {
     assert(size >= SEAL_OVERHEAD);
     uint64_t counter = seal->sent++;
+    assert(counter >> 8 * (SEAL_HEADER_SIZE - COUNTER_AT) ==
+           0); // or a nonce would not fit its field
     datagram[0] = SEAL_MARK;
     datagram[SLOT_AT] = (uint8_t)seal->slot;
     datagram[SLOT_AT + 1] = (uint8_t)(seal->slot >> 8);
     for (int i = 0; i < SEAL_HEADER_SIZE - COUNTER_AT; i++) {
         datagram[COUNTER_AT + i] = (uint8_t)(counter >> (8 * i));
     }
-    cipher_seal(&seal->sending, counter, datagram, SEAL_HEADER_SIZE, datagram + SEAL_HEADER_SIZE,
-                size - SEAL_OVERHEAD);
+    cipher_encrypt(&seal->sending, counter, datagram, SEAL_HEADER_SIZE, datagram + SEAL_HEADER_SIZE,
+                   size - SEAL_OVERHEAD);
 }
 
 bool seal_peek_slot(const uint8_t *datagram, size_t size, uint16_t *slot) {
@@ -46,6 +48,7 @@ static bool is_fresh(const Seal *seal, uint64_t counter) {
 }
 
 static void remember(Seal *seal, uint64_t counter) {
+    assert(is_fresh(seal, counter));
     if (counter >= seal->expected) {
         uint64_t ahead = counter + 1 - seal->expected;
         seal->window = ahead < SEAL_WINDOW ? seal->window << ahead : 0;
@@ -55,7 +58,7 @@ static void remember(Seal *seal, uint64_t counter) {
     seal->opened++;
 }
 
-bool seal_open(Seal *seal, uint8_t *datagram, size_t size) {
+bool seal_decrypt(Seal *seal, uint8_t *datagram, size_t size) {
     uint16_t slot;
     if (!seal_peek_slot(datagram, size, &slot) || slot != seal->slot) {
         return false;
@@ -65,10 +68,11 @@ bool seal_open(Seal *seal, uint8_t *datagram, size_t size) {
         counter |= (uint64_t)datagram[COUNTER_AT + i] << (8 * i);
     }
     if (!is_fresh(seal, counter) ||
-        !cipher_open(&seal->receiving, counter, datagram, SEAL_HEADER_SIZE,
-                     datagram + SEAL_HEADER_SIZE, size - SEAL_HEADER_SIZE)) {
+        !cipher_decrypt(&seal->receiving, counter, datagram, SEAL_HEADER_SIZE,
+                        datagram + SEAL_HEADER_SIZE, size - SEAL_HEADER_SIZE)) {
         return false;
     }
+    // Only now, or a forged counter could move the window past every true one.
     remember(seal, counter);
     return true;
 }

@@ -17,15 +17,15 @@ enum {
 };
 
 typedef enum {
-    PATH_ENET, // ENet's unreliable channel; always ChaCha20-Poly1305
-    PATH_LANE, // datagrams of our own
+    PATH_TRANSPORT, // the transport's unreliable channel; always ChaCha20-Poly1305
+    PATH_LANE,      // datagrams of our own
     PATH_COUNT
 } Path;
 
 typedef struct {
     uint8_t to_server[PATH_COUNT][CIPHER_KEY_SIZE];
     uint8_t to_client[PATH_COUNT][CIPHER_KEY_SIZE];
-} SessionKeys;
+} DatagramKeys;
 
 // One end of one path.
 typedef struct {
@@ -44,11 +44,11 @@ void seal_init(Seal *seal, CipherKind kind, uint16_t slot,
 
 // Seals in place a datagram of `size` bytes in all, whose records start at SEAL_HEADER_SIZE and
 // leave room for the tag.
-void seal_close(Seal *seal, uint8_t *datagram, size_t size);
+void seal_encrypt(Seal *seal, uint8_t *datagram, size_t size);
 
 // Reads the slot, if this looks like a sealed datagram. Nothing is proven yet.
 bool seal_peek_slot(const uint8_t *datagram, size_t size, uint16_t *slot);
 
 // Opens it in place, leaving `size` - SEAL_OVERHEAD bytes of records at SEAL_HEADER_SIZE. Refuses
 // one that is forged, repeated or too old.
-bool seal_open(Seal *seal, uint8_t *datagram, size_t size);
+bool seal_decrypt(Seal *seal, uint8_t *datagram, size_t size);

@@ -17,7 +17,7 @@ typedef struct {
 
 static void send_pose(Bot *bot, size_t size) {
     uint8_t datagram[DATAGRAM_SIZE_MAX] = {0};
-    seal_close(&bot->seal, datagram, size);
+    seal_encrypt(&bot->seal, datagram, size);
     send(bot->socket, datagram, size, 0);
 }
 

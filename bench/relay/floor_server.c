@@ -49,7 +49,7 @@ static void receive(Floor *server) {
             size_t size = server->reads[i].msg_len;
             uint16_t slot;
             if (seal_peek_slot(datagram, size, &slot) && slot < server->receiver_count &&
-                seal_open(&server->receivers[slot].seal, datagram, size)) {
+                seal_decrypt(&server->receivers[slot].seal, datagram, size)) {
                 server->heard_count += server->receivers[slot].name.sin_port == 0;
                 server->receivers[slot].name = server->read_names[i];
             }
@@ -70,7 +70,7 @@ static void send_message(Floor *server, Receiver *receiver, size_t size) {
     uint8_t *data = server->sending + server->used;
     server->used += size;
     for (size_t at = 0; at < size; at += DATAGRAM_SIZE_MAX) {
-        seal_close(&receiver->seal, data + at, MIN_OF(size - at, DATAGRAM_SIZE_MAX));
+        seal_encrypt(&receiver->seal, data + at, MIN_OF(size - at, DATAGRAM_SIZE_MAX));
     }
     unsigned index = server->message_count++;
     server->payloads[index] = (struct iovec){data, size};

@@ -162,7 +162,7 @@ void client_connection_start_handshake(ClientConnection *connection) {
 void client_connection_send_reliable(ClientConnection *connection, uint8_t *records, size_t size) {
     assert(connection->phase == PHASE_LOGIN || connection->phase == PHASE_JOINED);
     assert(size + CIPHER_TAG_SIZE <= CLIENT_PACKET_SIZE_MAX);
-    noise_seal(&connection->channel, records, size);
+    noise_encrypt(&connection->channel, records, size);
     if (!connection->link.send(connection->link.context, ROUTE_RELIABLE, records,
                                size + CIPHER_TAG_SIZE)) {
         // The channel's counter has moved on, so nothing after this could be read.

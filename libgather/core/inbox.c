@@ -225,7 +225,7 @@ static void receive_reliable(GatherClient *client, uint8_t *packet, size_t size)
         // Our side of the handshake ends one message before the server's.
         connection->failed = true;
     } else if (connection->phase == PHASE_LOGIN || connection->phase == PHASE_JOINED) {
-        if (noise_open(&connection->channel, packet, size)) {
+        if (noise_decrypt(&connection->channel, packet, size)) {
             receive_records(client, packet, size - CIPHER_TAG_SIZE);
         } else {
             client_connection_fail(&client->connection, "corrupt",
@@ -242,7 +242,7 @@ static void receive_datagram(GatherClient *client, Path path, uint8_t *datagram,
         return;
     }
     Seal *seal = &connection->seals[path];
-    if (!seal_open(seal, datagram, size)) {
+    if (!seal_decrypt(seal, datagram, size)) {
         return;
     }
     // They came before this one, so the server is not told that they were lost.
@@ -261,7 +261,7 @@ void client_link_received(GatherClient *client, ClientRoute route, uint8_t *pack
     if (route == ROUTE_RELIABLE) {
         receive_reliable(client, packet, size);
     } else if (client->connection.phase == PHASE_JOINED) {
-        receive_datagram(client, route == ROUTE_LANE ? PATH_LANE : PATH_ENET, packet, size);
+        receive_datagram(client, route == ROUTE_LANE ? PATH_LANE : PATH_TRANSPORT, packet, size);
     }
 }
 

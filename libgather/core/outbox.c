@@ -23,7 +23,7 @@ static bool lane_is_open(const Lane *lane, uint64_t now_us) {
 }
 
 Path client_outbox_path(const ClientOutbox *outbox, uint64_t now_us) {
-    return lane_is_open(&outbox->lane, now_us) ? PATH_LANE : PATH_ENET;
+    return lane_is_open(&outbox->lane, now_us) ? PATH_LANE : PATH_TRANSPORT;
 }
 
 // Whether to send a probe now.
@@ -122,7 +122,7 @@ static void send_datagram(ClientOutbox *outbox, Path path, const uint8_t *record
     uint8_t bytes[UNRELIABLE_SIZE_MAX];
     Stream packet = stream_writer(bytes + SEAL_HEADER_SIZE, sizeof bytes - SEAL_OVERHEAD);
     // A probe of a lane that may be dead carries nothing else.
-    if (path == PATH_ENET || lane_is_open(&outbox->lane, now_us)) {
+    if (path == PATH_TRANSPORT || lane_is_open(&outbox->lane, now_us)) {
         if (outbox->move_state == MOVE_NEW || now_us >= move_due_us(outbox)) {
             write_move(outbox, &packet, MOVE_SENT, now_us);
         }
@@ -136,7 +136,7 @@ static void send_datagram(ClientOutbox *outbox, Path path, const uint8_t *record
         }
     }
     append(&packet, records, size);
-    seal_close(&connection->seals[path], bytes, packet.at + SEAL_OVERHEAD);
+    seal_encrypt(&connection->seals[path], bytes, packet.at + SEAL_OVERHEAD);
     connection->link.send(connection->link.context,
                           path == PATH_LANE ? ROUTE_LANE : ROUTE_UNRELIABLE, bytes,
                           packet.at + SEAL_OVERHEAD);

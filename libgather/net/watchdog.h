@@ -1,12 +1,12 @@
 // Tells, well before the silence timeout, that a quiet server has stopped or no longer knows us.
 //
 // A stopped server's port refuses datagrams. One that has started again, or that sees us at a new
-// address, ignores the connection but still answers a ping (protocol/ping.h). Silence alone is left
-// to the core, since the path may come back.
+// address, ignores the connection but still answers a ping (protocol/greeting.h). Silence alone is
+// left to the core, since the path may come back.
 #pragma once
 
 #include "base/common.h"
-#include "protocol/ping.h"
+#include "protocol/greeting.h"
 
 enum {
     WATCHDOG_REFUSAL_US = 1000000, // of silence; while the server is heard, a refusal is a forgery

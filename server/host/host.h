@@ -5,9 +5,9 @@
 #pragma once
 
 #include "base/log.h"
-#include "protocol/entropy.h"
+#include "protocol/cipher.h"
+#include "protocol/greeting.h"
 #include "protocol/noise.h"
-#include "protocol/ping.h"
 #include "server/host/services.h"
 #include "server/host/settings.h"
 #include "server/host/transport.h"

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t round_trip_ms;
 } RelayLink;
 
-// No function of the sink calls back into the relay, except to read from it.
+// None of these calls back into the relay, except to read from it.
 typedef struct {
     void *context;
     // Announces `subject` to `viewer`. Returns false, having done nothing, if the viewer's queue
@@ -21,15 +21,16 @@ typedef struct {
     // The subject jumped, and the viewer still sees them.
     void (*jumped)(void *context, uint16_t viewer, uint16_t subject, uint8_t generation);
     void (*left)(void *context, uint16_t viewer, uint16_t subject);
-    // Whole records, in order with the announcements.
-    void (*send_reliable)(void *context, uint16_t slot, const uint8_t *records, size_t size);
+    // Whole records about the subject, in order with its announcements.
+    void (*send_reliable)(void *context, uint16_t viewer, uint16_t subject, const uint8_t *records,
+                          size_t size);
     // A hint: datagrams will soon be sent to this slot.
     void (*prefetch)(void *context, uint16_t slot);
     RelayLink (*link)(void *context, uint16_t slot);
     // Seals in place and sends `size` bytes of datagrams that lie end to end. Each has room for
     // its header and tag (seal.h), and all but the last are `datagram_size_max` long.
     void (*send_datagrams)(void *context, uint16_t slot, uint8_t *datagrams, size_t size);
-} RelaySink;
+} RelayCallbacks;
 
 typedef struct {
     bool use_legacy_hand_pose;
@@ -40,7 +41,7 @@ typedef struct {
 
 typedef struct {
     RelayRules rules;
-    RelaySink sink;
+    RelayCallbacks callbacks;
     uint64_t now_us;
     Load load;
 } RelayContext;
@@ -51,7 +52,7 @@ static inline uint32_t context_now_ms(const RelayContext *context) {
 }
 
 static inline RelayLink context_link(const RelayContext *context, uint16_t slot) {
-    return context->sink.link(context->sink.context, slot);
+    return context->callbacks.link(context->callbacks.context, slot);
 }
 
 // When whatever a player is owed from now may leave. Under load it waits, to share a packet.

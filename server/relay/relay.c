@@ -35,7 +35,8 @@ static void tell_streams(void *listener, InterestChange change, uint16_t viewer,
 
 Relay *relay_create(const RelayDef *def) {
     Relay *relay = memory_alloc(1, sizeof *relay);
-    relay->context = (RelayContext){.rules = def->rules, .sink = def->sink, .load.share = 1};
+    relay->context =
+        (RelayContext){.rules = def->rules, .callbacks = def->callbacks, .load.share = 1};
     interest_init(&relay->interest, &relay->context, tell_streams, relay);
     relay->scheduler = scheduler_create(&relay->context, relay->streams, STREAM_COUNT);
     StreamDef stream_def = {&relay->context, &relay->interest, relay->scheduler};

@@ -15,7 +15,7 @@ typedef struct Relay Relay;
 
 typedef struct {
     RelayRules rules;
-    RelaySink sink;
+    RelayCallbacks callbacks;
 } RelayDef;
 
 Relay *relay_create(const RelayDef *def);

@@ -53,12 +53,13 @@ static void deliver_sealed(StandIn *server, ClientRoute route, const uint8_t *re
                            size_t size) {
     uint8_t packet[STEP_SIZE_MAX + SEAL_OVERHEAD];
     if (route == ROUTE_RELIABLE) {
-        noise_seal(&server->channel, memcpy(packet, records, size), size);
+        noise_encrypt(&server->channel, memcpy(packet, records, size), size);
         size += CIPHER_TAG_SIZE;
     } else {
         memcpy(packet + SEAL_HEADER_SIZE, records, size);
         size += SEAL_OVERHEAD;
-        seal_close(&server->seals[route == ROUTE_LANE ? PATH_LANE : PATH_ENET], packet, size);
+        seal_encrypt(&server->seals[route == ROUTE_LANE ? PATH_LANE : PATH_TRANSPORT], packet,
+                     size);
     }
     deliver(server, route, packet, size);
 }

@@ -52,9 +52,9 @@ static void run_vector(const cJSON *vector) {
     for (int i = 3; i < 6; i++) {
         const cJSON *message = cJSON_GetArrayItem(messages, i);
         Bytes wire = bytes_at(message, "payload");
-        noise_seal(&channels[i % 2], wire.data, wire.size);
+        noise_encrypt(&channels[i % 2], wire.data, wire.size);
         hex_assert_equal(wire.data, wire.size + CIPHER_TAG_SIZE, text_at(message, "ciphertext"));
-        ck_assert(noise_open(&channels[1 - i % 2], wire.data, wire.size + CIPHER_TAG_SIZE));
+        ck_assert(noise_decrypt(&channels[1 - i % 2], wire.data, wire.size + CIPHER_TAG_SIZE));
         hex_assert_equal(wire.data, wire.size, text_at(message, "payload"));
     }
 }
@@ -121,12 +121,13 @@ static const uint8_t KEYS[2][CIPHER_KEY_SIZE] = {{1}, {2}};
 static Bytes sealed(Seal *seal) {
     Bytes datagram = {.size = SEAL_OVERHEAD + 2};
     datagram.data[SEAL_HEADER_SIZE] = 65;
-    seal_close(seal, datagram.data, datagram.size);
+    seal_encrypt(seal, datagram.data, datagram.size);
     return datagram;
 }
 
 static bool opens(Seal *seal, Bytes datagram) {
-    return seal_open(seal, datagram.data, datagram.size) && datagram.data[SEAL_HEADER_SIZE] == 65;
+    return seal_decrypt(seal, datagram.data, datagram.size) &&
+           datagram.data[SEAL_HEADER_SIZE] == 65;
 }
 
 START_TEST(a_datagram_opens_once_in_any_order_within_the_window) {

@@ -2,7 +2,6 @@
 #include "platform/file.h"
 #include "protocol/greeting.h"
 #include "protocol/message.h"
-#include "protocol/ping.h"
 #include "tests/support/hex.h"
 #include "tests/support/suite.h"
 

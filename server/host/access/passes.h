@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "protocol/entropy.h"
+#include "protocol/cipher.h"
 #include "server/host/accounts.h"
 #include "server/host/names.h"
 

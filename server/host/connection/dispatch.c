@@ -90,7 +90,7 @@ static void handle_reliable(Host *host, Connection *connection, uint8_t *packet,
         connection_end(host, connection, DISCONNECT_PROTOCOL, "A packet is over 4,096 bytes.");
     } else if (connection->stage < STAGE_LOGIN) {
         handshake_take_packet(host, connection, packet, size);
-    } else if (noise_open(&connection->channel, packet, size)) {
+    } else if (noise_decrypt(&connection->channel, packet, size)) {
         handle_records(host, connection, packet, size - CIPHER_TAG_SIZE, NULL);
     } else {
         connection_end(host, connection, DISCONNECT_PROTOCOL, "A packet failed to decrypt.");
@@ -105,7 +105,7 @@ void dispatch_packet(Host *host, Connection *connection, Channel channel, uint8_
     if (channel == CHANNEL_RELIABLE) {
         handle_reliable(host, connection, packet, size);
     } else if (connection->stage == STAGE_PLAYING &&
-               seal_open(&connection->seals[PATH_ENET], packet, size)) {
+               seal_decrypt(&connection->seals[PATH_TRANSPORT], packet, size)) {
         handle_records(host, connection, packet + SEAL_HEADER_SIZE, size - SEAL_OVERHEAD, NULL);
     } else {
         host->counters.packets_ignored++;
@@ -116,7 +116,7 @@ bool dispatch_lane(Host *host, Connection *connection, Address from, uint8_t *da
                    size_t size) {
     // Anyone can send these, so one counts against the player only once it proves to be theirs.
     if (!(connection->features & FEATURE_LANE) || !address_same_host(from, connection->address) ||
-        size > DATAGRAM_SIZE_MAX || !seal_open(&connection->seals[PATH_LANE], datagram, size)) {
+        size > DATAGRAM_SIZE_MAX || !seal_decrypt(&connection->seals[PATH_LANE], datagram, size)) {
         return false;
     }
     if (count_against_rate(host, connection)) {

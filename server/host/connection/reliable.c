@@ -112,7 +112,7 @@ void reliable_send_all(Host *host, const Message *message, CommitNumber after) {
 void reliable_send_now(Host *host, Connection *connection, const uint8_t *records, size_t size) {
     uint8_t packet[SERVER_PACKET_SIZE_MAX];
     memcpy(packet, records, size);
-    noise_seal(&connection->channel, packet, size);
+    noise_encrypt(&connection->channel, packet, size);
     host->transport.send(host->transport.context, connection->slot, CHANNEL_RELIABLE, packet,
                          size + CIPHER_TAG_SIZE);
     host->counters.bytes_sent += size + CIPHER_TAG_SIZE;

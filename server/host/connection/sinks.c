@@ -66,7 +66,9 @@ static void left(void *context, uint16_t viewer, uint16_t subject) {
     }
 }
 
-static void send_reliable(void *context, uint16_t slot, const uint8_t *records, size_t size) {
+static void send_reliable(void *context, uint16_t slot, uint16_t subject, const uint8_t *records,
+                          size_t size) {
+    (void)subject;
     Host *host = context;
     reliable_send_records(host, host->connections[slot], records, size, 0);
 }
@@ -95,7 +97,7 @@ static void send_datagrams(void *context, uint16_t slot, uint8_t *datagrams, siz
     unreliable_send_datagrams(host, host->connections[slot], datagrams, size);
 }
 
-RelaySink sinks_for_relay(Host *host) {
-    return (RelaySink){host,          entered,  jumped,  left,
-                       send_reliable, prefetch, link_of, send_datagrams};
+RelayCallbacks sinks_for_relay(Host *host) {
+    return (RelayCallbacks){host,          entered,  jumped,  left,
+                            send_reliable, prefetch, link_of, send_datagrams};
 }

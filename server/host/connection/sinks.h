@@ -4,4 +4,4 @@
 #include "server/host/host_state.h"
 
 GameSink sinks_for_game(Host *host);
-RelaySink sinks_for_relay(Host *host);
+RelayCallbacks sinks_for_relay(Host *host);

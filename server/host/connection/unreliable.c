@@ -11,7 +11,7 @@ static uint32_t offered_features(const Settings *settings) {
 }
 
 void unreliable_open(Host *host, Connection *connection, uint32_t client_features,
-                     SessionKeys *keys) {
+                     DatagramKeys *keys) {
     connection->features =
         client_features & FEATURE_LANE ? client_features & offered_features(host->settings) : 0;
     entropy_draw(&host->entropy, keys, sizeof *keys);
@@ -23,7 +23,7 @@ void unreliable_open(Host *host, Connection *connection, uint32_t client_feature
 }
 
 Path unreliable_path(const Host *host, const Connection *connection) {
-    return host->now_us < connection->lane.proven_until_us ? PATH_LANE : PATH_ENET;
+    return host->now_us < connection->lane.proven_until_us ? PATH_LANE : PATH_TRANSPORT;
 }
 
 void unreliable_prefetch(const Connection *connection, bool is_sending) {
@@ -44,9 +44,9 @@ void unreliable_send_datagrams(Host *host, Connection *connection, uint8_t *data
     size_t full_size = unreliable_datagram_size_max(path);
     for (size_t at = 0; at < size; at += full_size) {
         size_t one = MIN_OF(full_size, size - at);
-        seal_close(&connection->seals[path], datagrams + at, one);
+        seal_encrypt(&connection->seals[path], datagrams + at, one);
         connection->datagrams_sent++;
-        if (path == PATH_ENET) {
+        if (path == PATH_TRANSPORT) {
             transport->send(transport->context, connection->slot, CHANNEL_UNRELIABLE,
                             datagrams + at, one);
         }
@@ -91,7 +91,7 @@ void unreliable_probed(Host *host, Connection *connection, Address from, uint64_
     }
     uint8_t datagram[UNRELIABLE_SIZE_MAX];
     size_t size = lay_out(&(Message){MESSAGE_LANE_ECHO, .lane_echo = {newest->value}}, datagram);
-    seal_close(&connection->seals[PATH_LANE], datagram, size);
+    seal_encrypt(&connection->seals[PATH_LANE], datagram, size);
     connection->datagrams_sent++;
     host->transport.send_lane(host->transport.context, connection->slot, from, datagram, size);
     host->counters.bytes_sent += size;

@@ -5,7 +5,7 @@
 
 // Settles the features, and draws the keys for `welcome` to carry.
 void unreliable_open(Host *host, Connection *connection, uint32_t client_features,
-                     SessionKeys *keys);
+                     DatagramKeys *keys);
 
 Path unreliable_path(const Host *host, const Connection *connection);
 size_t unreliable_datagram_size_max(Path path);

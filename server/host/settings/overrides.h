@@ -5,7 +5,7 @@
 // someone out. Secrets are stored as hashes.
 #pragma once
 
-#include "protocol/entropy.h"
+#include "protocol/cipher.h"
 #include "server/host/access/password.h"
 #include "server/host/settings.h"
 #include "server/journal/journal.h"

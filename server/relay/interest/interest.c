@@ -69,7 +69,7 @@ static void stop_seeing(Interest *interest, uint16_t viewer, uint16_t subject, b
     interest->viewer_counts[subject]--;
     interest->notify(interest->listener, INTEREST_LEFT, viewer, subject);
     if (tells_viewer) {
-        interest->context->sink.left(interest->context->sink.context, viewer, subject);
+        interest->context->callbacks.left(interest->context->callbacks.context, viewer, subject);
     }
 }
 
@@ -144,7 +144,7 @@ void interest_leave(Interest *interest, uint16_t slot) {
 }
 
 void interest_move(Interest *interest, uint16_t slot, uint32_t space, Root root, bool jumped) {
-    const RelaySink *sink = &interest->context->sink;
+    const RelayCallbacks *callbacks = &interest->context->callbacks;
     const InterestSets *sets = interest->sets[slot];
     bool has_shifted = !position_equal(root.position, interest->grid.places[slot].position);
     grid_put(&interest->grid, slot, (Place){root.position, space});
@@ -153,7 +153,7 @@ void interest_move(Interest *interest, uint16_t slot, uint32_t space, Root root,
         interest->generations[slot]++;
         scan(interest, slot);
         for (uint16_t viewer = 0; slot_set_next(&sets->seen_by, &viewer); viewer++) {
-            sink->jumped(sink->context, viewer, slot, interest->generations[slot]);
+            callbacks->jumped(callbacks->context, viewer, slot, interest->generations[slot]);
             interest->notify(interest->listener, INTEREST_JUMPED, viewer, slot);
         }
     } else if (has_shifted) {
@@ -183,8 +183,8 @@ static size_t announce(Interest *interest, uint16_t viewer) {
     InterestSets *sets = interest->sets[viewer];
     size_t count = 0;
     for (uint16_t subject = 0; slot_set_next(&sets->unannounced, &subject); subject++, count++) {
-        if (!context->sink.entered(context->sink.context, viewer, subject,
-                                   interest->generations[subject])) {
+        if (!context->callbacks.entered(context->callbacks.context, viewer, subject,
+                                        interest->generations[subject])) {
             timers_set(&interest->announcements, viewer, context->now_us + ANNOUNCE_RETRY_US);
             break;
         }

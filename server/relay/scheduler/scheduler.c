@@ -155,7 +155,7 @@ static void send_burst(Scheduler *scheduler, uint16_t slot, const Burst *burst) 
     }
     RelayContext *context = scheduler->context;
     size_t size = (size_t)(burst->at - burst->start) + CIPHER_TAG_SIZE;
-    context->sink.send_datagrams(context->sink.context, slot, burst->start, size);
+    context->callbacks.send_datagrams(context->callbacks.context, slot, burst->start, size);
 
     Downlink *downlink = &scheduler->downlinks[slot];
     size_t datagrams = (size + burst->datagram_size - 1) / burst->datagram_size;
@@ -203,7 +203,7 @@ static void take_turn(Scheduler *scheduler, uint16_t slot) {
 static void prefetch_turn(const Scheduler *scheduler, uint16_t slot, int turns_ahead) {
     if (turns_ahead == PREFETCH_TURNS) {
         prefetch_bytes(&scheduler->downlinks[slot], sizeof(Downlink));
-        scheduler->context->sink.prefetch(scheduler->context->sink.context, slot);
+        scheduler->context->callbacks.prefetch(scheduler->context->callbacks.context, slot);
     }
     for (size_t i = 0; i < scheduler->stream_count; i++) {
         const RelayStream *stream = &scheduler->streams[i];

@@ -84,11 +84,11 @@ static void append_heard(Buffer *seed, RawPeer *peer) {
     step_append_records(seed, ROUTE_RELIABLE, rest->input + rest->at, rest->size - rest->at);
     for (size_t i = peer->taken; i < peer->wire->inbox.count; i++) {
         SimPacket packet = peer->wire->inbox.items[i];
-        Seal *seal = &peer->seals[packet.route == ROUTE_LANE ? PATH_LANE : PATH_ENET];
+        Seal *seal = &peer->seals[packet.route == ROUTE_LANE ? PATH_LANE : PATH_TRANSPORT];
         if (packet.route == ROUTE_RELIABLE) {
-            FUZZ_REQUIRE(noise_open(&peer->channel, packet.data, packet.size));
+            FUZZ_REQUIRE(noise_decrypt(&peer->channel, packet.data, packet.size));
             step_append_records(seed, packet.route, packet.data, packet.size - CIPHER_TAG_SIZE);
-        } else if (seal_open(seal, packet.data, packet.size)) {
+        } else if (seal_decrypt(seal, packet.data, packet.size)) {
             step_append_records(seed, packet.route, packet.data + SEAL_HEADER_SIZE,
                                 packet.size - SEAL_OVERHEAD);
             step_append_wait(seed, 3);

@@ -1,6 +1,5 @@
 // Each reader of the wire by itself, which is a thousand times as fast as through a server.
 #include "protocol/greeting.h"
-#include "protocol/ping.h"
 #include "protocol/pose/body.h"
 #include "protocol/pose/entry.h"
 #include "protocol/pose/hands.h"

@@ -1,5 +1,5 @@
 // What a client sends, into a whole server: before it has logged in, and after.
-#include "protocol/ping.h"
+#include "protocol/greeting.h"
 #include "tests/fuzz/small_world.h"
 #include "tests/fuzz/visit.h"
 

@@ -23,7 +23,7 @@ static Stream packet;
 static void deliver(void) {
     event_queue_clear(&client->events);
     NoiseChannel server = {.sending = client->connection.channel.receiving};
-    noise_seal(&server, bytes, packet.at);
+    noise_encrypt(&server, bytes, packet.at);
     client_link_received(client, ROUTE_RELIABLE, bytes, packet.at + CIPHER_TAG_SIZE);
     packet = stream_writer(bytes, sizeof bytes - CIPHER_TAG_SIZE);
 }

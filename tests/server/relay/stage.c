@@ -48,7 +48,9 @@ static void left(void *context, uint16_t viewer, uint16_t subject) {
     }
 }
 
-static void send_reliable(void *context, uint16_t slot, const uint8_t *records, size_t size) {
+static void send_reliable(void *context, uint16_t slot, uint16_t subject, const uint8_t *records,
+                          size_t size) {
+    (void)subject;
     Stream stream = stream_reader(records, size, NULL, 0);
     for (Record record; record_next(&stream, &record);) {
         PoseState state;

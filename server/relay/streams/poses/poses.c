@@ -156,7 +156,8 @@ static size_t catch_up(Poses *poses, PoseReceiver *receiver) {
         Stream stream = stream_writer(record, sizeof record);
         PoseState state = sender_state(&poses->senders, slot);
         pose_state_write(&stream, &state);
-        context->sink.send_reliable(context->sink.context, receiver->slot, record, stream.at);
+        context->callbacks.send_reliable(context->callbacks.context, receiver->slot, slot, record,
+                                         stream.at);
         slot_set_remove(&receiver->state_owed, slot);
     }
     return count;

@@ -76,18 +76,18 @@ RawPeer raw_join(Sim *sim, const char *name) {
 }
 
 static Seal *seal_of(RawPeer *peer, ClientRoute route) {
-    return &peer->seals[route == ROUTE_LANE ? PATH_LANE : PATH_ENET];
+    return &peer->seals[route == ROUTE_LANE ? PATH_LANE : PATH_TRANSPORT];
 }
 
 void raw_send_records(RawPeer *peer, ClientRoute route, const uint8_t *records, size_t size) {
     uint8_t packet[SERVER_PACKET_SIZE_MAX];
     if (route == ROUTE_RELIABLE) {
-        noise_seal(&peer->channel, memcpy(packet, records, size), size);
+        noise_encrypt(&peer->channel, memcpy(packet, records, size), size);
         size += CIPHER_TAG_SIZE;
     } else {
         memcpy(packet + SEAL_HEADER_SIZE, records, size);
         size += SEAL_OVERHEAD;
-        seal_close(seal_of(peer, route), packet, size);
+        seal_encrypt(seal_of(peer, route), packet, size);
     }
     sim_wire_send(&peer->sim->network, peer->wire, route, packet, size);
 }
@@ -101,10 +101,10 @@ void raw_send(RawPeer *peer, ClientRoute route, Message message) {
 
 static Stream open_packet(RawPeer *peer, SimPacket packet) {
     if (packet.route == ROUTE_RELIABLE) {
-        ck_assert(noise_open(&peer->channel, packet.data, packet.size));
+        ck_assert(noise_decrypt(&peer->channel, packet.data, packet.size));
         return stream_reader(packet.data, packet.size - CIPHER_TAG_SIZE, NULL, 0);
     }
-    if (!seal_open(seal_of(peer, packet.route), packet.data, packet.size)) {
+    if (!seal_decrypt(seal_of(peer, packet.route), packet.data, packet.size)) {
         return (Stream){0};
     }
     return stream_reader(packet.data + SEAL_HEADER_SIZE, packet.size - SEAL_OVERHEAD, NULL, 0);
