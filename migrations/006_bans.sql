@@ -49,3 +49,7 @@ UPDATE item_changes SET other = '#' || (SELECT player_id FROM staff WHERE name =
 WHERE cause IN ('give', 'take') AND other IN (SELECT name FROM staff);
 
 DROP TABLE staff;
+
+-- Those who were erased before now left their names behind, as who acted.
+UPDATE audit SET actor = '#' || actor_id
+WHERE actor_id <> 0 AND actor_id NOT IN (SELECT player_id FROM accounts);
