@@ -57,23 +57,28 @@ bool remote_choose(Remote *remote, const char *data_dir, const char *world, Erro
 
 // --- Its replies. ---
 
-static bool take_heading(Reply *reply) {
-    const char *text = buffer_text(&reply->text);
-    const char *space = strchr(text, ' ');
-    char *end = NULL;
-    size_t size = space ? strtoul(space + 1, &end, 10) : 0;
-    if (!space || *end != '\n' || strlen(end + 1) != size) {
-        return false;
+// Returns false unless the last frame ends the answer, and is whole.
+static bool join_frames(const char *at, const char *end, Reply *reply) {
+    for (bool is_part = true; is_part;) {
+        const char *space = strchr(at, ' ');
+        char *line_end = NULL;
+        size_t size = space ? strtoul(space + 1, &line_end, 10) : 0;
+        if (!space || *line_end != '\n' || size > (size_t)(end - line_end - 1)) {
+            return false;
+        }
+        is_part = strncmp(at, "part ", strlen("part ")) == 0;
+        reply->ok = strncmp(at, "ok ", strlen("ok ")) == 0;
+        buffer_append(&reply->text, line_end + 1, size);
+        at = line_end + 1 + size;
     }
-    reply->ok = strncmp(text, "ok ", strlen("ok ")) == 0;
-    buffer_consume(&reply->text, (size_t)(end + 1 - text));
-    return true;
+    return at == end;
 }
 
 Reply reply_read(Buffer *received, bool json) {
-    Reply reply = {.text = *received};
-    *received = (Buffer){0};
-    bool is_whole = take_heading(&reply);
+    Reply reply = {0};
+    const char *frames = buffer_text(received);
+    bool is_whole = join_frames(frames, frames + strlen(frames), &reply);
+    buffer_free(received);
     // The socket refuses some requests before it has read which form is wanted.
     if (is_whole && (!json || buffer_text(&reply.text)[0] == '{')) {
         return reply;

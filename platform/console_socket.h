@@ -5,7 +5,8 @@
 //     {"words": ["/Give", "Ann", "logs"], "json": false, "folder": "/home/bo", "user": "bo"}
 //
 // A single word is split as a typed line is, and all but `words` may be left out. The answer is
-// the line `ok SIZE` or `error SIZE`, and then that many bytes.
+// the line `ok SIZE` or `error SIZE`, and then that many bytes. A long list comes first in parts,
+// each the line `part SIZE` and its bytes, which are to be joined to those of the end.
 #pragma once
 
 #define CONSOLE_SOCKET_NAME "console.sock"

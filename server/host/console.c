@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    PART_SIZE = 32 * 1024 // a list is sent on once this much of it has gathered
+};
+
 static Call *call_create(Host *host, const ConsoleCall *request) {
     Call *call = memory_alloc(1, sizeof *call);
     *call = (Call){
@@ -21,6 +25,7 @@ static Call *call_create(Host *host, const ConsoleCall *request) {
         .json = cJSON_CreateObject(),
         .wants_json = request->json,
         .answer = request->answer,
+        .is_ready = request->is_ready,
         .caller = request->caller,
     };
     memory_require(call->json);
@@ -85,17 +90,19 @@ static void call_start(Call *call) {
 static void write_answer(const Call *call, Buffer *out) {
     char error[4 * sizeof call->error.message];
     text_escape(error, sizeof error, call->error.message);
+    buffer_append_text(out, buffer_text(&call->text));
     if (call->wants_json) {
         if (!call->ok) {
             json_text(call->json, "error", error);
         }
         json_drop_text_only(call->json);
+        size_t brace_at = out->size;
         json_print(call->json, out);
+        if (call->has_arrays) { // which have opened the object already
+            out->data[brace_at] = call->json->child ? ',' : ' ';
+        }
         buffer_append_text(out, "\n");
-        return;
-    }
-    buffer_append_text(out, buffer_text(&call->text));
-    if (!call->ok) {
+    } else if (!call->ok) {
         buffer_printf(out, "error: %s\n", error);
     }
 }
@@ -104,7 +111,8 @@ static void call_deliver(const Call *call) {
     Buffer out = {0};
     write_answer(call, &out);
     if (call->answer) {
-        call->answer(call->caller, &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out)});
+        call->answer(call->caller,
+                     &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out), false});
     } else {
         for (const char *line = buffer_text(&out); *line; line = strchr(line, '\n') + 1) {
             log_line(&call->host->log, call->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR, "%.*s",
@@ -146,8 +154,26 @@ static bool has_waited(const Call *call) {
     return is_stored(call) || call->host->now_us >= patience_ends_us(call);
 }
 
+static bool waits_for_caller(const Call *call) {
+    return call->is_ready && !call->is_ready(call->caller);
+}
+
+static void send_part(Call *call) {
+    call_audit(call); // the caller has the data now, even if it never takes the rest
+    call->answer(call->caller,
+                 &(ConsoleAnswer){true, &call->actor, buffer_text(&call->text), true});
+    buffer_clear(&call->text);
+}
+
 // Takes the call as far as it can go. Returns true once it is answered.
 static bool advance(Call *call) {
+    if (call->state == CALL_YIELDED && call->is_ready && call->text.size >= PART_SIZE &&
+        !waits_for_caller(call)) {
+        send_part(call);
+    }
+    if (waits_for_caller(call)) {
+        return false;
+    }
     if (call->state == CALL_QUEUED && has_waited(call)) {
         call_start(call);
     }
@@ -177,7 +203,9 @@ uint64_t console_update(Host *host) {
             memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
         } else {
             bool is_busy = (*entry)->state == CALL_YIELDED;
-            next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
+            if (!waits_for_caller(*entry)) {
+                next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
+            }
             i++;
         }
     }
@@ -227,11 +255,17 @@ static void drop_answer(void *caller, const ConsoleAnswer *answer) {
     (void)answer;
 }
 
+static bool is_always_ready(void *caller) {
+    (void)caller;
+    return true;
+}
+
 void console_forget(Host *host, const void *caller) {
     for (size_t i = 0; i < host->console->calls.count; i++) {
         Call *call = host->console->calls.items[i];
         if (call->caller == caller) {
             call->answer = drop_answer;
+            call->is_ready = is_always_ready;
         }
     }
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef void RereadDone(void *request, const Reread *reread);
 typedef void JobStep(void *request);
 typedef void BackupDone(void *request, const char *path, uint64_t size, const char *failure);
-typedef void LogRead(void *request, const void *rows, size_t count, const char *failure);
+typedef void LogRead(void *request, const LogPage *page, const char *failure);
 
 typedef struct {
     uint16_t port;         // as bound
@@ -47,7 +47,7 @@ typedef struct {
     // Writes all that is committed, and the server's key, to a new file. A relative `path` is in
     // the data folder. NULL asks for a dated name among the scheduled backups.
     void (*backup)(void *context, const char *path, BackupDone *done, void *request);
-    // Reads what is committed. `rows` is an array of the table's struct.
+    // Reads one page of what is committed.
     void (*read_log)(void *context, const LogQuery *query, LogRead *done, void *request);
     // Ends the server as SIGTERM does, once the current call into the host has returned.
     void (*quit)(void *context);

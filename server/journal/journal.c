@@ -29,7 +29,7 @@ static bool is_well_formed(const Table *table, const char *row) {
 }
 
 static CommitNumber append(Journal *journal, Header header, const void *row) {
-    assert(is_well_formed(header.table, row));
+    assert(header.edit || is_well_formed(header.table, row));
     static const uint8_t PADDING[alignof(Header)] = {0};
     buffer_append(&journal->open, &header, sizeof header);
     buffer_append(&journal->open, row, header.size);

@@ -50,7 +50,17 @@ typedef struct {
     void *source;
 } RowSource;
 
-// Rows of a log (a Table with no key), newest first.
+enum {
+    LOG_PAGE_ROWS = 200
+};
+
+// How far a reading of a log has come. A zeroed one is at the start.
+typedef struct {
+    int64_t next_id;
+    size_t left; // at most so many rows are still to come
+} LogCursor;
+
+// The newest `limit` rows of a log (a Table with no key), to be read oldest first.
 typedef struct {
     const Table *table;
     int64_t player_id;               // only rows with this in the column `player_id`; 0 for any
@@ -58,7 +68,13 @@ typedef struct {
     const char *text_column;         // only rows with `text` in this column; NULL for any
     const char *text;
     size_t limit;
+    LogCursor cursor;
 } LogQuery;
+
+typedef struct {
+    Buffer rows;      // at most LOG_PAGE_ROWS of the table's struct
+    LogCursor cursor; // for the next page, unless it has no rows left
+} LogPage;
 
 // Returns whether it changed the row. It runs on the store's thread, so it reads nothing else.
 typedef bool RowEditor(void *row, const void *argument);

@@ -157,11 +157,17 @@ class Socket(EndToEnd):
         request = b'{"words":["/Audit 10000"]}\n'
         slow = self.call(server, request).makefile("rb")
         self.addCleanup(slow.close)
-        size = int(slow.readline().removeprefix(b"ok "))
+        heading = slow.readline()
         self.call(server, request).close()
         self.assertEqual(len(server.ask("/Audit", 10000)["audit"]), 1500)
-        self.assertGreater(size, 700000)
-        self.assertEqual(len(slow.read()), size)
+        text = b""
+        while heading.startswith(b"part "):
+            text += slow.read(int(heading.removeprefix(b"part ")))
+            heading = slow.readline()
+        end = slow.read()
+        self.assertEqual(heading, b"ok %d\n" % len(end))
+        self.assertEqual((text + end).decode(), server.ctl("/Audit 10000").stdout)
+        self.assertGreater(len(text + end), 700000)
 
     def test_callers_that_stall_or_talk_nonsense_lock_nobody_out(self):
         server = self.start_server()

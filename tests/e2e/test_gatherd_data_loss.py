@@ -30,7 +30,7 @@ class World(EndToEnd):
         self.server = self.start_server()
         self.folder = self.server.folder
         self.database = self.folder / "gatherd.db"
-        self.join(self.server, "Ann").leave()
+        self.ann = self.join(self.server, "Ann")
         self.server.ask("/Give", "Ann", "logs", 2)
         self.backup = Path(self.server.ask("/Backup")["path"])
         self.server.ask("/Give", "Ann", "logs", 3)
@@ -113,6 +113,9 @@ class Restoring(World):
                 self.server.stop(signal.SIGKILL)
             alone = shutil.copy(self.database, self.scratch)
             self.assertIn("may be incomplete", self.refusal("--restore", alone, folder="new"))
+        wal = (self.folder / "gatherd.db-wal").read_bytes()
+        (self.scratch / "gatherd.db-wal").write_bytes(wal[:1000])
+        self.assertIn("may be incomplete", self.refusal("--restore", alone, folder="new"))
         self.assertEqual(list((self.scratch / "new").glob("*.db*")), [])
         shutil.copy(self.folder / "gatherd.db-wal", self.scratch)
         self.restore(alone, "new")
@@ -227,6 +230,10 @@ class WhileRunning(World):
         self.assertIn(f"process {self.server.process.pid}", lock.read_text())
         wait_until(lambda: "never stale" in self.server.log(), "the warning")
 
+    def test_a_deleted_socket_is_made_again(self):
+        (self.folder / "console.sock").unlink()
+        wait_until(lambda: self.server.ctl("/Status").returncode == 0, "the console")
+
     def test_a_deleted_database_is_rescued(self):
         self.database.unlink()
         self.assert_stops_and_acknowledges_nothing("gatherd.db has been deleted.*rescued-")
@@ -276,15 +283,14 @@ class WhileRunning(World):
             self.server.ask("/Give", "Ann", "logs")
 
     def test_a_commit_that_can_never_succeed_stops_the_server(self):
-        ann = self.join(self.server, "Ann")
         with open_database(self.server) as database:
             database.execute(
                 "CREATE TRIGGER refuse BEFORE INSERT ON item_changes "
                 "BEGIN SELECT raise(ABORT, 'no such luck'); END"
             )
         self.assert_stops_and_acknowledges_nothing("no retry can help.*no such luck")
-        ann.expect("disconnected", reason="shutdown")
-        self.assertNotIn("itemGained", [message["type"] for message in ann.heard])
+        self.ann.expect("disconnected", reason="shutdown")
+        self.assertEqual([message["type"] for message in self.ann.heard].count("itemGained"), 2)
         self.assertEqual(self.logs_after_start(), 5)
 
 

@@ -1,9 +1,12 @@
-"""A disk that fails, backups, and restoring."""
+"""A disk that fails, backups, long histories, and what is erased."""
 
+import json
 import os
 import resource
 import signal
+import socket
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
 
@@ -126,3 +129,64 @@ class Backups(EndToEnd):
             self.assertGreater(len(causes()), 1)
             self.start_server("Storage:uHistoryDays=2")
             wait_until(lambda: causes() == [("give",)], "the pruning")
+
+
+class LongHistory(EndToEnd):
+    ROWS = 30000
+
+    def setUp(self):
+        super().setUp()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self.server = self.start_server(**pipes)
+        self.addCleanup(self.server.process.stdin.close)
+        self.addCleanup(self.server.process.stdout.close)
+        self.join(self.server, "Ann").leave()
+        with open_database(self.server) as database:
+            database.execute(
+                "WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
+                "INSERT INTO item_changes (player_id, unix_s, item, quantity, source, destination, "
+                "cause, other, other_player_id) "
+                "SELECT 1 + i % 2, unixepoch(), 'logs', i, 'ground', 'bag', 'pickUp', '', i % 2 FROM n",
+                [self.ROWS],
+            )
+
+    def assert_whole(self, export):
+        picked = [row["quantity"] for row in export["history"] if row["cause"] == "pickUp"]
+        self.assertEqual(picked, list(range(1, self.ROWS + 1)))
+        self.assertEqual((export["name"], export["historyIsWhole"]), ("Ann", True))
+
+    def test_an_export_is_whole_on_the_socket_and_on_the_terminal(self):
+        self.assert_whole(self.server.ask("/Export", "Ann"))
+        self.server.process.stdin.write(b"/Export Ann\n")
+        self.server.process.stdin.flush()
+        self.assert_whole(json.loads(self.server.process.stdout.readline()))
+
+    def test_an_export_goes_no_further_than_its_reader_and_is_audited_all_the_same(self):
+        reader = socket.socket(socket.AF_UNIX)
+        self.addCleanup(reader.close)
+        reader.connect(str(self.server.folder / "console.sock"))
+        reader.sendall(b'{"words":["/Export Ann"]}\n')
+        wait_until(lambda: self.server.ask("/Audit", "Ann")["audit"], "the audit")
+        self.assert_whole(self.server.ask("/Export", "Ann"))
+
+        # Had the first export been read ahead of its reader, it would still hold the last row.
+        with open_database(self.server) as database:
+            database.execute("UPDATE item_changes SET item = 'read_late' WHERE quantity > 29000")
+        with reader.makefile("rb") as answer:
+            self.assertIn(b"read_late", answer.read())
+
+
+class Erasing(EndToEnd):
+    def test_the_name_is_in_no_file_of_the_running_servers_database(self):
+        server = self.start_server()
+        self.join(server, "Zebedee")
+        server.ask("/Give", "Zebedee", "logs")
+        server.ask("/Mute", "Zebedee", "1h")
+
+        def files_with_name():
+            files = server.folder.glob("gatherd.db*")
+            return [path.name for path in files if b"zebedee" in path.read_bytes().lower()]
+
+        self.assertTrue(files_with_name())
+        server.ask("/Erase", "Zebedee", "confirm")
+        self.assertEqual(files_with_name(), [])

@@ -60,16 +60,26 @@ static bool matches(const MemoryStore *store, const LogQuery *query, size_t row)
 static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
     const MemoryStore *store = ((Sim *)context)->disk.store;
     const Table *table = query->table;
-    Buffer rows = {0};
-    size_t count = 0;
-    for (size_t row = memory_store_count(store, table->name); row-- > 0 && count < query->limit;) {
+    size_t row_count = memory_store_count(store, table->name);
+    LogPage page = {.cursor = query->cursor};
+    LogCursor *cursor = &page.cursor; // its ids are indexes
+    for (size_t row = row_count;
+         query->cursor.left == 0 && row-- > 0 && cursor->left < query->limit;) {
         if (matches(store, query, row)) {
-            buffer_append(&rows, memory_store_row(store, table->name, row), table->row_size);
-            count++;
+            *cursor = (LogCursor){(int64_t)row, cursor->left + 1};
         }
     }
-    done(request, rows.data, count, NULL);
-    buffer_free(&rows);
+    while (cursor->left > 0 && page.rows.size < LOG_PAGE_ROWS * table->row_size) {
+        size_t row = (size_t)cursor->next_id++;
+        if (row >= row_count) {
+            cursor->left = 0;
+        } else if (matches(store, query, row)) {
+            buffer_append(&page.rows, memory_store_row(store, table->name, row), table->row_size);
+            cursor->left--;
+        }
+    }
+    done(request, &page, NULL);
+    buffer_free(&page.rows);
 }
 
 static void quit(void *context) {

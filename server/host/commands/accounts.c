@@ -102,7 +102,13 @@ static void add_former_names(Redaction *redaction, const Accounts *accounts, con
     }
 }
 
-static bool erase_now(Call *call, const AuditRow *rows, size_t count) {
+// The names are gathered from the audit log, a page at a time, before anything is erased.
+typedef struct {
+    LogQuery query;
+    Redaction redaction;
+} Erasure;
+
+static bool erase_now(Call *call, Redaction *redaction) {
     Host *host = call->host;
     Account *account = accounts_by_id(host->accounts, call->player_id);
     if (!account) {
@@ -112,43 +118,62 @@ static bool erase_now(Call *call, const AuditRow *rows, size_t count) {
     if (!admin_erase(host->game, call->player_id, &call->error)) {
         return false;
     }
-    Redaction redaction = {.player_id = call->player_id};
-    add_name(&redaction, host->accounts, account->row.name);
-    for (size_t i = 0; i < count; i++) {
-        add_former_names(&redaction, host->accounts, &rows[i]);
-    }
+    add_name(redaction, host->accounts, account->row.name); // they may have been renamed meanwhile
     Bans *bans = access_bans(host->access);
     const Ban *ban = bans_of_player(bans, BAN_JOINING, call->player_id, host->unix_s);
     json_bool(call->json, "banned", ban != NULL);
     if (ban) {
         json_until(call->json, "until", ban->until_s);
     }
-    bans_erase_account(bans, &account->row, &redaction);
-    passes_erase_account(access_passes(host->access), &account->row, &redaction);
-    audit_erase(&host->journal, &redaction);
+    bans_erase_account(bans, &account->row, redaction);
+    passes_erase_account(access_passes(host->access), &account->row, redaction);
+    audit_erase(&host->journal, redaction);
     accounts_erase(host->accounts, account);
     journal_scrub(&host->journal);
-    names_redact_actor(&redaction, call->actor.name); // an admin may erase themselves
+    names_redact_actor(redaction, call->actor.name); // an admin may erase themselves
     text_format(call->audited, sizeof call->audited, "#%u", call->player_id);
     return true;
 }
 
-static void erase_with_audit(void *request, const void *rows, size_t count, const char *failure) {
+static void gather_names(void *request, const LogPage *page, const char *failure);
+
+static void read_audit_page(Call *call) {
+    const Services *services = &call->host->services;
+    const Erasure *erasure = call->work;
+    call_defer(call);
+    services->read_log(services->context, &erasure->query, gather_names, call);
+}
+
+static void gather_names(void *request, const LogPage *page, const char *failure) {
     Call *call = request;
-    call_finish(call, failure ? call_fail(call, "cannot read the database: %s", failure)
-                              : erase_now(call, rows, count));
+    Erasure *erasure = call->work;
+    if (failure) {
+        call_finish(call, call_fail(call, "cannot read the database: %s", failure));
+        return;
+    }
+    const AuditRow *rows = (const void *)page->rows.data;
+    for (size_t i = 0; i < page->rows.size / sizeof *rows; i++) {
+        add_former_names(&erasure->redaction, call->host->accounts, &rows[i]);
+    }
+    erasure->query.cursor = page->cursor;
+    if (page->cursor.left > 0) {
+        call_yield(call, read_audit_page);
+    } else {
+        call_finish(call, erase_now(call, &erasure->redaction));
+    }
 }
 
 static bool erase(Call *call) {
     if (!text_equal_nocase(argument_word(call), "confirm")) {
         return call_fail_usage(call);
     }
-    const Services *services = &call->host->services;
-    call_defer(call);
-    services->read_log(
-        services->context,
-        &(LogQuery){&AUDIT_TABLE, call->player_id, "actor_id", .limit = CONSOLE_ROWS_MAX},
-        erase_with_audit, call);
+    Erasure *erasure = memory_alloc(1, sizeof *erasure);
+    *erasure = (Erasure){{&AUDIT_TABLE, call->player_id, "actor_id", .limit = INT32_MAX},
+                         {.player_id = call->player_id}};
+    add_name(&erasure->redaction, call->host->accounts, call->account->row.name);
+    call->work = erasure;
+    call->free_work = free;
+    read_audit_page(call);
     return true;
 }
 

@@ -1,6 +1,5 @@
 // What the database remembers: the history of items, admin actions, and a player's whole record.
 
-#include "base/json_print.h"
 #include "base/number.h"
 #include "server/game/tables.h"
 #include "server/host/commands/inspect.h"
@@ -12,32 +11,26 @@
 
 enum {
     ROWS_DEFAULT = 50,
-    ROWS_PER_SLICE = 200,
-    EXPORT_ROWS_MAX = 100000
+    EXPORT_ROWS_MAX = 100000,
+    EXPORT_ROWS_IN_CHAT = 100
 };
 
 // How the rows of one log become an answer.
 typedef struct {
     const char *key; // of the array in the JSON
-    size_t row_size;
     void (*describe)(Call *call, const void *row, cJSON *json);
     const char *row_text;
     const char *empty_text;
 } LogFormat;
 
-// The rows are printed a slice at a time, so that a long list holds up no pose.
+// A log is read and printed a page at a time, and no faster than the caller takes the answer. So a
+// long one holds up no pose, and is never in memory whole.
 typedef struct {
     const LogFormat *format;
-    void (*then)(Call *call); // finishes or defers the call
-    Buffer rows;              // that are left, newest first
-    Buffer json;              // of the rest
+    LogQuery query;           // its text is one of the call's words
+    void (*then)(Call *call); // finishes the call, or starts another listing
+    size_t listed;
 } Listing;
-
-static void read_log(Call *call, LogQuery query, LogRead *done) {
-    const Services *services = &call->host->services;
-    call_defer(call);
-    services->read_log(services->context, &query, done, call);
-}
 
 static const char *name_of(const Call *call, int64_t player_id) {
     const char *name = accounts_name(call->host->accounts, (uint32_t)player_id);
@@ -76,75 +69,67 @@ static void list_action(Call *call, const void *stored, cJSON *json) {
     json_text(json, "command", row->command);
 }
 
-static void succeed(Call *call) {
-    call_finish(call, true);
-}
-
 static const LogFormat HISTORY_FORMAT = {
-    "history", sizeof(ItemChangeRow), list_item_change,
+    "history", list_item_change,
     "{time:date}  {name}: {cause} {quantity} {itemId}{?from} from {from}{/}{?to} to {to}{/}"
     "{?other}, {$link} {other}{/}",
     "No item changes are recorded."};
 
-static const LogFormat AUDIT_FORMAT = {"audit", sizeof(AuditRow), list_action,
-                                       "{time:date}  {actor}: {command}",
+static const LogFormat AUDIT_FORMAT = {"audit", list_action, "{time:date}  {actor}: {command}",
                                        "No admin actions are recorded."};
 
-static void free_listing(void *work) {
-    Listing *listing = work;
-    buffer_free(&listing->rows);
-    buffer_free(&listing->json);
-    free(listing);
+static void list_row(Call *call, Listing *listing, const void *row) {
+    cJSON *json = cJSON_CreateObject();
+    listing->format->describe(call, row, json);
+    call_add_item(call, listing->format->row_text, json, listing->listed++ == 0);
+    cJSON_Delete(json);
 }
 
-// Takes the rows from the end, since a log is read with the newest last.
-static void list_slice(Call *call) {
+static void read_page(Call *call);
+
+static void list_page(void *request, const LogPage *page, const char *failure) {
+    Call *call = request;
     Listing *listing = call->work;
-    const LogFormat *format = listing->format;
-    for (size_t i = 0; i < ROWS_PER_SLICE && listing->rows.size > 0; i++) {
-        listing->rows.size -= format->row_size;
-        cJSON *json = cJSON_CreateObject();
-        format->describe(call, listing->rows.data + listing->rows.size, json);
-        call_render(call, format->row_text, json);
-        json_drop_text_only(json);
-        json_print(json, &listing->json);
-        buffer_append_text(&listing->json, listing->rows.size > 0 ? "," : "");
-        cJSON_Delete(json);
-    }
-    if (listing->rows.size == 0) {
-        void (*then)(Call *) = listing->then;
-        buffer_append_text(&listing->json, "]");
-        memory_require(cJSON_AddRawToObject(call->json, format->key, buffer_text(&listing->json)));
-        free_listing(listing);
-        call->work = NULL;
-        then(call);
-    }
-}
-
-static void list_rows(Call *call, const LogFormat *format, void (*then)(Call *call),
-                      const void *rows, size_t count, const char *failure) {
     if (failure) {
+        call_end_array(call);
         call_finish(call, call_fail(call, "cannot read the database: %s", failure));
         return;
     }
-    Listing *listing = memory_alloc(1, sizeof *listing);
-    *listing = (Listing){.format = format, .then = then};
-    buffer_append(&listing->rows, rows, count * format->row_size);
-    buffer_append_text(&listing->json, "[");
-    if (count == 0) {
-        call_render(call, format->empty_text, call->json);
+    for (size_t at = 0; at < page->rows.size; at += listing->query.table->row_size) {
+        list_row(call, listing, page->rows.data + at);
     }
-    call->work = listing;
-    call->free_work = free_listing;
-    call_yield(call, list_slice);
+    listing->query.cursor = page->cursor;
+    if (page->cursor.left > 0) {
+        call_yield(call, read_page);
+        return;
+    }
+    call_end_array(call);
+    if (listing->listed == 0) {
+        call_render(call, listing->format->empty_text, call->json);
+    }
+    listing->then(call);
 }
 
-static void history_read(void *request, const void *rows, size_t count, const char *failure) {
-    list_rows(request, &HISTORY_FORMAT, succeed, rows, count, failure);
+static void read_page(Call *call) {
+    const Services *services = &call->host->services;
+    const Listing *listing = call->work;
+    call_defer(call);
+    services->read_log(services->context, &listing->query, list_page, call);
 }
 
-static void audit_read(void *request, const void *rows, size_t count, const char *failure) {
-    list_rows(request, &AUDIT_FORMAT, succeed, rows, count, failure);
+static void start_listing(Call *call, const LogFormat *format, LogQuery query,
+                          void (*then)(Call *call)) {
+    if (!call->work) {
+        call->work = memory_alloc(1, sizeof(Listing));
+        call->free_work = free;
+    }
+    *(Listing *)call->work = (Listing){format, query, then, 0};
+    call_begin_array(call, format->key);
+    read_page(call);
+}
+
+static void succeed(Call *call) {
+    call_finish(call, true);
 }
 
 static bool is_count(const char *word) {
@@ -159,13 +144,18 @@ static bool take_limit(Call *call, LogQuery *query) {
     return is_good;
 }
 
+// Only chat asks for an export as text, and it shows no more lines than these.
+static size_t export_limit(const Call *call) {
+    return call->wants_json ? EXPORT_ROWS_MAX : EXPORT_ROWS_IN_CHAT;
+}
+
 static LogQuery ledger_query(const Call *call) {
     return (LogQuery){&ITEM_CHANGES_TABLE, call->player_id, "other_player_id",
-                      .limit = EXPORT_ROWS_MAX};
+                      .limit = export_limit(call)};
 }
 
 static LogQuery audit_query(const Call *call) {
-    return (LogQuery){&AUDIT_TABLE, call->player_id, "actor_id", .limit = EXPORT_ROWS_MAX};
+    return (LogQuery){&AUDIT_TABLE, call->player_id, "actor_id", .limit = export_limit(call)};
 }
 
 static bool history(Call *call) {
@@ -177,7 +167,7 @@ static bool history(Call *call) {
     if (!take_limit(call, &query)) {
         return false;
     }
-    read_log(call, query, history_read);
+    start_listing(call, &HISTORY_FORMAT, query, succeed);
     return true;
 }
 
@@ -190,26 +180,21 @@ static bool audit(Call *call) {
     if (!take_limit(call, &query)) {
         return false;
     }
-    read_log(call, query, audit_read);
+    start_listing(call, &AUDIT_FORMAT, query, succeed);
     return true;
 }
 
 static void export_audit(Call *call) {
-    read_log(call, audit_query(call), audit_read);
-}
-
-static void export_history_read(void *request, const void *rows, size_t count,
-                                const char *failure) {
-    Call *call = request;
-    json_bool(call->json, "historyIsWhole", count < EXPORT_ROWS_MAX);
-    list_rows(call, &HISTORY_FORMAT, export_audit, rows, count, failure);
+    const Listing *history = call->work;
+    json_bool(call->json, "historyIsWhole", history->listed < history->query.limit);
+    start_listing(call, &AUDIT_FORMAT, audit_query(call), succeed);
 }
 
 static bool export(Call *call) {
     call->wants_json |= call->actor.role == ROLE_OPERATOR;
     inspect_player(call);
     call_render(call, INSPECT_TEXT, call->json);
-    read_log(call, ledger_query(call), export_history_read);
+    start_listing(call, &HISTORY_FORMAT, ledger_query(call), export_audit);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "server/host/console/call.h"
 
+#include "base/json_print.h"
 #include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -39,11 +40,39 @@ void call_render(Call *call, const char *template, const cJSON *json) {
     }
 }
 
+void call_begin_array(Call *call, const char *key) {
+    if (call->wants_json) {
+        buffer_printf(&call->text, "%c\"%s\":[", call->has_arrays ? ',' : '{', key);
+        call->has_arrays = true;
+    }
+}
+
+void call_add_item(Call *call, const char *template, cJSON *item, bool is_first) {
+    call_render(call, template, item);
+    if (call->wants_json) {
+        buffer_append_text(&call->text, is_first ? "" : ",");
+        json_drop_text_only(item);
+        json_print(item, &call->text);
+    }
+}
+
+void call_end_array(Call *call) {
+    buffer_append_text(&call->text, call->wants_json ? "]" : "");
+}
+
+void call_audit(Call *call) {
+    Effect effect = call->command->effect;
+    if (!call->is_audited && (effect == EFFECT_ACTS || effect == EFFECT_CHANGES)) {
+        audit_record(call->host, &call->actor, call->player_id, call->command, call->audited);
+        call->is_audited = true;
+    }
+}
+
 void call_finish(Call *call, bool ok) {
     assert(call->state != CALL_FINISHED);
     Effect effect = ok ? call->command->effect : EFFECT_LOOKS;
-    if (effect == EFFECT_ACTS || effect == EFFECT_CHANGES) {
-        audit_record(call->host, &call->actor, call->player_id, call->command, call->audited);
+    if (ok) {
+        call_audit(call);
     }
     if (ok && call->player_id != 0) {
         json_integer(call->json, "playerId", call->player_id);

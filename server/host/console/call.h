@@ -11,7 +11,7 @@ typedef enum {
     CALL_QUEUED, // until `after` is on disk
     CALL_RUNNING,
     CALL_DEFERRED, // until a service answers
-    CALL_YIELDED,  // until the loop's next turn
+    CALL_YIELDED,  // until the loop's next turn in which the caller is ready
     CALL_FINISHED  // and answered once `after` is on disk
 } CallState;
 
@@ -42,12 +42,15 @@ struct Call {
     // The rest is the console's.
     CallState state;
     void (*resume)(Call *call);
-    Buffer text;
+    Buffer text; // that has not been sent: lines, or the JSON's first members
+    bool has_arrays;
+    bool is_audited;
     bool ok;
     CommitNumber after;
     uint64_t finished_us;
     bool wants_json;
     void (*answer)(void *caller, const ConsoleAnswer *answer);
+    bool (*is_ready)(void *caller);
     void *caller;
 };
 
@@ -68,6 +71,15 @@ void call_finish(Call *call, bool ok);
 
 // For an answer that is built in slices: words one slice now, ahead of the row's own text.
 void call_render(Call *call, const char *template, const cJSON *json);
+
+// An array too long to hold in `json` is written out item by item, and is sent in parts while the
+// call yields. `template` words each item.
+void call_begin_array(Call *call, const char *key);
+void call_add_item(Call *call, const char *template, cJSON *item, bool is_first);
+void call_end_array(Call *call);
+
+// Writes the call to the audit log, if it belongs there and is not there yet.
+void call_audit(Call *call);
 
 // Ends a list that shows at most CONSOLE_ROWS_MAX of its `total`. TOTAL_TEXT words it.
 void call_add_total(Call *call, size_t total);

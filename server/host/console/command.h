@@ -23,6 +23,7 @@ typedef struct {
     bool ok;
     const Actor *actor; // who asked
     const char *text;   // whole lines that are safe on a terminal, or one line of JSON
+    bool continues;     // it is only a part, which may end anywhere, and `ok` is not yet known
 } ConsoleAnswer;
 
 typedef struct {
@@ -35,6 +36,9 @@ typedef struct {
     // Called once, perhaps before console_run returns; NULL has the answer logged instead. It must
     // not run another command.
     void (*answer)(void *caller, const ConsoleAnswer *answer);
+    // If this is set, a long list is answered in parts. Each waits until this says that the caller
+    // is done with the last; the caller then has host_update run.
+    bool (*is_ready)(void *caller);
     void *caller;
 } ConsoleCall;
 

@@ -5,6 +5,7 @@
 #include "platform/console_socket.h"
 #include "server/host/names.h"
 
+#include <assert.h>
 #include <cjson/cJSON.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -14,7 +15,8 @@
 enum {
     // One more ends the oldest, so callers that stall can neither pile up nor lock others out.
     CALLERS_MAX = 256,
-    USER_LENGTH_MAX = 32
+    USER_LENGTH_MAX = 32,
+    WATCH_INTERVAL_MS = 1000
 };
 
 typedef struct {
@@ -22,12 +24,15 @@ typedef struct {
     uv_write_t write;
     Control *control;
     Buffer request;
-    Buffer answer;
+    Buffer answer; // or the part of it that is being written
+    bool is_last_part;
 } Caller;
 
 struct Control {
-    uv_pipe_t listener;
+    uv_pipe_t *listener;
+    uv_timer_t watch;
     ConsolePort port;
+    char *folder;
     Buffer path;
     Caller *callers[CALLERS_MAX]; // oldest first
     size_t caller_count;
@@ -58,14 +63,24 @@ static void hang_up(Caller *caller) {
 }
 
 static void on_written(uv_write_t *write, int status) {
-    (void)status;
-    hang_up(write->handle->data);
+    Caller *caller = write->handle->data;
+    buffer_clear(&caller->answer);
+    if (status != 0 || caller->is_last_part) {
+        hang_up(caller);
+    }
+}
+
+static bool has_written_all(void *context) {
+    const Caller *caller = context;
+    return caller->answer.size == 0;
 }
 
 static void send_answer(void *context, const ConsoleAnswer *answer) {
     Caller *caller = context;
-    buffer_printf(&caller->answer, "%s %zu\n", answer->ok ? "ok" : "error", strlen(answer->text));
-    buffer_append_text(&caller->answer, answer->text);
+    assert(has_written_all(caller));
+    caller->is_last_part = !answer->continues;
+    const char *kind = answer->continues ? "part" : answer->ok ? "ok" : "error";
+    buffer_printf(&caller->answer, "%s %zu\n%s", kind, strlen(answer->text), answer->text);
     uv_buf_t bytes = {.base = (char *)caller->answer.data, .len = caller->answer.size};
     if (uv_write(&caller->write, (uv_stream_t *)&caller->pipe, &bytes, 1, on_written) != 0) {
         hang_up(caller);
@@ -118,6 +133,7 @@ static void run_request(Caller *caller) {
                         .folder = text_member(request, "folder"),
                         .json = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(request, "json")),
                         .answer = send_answer,
+                        .is_ready = has_written_all,
                         .caller = caller,
                     });
     }
@@ -169,43 +185,69 @@ static void on_connection(uv_stream_t *listener, int status) {
     }
 }
 
-Control *control_open(const ConsolePort *port, const char *data_folder, Error *error) {
-    int fd = console_socket_listen(data_folder);
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+static bool start_listening(Control *control, Error *error) {
+    int fd = console_socket_listen(control->folder);
     if (fd < 0) {
-        error_set(error,
-                  "cannot make the console's socket in %s: %s; the data folder must be writable, "
-                  "and on a file system that can hold a socket",
-                  data_folder, strerror(errno));
-        return NULL;
+        return error_set(error,
+                         "cannot make the console's socket in %s: %s; the data folder must be "
+                         "writable, and on a file system that can hold a socket",
+                         control->folder, strerror(errno));
     }
+    if (control->listener) {
+        uv_close((uv_handle_t *)control->listener, free_handle);
+    }
+    control->listener = memory_alloc(1, sizeof *control->listener);
+    uv_pipe_init(control->port.loop, control->listener, false);
+    control->listener->data = control;
+    int status = uv_pipe_open(control->listener, fd);
+    if (status == 0) {
+        status = uv_listen((uv_stream_t *)control->listener, SOMAXCONN, on_connection);
+    }
+    return status == 0 || error_set(error, "cannot listen on %s: %s", buffer_text(&control->path),
+                                    uv_strerror(status));
+}
+
+// Without its file the socket cannot be reached, and only a restart would bring the console back.
+static void replace_if_deleted(uv_timer_t *watch) {
+    Control *control = watch->data;
+    if (access(buffer_text(&control->path), F_OK) != 0 && errno == ENOENT) {
+        start_listening(control, NULL);
+    }
+}
+
+Control *control_open(const ConsolePort *port, const char *data_folder, Error *error) {
     Control *control = memory_alloc(1, sizeof *control);
     control->port = *port;
+    control->folder = memory_copy_text(data_folder);
     buffer_printf(&control->path, "%s/" CONSOLE_SOCKET_NAME, data_folder);
-    uv_pipe_init(port->loop, &control->listener, false);
-    control->listener.data = control;
-    int status = uv_pipe_open(&control->listener, fd);
-    if (status == 0) {
-        status = uv_listen((uv_stream_t *)&control->listener, SOMAXCONN, on_connection);
-    }
-    if (status != 0) {
-        error_set(error, "cannot listen on %s: %s", buffer_text(&control->path),
-                  uv_strerror(status));
+    uv_timer_init(port->loop, &control->watch);
+    control->watch.data = control;
+    uv_timer_start(&control->watch, replace_if_deleted, WATCH_INTERVAL_MS, WATCH_INTERVAL_MS);
+    if (!start_listening(control, error)) {
         control_close(control);
         return NULL;
     }
     return control;
 }
 
-static void free_control(uv_handle_t *handle) {
-    Control *control = handle->data;
+static void free_control(uv_handle_t *watch) {
+    Control *control = watch->data;
     buffer_free(&control->path);
+    free(control->folder);
     free(control);
 }
 
 void control_close(Control *control) {
-    unlink(buffer_text(&control->path));
     while (control->caller_count > 0) {
         hang_up(control->callers[0]);
     }
-    uv_close((uv_handle_t *)&control->listener, free_control);
+    if (control->listener) {
+        unlink(buffer_text(&control->path));
+        uv_close((uv_handle_t *)control->listener, free_handle);
+    }
+    uv_close((uv_handle_t *)&control->watch, free_control);
 }

@@ -23,7 +23,8 @@ enum {
 typedef enum {
     TURN_THREAD,
     TURN_LINE_READY,
-    TURN_RUNNING
+    TURN_RUNNING,
+    TURN_PART_READY // of a long answer; once it is written, the command runs on
 } Turn;
 
 struct Terminal {
@@ -71,6 +72,17 @@ static bool is_stopping(Terminal *terminal) {
     return stopping;
 }
 
+// Called, and returns, with the lock held.
+static void write_part(Terminal *terminal) {
+    pthread_mutex_unlock(&terminal->lock);
+    write_answer(terminal);
+    pthread_mutex_lock(&terminal->lock);
+    terminal->turn = TURN_RUNNING;
+    if (!terminal->stopping) {
+        uv_async_send(&terminal->line_ready); // only to wake the loop for the next part
+    }
+}
+
 // Has the loop run the line, and waits for the answer. Returns false if none will come.
 static bool hand_over(Terminal *terminal) {
     pthread_mutex_lock(&terminal->lock);
@@ -79,7 +91,11 @@ static bool hand_over(Terminal *terminal) {
         uv_async_send(&terminal->line_ready);
     }
     while (terminal->turn != TURN_THREAD && !terminal->stopping) {
-        pthread_cond_wait(&terminal->changed, &terminal->lock);
+        if (terminal->turn == TURN_PART_READY) {
+            write_part(terminal);
+        } else {
+            pthread_cond_wait(&terminal->changed, &terminal->lock);
+        }
     }
     bool is_answered = terminal->turn == TURN_THREAD;
     pthread_mutex_unlock(&terminal->lock);
@@ -153,9 +169,17 @@ static void take_answer(void *context, const ConsoleAnswer *answer) {
     pthread_mutex_lock(&terminal->lock);
     buffer_clear(&terminal->answer);
     buffer_append_text(&terminal->answer, answer->text);
-    terminal->turn = TURN_THREAD;
+    terminal->turn = answer->continues ? TURN_PART_READY : TURN_THREAD;
     pthread_cond_signal(&terminal->changed);
     pthread_mutex_unlock(&terminal->lock);
+}
+
+static bool has_written_all(void *context) {
+    Terminal *terminal = context;
+    pthread_mutex_lock(&terminal->lock);
+    bool is_ready = terminal->turn == TURN_RUNNING;
+    pthread_mutex_unlock(&terminal->lock);
+    return is_ready;
 }
 
 static void run_line(uv_async_t *handle) {
@@ -171,6 +195,7 @@ static void run_line(uv_async_t *handle) {
         console_run(terminal->port.host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "terminal"},
                                                         .line = terminal->line,
                                                         .answer = take_answer,
+                                                        .is_ready = has_written_all,
                                                         .caller = terminal});
     }
 }

@@ -50,8 +50,9 @@ int64_t database_uptime_at_open_s(const Database *database);
 bool database_read_table(Database *database, const Table *table, RowVisitor *visit, void *context,
                          const Log *log, Error *error);
 
-// Appends the structs of the committed rows that match, leaving out any that cannot be read.
-bool database_read_log(const Database *database, const LogQuery *query, Buffer *rows, Error *error);
+// Fills a zeroed page with committed rows, leaving out any that cannot be read.
+bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
+                       Error *error);
 
 // Ends the reading at start-up, and allows the calls below.
 void database_start(Database *database);

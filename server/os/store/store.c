@@ -38,7 +38,7 @@ typedef struct {
     void *request;
 
     bool answered;
-    Buffer rows;
+    LogPage page;
     Error error;
 } QueryJob;
 
@@ -165,14 +165,13 @@ void store_backup(Store *store, const char *path, BackupDone *done, void *reques
 static void run_query(Job *job) {
     QueryJob *query = (QueryJob *)job;
     query->answered =
-        database_read_log(query->database, &query->query, &query->rows, &query->error);
+        database_read_log(query->database, &query->query, &query->page, &query->error);
 }
 
 static void finish_query(Job *job) {
     QueryJob *query = (QueryJob *)job;
-    query->done(query->request, query->rows.data, query->rows.size / query->query.table->row_size,
-                query->answered ? NULL : query->error.message);
-    buffer_free(&query->rows);
+    query->done(query->request, &query->page, query->answered ? NULL : query->error.message);
+    buffer_free(&query->page.rows);
     free((void *)query->query.text);
     free(query);
 }

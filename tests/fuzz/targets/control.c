@@ -19,11 +19,18 @@ static void wake(void *context) {
     sim->server_due_us = sim->network.now_us;
 }
 
+// The parts of a long answer may be all that has come so far.
 static void require_framed(const char *answer) {
-    const char *text = strchr(answer, '\n');
-    FUZZ_REQUIRE(text && (strncmp(answer, "ok ", 3) == 0 || strncmp(answer, "error ", 6) == 0));
-    FUZZ_REQUIRE(strtoul(strchr(answer, ' '), NULL, 10) == strlen(text + 1));
     fuzz_require_printable(answer);
+    for (bool is_part = true; is_part && *answer;) {
+        const char *text = strchr(answer, '\n');
+        is_part = strncmp(answer, "part ", 5) == 0;
+        FUZZ_REQUIRE(text && (is_part || strncmp(answer, "ok ", 3) == 0 ||
+                              strncmp(answer, "error ", 6) == 0));
+        size_t size = strtoul(strchr(answer, ' '), NULL, 10);
+        FUZZ_REQUIRE(is_part ? size <= strlen(text + 1) : size == strlen(text + 1));
+        answer = text + 1 + size;
+    }
 }
 
 static void call(Sim *sim, uv_loop_t *loop, const char *folder, FuzzBytes request) {

@@ -166,8 +166,8 @@ static bool open_world(Database *database, FileSet migrations, WorldInfo *info, 
     }
     // A backup that was copied into place by hand has not had what --restore does for it.
     bool is_restored = info->is_copy && info->version >= FILES_VERSION_WITH_STATE;
-    return (!is_restored || files_skip_player_ids(connection, info, error)) &&
-           (!is_restored || sql_run(connection, error, "UPDATE store_state SET needs_wal = 0")) &&
+    return (!is_restored || (files_skip_player_ids(connection, info, error) &&
+                             sql_run(connection, error, "UPDATE store_state SET needs_wal = 0"))) &&
            configure(connection, error) &&
            (info->version == migrations.count ||
             upgrade(database, migrations, info->version, log, error)) &&
@@ -180,7 +180,7 @@ Database *database_open(DataFolder *folder, FileSet migrations, const Log *log, 
                            .files = {[WATCHED_MAIN] = {folder->database, -1},
                                      [WATCHED_WAL] = {folder->wal, -1},
                                      [WATCHED_SHM] = {folder->shm, -1}}};
-    WorldInfo info;
+    WorldInfo info = {0};
     if (!open_world(database, migrations, &info, log, error)) {
         bool busy = database->connection && sqlite3_errcode(database->connection) == SQLITE_BUSY;
         error_set(error, "cannot use %s: %s%s", folder->database, error->message,
@@ -213,10 +213,10 @@ bool database_read_table(Database *database, const Table *table, RowVisitor *vis
                      table->name, database->folder->database, error->message);
 }
 
-bool database_read_log(const Database *database, const LogQuery *query, Buffer *rows,
+bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
                        Error *error) {
     sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
-    bool done = reader && tables_read_log(reader, query, rows, error);
+    bool done = reader && tables_read_log(reader, query, page, error);
     sqlite3_close(reader);
     return done;
 }

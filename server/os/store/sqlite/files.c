@@ -85,7 +85,7 @@ static bool read_key(sqlite3 *connection, WorldInfo *info, Error *error) {
     return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
 }
 
-static bool read_info(sqlite3 *connection, WorldInfo *info, bool *needs_wal, Error *error) {
+static bool read_info(sqlite3 *connection, WorldInfo *info, Error *error) {
     int64_t stamp[3];
     if (!sql_integers(connection,
                       "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) "
@@ -111,7 +111,7 @@ static bool read_info(sqlite3 *connection, WorldInfo *info, bool *needs_wal, Err
                        state, 3, error)));
     info->uptime_s = state[0];
     info->backup_number = state[1];
-    *needs_wal = state[2] != 0;
+    info->needs_wal = state[2] != 0;
     // A newer release may keep these elsewhere, and is refused for its version.
     return readable || info->version > embedded_migrations.count;
 }
@@ -127,21 +127,26 @@ static bool is_where_a_server_left_it(const char *path) {
                          size_of(with_suffix(folder, "/../" DATA_FOLDER_LOCK).text) >= 0);
 }
 
+static bool fail_as_incomplete(Error *error) {
+    return error_set(error,
+                     "it may be incomplete, since its newest changes were in a -wal file that "
+                     "is not whole beside it (to go without them, run: sqlite3 FILE 'PRAGMA "
+                     "journal_mode = DELETE'); put that file back");
+}
+
 static bool check_world(sqlite3 *connection, const char *path, bool is_copy, bool has_wal,
                         WorldInfo *info, Error *error) {
-    bool needs_wal = false;
-    if (!read_info(connection, info, &needs_wal, error)) {
+    if (!read_info(connection, info, error)) {
         return false;
     }
-    info->is_copy = is_copy;
     if (info->version < FILES_VERSION_WITH_STATE) {
-        needs_wal = !is_where_a_server_left_it(path);
+        info->needs_wal = !has_wal && !is_where_a_server_left_it(path);
     }
-    if (needs_wal && !has_wal && !is_copy) {
-        return error_set(error,
-                         "it may be incomplete, since its newest changes were in a -wal file that "
-                         "is not beside it; put that back, or use a backup; to take it as it is, "
-                         "run: sqlite3 FILE 'PRAGMA journal_mode = DELETE'");
+    info->is_copy = is_copy;
+    info->needs_wal &= !is_copy;
+    // With a WAL it is what a crash in the middle of a checkpoint leaves, and a start must take it.
+    if (info->needs_wal && !has_wal) {
+        return fail_as_incomplete(error);
     }
     return info->version > 0 || error_set(error, "it is empty");
 }
@@ -189,7 +194,7 @@ bool files_check_version(const WorldInfo *info, FileSet migrations, Error *error
 
 static bool has_identity(sqlite3 *connection, const NoiseKeyPair *identity, WorldInfo *info,
                          Error *error) {
-    return read_info(connection, info, &(bool){false}, error) &&
+    return read_info(connection, info, error) &&
            ((info->has_key &&
              sodium_memcmp(info->secret_key, identity->secret_key, NOISE_KEY_SIZE) == 0) ||
             error_set(error, "the database has been replaced by another world's"));
@@ -320,6 +325,7 @@ static bool copy_if_sound(const char *backup, const char *staged, WorldInfo *inf
     sqlite3 *source = files_open_world(backup, SQL_READ, info, error);
     int64_t sound;
     bool done = source && files_check_version(info, embedded_migrations, error) &&
+                (!info->needs_wal || fail_as_incomplete(error)) &&
                 sql_integers(source, "SELECT integrity_check = 'ok' FROM pragma_integrity_check",
                              &sound, 1, error) &&
                 (sound || error_set(error, "it is damaged")) &&
@@ -422,8 +428,8 @@ bool files_restore(DataFolder *folder, const char *backup, char kept[PATH_MAX], 
         unlink(with_suffix(folder->database, STAGED[i]).text);
     }
     Path staged = with_suffix(folder->database, ".restoring");
-    WorldInfo restored;
-    WorldInfo old;
+    WorldInfo restored = {0};
+    WorldInfo old = {0};
     bool done = (copy_if_sound(source.text, staged.text, &restored, error) ||
                  error_set(error, "cannot restore %s: %s", backup, error->message)) &&
                 fold_wal(folder, &old, error) && make_ready(staged.text, restored, &old, error) &&

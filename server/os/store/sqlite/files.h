@@ -19,6 +19,7 @@
 typedef struct {
     size_t version; // of the schema; 0 if it has no tables
     bool is_copy;   // and not a server's own database
+    bool needs_wal; // as in store_state
     bool has_key;
     uint8_t secret_key[NOISE_KEY_SIZE];
     int64_t last_player_id;

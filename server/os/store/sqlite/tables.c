@@ -31,14 +31,6 @@ static void append_pairs(Buffer *sql, const Table *table, size_t first, size_t e
     }
 }
 
-static Buffer start_select(const Table *table) {
-    Buffer sql = {0};
-    buffer_append_text(&sql, "SELECT ");
-    append_names(&sql, table, table->column_count);
-    buffer_printf(&sql, " FROM \"%s\"", table->name);
-    return sql;
-}
-
 static sqlite3_stmt *prepare_and_free(sqlite3 *connection, Buffer *sql, Error *error) {
     sqlite3_stmt *statement = sql_prepare(connection, error, "%s", buffer_text(sql));
     buffer_free(sql);
@@ -92,8 +84,10 @@ static void log_bad_row(sqlite3_stmt *select, const Table *table, const char *wh
 
 bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, void *context,
                  const Log *log, Error *error) {
-    Buffer sql = start_select(table);
-    buffer_append_text(&sql, " ORDER BY ");
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT ");
+    append_names(&sql, table, table->column_count);
+    buffer_printf(&sql, " FROM \"%s\" ORDER BY ", table->name);
     append_names(&sql, table, table->key_count);
     sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
     if (!select) {
@@ -119,48 +113,81 @@ bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, voi
     return done;
 }
 
-static sqlite3_stmt *select_log(sqlite3 *connection, const LogQuery *query, Error *error) {
-    Buffer sql = start_select(query->table);
-    const char *other = query->other_player_column;
-    if (query->player_id == 0) {
-        buffer_append_text(&sql, " WHERE true");
-    } else if (other) {
-        // The last term lets SQLite use an index that leaves out the zeros.
-        buffer_printf(&sql, " WHERE (player_id = ?1 OR (\"%s\" = ?1 AND \"%s\" <> 0))", other,
-                      other);
-    } else {
-        buffer_append_text(&sql, " WHERE player_id = ?1");
+// Appends a query for the ids that match, from ?3 on. Each part of the union walks an index in the
+// order of the ids, so a page costs the same however long the log is.
+static void append_matching_ids(Buffer *sql, const LogQuery *query, const char *order) {
+    const char *const columns[] = {"player_id", query->other_player_column};
+    size_t count = query->player_id != 0 && query->other_player_column ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(sql, "%sSELECT id FROM \"%s\" WHERE id >= ?3", i > 0 ? " UNION " : "",
+                      query->table->name);
+        if (query->player_id != 0) {
+            // The last term lets SQLite use an index that leaves out the zeros.
+            buffer_printf(sql, " AND \"%s\" = ?1 AND \"%s\" <> 0", columns[i], columns[i]);
+        }
+        if (query->text_column) {
+            buffer_printf(sql, " AND \"%s\" = ?2", query->text_column);
+        }
     }
-    if (query->text_column) {
-        buffer_printf(&sql, " AND \"%s\" = ?2", query->text_column);
-    }
-    buffer_append_text(&sql, " ORDER BY rowid DESC LIMIT ?3");
+    buffer_printf(sql, " ORDER BY id %s LIMIT ?4)", order);
+}
 
-    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+static sqlite3_stmt *select_log(sqlite3 *connection, Buffer *sql, const LogQuery *query,
+                                int64_t from_id, size_t limit, Error *error) {
+    sqlite3_stmt *select = prepare_and_free(connection, sql, error);
     if (select) {
         sqlite3_bind_int64(select, 1, query->player_id);
         sqlite3_bind_text(select, 2, query->text, -1, SQLITE_STATIC);
-        sqlite3_bind_int64(select, 3, (sqlite3_int64)query->limit);
+        sqlite3_bind_int64(select, 3, from_id);
+        sqlite3_bind_int64(select, 4, (sqlite3_int64)limit);
     }
     return select;
 }
 
-bool tables_read_log(sqlite3 *connection, const LogQuery *query, Buffer *rows, Error *error) {
-    sqlite3_stmt *select = select_log(connection, query, error);
+static bool find_first_page(sqlite3 *connection, const LogQuery *query, LogCursor *cursor,
+                            Error *error) {
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT min(id), count(*) FROM (");
+    append_matching_ids(&sql, query, "DESC");
+    sqlite3_stmt *select = select_log(connection, &sql, query, 0, query->limit, error);
+    bool found = select && (sqlite3_step(select) == SQLITE_ROW || sql_fail(connection, error));
+    if (found) {
+        *cursor =
+            (LogCursor){sqlite3_column_int64(select, 0), (size_t)sqlite3_column_int64(select, 1)};
+    }
+    sqlite3_finalize(select);
+    return found;
+}
+
+bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, Error *error) {
+    const Table *table = query->table;
+    LogCursor *cursor = &page->cursor;
+    *cursor = query->cursor;
+    if (cursor->left == 0 && !find_first_page(connection, query, cursor, error)) {
+        return false;
+    }
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT ");
+    append_names(&sql, table, table->column_count);
+    buffer_printf(&sql, ", id FROM \"%s\" WHERE id IN (", table->name);
+    append_matching_ids(&sql, query, "ASC");
+    buffer_append_text(&sql, " ORDER BY id");
+    size_t wanted = MIN_OF(cursor->left, LOG_PAGE_ROWS);
+    sqlite3_stmt *select = select_log(connection, &sql, query, cursor->next_id, wanted, error);
     if (!select) {
         return false;
     }
-    uint8_t *row = memory_alloc(1, query->table->row_size);
-    int status;
-    while ((status = sqlite3_step(select)) == SQLITE_ROW) {
-        if (read_row(select, query->table, row, NULL)) {
-            buffer_append(rows, row, query->table->row_size);
+    uint8_t *row = memory_alloc(1, table->row_size);
+    size_t count = 0;
+    for (; sqlite3_step(select) == SQLITE_ROW; count++) {
+        cursor->next_id = sqlite3_column_int64(select, (int)table->column_count) + 1;
+        if (read_row(select, table, row, NULL)) {
+            buffer_append(&page->rows, row, table->row_size);
         }
     }
-    bool done = status == SQLITE_DONE || sql_fail(connection, error);
-    sqlite3_finalize(select);
+    cursor->left = count < wanted ? 0 : cursor->left - count; // the rest may have been erased
     free(row);
-    return done;
+    return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
 }
 
 // --- Writing. ---
@@ -251,12 +278,13 @@ static bool edit_log(sqlite3 *connection, const Change *change, Error *error) {
                 bind_column(update, i + 1, &table->columns[i], row);
             }
             sqlite3_bind_int64(update, rowid_at + 1, sqlite3_column_int64(select, rowid_at));
-            done = sql_step(update, error);
+            done = sqlite3_step(update) == SQLITE_DONE ? sqlite3_reset(update) == SQLITE_OK
+                                                       : sql_fail(connection, error);
         }
     }
     done = done && (status == SQLITE_DONE || sql_fail(connection, error));
     sqlite3_finalize(select);
-    sqlite3_finalize(update);
+    sqlite3_finalize(update); // last, and not reset, so that its failure stays the connection's
     free(row);
     return done;
 }

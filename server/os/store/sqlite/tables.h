@@ -20,7 +20,7 @@ void tables_free_cache(StatementCache *cache);
 // As database_read_table and database_read_log.
 bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, void *context,
                  const Log *log, Error *error);
-bool tables_read_log(sqlite3 *connection, const LogQuery *query, Buffer *rows, Error *error);
+bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, Error *error);
 
 bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch, Error *error);
 
