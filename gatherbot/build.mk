@@ -1,3 +1,3 @@
 $(call part,bot,gatherbot)
-$(call program,gatherbot,gatherbot/main.c,bot keys client rig gltf protocol platform base,\
+$(call program,gatherbot,gatherbot/main.c,bot client rig gltf protocol platform base,\
 	libenet $(GLTF_PACKAGES) libutf8proc)

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/log.h"
+#include "gatherbot/key_file.h"
 #include "gatherview/options.h"
-#include "keys/key_file.h"
 
 #include <limits.h>
 

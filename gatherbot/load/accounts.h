@@ -3,7 +3,7 @@
 // machine get different names.
 #pragma once
 
-#include "keys/key_file.h"
+#include "gatherbot/key_file.h"
 
 #include <limits.h>
 

@@ -1,9 +1,9 @@
 #include "gatherbot/repl/repl.h"
 
+#include "gatherbot/key_file.h"
 #include "gatherbot/process.h"
 #include "gatherbot/repl/print.h"
 #include "gatherbot/repl/requests.h"
-#include "keys/key_file.h"
 #include "platform/lines.h"
 
 #include <poll.h>

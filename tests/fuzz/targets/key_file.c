@@ -1,5 +1,5 @@
 // A player's key file and its pins, which people edit.
-#include "keys/key_file.h"
+#include "gatherbot/key_file.h"
 #include "base/text.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-#include "keys/key_file.h"
+#include "gatherbot/key_file.h"
 
 #include "base/text.h"
 #include "base/text_file.h"
