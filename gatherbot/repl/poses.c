@@ -21,9 +21,9 @@ static const char *const HAND_NAMES[GATHER_HAND_COUNT] = {"left", "right"};
 static PoseHeader read_header(const GatherClient *client, SentSequence *sequence,
                               const cJSON *request) {
     PoseHeader header = {
-        values_count(values_get(request, "playerId"), gather_session(client)->player_id),
-        values_wrapping(values_get(request, "sequence"), sequence->highest + 1),
-        values_wrapping(values_get(request, "timeMs"), gather_server_time_ms(client))};
+        values_count(values_member(request, "playerId"), gather_session(client)->player_id),
+        values_wrapping(values_member(request, "sequence"), sequence->highest + 1),
+        values_wrapping(values_member(request, "timeMs"), gather_server_time_ms(client))};
     if (!sequence->any || pose_sequence_rises(sequence->highest, header.sequence)) {
         *sequence = (SentSequence){true, header.sequence};
     }
@@ -31,15 +31,15 @@ static PoseHeader read_header(const GatherClient *client, SentSequence *sequence
 }
 
 static void read_transform(const cJSON *value, GatherTransform *transform) {
-    values_floats(values_get(value, "position"), transform->position, 3);
-    values_floats(values_get(value, "rotation"), transform->rotation, 4);
+    values_floats(values_member(value, "position"), transform->position, 3);
+    values_floats(values_member(value, "rotation"), transform->rotation, 4);
 }
 
 static void read_grips(const GatherClient *client, const cJSON *request,
                        GatherGrip grips[GATHER_HAND_COUNT]) {
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
-        const cJSON *grip = values_get(values_get(request, "grips"), HAND_NAMES[hand]);
-        const cJSON *holds = values_get(grip, "holds");
+        const cJSON *grip = values_member(values_member(request, "grips"), HAND_NAMES[hand]);
+        const cJSON *holds = values_member(grip, "holds");
         grips[hand] =
             (GatherGrip){.holds = strcmp(values_text(holds), "tool") == 0
                                       ? GATHER_GRIP_TOOL
@@ -71,12 +71,12 @@ static void read_bones(const cJSON *bones, PlainBody *plain, GatherBodyPose *bod
 static void read_body(const GatherClient *client, const cJSON *request, PlainBody *plain) {
     GatherBodyPose body;
     humanoid_rest_pose(&body);
-    read_bones(values_get(request, "bones"), plain, &body);
-    values_floats(values_get(request, "hips"), body.hips, 3);
+    read_bones(values_member(request, "bones"), plain, &body);
+    values_floats(values_member(request, "hips"), body.hips, 3);
     pose_maths_place_joints(&body);
-    values_floats(values_get(request, "head"), body.head, 3);
+    values_floats(values_member(request, "head"), body.head, 3);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
-        const cJSON *place = values_get(values_get(request, "hands"), HAND_NAMES[hand]);
+        const cJSON *place = values_member(values_member(request, "hands"), HAND_NAMES[hand]);
         values_floats(place, body.hands[hand], 3);
     }
     memcpy(plain->hips, body.hips, sizeof plain->hips);
@@ -93,7 +93,7 @@ static void send(GatherClient *client, const PoseRequest *pose) {
 }
 
 void poses_send_body(GatherClient *client, SentSequence *sequence, const cJSON *request) {
-    bool lost = values_bool(values_get(request, "lost"), false);
+    bool lost = values_bool(values_member(request, "lost"), false);
     PoseRequest pose = {lost ? POSE_RECORD_LOSS : POSE_RECORD_PLAIN_BODY,
                         read_header(client, sequence, request), .plain = {.bone_count = 0}};
     read_body(client, request, &pose.plain);
@@ -103,19 +103,20 @@ void poses_send_body(GatherClient *client, SentSequence *sequence, const cJSON *
 void poses_send_hands(GatherClient *client, SentSequence *sequence, const cJSON *request) {
     GatherBodyPose rest;
     humanoid_rest_pose(&rest);
-    bool active = values_bool(values_get(request, "handsActive"), true);
+    bool active = values_bool(values_member(request, "handsActive"), true);
     GatherHandPose hands = {.size = sizeof hands,
-                            .head_active = values_bool(values_get(request, "headActive"), active),
+                            .head_active =
+                                values_bool(values_member(request, "headActive"), active),
                             .hands_active = active,
-                            .drawn = values_bool(values_get(request, "drawn"), false),
+                            .drawn = values_bool(values_member(request, "drawn"), false),
                             .eye_height = REST_EYE_HEIGHT_M,
                             .head.rotation = {0, 0, 0, 1}};
     memcpy(hands.head.position, rest.head, sizeof rest.head);
-    read_transform(values_get(request, "head"), &hands.head);
+    read_transform(values_member(request, "head"), &hands.head);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
         hands.palms[hand] = (GatherTransform){.rotation = {0, 0, 0, 1}};
         memcpy(hands.palms[hand].position, rest.hands[hand], sizeof rest.hands[hand]);
-        read_transform(values_get(values_get(request, "palms"), HAND_NAMES[hand]),
+        read_transform(values_member(values_member(request, "palms"), HAND_NAMES[hand]),
                        &hands.palms[hand]);
     }
     read_grips(client, request, hands.grips);

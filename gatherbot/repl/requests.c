@@ -96,7 +96,7 @@ static void set_field(const GatherClient *client, const Field *field, const cJSO
 
 static void encode_field(FieldVisitor *visitor, const Field *field) {
     const Encoder *encoder = (const Encoder *)visitor;
-    const cJSON *json = field->name ? values_get(encoder->json, field->name) : encoder->json;
+    const cJSON *json = field->name ? values_member(encoder->json, field->name) : encoder->json;
     if (json) {
         set_field(encoder->client, field, json);
     } else if (field->type == FIELD_QUANTITY) {
@@ -149,8 +149,9 @@ static void move(Script *script, const cJSON *request) {
     const GatherPlayer *self = gather_self(script->client);
     double position[3];
     memcpy(position, self->position, sizeof position);
-    values_reals(values_get(request, "position"), position, 3);
-    double yaw = values_get(request, "yaw") ? values_real(values_get(request, "yaw")) : self->yaw;
+    values_reals(values_member(request, "position"), position, 3);
+    double yaw =
+        values_member(request, "yaw") ? values_real(values_member(request, "yaw")) : self->yaw;
     if (!isfinite(yaw)) {
         // Every yaw on the wire is valid, so the position has to carry the fault.
         position[0] = NAN;
@@ -162,7 +163,7 @@ static void follow(Script *script, const cJSON *request) {
     uint32_t ids[GATHER_FOLLOWED_MAX];
     uint32_t count = 0;
     const cJSON *id;
-    cJSON_ArrayForEach(id, values_get(request, "playerIds")) {
+    cJSON_ArrayForEach(id, values_member(request, "playerIds")) {
         if (count < GATHER_FOLLOWED_MAX) {
             ids[count++] = values_count(id, 0);
         }
@@ -171,7 +172,7 @@ static void follow(Script *script, const cJSON *request) {
 }
 
 static void set_budget(Script *script, const cJSON *request) {
-    gather_set_budget(script->client, values_count(values_get(request, "kbitPerSecond"), 0));
+    gather_set_budget(script->client, values_count(values_member(request, "kbitPerSecond"), 0));
 }
 
 static void get_cosmetics(Script *script, const cJSON *request) {
@@ -185,7 +186,7 @@ static void get_stats(Script *script, const cJSON *request) {
 }
 
 static void wait(Script *script, const cJSON *request) {
-    double ms = fmin(fmax(values_real(values_get(request, "ms")), 0), WAIT_MAX_MS);
+    double ms = fmin(fmax(values_real(values_member(request, "ms")), 0), WAIT_MAX_MS);
     script->resume_us = gather_now_us(script->client) + (uint64_t)(ms * US_PER_MS);
 }
 
@@ -205,7 +206,7 @@ static const struct {
 };
 
 static bool run(Script *script, const cJSON *request, Error *error) {
-    const char *type = values_text(values_get(request, "type"));
+    const char *type = values_text(values_member(request, "type"));
     if (*type == '\0') {
         return error_set(error, "a request is an object with a \"type\"");
     }

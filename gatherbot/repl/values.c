@@ -46,7 +46,7 @@ cJSON *values_parse(const char *line, Error *error) {
     return json;
 }
 
-const cJSON *values_get(const cJSON *request, const char *name) {
+const cJSON *values_member(const cJSON *request, const char *name) {
     const cJSON *value = cJSON_GetObjectItemCaseSensitive(request, name);
     return cJSON_IsNull(value) ? NULL : value;
 }

@@ -13,7 +13,7 @@
 cJSON *values_parse(const char *line, Error *error);
 
 // NULL if the field is missing or null.
-const cJSON *values_get(const cJSON *request, const char *name);
+const cJSON *values_member(const cJSON *request, const char *name);
 
 // A number, or text that spells one. Anything else is NaN.
 double values_real(const cJSON *value);
