@@ -35,18 +35,18 @@ bool address_is_ipv4(Address address) {
 
 bool address_is_loopback(Address address) {
     return address_is_ipv4(address) ? address.ip[IPV4_AT] == 127
-                                    : address_same_host(address, (Address){.ip[15] = 1});
+                                    : address_same_ip(address, (Address){.ip[15] = 1});
 }
 
 bool address_is_any(Address address) {
-    return address_same_host(address, IPV4_ANY) || address_same_host(address, (Address){0});
+    return address_same_ip(address, IPV4_ANY) || address_same_ip(address, (Address){0});
 }
 
 bool address_equal(Address a, Address b) {
-    return a.port == b.port && address_same_host(a, b);
+    return a.port == b.port && address_same_ip(a, b);
 }
 
-bool address_same_host(Address a, Address b) {
+bool address_same_ip(Address a, Address b) {
     return memcmp(a.ip, b.ip, sizeof a.ip) == 0;
 }
 
@@ -58,7 +58,7 @@ Address address_subscriber(Address address) {
 }
 
 bool address_same_subscriber(Address a, Address b) {
-    return address_same_host(address_subscriber(a), address_subscriber(b));
+    return address_same_ip(address_subscriber(a), address_subscriber(b));
 }
 
 AddressText address_text(Address address) {

@@ -35,7 +35,7 @@ bool address_is_loopback(Address address);
 bool address_is_any(Address address);
 
 bool address_equal(Address a, Address b);
-bool address_same_host(Address a, Address b);
+bool address_same_ip(Address a, Address b);
 
 // What limits and bans count as one address: an IPv4 address, or the /64 of an IPv6 one, within
 // which a client can pick a new address at will. The rest, and the port, are zero.

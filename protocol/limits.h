@@ -12,7 +12,7 @@ enum {
     SERVER_PACKET_SIZE_MAX = 16384,
     RECORD_SIZE_MAX = 4000, // of a record that this release writes, with its type and length
 
-    PEERS_MAX = 4095, // ENet's own limit; a player's slot is below it
+    PEERS_MAX = 4095, // connections, over all transports, and so slots; also ENet's own limit
     PLAYERS_MAX = 4000,
 
     COORDINATE_MAX_MM = 1000000000, // 1,000 km from the origin, on each axis

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "gather/api.h"
 #include "server/game/rates_report.h"
+#include "server/os/bind.h"
 #include "server/os/inputs.h"
-#include "server/os/net/bind.h"
 #include "server/os/server.h"
 #include "server/os/store/sqlite/files.h"
 
@@ -97,9 +97,9 @@ static int print(const char *text, bool succeeded) {
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static void check_address(const char *name, const char *section, Report *report) {
+static void check_address(int type, const char *name, const char *section, Report *report) {
     Error error;
-    if (!bind_resolve(name, 0, section, &(Address){0}, &error)) {
+    if (!bind_resolve(type, name, 0, section, &(Address){0}, &error)) {
         report_add(report, REPORT_ERROR, (ReportPlace){0}, "%s", error.message);
     }
 }
@@ -108,9 +108,9 @@ static void check_address(const char *name, const char *section, Report *report)
 static int examine(const Options *options) {
     Inputs inputs;
     inputs_load(&inputs, options, NULL);
-    check_address(inputs.settings.bind_address, "GameServer", &inputs.report);
+    check_address(SOCK_DGRAM, inputs.settings.bind_address, "GameServer", &inputs.report);
     if (inputs.settings.metrics_port != SETTING_OFF) {
-        check_address(inputs.settings.metrics_bind_address, "Metrics", &inputs.report);
+        check_address(SOCK_STREAM, inputs.settings.metrics_bind_address, "Metrics", &inputs.report);
     }
     bool valid = inputs.report.counts[REPORT_ERROR] == 0;
     Buffer text = {0};

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "server/host/access/password.h"
+#include "server/host/host_state.h"
 #include "server/host/names.h"
-#include "server/host/players.h"
 
 #include <assert.h>
 #include <sodium.h>
@@ -315,9 +315,9 @@ static DisconnectReason check_name(Attempt *attempt) {
 static DisconnectReason check_room(Attempt *attempt) {
     const Host *host = attempt->host;
     OnlinePlayer already_online;
-    if (host_player_count(host) < host->settings->max_player_count ||
+    if (players_count(host->players) < host->settings->max_player_count ||
         (attempt->account &&
-         players_find(host, (uint32_t)attempt->account->row.player_id, &already_online))) {
+         players_find(host->players, (uint32_t)attempt->account->row.player_id, &already_online))) {
         return DISCONNECT_NONE;
     }
     error_set(attempt->why, "The server is full: its limit is %u.",

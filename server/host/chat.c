@@ -1,15 +1,16 @@
 #include "server/host/chat.h"
 
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/console.h"
+#include "server/host/host_state.h"
 #include "server/host/names.h"
-#include "server/host/players.h"
 
 #include <string.h>
 
 static void send_notice(Host *host, uint16_t slot, bool ok, const char *text) {
     Message notice = {MESSAGE_NOTICE, .notice = {ok ? "command" : "commandFailed", text}};
-    players_send(host, slot, &notice);
+    players_send(host->players, slot, &notice);
 }
 
 // One notice to a line. The sender may have left since, or be in another slot.
@@ -17,7 +18,8 @@ static void answer_in_chat(void *caller, const ConsoleAnswer *answer) {
     Host *host = caller;
     const char *line = answer->text;
     OnlinePlayer player;
-    for (int count = 0; *line && players_find(host, answer->actor->player_id, &player); count++) {
+    for (int count = 0; *line && players_find(host->players, answer->actor->player_id, &player);
+         count++) {
         if (count == CHAT_ANSWER_LINES_MAX) {
             send_notice(host, player.slot, answer->ok, "The rest is too long for chat.");
             return;
@@ -32,7 +34,7 @@ static void answer_in_chat(void *caller, const ConsoleAnswer *answer) {
 
 static void run_command(Host *host, uint16_t slot, const AccountRow *account, const char *line) {
     if (account->role == ROLE_PLAYER) {
-        players_refuse(host, slot, MESSAGE_CHAT, "notAllowed",
+        players_refuse(host->players, slot, MESSAGE_CHAT, "notAllowed",
                        "Only admins and moderators can type commands.");
         return;
     }
@@ -46,7 +48,7 @@ static void run_command(Host *host, uint16_t slot, const AccountRow *account, co
 
 void chat_receive(Host *host, uint16_t slot, const Message *request) {
     OnlinePlayer player;
-    if (!players_at(host, slot, &player)) {
+    if (!players_at(host->players, slot, &player)) {
         return;
     }
     Account *account = accounts_by_id(host->accounts, player.player_id);
@@ -56,22 +58,22 @@ void chat_receive(Host *host, uint16_t slot, const Message *request) {
     Error why;
     if (!names_clean_sentence(clean, sizeof clean, request->chat.text)) {
         error_set(&why, "A message has at most %d bytes.", CHAT_LENGTH_MAX);
-        players_refuse(host, slot, MESSAGE_CHAT, "tooLong", why.message);
+        players_refuse(host->players, slot, MESSAGE_CHAT, "tooLong", why.message);
     } else if (clean[0] == '\0') {
-        players_refuse(host, slot, MESSAGE_CHAT, "empty", "There is nothing to say.");
+        players_refuse(host->players, slot, MESSAGE_CHAT, "empty", "There is nothing to say.");
     } else if (clean[0] == '/') {
         run_command(host, slot, &account->row, clean);
     } else if (mute) {
         ban_explain(mute, &why);
-        players_refuse(host, slot, MESSAGE_CHAT, "muted", why.message);
+        players_refuse(host->players, slot, MESSAGE_CHAT, "muted", why.message);
     } else {
         log_event(&host->log, LOG_LEVEL_DEBUG, (LogFields){"chat", player.player_id, NULL},
                   "%s says: %s", account->row.name, clean);
-        players_broadcast(host, slot,
+        players_broadcast(host->players, slot,
                           &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {player.player_id, clean}});
     }
 }
 
 void chat_announce(Host *host, const char *text) {
-    players_send_all(host, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
+    players_send_all(host->players, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
 }

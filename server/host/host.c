@@ -1,39 +1,27 @@
 #include "server/host/host.h"
 
-#include "server/host/connection/presence.h"
-#include "server/host/connection/reliable.h"
-#include "server/host/connection/sinks.h"
+#include "gather/api.h"
+#include "server/host/access.h"
+#include "server/host/connection/connection_limits.h"
 #include "server/host/console.h"
+#include "server/host/dispatch.h"
+#include "server/host/host_state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-static GameRules game_rules_of(const Settings *settings) {
-    return (GameRules){
-        .tick_ms = settings->tick_ms,
-        .speed_max_m_per_s = settings->speed_max_m_per_s,
-        .hop_max_m = settings->hop_max_m,
-        .resource_range_m = settings->resource_range_m,
-        .accept_swings = settings->accept_swings,
-    };
-}
-
-static RelayRules relay_rules_of(const Settings *settings) {
-    return (RelayRules){
-        .use_legacy_hand_pose = settings->use_legacy_hand_pose,
-        .view_range_m = settings->view_range_m,
-        .client_budget_kbit_per_s = settings->client_budget_kbit_per_s,
-        .total_budget_kbit_per_s = settings->total_budget_kbit_per_s,
-    };
-}
-
-static ServerSettingsMessage announcement_of(const Settings *settings) {
-    return (ServerSettingsMessage){
-        .use_legacy_hand_pose = settings->use_legacy_hand_pose,
-        .tick_ms = settings->tick_ms,
-        .view_range_m = settings->view_range_m,
-        .speed_max_m_per_s = settings->speed_max_m_per_s,
-        .hop_max_m = settings->hop_max_m,
-    };
+static void on_connection_ended(void *context, Connection *connection, Stage was,
+                                const char *message) {
+    Host *host = context;
+    access_leave(host, connection->slot);
+    if (was == STAGE_PLAYING) {
+        players_leave(host->players, connection, message);
+    } else if (message) {
+        AddressText address = address_text(connection->link.peer.address);
+        log_event(&host->log, LOG_LEVEL_INFO, (LogFields){"refuse", 0, address.text},
+                  "refused %s (%s): %s", address.text, disconnect_word(connection->ending),
+                  message);
+    }
 }
 
 static Game *create_game(Host *host, const HostDef *def) {
@@ -43,11 +31,11 @@ static Game *create_game(Host *host, const HostDef *def) {
     }
     return game_create(&(GameDef){
         .content = def->content,
-        .rules = game_rules_of(host->settings),
+        .rules = host_game_rules(host),
         .seed = seed,
         .journal = &host->journal,
         .stored = def->stored,
-        .sink = sinks_for_game(host),
+        .sink = players_game_callbacks(host->players),
         .log = host->log,
         .now_us = host->now_us,
         .unix_s = host->unix_s,
@@ -60,53 +48,55 @@ Host *host_create(const HostDef *def) {
     host->unix_s = def->unix_s;
     host->settings = def->settings;
     host->log = def->log;
-    host->transport = def->transport;
     host->services = def->services;
     host->identity = def->identity;
     host->entropy = def->entropy;
+    host->connections = (Connections){.journal = &host->journal,
+                                      .ended = on_connection_ended,
+                                      .context = host,
+                                      .now_us = host->now_us};
 
     host->console = console_create(host, def->stored); // first: it completes the settings
     host->accounts = accounts_create(&host->journal, def->stored);
     host->access = access_create(&host->journal, def->stored, host->now_us);
+    host->players = players_create(&(PlayersDef){&host->connections, host->accounts, host->settings,
+                                                 &host->entropy, host->log});
     host->game = create_game(host, def);
-    host->relay = relay_create(&(RelayDef){relay_rules_of(host->settings), sinks_for_relay(host)});
+    host->relay =
+        relay_create(&(RelayDef){host_relay_rules(host), players_relay_callbacks(host->players)});
     relay_set_time(host->relay, host->now_us);
-    host->announced = announcement_of(host->settings);
+    players_attach(host->players, host->game, host->relay);
     return host;
 }
 
 void host_destroy(Host *host) {
-    for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
-        if (host->connections[slot]) {
-            connection_destroy(host, host->connections[slot]);
-        }
-    }
+    connections_free(&host->connections);
     relay_destroy(host->relay);
     game_destroy(host->game);
+    players_destroy(host->players);
     access_destroy(host->access);
     accounts_destroy(host->accounts);
     console_destroy(host->console);
-    map_free(&host->slots_by_player);
     journal_free(&host->journal);
     sodium_memzero(host, sizeof *host);
     free(host);
 }
 
 void host_set_time(Host *host, uint64_t now_us, int64_t unix_s) {
-    host->now_us = now_us;
+    host->now_us = host->connections.now_us = now_us;
     host->unix_s = unix_s;
     game_set_time(host->game, now_us, unix_s);
     relay_set_time(host->relay, now_us);
 }
 
 uint64_t host_update(Host *host) {
-    uint64_t access_us = access_update(host, presence_retry_login);
+    uint64_t access_us = access_update(host, dispatch_login);
     uint32_t player_count = host_player_count(host);
     uint64_t console_us = console_update(host);
     uint64_t game_us = game_update(host->game);
     uint64_t relay_us = relay_update(host->relay);
-    presence_update(host);
-    uint64_t connections_us = connection_update_all(host);
+    players_update(host->players);
+    uint64_t connections_us = connections_update(&host->connections);
     if (host_player_count(host) != player_count) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
@@ -115,57 +105,110 @@ uint64_t host_update(Host *host) {
 }
 
 uint32_t host_player_count(const Host *host) {
-    return (uint32_t)host->slots_by_player.count;
+    return players_count(host->players);
 }
 
-void host_apply_settings(Host *host) {
-    GameRules game_rules = game_rules_of(host->settings);
-    RelayRules relay_rules = relay_rules_of(host->settings);
-    game_set_rules(host->game, &game_rules);
-    relay_set_rules(host->relay, &relay_rules);
+// --- Transports. ---
 
-    ServerSettingsMessage was = host->announced;
-    ServerSettingsMessage now = announcement_of(host->settings);
-    if (now.use_legacy_hand_pose != was.use_legacy_hand_pose || now.tick_ms != was.tick_ms ||
-        now.view_range_m != was.view_range_m || now.speed_max_m_per_s != was.speed_max_m_per_s ||
-        now.hop_max_m != was.hop_max_m) {
-        host->announced = now;
-        host->announced_commit = journal_latest(&host->journal);
-        reliable_send_all(host, &(Message){MESSAGE_SERVER_SETTINGS, .server_settings = now},
-                          host->announced_commit);
+static Connection *connection_of(const Host *host, uint16_t slot) {
+    assert(slot < PEERS_MAX && host->connections.by_slot[slot]);
+    return host->connections.by_slot[slot];
+}
+
+uint16_t host_connected(Host *host, const TransportPeer *peer) {
+    Connection *connection = connections_open(&host->connections, peer);
+    if (!connection) {
+        return NO_SLOT;
+    }
+    Verdict verdict = {.refusal = DISCONNECT_SHUTDOWN, .why = {"The server is stopping."}};
+    if (!host->stopping) {
+        verdict = access_connect(host, connection->slot, peer->address);
+    }
+    if (verdict.refusal != DISCONNECT_NONE) {
+        connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
+        return NO_SLOT;
+    }
+    return connection->slot;
+}
+
+void host_received(Host *host, uint16_t slot, Channel channel, uint8_t *data, size_t size) {
+    host->connections.counters.bytes_received += size;
+    dispatch_packet(host, connection_of(host, slot), channel, data, size);
+}
+
+void host_disconnected(Host *host, uint16_t slot, DisconnectReason reason) {
+    connections_lost(&host->connections, connection_of(host, slot), reason);
+}
+
+uint64_t host_last_heard_us(const Host *host, uint16_t slot) {
+    return connection_of(host, slot)->heard_us;
+}
+
+void host_lane_received(Host *host, Address from, uint8_t *data, size_t size) {
+    host->connections.counters.bytes_received += size;
+    dispatch_lane(host, from, data, size);
+}
+
+void host_prefetch(const Host *host, const uint8_t *data, size_t size) {
+    uint16_t slot;
+    if (seal_peek_slot(data, size, &slot) && slot < PEERS_MAX && host->connections.by_slot[slot]) {
+        connection_prefetch(host->connections.by_slot[slot], false);
+        relay_prefetch(host->relay, slot);
     }
 }
+
+size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t answer[PING_SIZE]) {
+    PingAnswer fields = {
+        .version_min = PROTOCOL_VERSION_MIN,
+        .version_max = PROTOCOL_VERSION_MAX,
+        .players = host_player_count(host),
+        .players_max = host->settings->max_player_count,
+        .needs_password = host->settings->password[0] != '\0',
+        .release = GATHER_VERSION,
+        .server_name = host->settings->server_name,
+    };
+    Stream question = stream_reader(data, size, NULL, 0);
+    ping_serialize(&question, &fields.token);
+    if (question.failed || !rate_allow(&host->pings, PING_RATE, host->now_us)) {
+        host->connections.counters.packets_ignored++;
+        return 0;
+    }
+    Stream stream = stream_writer(answer, PING_SIZE);
+    ping_answer_serialize(&stream, &fields);
+    return stream.failed ? 0 : stream.at;
+}
+
+// --- The store. ---
 
 bool host_take_batch(Host *host, Batch *batch) {
     return journal_take(&host->journal, batch);
 }
 
-static void tell_of_storage(Host *host, const char *text) {
-    reliable_send_all(host, &(Message){MESSAGE_NOTICE, .notice = {"storage", text}}, 0);
-}
-
 void host_committed(Host *host, CommitNumber number) {
+    bool was_failing = host->journal.failing;
     host->journal.committed = number;
-    slot_set_add_all(&host->unsent, &host->held);
-    host->held = (SlotSet){0};
-    if (host->journal.failing) {
-        host->journal.failing = false;
+    host->journal.failing = false;
+    connections_journal_changed(&host->connections);
+    if (was_failing) {
         log_event(&host->log, LOG_LEVEL_INFO, (LogFields){.event = "storage"},
                   "saving works again, and nothing was lost");
-        tell_of_storage(host, "The server can save again.");
+        players_announce_storage(host->players);
     }
 }
 
 void host_commit_failed(Host *host, const char *cause) {
-    host->counters.commit_failures++;
+    host->commit_failures++;
     error_set(&host->storage_failure, "%s", cause);
     if (!host->journal.failing) {
         host->journal.failing = true;
+        connections_journal_changed(&host->connections);
         log_event(&host->log, LOG_LEVEL_ERROR, (LogFields){.event = "storage"},
                   "cannot save: %s; changes are refused until a retry succeeds", cause);
-        tell_of_storage(host, "The server cannot save just now, so your things cannot change.");
+        players_announce_storage(host->players);
     }
 }
+
+// --- Stopping. ---
 
 void host_stop(Host *host, const char *message) {
     if (host->stopping) {
@@ -173,8 +216,9 @@ void host_stop(Host *host, const char *message) {
     }
     host->stopping = true;
     for (uint16_t slot = 0; slot < PEERS_MAX; slot++) {
-        if (host->connections[slot]) {
-            connection_end(host, host->connections[slot], DISCONNECT_SHUTDOWN, message);
+        Connection *connection = host->connections.by_slot[slot];
+        if (connection) {
+            connections_end(&host->connections, connection, DISCONNECT_SHUTDOWN, message);
         }
     }
     game_checkpoint(host->game);
@@ -182,6 +226,6 @@ void host_stop(Host *host, const char *message) {
 
 bool host_is_stopped(const Host *host) {
     // Every connection that is closing has a deadline.
-    return host->stopping && slot_set_is_empty(&host->timed) &&
+    return host->stopping && slot_set_is_empty(&host->connections.timed) &&
            host->journal.committed == journal_latest(&host->journal);
 }

@@ -22,7 +22,6 @@ typedef struct {
     RowSource stored;
     NoiseKeyPair identity;
     Entropy entropy; // secret, and new at every start: it feeds keys, and uSeed when that is 0
-    Transport transport;
     Services services;
     Log log;
     uint64_t now_us;
@@ -41,17 +40,21 @@ uint64_t host_update(Host *host);
 
 uint32_t host_player_count(const Host *host);
 
-// --- The network. Packets are decrypted in place. ---
+// --- Transports (transport.h). Packets are decrypted in place. ---
 
-void host_connected(Host *host, uint16_t slot, Address from);
+// Returns the new client's slot. Or it refuses them, calls `close` and returns NO_SLOT.
+uint16_t host_connected(Host *host, const TransportPeer *peer);
+
 void host_received(Host *host, uint16_t slot, Channel channel, uint8_t *data, size_t size);
 
-// `reason` is why the transport dropped it, or DISCONNECT_NONE if the client closed it.
+// Frees the slot. `reason` is why the transport dropped it, or DISCONNECT_NONE if the client left.
 void host_disconnected(Host *host, uint16_t slot, DisconnectReason reason);
 
-// A datagram whose first byte is SEAL_MARK. Returns the slot that it proved to come from, or
-// PEERS_MAX.
-uint16_t host_lane_received(Host *host, Address from, uint8_t *data, size_t size);
+// When a packet last came from the client by any path.
+uint64_t host_last_heard_us(const Host *host, uint16_t slot);
+
+// A datagram whose first byte is SEAL_MARK. It names its own slot.
+void host_lane_received(Host *host, Address from, uint8_t *data, size_t size);
 
 // A hint: this datagram will soon be handed in. It may be of any kind.
 void host_prefetch(const Host *host, const uint8_t *data, size_t size);

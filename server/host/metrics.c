@@ -45,22 +45,25 @@ static void write_process(const Host *host, const ProcessFigures *figures, Buffe
                 "The loop's longest work between two sleeps, over the last second.");
 }
 
-static void write_players(const Host *host, Buffer *out) {
-    const HostCounters *counters = &host->counters;
-    put(out, "gatherd_players", host_player_count(host), "Players online.");
+static void write_players(const Host *host, const ProcessFigures *figures, Buffer *out) {
+    PlayerCounters players = players_counters(host->players);
+    const ConnectionCounters *counters = &host->connections.counters;
+    put(out, "gatherd_players", players_count(host->players), "Players online.");
     put(out, "gatherd_players_max", host->settings->max_player_count, "The limit on players.");
     put(out, "gatherd_accounts", accounts_count(host->accounts), "Accounts stored.");
-    put(out, "gatherd_logins_total", counters->logins, "Logins that were let in.");
+    put(out, "gatherd_logins_total", players.logins, "Logins that were let in.");
     describe(out, "gatherd_disconnects_total", "Connections that ended or were refused.");
     for (uint32_t reason = 0; reason < DISCONNECT_REASON_COUNT; reason++) {
         put_reason(out, "gatherd_disconnects_total", disconnect_word(reason),
                    counters->disconnects[reason]);
     }
     put(out, "gatherd_sent_bytes_total", counters->bytes_sent, "Payload sent to clients.");
+    put(out, "gatherd_send_failures_total", figures->send_failures,
+        "Datagrams that the system refused to send.");
     put(out, "gatherd_received_bytes_total", counters->bytes_received, "Payload from clients.");
     put(out, "gatherd_packets_ignored_total", counters->packets_ignored,
         "Packets that were forged, replayed or out of place.");
-    put(out, "gatherd_requests_refused_total", counters->requests_refused, "Requests refused.");
+    put(out, "gatherd_requests_refused_total", players.requests_refused, "Requests refused.");
 }
 
 static void write_poses(const Host *host, Buffer *out) {
@@ -96,7 +99,7 @@ static void write_storage(const Host *host, const ProcessFigures *figures, Buffe
     put(out, "gatherd_storage_failing", host->journal.failing, "1 while commits fail.");
     put(out, "gatherd_commits_total", figures->commits, "Commits that reached the disk.");
     put_seconds(out, "gatherd_commit_seconds_total", figures->commit_us, "Time spent on them.");
-    put(out, "gatherd_commit_failures_total", host->counters.commit_failures,
+    put(out, "gatherd_commit_failures_total", host->commit_failures,
         "Attempts to commit that failed.");
     put(out, "gatherd_backup_failures_total", figures->backup_failures, "Backups that failed.");
     put_real(out, "gatherd_last_backup_timestamp_seconds", (double)figures->last_backup_unix_s,
@@ -109,7 +112,7 @@ static void write_storage(const Host *host, const ProcessFigures *figures, Buffe
 void metrics_write(const Host *host, Buffer *out) {
     ProcessFigures figures = host->services.figures(host->services.context);
     write_process(host, &figures, out);
-    write_players(host, out);
+    write_players(host, &figures, out);
     write_poses(host, out);
     write_game(host, out);
     write_storage(host, &figures, out);

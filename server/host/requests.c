@@ -2,10 +2,8 @@
 
 #include "server/game/handlers.h"
 #include "server/host/chat.h"
-#include "server/host/connection/limits.h"
-#include "server/host/connection/share.h"
-#include "server/host/connection/unreliable.h"
-#include "server/host/players.h"
+#include "server/host/connection/connection_limits.h"
+#include "server/host/host_state.h"
 
 #include <assert.h>
 
@@ -34,13 +32,13 @@ typedef struct {
 } RequestSpec;
 
 static void refuse_second_login(Host *host, uint16_t slot, const Message *request) {
-    players_refuse(host, slot, request->type, "loggedIn", "You are logged in already.");
+    players_refuse(host->players, slot, request->type, "loggedIn", "You are logged in already.");
 }
 
 static void answer_clock_ping(Host *host, uint16_t slot, const Message *request) {
     Message pong = {MESSAGE_CLOCK_PONG,
                     .clock_pong = {request->clock_ping.client_time_us, host->now_us}};
-    unreliable_send(host, host->connections[slot], &pong);
+    link_send_unreliable(&host->connections.by_slot[slot]->link, host->now_us, &pong);
 }
 
 // A probe that came on the lane is answered where it is opened. Any other proves nothing.
@@ -51,7 +49,7 @@ static void ignore_stray_probe(Host *host, uint16_t slot, const Message *request
 // A walking crowd would cost as many datagrams in acknowledgements as it does in poses. Each move
 // of a stream is outdated by the next, so only the last needs one, and it is the one that repeats.
 static void handle_move(Host *host, uint16_t slot, const Message *request) {
-    Connection *connection = host->connections[slot];
+    Connection *connection = host->connections.by_slot[slot];
     const MoveMessage *move = &request->move;
     bool in_stream = move->sequence != connection->last_move_sequence &&
                      connection->last_move_us + MOVE_STREAM_GAP_US > host->now_us;
@@ -59,14 +57,14 @@ static void handle_move(Host *host, uint16_t slot, const Message *request) {
     connection->last_move_us = host->now_us;
     game_move(host->game, slot, move);
     if (!in_stream) {
-        unreliable_send(host, connection,
-                        &(Message){MESSAGE_MOVE_ACK, .move_ack = {move->sequence}});
+        link_send_unreliable(&connection->link, host->now_us,
+                             &(Message){MESSAGE_MOVE_ACK, .move_ack = {move->sequence}});
     }
 }
 
 static void announce_appearance(Host *host, uint16_t slot, const Message *request) {
     (void)request;
-    players_announce_change(host, slot);
+    players_announce_change(host->players, slot);
 }
 
 static const RequestSpec REQUESTS[] = {
@@ -113,35 +111,37 @@ static bool run_in_game(Game *game, uint16_t slot, const RequestSpec *spec,
 }
 
 // The rate is the account's, so that joining again does not renew it.
-static bool may_chat(Host *host, const Connection *connection) {
-    Account *account = accounts_by_id(host->accounts, connection->player_id);
+static bool may_chat(Host *host, uint16_t slot) {
+    OnlinePlayer player;
+    players_at(host->players, slot, &player);
+    Account *account = accounts_by_id(host->accounts, player.player_id);
     RateLimit limit = {CHAT_INTERVAL_MS * US_PER_MS, CHAT_BURST};
     return rate_allow(&account->chat, limit, host->now_us);
 }
 
 void requests_handle(Host *host, uint16_t slot, const Message *request) {
-    Connection *connection = host->connections[slot];
-    assert(connection && connection->stage == STAGE_PLAYING);
+    assert(connections_playing(&host->connections, slot));
     MessageType type = request->type;
     const RequestSpec *spec = find_spec(type);
     if (!spec) {
-        players_refuse(host, slot, type, "unsupported", "This server does not take that request.");
+        players_refuse(host->players, slot, type, "unsupported",
+                       "This server does not take that request.");
         return;
     }
     bool has_quota = spec->rate != RATE_EXEMPT;
-    if (has_quota && share_is_used_up(host, connection)) {
-        players_refuse(host, slot, type, "rate",
+    if (has_quota && players_is_over_quota(host->players, slot)) {
+        players_refuse(host->players, slot, type, "rate",
                        "That is too much at once, with so many players near.");
         return;
     }
-    uint64_t since = host->news_cost;
-    if (spec->rate == RATE_CHAT && !may_chat(host, connection)) {
-        players_refuse(host, slot, type, "rate", "You are talking too fast.");
+    uint64_t since = players_quota_meter(host->players);
+    if (spec->rate == RATE_CHAT && !may_chat(host, slot)) {
+        players_refuse(host->players, slot, type, "rate", "You are talking too fast.");
     } else if (run_in_game(host->game, slot, spec, request) && spec->host) {
         spec->host(host, slot, request);
     }
     if (has_quota) {
-        share_charge(host, connection, since);
+        players_charge_quota(host->players, slot, since);
     }
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t resident_bytes;
     // Since the start.
     uint64_t cpu_us;
+    uint64_t send_failures; // datagrams
     uint64_t commits;
     uint64_t commit_us;
     uint64_t backup_failures;

@@ -30,6 +30,14 @@ static bool is_bind_address(const char *text) {
     return !strpbrk(text, ":/ ");
 }
 
+static const char TCP_BIND_ADDRESS[] = "an IP address or a hostname";
+
+// Only ENet is held to IPv4.
+static bool is_tcp_bind_address(const char *text) {
+    Address address;
+    return is_bind_address(text) || (address_parse(text, &address) && address.port == 0);
+}
+
 #define MEMBER(member) offsetof(Settings, member), sizeof((Settings *)0)->member
 
 const Setting SETTINGS[] = {
@@ -96,8 +104,8 @@ const Setting SETTINGS[] = {
      .help = "The TCP port of /metrics and /healthz. 0 picks a free one.", .max = UINT16_MAX,
      .needs_restart = true},
     {"Metrics:sBindAddress", SETTING_WORD, MEMBER(metrics_bind_address), "127.0.0.1",
-     .help = "The address that they are served on.", .check = is_bind_address,
-     .takes = BIND_ADDRESS, .needs_restart = true},
+     .help = "The address that they are served on.", .check = is_tcp_bind_address,
+     .takes = TCP_BIND_ADDRESS, .needs_restart = true},
 
     {"Log:sLevel", SETTING_CHOICE, MEMBER(log_level), "info",
      .help = "The least important lines that are logged.", .choices = LOG_LEVELS},

@@ -1,121 +1,242 @@
 #include "server/os/http.h"
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "server/host/metrics.h"
-#include "server/os/limits.h"
-#include "server/os/net/bind.h"
+#include "server/os/bind.h"
 
+#include <errno.h>
 #include <libwebsockets.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 
-#define HEADERS_SIZE_MAX 512
-
-typedef enum {
-    PAGE_NONE,
-    PAGE_METRICS,
-    PAGE_HEALTH
-} Page;
-
-typedef struct {
-    unsigned status;
-    const char *type;
-    Buffer body; // after the LWS_PRE bytes that the library needs in front
-} Response;
-
-struct Http {
-    Address address;
-    struct lws_context *context;
-    uv_thread_t thread;
-    atomic_bool closing;
-    uv_async_t wake;
-
-    uv_mutex_t mutex; // guards the rest
-    uv_cond_t written;
-    Page wanted;
-    Response *response;
+enum {
+    CONNECTIONS_MAX = 128,
+    SPARE_DESCRIPTORS = 16, // the listener, and the library's own
+    TIMEOUT_S = 5,          // to send a request, or to read an answer
+    LOOP_WAIT_MS = 2000,    // after which the answer is that the loop has stalled
+    ANSWERS_PER_TURN = 4,   // so that a flood of requests cannot hold up poses
+    HEADERS_SIZE_MAX = 512
 };
 
-static void answer_plainly(Response *response, unsigned status, const char *text) {
-    response->status = status;
-    buffer_append_text(&response->body, text);
-}
+#define PLAIN_TEXT "text/plain; charset=utf-8"
 
-static void ask_loop(Http *http, Page page, Response *response) {
+typedef enum {
+    CLIENT_READING,
+    CLIENT_WAITING, // for the loop
+    CLIENT_ANSWERED,
+    CLIENT_WRITING
+} ClientStage;
+
+// One connection, which carries one request.
+typedef struct Client {
+    TAILQ_ENTRY(Client) entry;
+    struct lws *connection;
+    ClientStage stage;
+    const HttpRoute *route;
+    bool is_head;
+    HttpStatus status;
+    const char *content_type;
+    Buffer body; // after the LWS_PRE bytes that the library needs in front
+} Client;
+
+struct Http {
+    HttpDef def;
+    Address address;
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    uv_thread_t thread;
+    atomic_bool closing;
+    atomic_bool has_requests; // spares the loop the lock on all its other turns
+    uv_async_t wake;
+
+    uv_mutex_t mutex;             // guards the list, each stage, and all of a client that waits
+    TAILQ_HEAD(, Client) clients; // the oldest first
+    size_t client_count;
+};
+
+// --- On the loop. ---
+
+void http_update(Http *http) {
+    if (!http->has_requests) {
+        return;
+    }
     uv_mutex_lock(&http->mutex);
-    http->wanted = page;
-    http->response = response;
-    uv_async_send(&http->wake);
-    for (int status = 0; http->wanted != PAGE_NONE && status == 0 && !http->closing;) {
-        status =
-            uv_cond_timedwait(&http->written, &http->mutex, HTTP_LOOP_WAIT_MS * US_PER_MS * 1000);
+    int answers = 0;
+    for (Client *client = TAILQ_FIRST(&http->clients); client && answers < ANSWERS_PER_TURN;
+         client = TAILQ_NEXT(client, entry)) {
+        if (client->stage == CLIENT_WAITING) {
+            client->content_type = client->route->content_type;
+            client->status = client->route->answer(http->def.context, &client->body);
+            client->stage = CLIENT_ANSWERED;
+            answers++;
+        }
     }
-    if (http->wanted != PAGE_NONE) {
-        answer_plainly(response, HTTP_STATUS_SERVICE_UNAVAILABLE, "the loop does not answer\n");
-    }
-    http->wanted = PAGE_NONE;
+    http->has_requests = answers == ANSWERS_PER_TURN;
     uv_mutex_unlock(&http->mutex);
+    if (http->has_requests) {
+        uv_async_send(&http->wake);
+    }
+    lws_cancel_service(http->context);
 }
 
-void http_update(Http *http, const Host *host) {
-    uv_mutex_lock(&http->mutex);
-    Response *response = http->response;
-    if (http->wanted == PAGE_METRICS) {
-        response->type = "text/plain; version=0.0.4; charset=utf-8";
-        metrics_write(host, &response->body);
-    } else if (http->wanted == PAGE_HEALTH && !metrics_health(host, &response->body)) {
-        response->status = HTTP_STATUS_SERVICE_UNAVAILABLE;
-    }
-    http->wanted = PAGE_NONE;
-    uv_cond_signal(&http->written);
-    uv_mutex_unlock(&http->mutex);
+// --- On the server's own thread: requests. ---
+
+// The mutex is held.
+static void answer_plainly(Client *client, HttpStatus status, const char *text) {
+    client->status = status;
+    client->content_type = PLAIN_TEXT;
+    buffer_append_text(&client->body, text);
+    client->stage = CLIENT_WRITING;
+    lws_callback_on_writable(client->connection);
 }
 
-static bool send_headers(struct lws *client, const Response *response) {
+static void handle_request(Http *http, Client *client, const char *path) {
+    static const uint8_t FRONT[LWS_PRE] = {0};
+    const HttpRoute *routes = http->def.routes;
+    size_t index = 0;
+    while (index < http->def.route_count && strcmp(routes[index].path, path) != 0) {
+        index++;
+    }
+    buffer_append(&client->body, FRONT, sizeof FRONT);
+    client->is_head = lws_hdr_total_length(client->connection, WSI_TOKEN_HEAD_URI) > 0;
+    lws_set_timeout(client->connection, PENDING_TIMEOUT_USER_OK, TIMEOUT_S);
+    if (!client->is_head && lws_hdr_total_length(client->connection, WSI_TOKEN_GET_URI) == 0) {
+        answer_plainly(client, HTTP_METHOD_NOT_ALLOWED, "use GET or HEAD\n");
+    } else if (index == http->def.route_count) {
+        answer_plainly(client, HTTP_NOT_FOUND, "there are only these:\n");
+        for (size_t i = 0; i < http->def.route_count; i++) {
+            buffer_printf(&client->body, "%s\n", routes[i].path);
+        }
+    } else {
+        client->route = &routes[index];
+        client->stage = CLIENT_WAITING;
+        lws_set_timer_usecs(client->connection, (lws_usec_t)LOOP_WAIT_MS * US_PER_MS);
+        http->has_requests = true;
+        uv_async_send(&http->wake);
+    }
+}
+
+static void start_writing_answers(Http *http) {
+    for (Client *client = TAILQ_FIRST(&http->clients); client; client = TAILQ_NEXT(client, entry)) {
+        if (client->stage == CLIENT_ANSWERED) {
+            client->stage = CLIENT_WRITING;
+            lws_callback_on_writable(client->connection);
+        }
+    }
+}
+
+// The library keeps whatever the socket does not take at once, and sends it before it closes.
+static void write_answer(const Client *client) {
+    struct lws *connection = client->connection;
     uint8_t headers[LWS_PRE + HEADERS_SIZE_MAX];
     uint8_t *at = headers + LWS_PRE;
     uint8_t *end = headers + sizeof headers;
-    return lws_add_http_common_headers(client, response->status, response->type,
-                                       response->body.size - LWS_PRE, &at, end) == 0 &&
-           lws_finalize_write_http_header(client, headers + LWS_PRE, &at, end) == 0;
-}
-
-// The library keeps whatever the socket does not take at once.
-static bool send_body(struct lws *client, const Response *response) {
-    return lws_write(client, response->body.data + LWS_PRE, response->body.size - LWS_PRE,
-                     LWS_WRITE_HTTP_FINAL) >= 0;
-}
-
-// Returns whether the connection may carry another request.
-static bool respond(Http *http, struct lws *client, const char *path) {
-    static const uint8_t FRONT[LWS_PRE] = {0};
-    Response response = {.status = HTTP_STATUS_OK, .type = "text/plain; charset=utf-8"};
-    buffer_append(&response.body, FRONT, sizeof FRONT);
-    bool is_head = lws_hdr_total_length(client, WSI_TOKEN_HEAD_URI) > 0;
-    bool is_read = is_head || lws_hdr_total_length(client, WSI_TOKEN_GET_URI) > 0;
-    if (!is_read) {
-        answer_plainly(&response, HTTP_STATUS_METHOD_NOT_ALLOWED, "use GET or HEAD\n");
-    } else if (strcmp(path, "/metrics") == 0) {
-        ask_loop(http, PAGE_METRICS, &response);
-    } else if (strcmp(path, "/healthz") == 0) {
-        ask_loop(http, PAGE_HEALTH, &response);
-    } else {
-        answer_plainly(&response, HTTP_STATUS_NOT_FOUND, "there are /metrics and /healthz\n");
+    size_t size = client->body.size - LWS_PRE;
+    if (lws_add_http_common_headers(connection, client->status, client->content_type, size, &at,
+                                    end) == 0 &&
+        lws_add_http_header_by_token(connection, WSI_TOKEN_CONNECTION, (const uint8_t *)"close",
+                                     sizeof "close" - 1, &at, end) == 0 &&
+        lws_finalize_write_http_header(connection, headers + LWS_PRE, &at, end) == 0 &&
+        !client->is_head) {
+        lws_write(connection, client->body.data + LWS_PRE, size, LWS_WRITE_HTTP_FINAL);
     }
-    bool sent = send_headers(client, &response) && (is_head || send_body(client, &response));
-    buffer_free(&response.body);
-    return sent && is_read && lws_http_transaction_completed(client) == 0;
 }
 
-static int on_event(struct lws *client, enum lws_callback_reasons reason, void *user, void *input,
-                    size_t size) {
-    if (reason == LWS_CALLBACK_HTTP) {
-        return respond(lws_context_user(lws_get_context(client)), client, input) ? 0 : -1;
+// --- On the server's own thread: connections. ---
+
+static void forget_client(Http *http, Client *client) {
+    lws_set_opaque_user_data(client->connection, NULL);
+    uv_mutex_lock(&http->mutex);
+    TAILQ_REMOVE(&http->clients, client, entry);
+    http->client_count--;
+    uv_mutex_unlock(&http->mutex);
+    buffer_free(&client->body);
+    free(client);
+}
+
+// One whose request is whole gives way only if all the others are so too.
+static void close_oldest(Http *http) {
+    uv_mutex_lock(&http->mutex);
+    Client *oldest = TAILQ_FIRST(&http->clients);
+    for (Client *client = oldest; client; client = TAILQ_NEXT(client, entry)) {
+        if (client->stage == CLIENT_READING) {
+            oldest = client;
+            break;
+        }
     }
-    if (reason == LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION) {
+    uv_mutex_unlock(&http->mutex);
+    if (oldest) {
+        struct lws *connection = oldest->connection;
+        forget_client(http, oldest);
+        lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    }
+}
+
+// The library's own listener stops accepting when it is full. This takes one connection for each
+// poll, so whatever a client has sent is read long before it has become the oldest.
+static void accept_client(Http *http, int listener) {
+    int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket < 0 ? errno == EMFILE : http->client_count >= CONNECTIONS_MAX) {
+        close_oldest(http);
+    }
+    struct lws *connection = socket < 0 ? NULL : lws_adopt_socket_vhost(http->vhost, socket);
+    if (connection) {
+        Client *client = memory_alloc(1, sizeof *client);
+        client->connection = connection;
+        lws_set_opaque_user_data(connection, client);
+        uv_mutex_lock(&http->mutex);
+        TAILQ_INSERT_TAIL(&http->clients, client, entry);
+        http->client_count++;
+        uv_mutex_unlock(&http->mutex);
+    }
+}
+
+// Returns false to close the connection.
+static bool handle_client_event(Http *http, Client *client, enum lws_callback_reasons reason,
+                                const void *input) {
+    uv_mutex_lock(&http->mutex);
+    ClientStage stage = client->stage;
+    if (reason == LWS_CALLBACK_HTTP && stage == CLIENT_READING) {
+        handle_request(http, client, input);
+    } else if (reason == LWS_CALLBACK_TIMER && stage == CLIENT_WAITING) {
+        answer_plainly(client, HTTP_UNAVAILABLE, "the loop does not answer\n");
+    }
+    uv_mutex_unlock(&http->mutex);
+    if (reason == LWS_CALLBACK_HTTP_WRITEABLE && stage == CLIENT_WRITING) {
+        write_answer(client);
+        return false;
+    }
+    return true;
+}
+
+static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user,
+                    void *input, size_t size) {
+    (void)user;
+    (void)size;
+    Http *http = lws_context_user(lws_get_context(connection));
+    Client *client = lws_get_opaque_user_data(connection);
+    switch (reason) {
+    case LWS_CALLBACK_RAW_RX_FILE:
+        accept_client(http, lws_get_socket_fd(connection));
+        return 0;
+    case LWS_CALLBACK_HTTP:
+    case LWS_CALLBACK_TIMER:
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return client && handle_client_event(http, client, reason, input) ? 0 : -1;
+    case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
+        uv_mutex_lock(&http->mutex);
+        start_writing_answers(http);
+        uv_mutex_unlock(&http->mutex);
+        return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        if (client) {
+            forget_client(http, client);
+        }
+        return 0;
+    case LWS_CALLBACK_FILTER_PROTOCOL_CONNECTION:
         return -1; // a WebSocket would stay open for ever
+    default:
+        return 0;
     }
-    return lws_callback_http_dummy(client, reason, user, input, size);
 }
 
 static void run(void *argument) {
@@ -125,55 +246,49 @@ static void run(void *argument) {
     }
 }
 
-static struct lws_context *create_context(Http *http) {
+// --- Opening and closing. ---
+
+// The library takes the listener over.
+static void start_library(Http *http, int listener) {
     static const struct lws_protocols PROTOCOLS[] = {{.name = "http", .callback = on_event}, {0}};
-    Address ip = http->address;
-    ip.port = 0;
-    AddressText interface = address_text(ip);
-    lws_set_log_level(0, NULL); // it would write to standard error itself, and might block
-    return lws_create_context(&(struct lws_context_creation_info){
-        .iface = address_is_any(ip) ? NULL : interface.text,
-        .port = http->address.port,
+    struct lws_context_creation_info info = {
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = PROTOCOLS,
-        .options = LWS_SERVER_OPTION_DISABLE_IPV6 | LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND,
-        .fd_limit_per_thread = HTTP_DESCRIPTORS_MAX,
-        .timeout_secs = HTTP_TIMEOUT_S,
-        .timeout_secs_ah_idle = HTTP_TIMEOUT_S,
-        .keepalive_timeout = HTTP_TIMEOUT_S,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+        .fd_limit_per_thread = CONNECTIONS_MAX + SPARE_DESCRIPTORS,
+        .timeout_secs = TIMEOUT_S,
+        .timeout_secs_ah_idle = TIMEOUT_S,
         .uid = (uid_t)-1,
         .gid = (gid_t)-1,
         .user = http,
-    });
+    };
+    lws_set_log_level(0, NULL); // it would write to standard error itself, and might block
+    http->context = lws_create_context(&info);
+    http->vhost = http->context ? lws_create_vhost(http->context, &info) : NULL;
+    memory_require(http->vhost &&
+                   lws_adopt_descriptor_vhost(http->vhost, LWS_ADOPT_RAW_FILE_DESC,
+                                              (lws_sock_file_fd_type){.filefd = listener},
+                                              PROTOCOLS[0].name, NULL));
 }
 
-// The library does not say why it cannot listen, so we try first.
-static bool choose_address(const Settings *settings, Address *address, Error *error) {
-    if (!bind_resolve(settings->metrics_bind_address, (uint16_t)settings->metrics_port, "Metrics",
-                      address, error)) {
-        return false;
-    }
-    int trial = bind_socket(SOCK_STREAM, address, "Metrics", error);
-    return trial >= 0 && close(trial) == 0;
-}
-
-Http *http_open(uv_loop_t *loop, const Settings *settings, Error *error) {
+Http *http_open(uv_loop_t *loop, const HttpDef *def, Error *error) {
     Address address;
-    if (!choose_address(settings, &address, error)) {
+    if (!bind_resolve(SOCK_STREAM, def->bind_address, def->port, def->section, &address, error)) {
+        return NULL;
+    }
+    int listener = bind_socket(SOCK_STREAM, &address, def->section, error);
+    if (listener < 0) {
         return NULL;
     }
     Http *http = memory_alloc(1, sizeof *http);
+    http->def = *def;
     http->address = address;
-    http->context = create_context(http);
-    if (!http->context) {
-        error_set(error, "cannot serve metrics on %s; set Metrics:uPort to another port",
-                  address_text(address).text);
-        free(http);
-        return NULL;
-    }
+    TAILQ_INIT(&http->clients);
     uv_async_init(loop, &http->wake, NULL);
     http->wake.data = http;
-    memory_require(uv_mutex_init(&http->mutex) == 0 && uv_cond_init(&http->written) == 0 &&
-                   uv_thread_create(&http->thread, run, http) == 0);
+    memory_require(uv_mutex_init(&http->mutex) == 0);
+    start_library(http, listener);
+    memory_require(uv_thread_create(&http->thread, run, http) == 0);
     return http;
 }
 
@@ -182,15 +297,10 @@ static void on_closed(uv_handle_t *wake) {
 }
 
 void http_close(Http *http) {
-    uv_mutex_lock(&http->mutex);
     http->closing = true;
-    uv_cond_signal(&http->written);
-    uv_mutex_unlock(&http->mutex);
     lws_cancel_service(http->context);
     uv_thread_join(&http->thread);
-
     lws_context_destroy(http->context);
-    uv_cond_destroy(&http->written);
     uv_mutex_destroy(&http->mutex);
     uv_close((uv_handle_t *)&http->wake, on_closed);
 }

@@ -1,22 +1,47 @@
-// /metrics and /healthz.
+// An HTTP server on one port, which answers from a table of routes.
 //
-// HTTP has a thread of its own, so a slow client costs the loop nothing. That thread asks the loop
-// for each page, so a loop that has stalled shows as bad health.
+// It has a thread of its own, so a slow client costs the loop nothing. Routes run on the loop,
+// where they may read the host, so a loop that has stalled shows as bad health. No client holds up
+// another: none is waited for, and when connections run out the oldest gives way.
 #pragma once
 
-#include "server/host/host.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "protocol/address.h"
 
 #include <uv.h>
 
 typedef struct Http Http;
 
+typedef enum {
+    HTTP_OK = 200,
+    HTTP_NOT_FOUND = 404,
+    HTTP_METHOD_NOT_ALLOWED = 405,
+    HTTP_UNAVAILABLE = 503
+} HttpStatus;
+
+typedef struct {
+    const char *path; // it takes GET and HEAD
+    const char *content_type;
+    HttpStatus (*answer)(void *context, Buffer *body); // it appends to the body
+} HttpRoute;
+
+typedef struct {
+    const char *section; // of the settings, for advice
+    const char *bind_address;
+    uint16_t port;           // 0 picks a free one
+    const HttpRoute *routes; // borrowed
+    size_t route_count;
+    void *context;
+} HttpDef;
+
 // A request wakes `loop`, whose next turn must call http_update.
-Http *http_open(uv_loop_t *loop, const Settings *settings, Error *error);
+Http *http_open(uv_loop_t *loop, const HttpDef *def, Error *error);
 
 // Run the loop once more afterwards, which frees it.
 void http_close(Http *http);
 
 Address http_address(const Http *http);
 
-// Writes the page that is being waited for, if there is one.
-void http_update(Http *http, const Host *host);
+// Runs the routes of the requests that wait.
+void http_update(Http *http);

@@ -3,18 +3,277 @@
 #include "base/text.h"
 #include "gather/api.h"
 #include "platform/clock.h"
-#include "server/os/host_services.h"
-#include "server/os/limits.h"
+#include "server/host/metrics.h"
+#include "server/os/console/control.h"
+#include "server/os/console/terminal.h"
+#include "server/os/http.h"
+#include "server/os/huge_pages.h"
+#include "server/os/inputs.h"
+#include "server/os/jobs.h"
+#include "server/os/logger.h"
 #include "server/os/loop.h"
+#include "server/os/store/store.h"
+#include "server/os/systemd.h"
+#include "server/os/udp/udp_server.h"
 
+#include <signal.h>
 #include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bool open_ports(Server *server, Error *error) {
-    server->network = network_open(&server->loop, &server->settings, &server->log, error);
-    if (!server->network) {
+enum {
+    PROBLEMS_LOGGED = 20, // errors in settings and content, and as many warnings
+    STOP_S = 10           // how long a stop waits for a failing disk
+};
+
+// A part that is NULL has not been opened.
+typedef struct {
+    const Options *options;
+    Settings settings; // those in force; the host keeps them up to date
+    Logger *logger;
+    Log log;
+    DataFolder folder;
+
+    uv_loop_t uv;
+    Loop *loop;
+    UdpServer *udp;
+    Http *http;
+    Store *store;
+    Host *host;
+    Control *control;
+    Terminal *terminal;
+
+    Systemd systemd;
+    HugePages huge_pages;
+    Jobs rereads;
+    bool reload_wanted;
+    bool reloading;
+    bool stop_wanted;
+    uint64_t stop_deadline_us; // 0 until the stop begins
+} Server;
+
+// --- What the process does for the host. ---
+
+typedef struct {
+    Job job;
+    const Options *options;
+    char content_folder[PATH_LENGTH_MAX + 1];
+    RereadDone *done;
+    void *request;
+    Inputs inputs;
+} RereadJob;
+
+static void load_inputs(Job *job) {
+    RereadJob *reread = (RereadJob *)job;
+    inputs_load(&reread->inputs, reread->options, reread->content_folder);
+}
+
+static void finish_reread(Job *job) {
+    RereadJob *reread = (RereadJob *)job;
+    Inputs *inputs = &reread->inputs;
+    Buffer problems[REPORT_SEVERITY_COUNT] = {0};
+    for (size_t severity = 0; severity < REPORT_SEVERITY_COUNT; severity++) {
+        for (size_t i = 0; i < inputs->report.lines[severity].count; i++) {
+            buffer_printf(&problems[severity], "%s\n", inputs->report.lines[severity].items[i]);
+        }
+    }
+    reread->done(reread->request,
+                 &(Reread){.settings = inputs->settings_valid ? &inputs->settings : NULL,
+                           .content = inputs->content,
+                           .errors = buffer_text(&problems[REPORT_ERROR]),
+                           .warnings = buffer_text(&problems[REPORT_WARNING])});
+    inputs->content = NULL;
+    inputs_free(inputs);
+    buffer_free(&problems[REPORT_ERROR]);
+    buffer_free(&problems[REPORT_WARNING]);
+    free(reread);
+}
+
+static void reread(void *context, RereadDone *done, void *request) {
+    Server *server = context;
+    RereadJob *job = memory_alloc(1, sizeof *job);
+    *job = (RereadJob){.job = {.work = load_inputs, .finish = finish_reread},
+                       .options = server->options,
+                       .done = done,
+                       .request = request};
+    text_copy(job->content_folder, sizeof job->content_folder, server->settings.content_folder);
+    jobs_add(&server->rereads, &job->job);
+}
+
+typedef struct {
+    Job job;
+    JobStep *work;
+    JobStep *done;
+    void *request;
+} HostJob;
+
+static void work_for_host(Job *job) {
+    HostJob *own = (HostJob *)job;
+    own->work(own->request);
+}
+
+static void finish_for_host(Job *job) {
+    HostJob *own = (HostJob *)job;
+    own->done(own->request);
+    free(own);
+}
+
+static void run_job(void *context, JobStep *work, JobStep *done, void *request) {
+    Server *server = context;
+    HostJob *job = memory_alloc(1, sizeof *job);
+    *job = (HostJob){{.work = work_for_host, .finish = finish_for_host}, work, done, request};
+    jobs_add(&server->rereads, &job->job);
+}
+
+static void backup(void *context, const char *path, BackupDone *done, void *request) {
+    Server *server = context;
+    store_backup(server->store, path, done, request);
+}
+
+static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
+    Server *server = context;
+    store_read_log(server->store, query, done, request);
+}
+
+static void quit(void *context) {
+    Server *server = context;
+    server->stop_wanted = true;
+}
+
+static void settings_changed(void *context) {
+    Server *server = context;
+    logger_set_level(server->logger, server->settings.log_level);
+    udp_server_apply_settings(server->udp, &server->settings);
+}
+
+static ProcessFigures figures(void *context) {
+    const Server *server = context;
+    ProcessFigures result = {.port = udp_server_address(server->udp).port,
+                             .metrics_port = server->http ? http_address(server->http).port : 0};
+    result.send_failures = udp_server_send_failures(server->udp);
+    loop_add_figures(server->loop, &result);
+    store_add_figures(server->store, &result);
+    return result;
+}
+
+static Services services_of(Server *server) {
+    return (Services){.context = server,
+                      .reread = reread,
+                      .run_job = run_job,
+                      .backup = backup,
+                      .read_log = read_log,
+                      .quit = quit,
+                      .settings_changed = settings_changed,
+                      .figures = figures};
+}
+
+// --- HTTP's routes. ---
+
+static HttpStatus answer_metrics(void *context, Buffer *body) {
+    const Server *server = context;
+    metrics_write(server->host, body);
+    return HTTP_OK;
+}
+
+static HttpStatus answer_health(void *context, Buffer *body) {
+    const Server *server = context;
+    return metrics_health(server->host, body) ? HTTP_OK : HTTP_UNAVAILABLE;
+}
+
+static const HttpRoute METRICS_ROUTES[] = {
+    {"/metrics", "text/plain; version=0.0.4; charset=utf-8", answer_metrics},
+    {"/healthz", "text/plain; charset=utf-8", answer_health},
+};
+
+// --- A turn of the loop. ---
+
+static void on_signal(void *context, int number) {
+    Server *server = context;
+    if (number == SIGHUP) {
+        server->reload_wanted = true;
+    } else {
+        server->stop_wanted = true;
+    }
+}
+
+static void on_reloaded(void *caller, const ConsoleAnswer *answer) {
+    Server *server = caller;
+    for (const char *line = answer->text; *line != '\0'; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        log_event(&server->log, answer->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR,
+                  (LogFields){.event = "reload"}, "%.*s", length, line);
+        line += length;
+    }
+    server->reloading = false;
+    systemd_ready(&server->systemd, server->host);
+}
+
+// Signals that come during a reload are answered by one more.
+static void handle_signals(Server *server, uint64_t now_us) {
+    if (server->stop_wanted && server->stop_deadline_us == 0) {
+        server->stop_deadline_us = now_us + STOP_S * US_PER_S;
+        log_event(&server->log, LOG_LEVEL_INFO, (LogFields){.event = "stop"}, "stopping");
+        systemd_stopping(&server->systemd);
+        host_stop(server->host, "The server is stopping.");
+    } else if (server->reload_wanted && !server->reloading && !server->stop_wanted) {
+        server->reload_wanted = false;
+        server->reloading = true;
+        systemd_reloading(&server->systemd);
+        console_run(server->host, &(ConsoleCall){.actor = {ROLE_OPERATOR, 0, "SIGHUP"},
+                                                 .line = "/Reload",
+                                                 .answer = on_reloaded,
+                                                 .caller = server});
+    }
+}
+
+static bool is_over(const Server *server, uint64_t now_us) {
+    if (server->stop_deadline_us == 0 || !store_is_idle(server->store) ||
+        !jobs_are_idle(&server->rereads)) {
         return false;
     }
-    Address address = network_address(server->network);
+    return now_us >= server->stop_deadline_us ||
+           ((host_is_stopped(server->host) || store_failure(server->store)) &&
+            udp_server_is_quiet(server->udp));
+}
+
+// Always in this order: time, input, the host's work, the next commit, output.
+static uint64_t take_turn(void *context, uint64_t now_us) {
+    Server *server = context;
+    Host *host = server->host;
+    host_set_time(host, now_us, clock_unix_s());
+    udp_server_receive(server->udp, host, now_us);
+    store_update(server->store, host, now_us);
+    server->stop_wanted |= store_failure(server->store) != NULL;
+    jobs_update(&server->rereads);
+    handle_signals(server, now_us);
+
+    uint64_t host_us = host_update(host);
+    store_commit(server->store, host);
+    uint64_t udp_us = udp_server_send(server->udp);
+
+    if (server->http) {
+        http_update(server->http);
+    }
+    logger_report_omissions(server->logger);
+    huge_pages_update(&server->huge_pages, host_player_count(host), now_us);
+    uint64_t systemd_us = systemd_update(&server->systemd, host, now_us);
+    if (is_over(server, now_us)) {
+        uv_stop(&server->uv);
+    }
+    if (server->stop_wanted && server->stop_deadline_us == 0) {
+        return now_us;
+    }
+    return MIN_OF(MIN_OF(host_us, udp_us), systemd_us);
+}
+
+// --- Starting and stopping. ---
+
+static bool open_ports(Server *server, Error *error) {
+    server->udp = udp_server_open(&server->uv, &server->settings, &server->log, error);
+    if (!server->udp) {
+        return false;
+    }
+    Address address = udp_server_address(server->udp);
     char description[64];
     text_format(description, sizeof description, "on %s", address_text(address).text);
     data_folder_describe_holder(&server->folder, description);
@@ -22,13 +281,16 @@ static bool open_ports(Server *server, Error *error) {
     if (server->settings.metrics_port == SETTING_OFF) {
         return true;
     }
-    server->http = http_open(&server->loop, &server->settings, error);
+    server->http = http_open(&server->uv,
+                             &(HttpDef){"Metrics", server->settings.metrics_bind_address,
+                                        (uint16_t)server->settings.metrics_port, METRICS_ROUTES,
+                                        COUNT_OF(METRICS_ROUTES), server},
+                             error);
     return server->http;
 }
 
 static bool open_world(Server *server, Inputs *inputs, Error *error) {
-    server->store =
-        store_open(&server->loop, &server->folder, &server->settings, server->log, error);
+    server->store = store_open(&server->uv, &server->folder, &server->settings, server->log, error);
     if (!server->store) {
         return false;
     }
@@ -36,8 +298,7 @@ static bool open_world(Server *server, Inputs *inputs, Error *error) {
                    .content = inputs->content,
                    .stored = store_rows(server->store),
                    .identity = store_identity(server->store),
-                   .transport = network_transport(server->network),
-                   .services = host_services_of(server),
+                   .services = services_of(server),
                    .log = server->log,
                    .now_us = clock_monotonic_us(),
                    .unix_s = clock_unix_s()};
@@ -56,7 +317,7 @@ static void before_command(void *context) {
 }
 
 static bool open_consoles(Server *server, Error *error) {
-    ConsolePort port = {&server->loop, server->host, before_command, server};
+    ConsolePort port = {&server->uv, server->host, before_command, server};
     server->control = control_open(&port, server->folder.path, error);
     if (!server->control) {
         return false;
@@ -97,7 +358,7 @@ static void log_start(const Server *server, const Report *report) {
                   address_text(http_address(server->http)).text);
     }
 
-    Address address = network_address(server->network);
+    Address address = udp_server_address(server->udp);
     const char *reach = "open to anyone who can reach it; GameServer:sPassword would limit that";
     if (address_is_loopback(address)) {
         reach = "for this machine only; set GameServer:sBindAddress=0.0.0.0 to open it to the "
@@ -109,17 +370,17 @@ static void log_start(const Server *server, const Report *report) {
               reach);
 }
 
-static Loop *start(Server *server) {
+static void start(Server *server) {
     Inputs inputs;
     Error error;
-    Loop *loop = NULL;
     if (inputs_load(&inputs, server->options, NULL)) {
         server->settings = inputs.settings;
         logger_set_level(server->logger, server->settings.log_level);
         if (data_folder_open(&server->folder, server->options->data_folder, &error) &&
             open_ports(server, &error) && open_world(server, &inputs, &error) &&
             open_consoles(server, &error)) {
-            loop = loop_open(server);
+            server->huge_pages = huge_pages_start();
+            server->loop = loop_open(&server->uv, (LoopCallbacks){take_turn, on_signal, server});
             log_start(server, &inputs.report);
         } else {
             log_line(&server->log, LOG_LEVEL_ERROR, "%s", error.message);
@@ -127,7 +388,6 @@ static Loop *start(Server *server) {
     }
     log_problems(&server->log, &inputs.report, REPORT_ERROR);
     inputs_free(&inputs);
-    return loop;
 }
 
 static void close_all(Server *server) {
@@ -146,11 +406,12 @@ static void close_all(Server *server) {
     if (server->store) {
         store_close(server->store);
     }
-    if (server->network) {
-        network_close(server->network);
+    if (server->udp) {
+        udp_server_close(server->udp);
     }
-    uv_run(&server->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&server->loop);
+    uv_run(&server->uv, UV_RUN_DEFAULT);
+    uv_loop_close(&server->uv);
+    free(server->loop);
     data_folder_close(&server->folder);
 }
 
@@ -158,15 +419,19 @@ bool server_run(const Options *options, Logger *logger) {
     Server server = {.options = options,
                      .logger = logger,
                      .log = logger_log(logger),
-                     .rereads.loop = &server.loop};
-    int status = uv_loop_init(&server.loop);
+                     .rereads.loop = &server.uv};
+    int status = uv_loop_init(&server.uv);
     if (status != 0) {
         log_line(&server.log, LOG_LEVEL_ERROR, "cannot start the loop: %s", uv_strerror(status));
         return false;
     }
-    Loop *loop = start(&server);
-    bool started = loop != NULL;
-    bool saved = started && loop_run(loop);
+    start(&server);
+    bool started = server.loop != NULL;
+    if (started) {
+        systemd_ready(&server.systemd, server.host);
+        loop_run(server.loop);
+    }
+    bool saved = started && host_is_stopped(server.host);
     bool gave_up = started && store_failure(server.store);
     close_all(&server);
     LogFields fields = {.event = "stop"};

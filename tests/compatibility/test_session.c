@@ -4,7 +4,7 @@
 // tests/protocol pins. Each line is the sender, the microsecond of arrival, and the bytes.
 // scripts/record-release has it written by naming it in RECORD_SESSION.
 #include "platform/file.h"
-#include "server/host/connection/reliable.h"
+#include "server/host/host_state.h"
 #include "tests/compatibility/releases.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/host/connection/raw_peer.h"
@@ -110,7 +110,7 @@ static void replay(Sim *sim, const char *path, RawPeer *client) {
         if (client) {
             raw_send_records(client, ROUTE_RELIABLE, records, size);
         } else {
-            reliable_send_now(sim->host, sim->host->connections[0], records, size);
+            link_send_reliable(&sim->host->connections.by_slot[0]->link, records, size);
         }
     }
     sim_run(sim, PAUSE_US);
@@ -121,7 +121,7 @@ static void serve_old_client(const char *path) {
     Sim *sim = create_sim();
     RawPeer ann = raw_secure(sim, "Ann");
     replay(sim, path, &ann);
-    ck_assert_uint_eq(sim->host->counters.requests_refused, 0);
+    ck_assert_uint_eq(players_counters(sim->host->players).requests_refused, 0);
     ck_assert_int_gt(cJSON_GetObjectItem(sim_command(sim, "/Status"), "posesAccepted")->valueint,
                      1);
     const MemoryStore *store = sim->disk.store;

@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-from harness import ROOT, EndToEnd
+from harness import PATIENCE_S, ROOT, EndToEnd
 from watching import fetch, metrics_port
 
 PROMTOOL = shutil.which("promtool") or ROOT / "build/tools/promtool"
@@ -49,3 +49,28 @@ class Pages(EndToEnd):
             client.sendall(text)
         self.assertEqual(fetch(server, "/healthz").text, "ok\n")
         self.assertEqual(server.stop(), 0)
+
+    def test_more_half_sent_requests_than_it_has_room_for_hold_up_nobody(self):
+        server = self.start_server("Metrics:uPort=0")
+        port = metrics_port(server)
+        clients = []
+        for number in range(300):
+            clients.append(socket.create_connection(("127.0.0.1", port), PATIENCE_S))
+            self.addCleanup(clients[-1].close)
+            clients[-1].sendall(b"GET /healthz HTTP/1.1\r\n" if number % 2 else b"")
+        self.assertEqual(fetch(server, "/healthz").text, "ok\n")
+        # It waited for none to time out: one that came long before it can still finish.
+        clients[201].sendall(b"\r\n")
+        with clients[201].makefile("rb") as answer:
+            self.assertRegex(answer.read(), rb"(?s)^HTTP/1.1 200 .*ok\n$")
+        self.assertEqual(server.stop(), 0)
+
+    def test_it_listens_on_ipv6_if_asked(self):
+        try:
+            socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+        except OSError:
+            self.skipTest("this machine has no IPv6 loopback")
+        server = self.start_server("Metrics:uPort=0", "Metrics:sBindAddress=::1")
+        with socket.create_connection(("::1", metrics_port(server)), PATIENCE_S) as client:
+            client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            self.assertIn(b" 200 ", client.recv(4096))

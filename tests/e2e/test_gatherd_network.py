@@ -1,6 +1,7 @@
 """The game's port, as stock ENet and plain datagrams find it."""
 
 import random
+import signal
 import socket
 import struct
 
@@ -15,9 +16,9 @@ PROTOCOL, FLOODING = 2, 13  # reasons in ENet's disconnect
 ACKNOWLEDGE, CONNECT, DISCONNECT, RELIABLE, ACKNOWLEDGED = 1, 2, 4, 6, 0x80
 
 
-def connect_request(number):
+def connect_request(number, mtu=1400):
     header = struct.pack(">HHBBH", 0x8FFF, 0, CONNECT | ACKNOWLEDGED, 255, 1)
-    return header + struct.pack(">HBB10I", 0, 255, 255, 1400, 65536, 2, 0, 0, 5000, 2, 2, number, 0)
+    return header + struct.pack(">HBB10I", 0, 255, 255, mtu, 65536, 2, 0, 0, 5000, 2, 2, number, 0)
 
 
 class Port(EndToEnd):
@@ -94,11 +95,22 @@ class Port(EndToEnd):
             pass
         self.assertEqual(struct.unpack_from(">I", answer, 6), (FLOODING,))
 
-    def test_a_player_whose_game_crashes_leaves_no_ghost(self):
+    def test_the_mtu_is_the_smaller_of_the_two(self):
         server = self.start_server()
-        ann, bob = self.join(server, "Ann"), self.join(server, "Bob")
-        ann.expect("playerEntered", playerId=bob.id)
-        bob.process.kill()
-        ann.expect("playerLeft", playerId=bob.id)
-        self.assertEqual(server.ask("/Status")["players"], 1)
-        wait_until(lambda: "Bob left (timeout)" in server.log(), "the reason in the log")
+        for asked, agreed in [(1400, 1200), (900, 900), (576, 576), (1, 576)]:
+            client = self.plain_socket(server)
+            client.send(connect_request(1, asked))
+            self.assertEqual(struct.unpack_from(">12xI", client.recv(4096)), (agreed,))
+
+    def test_a_game_that_was_killed_leaves_before_one_that_stalled_earlier(self):
+        server = self.start_server()
+        ann, bob, cy = (self.join(server, name) for name in ("Ann", "Bob", "Cy"))
+        ann.expect("playerEntered", playerId=cy.id)
+        bob.process.send_signal(signal.SIGSTOP)
+        cy.process.kill()
+        self.assertEqual(ann.expect("playerLeft")["playerId"], cy.id)
+        bob.process.send_signal(signal.SIGCONT)
+        bob.send("chat", text="still here")
+        ann.expect("chat", text="still here")
+        self.assertEqual(server.ask("/Status")["players"], 2)
+        wait_until(lambda: "Cy left (timeout)" in server.log(), "the reason in the log")

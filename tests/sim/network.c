@@ -46,7 +46,7 @@ static void launch(SimNetwork *network, SimPacket packet, const uint8_t *data) {
     const SimConditions *conditions = packet.wire->conditions;
     packet.due_us += network->now_us + conditions->delay_us +
                      random_below(&network->random, conditions->jitter_us + 1);
-    if (packet.route == ROUTE_RELIABLE) {
+    if (packet.route == ROUTE_RELIABLE || conditions->is_stream) {
         for (int tries = 0; tries < 8 && happens(network, conditions->loss); tries++) {
             packet.due_us += 2 * conditions->delay_us + RESEND_US;
         }
@@ -64,7 +64,7 @@ static void send_data(SimNetwork *network, SimWire *wire, bool to_server, Client
     assert(route != ROUTE_UNRELIABLE || to_server || size <= UNRELIABLE_SIZE_MAX);
     const SimConditions *conditions = wire->conditions;
     int copies = 1;
-    if (route != ROUTE_RELIABLE) {
+    if (route != ROUTE_RELIABLE && !conditions->is_stream) {
         bool blocked = route == ROUTE_LANE && conditions->blocks_lane;
         bool lost = blocked || happens(network, conditions->loss);
         copies = lost ? 0 : 1 + happens(network, conditions->duplication);
@@ -82,69 +82,65 @@ static void send_closed(SimNetwork *network, SimWire *wire, bool to_server, uint
     launch(network, packet, NULL);
 }
 
-static void free_slot(SimNetwork *network, SimWire *wire) {
-    wire->open_at_server = false;
-    network->by_slot[wire->slot] = NULL;
+static uint16_t mtu_of(const SimWire *wire) {
+    return wire->conditions->mtu ? wire->conditions->mtu : DATAGRAM_SIZE_MAX;
 }
 
-static void send_to_client(SimNetwork *network, uint16_t slot, ClientRoute route,
-                           const uint8_t *data, size_t size) {
-    SimWire *wire = network->by_slot[slot];
-    assert(wire && size >= 2);
+static void send_to_client(SimWire *wire, ClientRoute route, const uint8_t *data, size_t size) {
+    SimNetwork *network = wire->network;
+    assert(wire->open_at_server && size >= 2);
     // A sealed packet ends in its tag, which stands for all the rest.
     network->digest = (network->digest + size) * 1000003 + data[size - 2] * 256U + data[size - 1];
-    wire->backlog += route == ROUTE_RELIABLE ? size : 0;
+    if (route == ROUTE_RELIABLE) {
+        wire->backlog += size;
+    } else {
+        wire->largest_datagram = MAX_OF(wire->largest_datagram, size);
+    }
     if (!wire->stalled) {
         send_data(network, wire, false, route, data, size);
     }
 }
 
-static void transport_send(void *context, uint16_t slot, Channel channel, const uint8_t *data,
-                           size_t size) {
-    ClientRoute route = channel == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE;
-    send_to_client(context, slot, route, data, size);
+static void transport_send(void *wire, Channel channel, const uint8_t *data, size_t size) {
+    send_to_client(wire, channel == CHANNEL_RELIABLE ? ROUTE_RELIABLE : ROUTE_UNRELIABLE, data,
+                   size);
 }
 
-static void transport_send_lane(void *context, uint16_t slot, Address to, const uint8_t *data,
-                                size_t size) {
+static void transport_send_lane(void *wire, Address to, const uint8_t *data, size_t size) {
     (void)to;
-    for (size_t at = 0; at < size; at += DATAGRAM_SIZE_MAX) {
-        send_to_client(context, slot, ROUTE_LANE, data + at, MIN_OF(size - at, DATAGRAM_SIZE_MAX));
+    for (size_t at = 0; at < size; at += mtu_of(wire)) {
+        send_to_client(wire, ROUTE_LANE, data + at, MIN_OF(size - at, mtu_of(wire)));
     }
 }
 
-static void transport_close(void *context, uint16_t slot, DisconnectReason reason) {
-    SimNetwork *network = context;
-    send_closed(network, network->by_slot[slot], false, reason, 0);
-    free_slot(network, network->by_slot[slot]);
+static void transport_close(void *handle, DisconnectReason reason) {
+    SimWire *wire = handle;
+    send_closed(wire->network, wire, false, reason, 0);
+    wire->open_at_server = false;
 }
 
-static TransportLink transport_link(void *context, uint16_t slot) {
-    const SimWire *wire = ((SimNetwork *)context)->by_slot[slot];
+static TransportStatus transport_status(void *handle) {
+    const SimWire *wire = handle;
     uint64_t round_trip_us = 2 * wire->conditions->delay_us + wire->conditions->jitter_us;
-    return (TransportLink){.reliable_backlog = wire->backlog,
-                           .round_trip_ms = (uint32_t)(round_trip_us / US_PER_MS)};
-}
-
-Transport sim_network_transport(SimNetwork *network) {
-    return (Transport){network, transport_send, transport_send_lane, transport_close,
-                       transport_link};
+    return (TransportStatus){.reliable_backlog = wire->backlog,
+                             .round_trip_ms = (uint32_t)(round_trip_us / US_PER_MS)};
 }
 
 static void accept_wire(SimNetwork *network, Host *host, SimWire *wire) {
-    uint16_t slot = 0;
-    while (slot < PEERS_MAX && network->by_slot[slot]) {
-        slot++;
-    }
-    if (!host || slot == PEERS_MAX) {
+    static const Transport DATAGRAMS = {transport_send, transport_send_lane, transport_close,
+                                        transport_status};
+    static const Transport STREAM = {transport_send, NULL, transport_close, transport_status};
+    if (!host) {
         send_closed(network, wire, false, 0, SIM_TIMEOUT_US);
         return;
     }
-    wire->slot = slot;
     wire->open_at_server = true;
-    network->by_slot[slot] = wire;
     launch(network, (SimPacket){.wire = wire, .kind = SIM_CONNECTED}, NULL);
-    host_connected(host, slot, wire->address);
+    uint16_t unreliable_size_max =
+        (uint16_t)(mtu_of(wire) - (DATAGRAM_SIZE_MAX - UNRELIABLE_SIZE_MAX));
+    wire->slot = host_connected(
+        host, &(TransportPeer){wire->conditions->is_stream ? &STREAM : &DATAGRAMS, wire,
+                               wire->address, unreliable_size_max, mtu_of(wire)});
 }
 
 static void arrive_at_server(SimNetwork *network, Host *host, const SimPacket *packet) {
@@ -154,7 +150,7 @@ static void arrive_at_server(SimNetwork *network, Host *host, const SimPacket *p
     } else if (host && packet->route == ROUTE_LANE) {
         host_lane_received(host, wire->address, packet->data, packet->size);
     } else if (wire->open_at_server && packet->kind == SIM_CLOSED) {
-        free_slot(network, wire);
+        wire->open_at_server = false;
         send_closed(network, wire, false, 0, 0);
         host_disconnected(host, wire->slot, DISCONNECT_NONE);
     } else if (wire->open_at_server) {
@@ -203,10 +199,10 @@ bool sim_network_deliver(SimNetwork *network, Host *host) {
 }
 
 void sim_network_cut(SimNetwork *network) {
-    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
-        SimWire *wire = network->by_slot[slot];
-        if (wire) {
-            free_slot(network, wire);
+    for (size_t i = 0; i < network->wires.count; i++) {
+        SimWire *wire = network->wires.items[i];
+        if (wire->open_at_server) {
+            wire->open_at_server = false;
             send_closed(network, wire, false, 0, SIM_TIMEOUT_US);
         }
     }
@@ -231,7 +227,8 @@ void sim_network_free(SimNetwork *network) {
 
 SimWire *sim_wire_connect(SimNetwork *network, Address from, const SimConditions *conditions) {
     SimWire *wire = memory_alloc(1, sizeof *wire);
-    *wire = (SimWire){.address = from, .conditions = conditions, .open_at_client = true};
+    *wire = (SimWire){
+        .network = network, .address = from, .conditions = conditions, .open_at_client = true};
     ARRAY_PUSH(&network->wires, wire);
     launch(network, (SimPacket){.wire = wire, .to_server = true, .kind = SIM_CONNECTED}, NULL);
     return wire;

@@ -17,6 +17,9 @@ typedef struct {
     double loss;
     double duplication;
     bool blocks_lane;
+    // These count from the next connection.
+    bool is_stream; // a second transport, as over TCP: it has no lane, and loses nothing
+    uint16_t mtu;   // 0 for DATAGRAM_SIZE_MAX
 } SimConditions;
 
 typedef enum {
@@ -25,6 +28,7 @@ typedef enum {
     SIM_CLOSED
 } SimPacketKind;
 
+typedef struct SimNetwork SimNetwork;
 typedef struct SimWire SimWire;
 
 typedef struct {
@@ -41,6 +45,7 @@ typedef struct {
 
 // One connection. It lasts as long as the network.
 struct SimWire {
+    SimNetwork *network;
     Address address;
     const SimConditions *conditions;
     uint16_t slot;
@@ -50,13 +55,14 @@ struct SimWire {
     uint64_t last_reliable_us[2]; // by `to_server`
     size_t backlog;               // reliable bytes on their way to the client
     uint64_t bytes_received;
-    ARRAY(SimPacket) inbox; // what has reached the client
+    size_t largest_datagram; // that the server has sent
+    ARRAY(SimPacket) inbox;  // what has reached the client
     // If set, this sees each packet once its receiver has had it, and has decrypted it in place.
     void (*overhear)(void *listener, const SimPacket *packet);
     void *listener;
 };
 
-typedef struct {
+struct SimNetwork {
     uint64_t now_us;
     Random random;
     uint64_t sent;
@@ -64,13 +70,10 @@ typedef struct {
     bool server_stalled;        // its process stands still, and what reaches it waits in `unread`
     ARRAY(SimPacket) unread;
     ARRAY(SimWire *) wires;
-    SimWire *by_slot[PEERS_MAX];
     uint64_t digest; // of every byte that the server has sent, to compare runs by
-} SimNetwork;
+};
 
 void sim_network_free(SimNetwork *network);
-
-Transport sim_network_transport(SimNetwork *network);
 
 // When the next packet arrives anywhere.
 uint64_t sim_network_next_us(const SimNetwork *network);

@@ -62,7 +62,6 @@ void sim_start_server(Sim *sim) {
         .content = sim_load_content(sim),
         .stored = memory_store_source(sim->disk.store),
         .identity = noise_key_pair(SECRET_KEY),
-        .transport = sim_network_transport(&sim->network),
         .services = sim_services(sim),
         .log = {keep_line, sim},
         .unix_s = unix_s(sim),

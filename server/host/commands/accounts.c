@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "server/game/admin.h"
+#include "server/host/access.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/call.h"
 #include "server/host/names.h"

@@ -1,6 +1,7 @@
 // The allow list and invites.
 
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/console/call.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"

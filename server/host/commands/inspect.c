@@ -1,7 +1,8 @@
 #include "server/host/commands/inspect.h"
 
 #include "server/game/admin.h"
-#include "server/host/players.h"
+#include "server/host/access.h"
+#include "server/host/host_state.h"
 
 #define STACK_TEXT "{quantity} {itemId}{?unknown} (not in the content; kept){/}\n{,}           "
 
@@ -115,7 +116,7 @@ static void write_refusal(Call *call, const char *key, const char *what, const c
 
 static void write_connection(Call *call) {
     OnlinePlayer player;
-    bool is_online = players_find(call->host, call->player_id, &player);
+    bool is_online = players_find(call->host->players, call->player_id, &player);
     json_bool(call->json, "online", is_online);
     if (!is_online) {
         return;

@@ -1,10 +1,11 @@
 // Moderation: kicks, bans, mutes and names.
 
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/console/call.h"
 #include "server/host/dates.h"
+#include "server/host/host_state.h"
 #include "server/host/names.h"
-#include "server/host/players.h"
 
 #include <string.h>
 
@@ -85,8 +86,9 @@ static bool ban_address(Call *call) {
     int removed = 0;
     for (uint16_t slot = 0; slot < (uint16_t)PEERS_MAX; slot++) {
         OnlinePlayer player;
-        if (players_at(call->host, slot, &player) && network_contains(network, player.address)) {
-            players_disconnect(call->host, slot, DISCONNECT_BANNED, sentence.message);
+        if (players_at(call->host->players, slot, &player) &&
+            network_contains(network, player.address)) {
+            players_disconnect(call->host->players, slot, DISCONNECT_BANNED, sentence.message);
             removed++;
         }
     }
@@ -179,8 +181,8 @@ static bool rename_player(Call *call) {
     text_format(call->audited, sizeof call->audited, "%s%s%s %s", quote, old, quote, name);
     accounts_rename(host->accounts, call->account, name);
     OnlinePlayer player;
-    if (players_find(host, call->player_id, &player)) {
-        players_announce_change(host, player.slot);
+    if (players_find(host->players, call->player_id, &player)) {
+        players_announce_change(host->players, player.slot);
     }
     json_text(call->json, "name", name);
     return true;

@@ -1,9 +1,9 @@
 // Looking at players, and talking to them.
 
-#include "server/host/players.h"
 #include "server/host/chat.h"
 #include "server/host/commands/inspect.h"
 #include "server/host/console/call.h"
+#include "server/host/host_state.h"
 
 static void list_player(Call *call, const OnlinePlayer *player, cJSON *json) {
     const Host *host = call->host;
@@ -38,12 +38,12 @@ static bool list_players(Call *call) {
     }
     for (uint16_t slot = 0; slot < PEERS_MAX && limit > 0; slot++) {
         OnlinePlayer player;
-        if (players_at(host, slot, &player)) {
+        if (players_at(host->players, slot, &player)) {
             list_player(call, &player, json_object(array, NULL));
             limit--;
         }
     }
-    json_integer(call->json, "$online", host_player_count(host));
+    json_integer(call->json, "$online", players_count(host->players));
     json_integer(call->json, "$max", host->settings->max_player_count);
     json_bool(call->json, "$hasAddresses", call->actor.role >= ROLE_ADMIN);
     return true;
@@ -58,7 +58,7 @@ static bool say(Call *call) {
         return call_fail_usage(call);
     }
     chat_announce(call->host, text);
-    json_integer(call->json, "heardBy", host_player_count(call->host));
+    json_integer(call->json, "heardBy", players_count(call->host->players));
     return true;
 }
 

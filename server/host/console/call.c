@@ -4,11 +4,12 @@
 #include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/template.h"
 #include "server/host/dates.h"
+#include "server/host/host_state.h"
 #include "server/host/names.h"
-#include "server/host/players.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -110,18 +111,18 @@ bool call_fail_usage(Call *call) {
 
 bool call_disconnect(const Call *call, DisconnectReason reason, const char *sentence) {
     OnlinePlayer player;
-    bool is_online = players_find(call->host, call->player_id, &player);
+    bool is_online = players_find(call->host->players, call->player_id, &player);
     if (is_online) {
-        players_disconnect(call->host, player.slot, reason, sentence);
+        players_disconnect(call->host->players, player.slot, reason, sentence);
     }
     return is_online;
 }
 
 bool call_notify(const Call *call, const char *topic, const char *sentence) {
     OnlinePlayer player;
-    bool is_online = players_find(call->host, call->player_id, &player);
+    bool is_online = players_find(call->host->players, call->player_id, &player);
     if (is_online) {
-        players_send(call->host, player.slot,
+        players_send(call->host->players, player.slot,
                      &(Message){MESSAGE_NOTICE, .notice = {topic, sentence}});
     }
     return is_online;

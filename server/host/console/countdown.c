@@ -1,12 +1,12 @@
 #include "server/host/console/countdown.h"
 
 #include "base/text.h"
-#include "server/host/players.h"
+#include "server/host/host_state.h"
 
 static const uint32_t MARKS_S[] = {3600, 1800, 600, 300, 120, 60, 30, 10, 5, 4, 3, 2, 1};
 
 static void say(Host *host, const char *text) {
-    players_send_all(host, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
+    players_send_all(host->players, &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, text}});
 }
 
 static void announce(Countdown *countdown, Host *host) {

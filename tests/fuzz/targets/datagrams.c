@@ -1,16 +1,16 @@
-// Datagrams as they come off the socket, through the screen and ENet into a whole server. They seem
+// Datagrams as they come off the socket, through the filter and ENet into a whole server. They seem
 // to come from the server's own port on loopback, so its answers reach nobody else.
 #include "protocol/greeting.h"
 #include "server/host/host_state.h"
-#include "server/os/limits.h"
-#include "server/os/net/peers.h"
+#include "server/os/udp/peers.h"
+#include "server/os/udp/udp_limits.h"
 #include "tests/fuzz/small_world.h"
 
 #include <enet/enet.h>
 #include <stdlib.h>
 
 // The first byte of each piece is the time since the last, in milliseconds.
-static void receive_all(Sim *sim, Udp *udp, Peers *peers, FuzzBytes input) {
+static void receive_all(Sim *sim, UdpSocket *udp, Peers *peers, FuzzBytes input) {
     uint64_t now_us = 0;
     for (FuzzBytes piece; fuzz_next_piece(&input, &piece);) {
         now_us += fuzz_take_byte(&piece) * US_PER_MS;
@@ -30,10 +30,9 @@ static void receive_all(Sim *sim, Udp *udp, Peers *peers, FuzzBytes input) {
 
 static int run(const uint8_t *data, size_t size) {
     Sim *sim = small_world_start();
-    Udp *udp = udp_open((Address)ADDRESS_IPV4(127, 0, 0, 1, 0), NULL);
+    UdpSocket *udp = udp_open((Address)ADDRESS_IPV4(127, 0, 0, 1, 0), NULL);
     Peers *peers = udp ? peers_create(udp, NULL) : NULL;
     FUZZ_REQUIRE(peers);
-    sim->host->transport = peers_transport(peers);
     receive_all(sim, udp, peers, (FuzzBytes){data, size});
     small_world_end(sim);
     peers_destroy(peers);

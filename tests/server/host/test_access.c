@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/access/password.h"
 #include "server/host/dates.h"
 #include "server/host/host_state.h"

@@ -1,10 +1,10 @@
-#include "server/host/players.h"
+#include "server/host/host_state.h"
 #include "server/host/requests.h"
 #include "tests/server/host/operator.h"
 
 static OnlinePlayer online(Sim *sim, const SimPlayer *player) {
     OnlinePlayer found;
-    ck_assert(players_find(sim->host, player->id, &found));
+    ck_assert(players_find(sim->host->players, player->id, &found));
     return found;
 }
 

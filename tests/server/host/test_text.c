@@ -1,6 +1,7 @@
 // The host's own small languages.
 
 #include "base/text.h"
+#include "server/host/access.h"
 #include "server/host/access/network.h"
 #include "server/host/console/words.h"
 #include "tests/server/host/operator.h"

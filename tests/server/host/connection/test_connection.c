@@ -1,5 +1,5 @@
-#include "server/host/connection/limits.h"
-#include "server/host/players.h"
+#include "server/host/connection/connection_limits.h"
+#include "server/host/host_state.h"
 #include "tests/server/host/connection/raw_peer.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
@@ -26,7 +26,7 @@ static void assert_ended(RawPeer *peer, const char *reason) {
 
 static bool is_on_lane(const RawPeer *peer) {
     OnlinePlayer player;
-    ck_assert(players_at(sim->host, peer->wire->slot, &player));
+    ck_assert(players_at(sim->host->players, peer->wire->slot, &player));
     return player.on_lane;
 }
 
@@ -139,7 +139,7 @@ START_TEST(a_repeated_datagram_counts_once) {
     sim->conditions.duplication = 0;
     ck_assert_uint_eq(raw_await(&peer, MESSAGE_CLOCK_PONG).clock_pong.client_time_us, 77);
     ck_assert_uint_eq(raw_count(&peer, ROUTE_UNRELIABLE), 1);
-    ck_assert_uint_eq(sim->host->counters.packets_ignored, 1);
+    ck_assert_uint_eq(sim->host->connections.counters.packets_ignored, 1);
 }
 END_TEST
 
@@ -162,12 +162,13 @@ START_TEST(a_client_that_stops_reading_is_bounded_and_then_dropped) {
     char text[SENTENCE_LENGTH_MAX] = {0};
     memset(text, 'a', sizeof text - 1);
     while (host_player_count(sim->host) > 0) {
-        players_send(sim->host, peer.wire->slot, &(Message){MESSAGE_NOTICE, .notice = {"", text}});
+        players_send(sim->host->players, peer.wire->slot,
+                     &(Message){MESSAGE_NOTICE, .notice = {"", text}});
         sim->server_due_us = sim->network.now_us;
         sim_run(sim, US_PER_MS);
         ck_assert(peer.wire->backlog < QUEUE_SIZE_MAX + QUEUE_SIZE_MAX / 100);
     }
-    ck_assert_uint_eq(sim->host->counters.disconnects[DISCONNECT_TOO_SLOW], 1);
+    ck_assert_uint_eq(sim->host->connections.counters.disconnects[DISCONNECT_TOO_SLOW], 1);
     SIM_RUN_UNTIL(sim, !peer.wire->open_at_server);
 }
 END_TEST

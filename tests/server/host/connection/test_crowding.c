@@ -1,7 +1,7 @@
 // What players can make a crowd's server send.
 #include "base/text.h"
 #include "gather/gather.h"
-#include "server/host/connection/limits.h"
+#include "server/host/connection/connection_limits.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 
@@ -88,13 +88,13 @@ START_TEST(a_crowd_gets_all_its_news_in_fewer_packets) {
 }
 END_TEST
 
-START_TEST(one_player_causes_no_more_than_their_share) {
+START_TEST(one_player_causes_no_more_than_their_quota) {
     gather_players(CROWD);
     change_looks(1, 10, AVATAR_LENGTH_MAX);
     ck_assert_uint_gt(refusals_heard, 0);
-    uint64_t share = SHARE_BURST_BYTES + 10 * SHARE_BYTES_PER_S;
-    ck_assert_uint_le(bytes_heard * CROWD, share);
-    ck_assert_uint_ge(bytes_heard * CROWD, share * 3 / 4);
+    uint64_t quota = QUOTA_BURST_BYTES + 10 * QUOTA_BYTES_PER_S;
+    ck_assert_uint_le(bytes_heard * CROWD, quota);
+    ck_assert_uint_ge(bytes_heard * CROWD, quota * 3 / 4);
 
     size_t refusals = refusals_heard;
     gather_chat(players[1]->client, "I can still talk.");
@@ -109,5 +109,5 @@ void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_test(tests, a_room_gets_each_piece_of_news_at_once);
     tcase_add_test(tests, a_crowd_gets_all_its_news_in_fewer_packets);
-    tcase_add_test(tests, one_player_causes_no_more_than_their_share);
+    tcase_add_test(tests, one_player_causes_no_more_than_their_quota);
 }

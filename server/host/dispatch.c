@@ -1,0 +1,156 @@
+#include "server/host/dispatch.h"
+
+#include "server/host/access.h"
+#include "server/host/connection/connection_limits.h"
+#include "server/host/host_state.h"
+#include "server/host/requests.h"
+
+#include <assert.h>
+
+static void end_for_protocol(Host *host, Connection *connection, const char *message) {
+    connections_end(&host->connections, connection, DISCONNECT_PROTOCOL, message);
+}
+
+// Returns false if it ended the connection.
+static bool count_against_rate(Host *host, Connection *connection) {
+    connection->heard_us = host->now_us;
+    if (rate_allow(&connection->records, RECORD_RATE, host->now_us)) {
+        return true;
+    }
+    connections_end(&host->connections, connection, DISCONNECT_FLOODING,
+                    "Your game sent far too many messages.");
+    return false;
+}
+
+void dispatch_login(Host *host, uint16_t slot, const LoginMessage *login) {
+    Connection *connection = host->connections.by_slot[slot];
+    assert(connection && connection->stage == STAGE_JOINING);
+    Verdict verdict = access_login(host, slot, connection->link.client_key, login);
+    if (verdict.is_pending) {
+        return;
+    }
+    if (verdict.refusal == DISCONNECT_NONE) {
+        players_join(host->players, connection, verdict.player_id, login, verdict.after);
+    } else {
+        connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
+    }
+}
+
+static void handle_pose(Host *host, uint16_t slot, const Record *record) {
+    Reach reach;
+    if (relay_receive(host->relay, slot, record) && game_wants_reach(host->game, slot) &&
+        relay_reach(host->relay, slot, &reach)) {
+        game_reach(host->game, slot, &reach);
+    }
+}
+
+static void refuse_unreadable(Host *host, Connection *connection, MessageType type,
+                              uint32_t passed_max) {
+    Error why;
+    if (passed_max > 0) {
+        error_set(&why, "A text or a list in that %s is over its limit of %u.", message_name(type),
+                  passed_max);
+    } else {
+        error_set(&why, "A field of that %s is missing or not valid.", message_name(type));
+    }
+    if (connection->stage == STAGE_PLAYING) {
+        players_refuse(host->players, connection->slot, type,
+                       passed_max > 0 ? "tooLong" : "malformed", why.message);
+    } else {
+        end_for_protocol(host, connection, why.message);
+    }
+}
+
+// `lane_source` is where the record came from, if it came on the lane.
+static void handle_record(Host *host, Connection *connection, const Record *record,
+                          const Address *lane_source) {
+    bool playing = connection->stage == STAGE_PLAYING;
+    if (playing && record_is_pose(record->type)) {
+        handle_pose(host, connection->slot, record);
+        return;
+    }
+    Message message;
+    MessageText text;
+    MessageReadResult result = message_read(record, FROM_CLIENT, &message, &text);
+    if (result == MESSAGE_READ_UNKNOWN) {
+        return;
+    }
+    if (!playing && message.type != MESSAGE_LOGIN) {
+        end_for_protocol(host, connection, "The first message must be a login.");
+    } else if (result == MESSAGE_READ_MALFORMED) {
+        refuse_unreadable(host, connection, message.type, text.passed_max);
+    } else if (!playing) {
+        dispatch_login(host, connection->slot, &message.login);
+    } else if (message.type == MESSAGE_LANE_PROBE && lane_source) {
+        link_answer_probe(&connection->link, host->now_us, &host->entropy, *lane_source,
+                          message.lane_probe.token);
+    } else {
+        requests_handle(host, connection->slot, &message);
+    }
+}
+
+// The link is secure by now, so a connection that is ended stays allocated until the next update.
+static void handle_records(Host *host, Connection *connection, const uint8_t *records, size_t size,
+                           const Address *lane_source) {
+    Stream stream = stream_reader(records, size, NULL, 0);
+    Record record;
+    for (bool first = true; connection->stage != STAGE_CLOSING && record_next(&stream, &record);
+         first = false) {
+        if (first || count_against_rate(host, connection)) {
+            handle_record(host, connection, &record, lane_source);
+        }
+    }
+    if (stream.failed) {
+        end_for_protocol(host, connection, "A record is longer than the packet that holds it.");
+    }
+}
+
+static void handle_handshake(Host *host, Connection *connection, uint8_t *packet, size_t size) {
+    Error why;
+    DisconnectReason refusal =
+        link_handshake(&connection->link, &host->identity, &host->entropy, packet, size, &why);
+    if (refusal == DISCONNECT_NONE) {
+        connections_extend_deadline(&host->connections, connection);
+    } else {
+        connections_end(&host->connections, connection, refusal, why.message);
+    }
+}
+
+static void handle_reliable(Host *host, Connection *connection, uint8_t *packet, size_t size) {
+    if (size > CLIENT_PACKET_SIZE_MAX) {
+        end_for_protocol(host, connection, "A packet is over 4,096 bytes.");
+    } else if (!connection->link.is_secure) {
+        handle_handshake(host, connection, packet, size);
+    } else if (noise_decrypt(&connection->link.channel, packet, size)) {
+        handle_records(host, connection, packet, size - CIPHER_TAG_SIZE, NULL);
+    } else {
+        end_for_protocol(host, connection, "A packet failed to decrypt.");
+    }
+}
+
+void dispatch_packet(Host *host, Connection *connection, Channel channel, uint8_t *packet,
+                     size_t size) {
+    if (connection->stage == STAGE_CLOSING || !count_against_rate(host, connection)) {
+        return;
+    }
+    if (channel == CHANNEL_RELIABLE) {
+        handle_reliable(host, connection, packet, size);
+    } else if (connection->stage == STAGE_PLAYING &&
+               seal_decrypt(&connection->link.seals[PATH_TRANSPORT], packet, size)) {
+        handle_records(host, connection, packet + SEAL_HEADER_SIZE, size - SEAL_OVERHEAD, NULL);
+    } else {
+        host->connections.counters.packets_ignored++;
+    }
+}
+
+// Anyone can send these, so one counts against the player only once it proves to be theirs.
+void dispatch_lane(Host *host, Address from, uint8_t *datagram, size_t size) {
+    uint16_t slot = NO_SLOT;
+    seal_peek_slot(datagram, size, &slot);
+    Connection *connection = connections_playing(&host->connections, slot);
+    if (!connection || !link_open_lane_datagram(&connection->link, from, datagram, size)) {
+        host->connections.counters.packets_ignored++;
+    } else if (count_against_rate(host, connection)) {
+        handle_records(host, connection, datagram + SEAL_HEADER_SIZE, size - SEAL_OVERHEAD, &from);
+    }
+}
