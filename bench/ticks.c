@@ -2,7 +2,7 @@
 // thrown away. docs/gameplay.md has the figures.
 #include "base/random.h"
 #include "server/game/admin.h"
-#include "server/game/content/content.h"
+#include "server/game/game_parts.h"
 #include "server/host/requests.h"
 
 #include <malloc.h>
@@ -20,7 +20,8 @@ enum {
     WALK_M_PER_S = 6,
     TICK_MS = 600,
     MOVES_PER_TICK = 18,
-    TICKS = 200
+    TICKS = 200,
+    TRANSACTIONS = 200000
 };
 
 typedef struct {
@@ -156,10 +157,32 @@ static void measure_play(Bench *bench) {
     GameCounters counters = admin_counters(bench->game);
     double seconds = TICKS * TICK_MS / 1000.0;
     printf("a tick               %6.2f ms, %.2f at worst\n", ticks_ms / TICKS, worst_tick_ms);
-    printf("moves and scenery    %6.2f%% of a core\n", walking_ms / seconds / 10);
+    printf("moves and their news %6.2f%% of a core\n", walking_ms / seconds / 10);
     printf("rolls a tick         %6.0f\n", (double)counters.rolls / TICKS);
     printf("messages a second    %6.0f\n", (double)(bench->messages - messages) / seconds);
     printf("moves refused        %6.0f\n", (double)counters.moves_refused);
+}
+
+// What a game's shop might do: it takes one item, gives another, and counts the sale.
+static void measure_transactions(Bench *bench) {
+    const Catalog *catalog = &bench->game->env.catalog;
+    Transaction *transaction = bench->game->transaction;
+    Stack goods[] = {{catalog_find(catalog, CONTENT_ITEMS, "bronze_pickaxe"), 1},
+                     {catalog_find(catalog, CONTENT_ITEMS, "bronze_hatchet"), 1}};
+    uint32_t refused = 0;
+    double began_ms = cpu_ms();
+    for (uint32_t i = 0; i < TRANSACTIONS; i++) {
+        Character *buyer = roster_at(&bench->game->roster, (uint16_t)(GATHERERS + i % WALKERS));
+        uint32_t turn = i / WALKERS % 2;
+        transaction_begin(transaction, "shop");
+        transaction_take(transaction, goods[turn], in_bag(buyer), CAUSE_TAKE);
+        transaction_give(transaction, goods[1 - turn], in_bag(buyer), CAUSE_GIVE);
+        transaction_set_value(transaction, buyer, "sales", turn ? "even" : "odd");
+        refused += transaction_commit(transaction).reason != REFUSAL_NONE;
+        buffer_clear(&bench->journal.open);
+    }
+    printf("a transaction        %6.2f us, and %u refused\n",
+           (cpu_ms() - began_ms) * 1000 / TRANSACTIONS, refused);
 }
 
 int main(void) {
@@ -177,6 +200,7 @@ int main(void) {
     measure_characters(bench);
     populate(bench);
     measure_play(bench);
+    measure_transactions(bench);
     game_destroy(bench->game);
     journal_free(&bench->journal);
     free(bench);

@@ -141,7 +141,7 @@ bool admin_next_resource(const Game *game, size_t *cursor, ResourceReport *repor
 
 GameCounters admin_counters(const Game *game) {
     GameCounters counters = {.characters = (uint32_t)game->roster.characters.count,
-                             .sessions = game->gathering.session_count,
+                             .sessions = (uint32_t)game->gathering.active.count,
                              .ground_items = (uint32_t)game->ground.piles.count,
                              .ticks = game->gathering.ticks,
                              .ticks_late = game->gathering.ticks_late,

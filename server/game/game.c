@@ -108,7 +108,6 @@ static void connect_parts(Game *game) {
         &(TransactionDef){env, roster, &game->ground, on_character_changed, game});
 
     game->gathering.env = env;
-    game->gathering.roster = roster;
     game->gathering.resources = &game->resources;
     game->gathering.transaction = game->transaction;
 
@@ -149,6 +148,7 @@ Game *game_create(const GameDef *def) {
 
 void game_destroy(Game *game) {
     swinging_free(&game->swinging);
+    free(game->gathering.active.items);
     transaction_destroy(game->transaction);
     entities_free(&game->ground.piles);
     resources_free(&game->resources);

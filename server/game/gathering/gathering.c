@@ -167,9 +167,11 @@ static void begin(Gathering *gathering, Character *character, Resource *resource
         resources_settle_timer(gathering->resources, resource);
     }
     GatheringSession *session = &gathering->sessions[character->slot];
-    *session = (GatheringSession){.resource = resource, .character = character};
+    *session = (GatheringSession){
+        .resource = resource, .character = character, .active_index = gathering->active.count};
+    ARRAY_PUSH(&gathering->active, session);
     LIST_INSERT_HEAD(&resource->gatherers, session, at_resource);
-    if (gathering->session_count++ == 0) {
+    if (gathering->active.count == 1) {
         gathering->due_tick = NEVER_TICK;
     }
     // The first roll is a whole cadence away, and no sooner than one that was due at the same kind.
@@ -230,12 +232,15 @@ void gathering_stop(Gathering *gathering, const Character *character, StopReason
         return;
     }
     GatheringSession *session = &gathering->sessions[character->slot];
-    assert(session->character == character && gathering->session_count > 0);
+    assert(session->character == character &&
+           gathering->active.items[session->active_index] == session);
     if (LIST_FIRST(&session->resource->gatherers) == session && !LIST_NEXT(session, at_resource)) {
         resources_settle_timer(gathering->resources, session->resource);
     }
     LIST_REMOVE(session, at_resource);
-    gathering->session_count--;
+    GatheringSession *last = gathering->active.items[--gathering->active.count];
+    last->active_index = session->active_index;
+    gathering->active.items[last->active_index] = last;
 
     Message stopped = {MESSAGE_GATHERING_STOPPED, .gathering_stopped = {STOP_WORDS[reason]}};
     character_notify(gathering->env, character, &stopped, 0);
@@ -349,15 +354,14 @@ static void roll(Gathering *gathering, GatheringSession *session) {
 // The order is drawn afresh each tick, so that nobody is always first to the last ore.
 static void roll_those_due(Gathering *gathering) {
     uint64_t tick = gathering->env->clock.tick;
-    const Roster *roster = gathering->roster;
     GatheringSession *due[PEERS_MAX];
     uint32_t count = 0;
-    for (size_t i = 0; i < roster->online.count; i++) {
-        GatheringSession *session = &gathering->sessions[roster->online.items[i]->slot];
-        if (session->resource && session->end_tick <= tick) {
+    // Backwards, since the last session takes the place of one that stops.
+    for (size_t i = gathering->active.count; i-- > 0;) {
+        GatheringSession *session = gathering->active.items[i];
+        if (session->end_tick <= tick) {
             gathering_stop(gathering, session->character, STOP_SWINGS_STOPPED);
-        }
-        if (session->resource && session->character->roll_tick <= tick) {
+        } else if (session->character->roll_tick <= tick) {
             due[count++] = session;
         }
     }
@@ -373,7 +377,7 @@ static void roll_those_due(Gathering *gathering) {
 
 uint64_t gathering_update(Gathering *gathering) {
     uint64_t tick = gathering->env->clock.tick;
-    if (gathering->session_count == 0) {
+    if (gathering->active.count == 0) {
         return NEVER_US;
     }
     if (gathering->due_tick <= tick) {
@@ -381,12 +385,9 @@ uint64_t gathering_update(Gathering *gathering) {
         gathering->ticks_late += gathering->due_tick < tick;
         roll_those_due(gathering);
         gathering->due_tick = NEVER_TICK;
-        for (size_t i = 0; i < gathering->roster->online.count; i++) {
-            const GatheringSession *session =
-                gathering_session(gathering, gathering->roster->online.items[i]);
-            if (session) {
-                gathering->due_tick = MIN_OF(gathering->due_tick, due_tick_of(session));
-            }
+        for (size_t i = 0; i < gathering->active.count; i++) {
+            gathering->due_tick =
+                MIN_OF(gathering->due_tick, due_tick_of(gathering->active.items[i]));
         }
     }
     return environment_tick_us(gathering->env, gathering->due_tick);

@@ -33,18 +33,18 @@ typedef struct GatheringSession {
     uint32_t tool;     // 0 where the kind needs none
     uint64_t end_tick; // NEVER_TICK, unless only swings keep it going
     Position stood_at; // when they last asked for it, or swung
+    size_t active_index;
     LIST_ENTRY(GatheringSession) at_resource;
 } GatheringSession;
 
-// A zeroed one, with what it points to, has no sessions.
+// A zeroed one, with what it points to, has no sessions. Its owner frees `active`.
 typedef struct {
     Environment *env;
-    Roster *roster;
     Resources *resources;
     Transaction *transaction;
 
     GatheringSession sessions[PEERS_MAX]; // by slot
-    uint32_t session_count;
+    ARRAY(GatheringSession *) active;
     uint64_t due_tick;        // while there are sessions, none has work before it
     const Character *rolling; // whose yield is being paid
 

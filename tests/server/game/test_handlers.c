@@ -94,7 +94,7 @@ START_TEST(a_two_handed_weapon_takes_both_hands) {
     ck_assert_str_eq(trial_equipped_seen(trial, BOB, ANN, "weapon"), "greatsword");
     ck_assert_str_eq(trial_equipped_seen(trial, BOB, ANN, "shield"), "");
 
-    // One for one needs no free slot.
+    // One for one needs no free cell.
     ck_assert_str_eq(trial_equip(trial, ANN, "shield"), "");
     ck_assert_str_eq(trial_equipped_seen(trial, BOB, ANN, "weapon"), "");
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "greatsword"), 1);
@@ -112,7 +112,7 @@ START_TEST(equipped_stacks_merge_up_to_their_limit) {
     trial_give(trial, ANN, "arrows", 40);
     ck_assert_str_eq(trial_equip(trial, ANN, "arrows"), "stackFull");
     ck_assert_str_eq(trial_unequip(trial, ANN, "arrows"), "stackFull");
-    ck_assert_uint_eq(trial->sights[BOB].players[ANN].equipment.items[0].quantity, 80);
+    ck_assert_uint_eq(trial->views[BOB].players[ANN].equipment.items[0].quantity, 80);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "arrows"), 40);
     trial_destroy(trial);
 }
@@ -169,7 +169,7 @@ START_TEST(a_pile_is_picked_up_once_and_the_ledger_names_both) {
     ck_assert_str_eq(trial_drop(trial, ANN, "logs", 0), "quantity");
     ck_assert_str_eq(trial_drop(trial, ANN, "logs", UINT32_MAX), "notHeld");
     ck_assert_str_eq(trial_drop(trial, ANN, "logs", 3), "");
-    ck_assert_uint_eq(sight_find(&trial->sights[BOB], SEEN_PILE, 1)->stack.quantity, 3);
+    ck_assert_uint_eq(view_find(&trial->views[BOB], SEEN_PILE, 1)->stack.quantity, 3);
 
     trial_teleport(trial, BOB, NULL, trial_at(5, 0));
     ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "tooFar");
@@ -199,9 +199,9 @@ START_TEST(a_pile_expires_on_time_across_a_restart) {
     trial_restart(trial, meadow_load());
     trial_join(trial, BOB);
     trial_run_ms(trial, GROUND_LIFETIME_MS - 100000 - 1);
-    ck_assert_uint_eq(sight_count(&trial->sights[BOB], SEEN_PILE), 1);
+    ck_assert_uint_eq(view_count(&trial->views[BOB], SEEN_PILE), 1);
     trial_run_ms(trial, 1);
-    ck_assert_uint_eq(sight_count(&trial->sights[BOB], SEEN_PILE), 0);
+    ck_assert_uint_eq(view_count(&trial->views[BOB], SEEN_PILE), 0);
     ck_assert_uint_eq(trial_ledger_count(trial, "expire"), 1);
     ck_assert_uint_eq(memory_store_count(trial->store, "ground_items"), 0);
     trial_destroy(trial);
@@ -217,7 +217,7 @@ START_TEST(a_player_crowds_out_only_their_own_piles) {
         ck_assert_str_eq(trial_drop(trial, ANN, "bait", 1), "");
         trial_run_ms(trial, REQUEST_INTERVAL_MS);
     }
-    ck_assert_uint_eq(sight_count(&trial->sights[BOB], SEEN_PILE), GROUND_PILES_PER_PLAYER_MAX + 1);
+    ck_assert_uint_eq(view_count(&trial->views[BOB], SEEN_PILE), GROUND_PILES_PER_PLAYER_MAX + 1);
     ck_assert_uint_eq(trial_ledger_count(trial, "crowdedOut"), 7);
     ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "");
     trial_destroy(trial);

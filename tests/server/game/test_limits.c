@@ -8,7 +8,7 @@
 #include <string.h>
 
 // A world with so many free hats, and so many rings that each have an equipment slot of their own.
-static Content *load_wardrobe(int hats, int first_ring, int rings) {
+static Content *load_hats_and_rings(int hats, int first_ring, int rings) {
     Buffer items = {0};
     Buffer cosmetics = {0};
     buffer_append_text(&items, "[{'id':'logs'}");
@@ -29,7 +29,7 @@ static Content *load_wardrobe(int hats, int first_ring, int rings) {
 }
 
 START_TEST(one_cosmetic_too_many_is_refused) {
-    Trial *trial = trial_create(load_wardrobe(COSMETICS_WORN_MAX + 1, 0, 0), 1);
+    Trial *trial = trial_create(load_hats_and_rings(COSMETICS_WORN_MAX + 1, 0, 0), 1);
     for (uint32_t hat = 1; hat <= COSMETICS_WORN_MAX + 1; hat++) {
         Message request = {MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {hat}};
         ck_assert_str_eq(trial_request(trial, ANN, request),
@@ -37,14 +37,14 @@ START_TEST(one_cosmetic_too_many_is_refused) {
         trial_run_ms(trial, REQUEST_INTERVAL_MS);
     }
     trial_join(trial, CAT);
-    ck_assert_uint_eq(trial->sights[CAT].players[ANN].cosmetics.count, COSMETICS_WORN_MAX);
+    ck_assert_uint_eq(trial->views[CAT].players[ANN].cosmetics.count, COSMETICS_WORN_MAX);
     trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(a_reload_that_needs_too_many_slots_changes_nothing) {
-    Trial *trial = trial_create(load_wardrobe(1, 0, 20), 1);
-    ck_assert(!admin_reload(trial->game, load_wardrobe(1, 20, 20), &trial->error));
+    Trial *trial = trial_create(load_hats_and_rings(1, 0, 20), 1);
+    ck_assert(!admin_reload(trial->game, load_hats_and_rings(1, 20, 20), &trial->error));
     ck_assert(strstr(trial->error.message, "equipment slots"));
     ck_assert_uint_eq(trial_number(trial, CONTENT_ITEMS, "ring20"), 0);
     trial_give(trial, ANN, "ring19", 1);
@@ -74,7 +74,7 @@ START_TEST(a_full_bank_takes_only_more_of_what_it_has) {
     ck_assert_str_eq(trial_deposit(trial, ANN, "logs", 1), "");
     ck_assert_str_eq(trial_deposit(trial, ANN, "gem", 1), "bankFull");
     ck_assert_str_eq(trial_deposit(trial, ANN, "logs", 1), "");
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_BANK_UPDATED], BANK_STACKS_MAX + 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_BANK_UPDATED], BANK_STACKS_MAX + 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -88,8 +88,8 @@ START_TEST(a_drop_on_full_ground_crowds_out_the_oldest_pile) {
     restart_from_journal(trial);
     trial_give(trial, ANN, "gem", 1);
     ck_assert_str_eq(trial_drop(trial, ANN, "gem", 1), "");
-    ck_assert_uint_eq(sight_count(&trial->sights[ANN], SEEN_PILE), GROUND_PILES_MAX);
-    ck_assert_ptr_null(sight_find(&trial->sights[ANN], SEEN_PILE, 1));
+    ck_assert_uint_eq(view_count(&trial->views[ANN], SEEN_PILE), GROUND_PILES_MAX);
+    ck_assert_ptr_null(view_find(&trial->views[ANN], SEEN_PILE, 1));
     ck_assert_uint_eq(trial_ledger_count(trial, "crowdedOut"), 1);
     trial_destroy(trial);
 }

@@ -53,7 +53,7 @@ END_TEST
 
 START_TEST(a_refused_move_is_corrected) {
     Trial *trial = trial_create(meadow_load(), 1);
-    const Sight *ann = &trial->sights[ANN];
+    const ClientView *ann = &trial->views[ANN];
     walk_to(trial, 2);
     ck_assert_str_eq(walk_to(trial, 30), "tooFast");
     ck_assert_str_eq(ann->cause, "correction");
@@ -71,11 +71,11 @@ END_TEST
 
 START_TEST(a_move_from_before_a_teleport_is_ignored_with_no_penalty) {
     Trial *trial = trial_create(meadow_load(), 1);
-    MoveMessage late = {40000, trial->sights[ANN].placement, {.position = trial_at(1, 0)}};
+    MoveMessage late = {40000, trial->views[ANN].placement, {.position = trial_at(1, 0)}};
     trial_teleport(trial, ANN, NULL, trial_at(1000, 0));
     game_move(trial->game, ANN, &late);
     ck_assert_double_eq(x_of_ann(trial), 1000);
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_REQUEST_REFUSED], 0);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_REQUEST_REFUSED], 0);
     ck_assert_str_eq(walk_to(trial, 1000 + TRIAL_HOP_M), "");
     trial_destroy(trial);
 }
@@ -86,8 +86,7 @@ START_TEST(an_overtaken_move_is_ignored_also_across_the_wrap) {
     trial->sequence = UINT16_MAX - 1;
     walk_to(trial, 1);
     walk_to(trial, 2);
-    MoveMessage overtaken = {
-        UINT16_MAX, trial->sights[ANN].placement, {.position = trial_at(1, 0)}};
+    MoveMessage overtaken = {UINT16_MAX, trial->views[ANN].placement, {.position = trial_at(1, 0)}};
     game_move(trial->game, ANN, &overtaken);
     ck_assert_double_eq(x_of_ann(trial), 2);
     trial_destroy(trial);
@@ -96,17 +95,17 @@ END_TEST
 
 START_TEST(a_door_leads_to_its_space_from_within_reach) {
     Trial *trial = trial_create(meadow_load(), 1);
-    const Sight *ann = &trial->sights[ANN];
+    const ClientView *ann = &trial->views[ANN];
     ck_assert_str_eq(trial_use_door(trial, ANN, MEADOW_BANK), "noDoor");
     ck_assert_str_eq(trial_use_door(trial, ANN, MEADOW_DOOR_BACK), "tooFar");
     ck_assert_str_eq(trial_use_door(trial, ANN, MEADOW_DOOR), "");
     ck_assert_str_eq(ann->cause, "door");
     ck_assert_uint_eq(ann->space, trial_number(trial, CONTENT_SPACES, "inn"));
     ck_assert(position_equal(ann->root.position, trial_at(1, 1)));
-    ck_assert_uint_eq(ann->things.count, 1);
+    ck_assert_uint_eq(ann->entities.count, 1);
     ck_assert_str_eq(walk_to(trial, 9), "outOfBounds");
     ck_assert_str_eq(trial_use_door(trial, ANN, MEADOW_DOOR_BACK), "");
-    ck_assert_uint_eq(ann->things.count, trial->sights[BOB].things.count);
+    ck_assert_uint_eq(ann->entities.count, trial->views[BOB].entities.count);
     trial_destroy(trial);
 }
 END_TEST
@@ -118,11 +117,11 @@ START_TEST(an_operator_can_name_a_new_space_but_not_by_a_typo) {
     ck_assert(!admin_teleport(trial->game, ANN + 1, "a\nb", trial_at(0, 0), NULL));
     ck_assert(!admin_teleport(trial->game, ANN + 1, "inn", trial_at(9, 0), NULL));
     trial_teleport(trial, ANN, "arena", trial_at(900000, 0));
-    ck_assert_uint_eq(trial->sights[ANN].things.count, 0);
+    ck_assert_uint_eq(trial->views[ANN].entities.count, 0);
 
     trial_restart(trial, meadow_load());
     trial_join(trial, ANN);
-    ck_assert_uint_eq(trial->sights[ANN].space, trial_number(trial, CONTENT_SPACES, "arena"));
+    ck_assert_uint_eq(trial->views[ANN].space, trial_number(trial, CONTENT_SPACES, "arena"));
     ck_assert_str_eq(walk_to(trial, 900000.001), "");
     ck_assert_double_eq(x_of_ann(trial), 900000.001);
     trial_destroy(trial);
@@ -155,19 +154,19 @@ START_TEST(a_teleport_that_names_no_space_keeps_the_players_own) {
     uint32_t inn = trial_number(trial, CONTENT_SPACES, "inn");
     trial_use_door(trial, ANN, MEADOW_DOOR);
     trial_teleport(trial, ANN, NULL, trial_at(2, 2));
-    ck_assert_uint_eq(trial->sights[ANN].space, inn);
+    ck_assert_uint_eq(trial->views[ANN].space, inn);
     ck_assert(!admin_teleport(trial->game, ANN + 1, NULL, trial_at(9, 0), &trial->error));
 
     // Offline too, unless content has lost that space.
     trial_leave(trial, ANN);
     trial_teleport(trial, ANN, NULL, trial_at(3, 3));
     trial_join(trial, ANN);
-    ck_assert_uint_eq(trial->sights[ANN].space, inn);
+    ck_assert_uint_eq(trial->views[ANN].space, inn);
     trial_restart(trial, meadow_load_edited());
     trial_teleport(trial, ANN, NULL, trial_at(4, 4));
     trial_join(trial, ANN);
-    ck_assert_uint_eq(trial->sights[ANN].space, trial_number(trial, CONTENT_SPACES, "world"));
-    ck_assert(position_equal(trial->sights[ANN].root.position, trial_at(4, 4)));
+    ck_assert_uint_eq(trial->views[ANN].space, trial_number(trial, CONTENT_SPACES, "world"));
+    ck_assert(position_equal(trial->views[ANN].root.position, trial_at(4, 4)));
     trial_destroy(trial);
 }
 END_TEST

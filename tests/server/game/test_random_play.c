@@ -23,7 +23,7 @@ typedef struct {
     Trial *trial;
     Random random;
     LedgerReplay ledger;
-    uint32_t accepted[SIGHT_MESSAGE_TYPES];
+    uint32_t accepted[VIEW_MESSAGE_TYPES];
 } Play;
 
 #define PICK(play, array) (array)[random_below(&(play)->random, COUNT_OF(array))]
@@ -43,38 +43,39 @@ static uint32_t some_quantity(Play *play) {
     return PICK(play, QUANTITIES);
 }
 
-static uint32_t some_item(Play *play, const Sight *sight) {
-    uint32_t held = sight->bag[below(play, 1 + below(play, BAG_SLOTS))].item;
+static uint32_t some_item(Play *play, const ClientView *view) {
+    uint32_t held = view->bag[below(play, 1 + below(play, BAG_SLOTS))].item;
     return held != 0 && below(play, 3) > 0 ? held : below(play, 22);
 }
 
-static uint32_t some_thing(Play *play, const Sight *sight, SeenSort sort) {
-    for (int attempt = 0; attempt < 10 && sight->things.count > 0; attempt++) {
-        const SeenThing *thing = &sight->things.items[below(play, (uint32_t)sight->things.count)];
-        if (thing->sort == sort) {
-            return thing->id;
+static uint32_t some_entity(Play *play, const ClientView *view, SeenSort sort) {
+    for (int attempt = 0; attempt < 10 && view->entities.count > 0; attempt++) {
+        const SeenEntity *entity =
+            &view->entities.items[below(play, (uint32_t)view->entities.count)];
+        if (entity->sort == sort) {
+            return entity->id;
         }
     }
     return below(play, 5);
 }
 
-static Message some_request(Play *play, const Sight *sight) {
+static Message some_request(Play *play, const ClientView *view) {
     static const char *const SLOTS[] = {"", "Head", "Accessories", "Tail"};
-    Stack stack = {some_item(play, sight), some_quantity(play)};
+    Stack stack = {some_item(play, view), some_quantity(play)};
     uint32_t cosmetic = below(play, 6);
     const Message requests[] = {
-        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
-        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
-        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_thing(play, sight, SEEN_RESOURCE)}},
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_entity(play, view, SEEN_RESOURCE)}},
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_entity(play, view, SEEN_RESOURCE)}},
+        {MESSAGE_RESOURCE_GATHER, .resource_gather = {some_entity(play, view, SEEN_RESOURCE)}},
         {.type = MESSAGE_STOP_GATHERING},
         {MESSAGE_EQUIP_ITEM, .equip_item = {stack.item}},
         {MESSAGE_UNEQUIP_ITEM, .unequip_item = {below(play, 6)}},
         {MESSAGE_DROP_ITEM, .drop_item = {stack.item, stack.quantity}},
-        {MESSAGE_PICK_UP_ITEM, .pick_up_item = {some_thing(play, sight, SEEN_PILE)}},
+        {MESSAGE_PICK_UP_ITEM, .pick_up_item = {some_entity(play, view, SEEN_PILE)}},
         {MESSAGE_BANK_DEPOSIT, .bank_deposit = {stack.item, stack.quantity}},
         {.type = MESSAGE_BANK_DEPOSIT_ALL},
         {MESSAGE_BANK_WITHDRAW, .bank_withdraw = {stack.item, stack.quantity}},
-        {MESSAGE_USE_DOOR, .use_door = {some_thing(play, sight, SEEN_FIXTURE)}},
+        {MESSAGE_USE_DOOR, .use_door = {some_entity(play, view, SEEN_FIXTURE)}},
         {MESSAGE_EQUIP_COSMETIC, .equip_cosmetic = {cosmetic}},
         {MESSAGE_TOGGLE_COSMETIC, .toggle_cosmetic = {cosmetic}},
         {MESSAGE_DETACH_COSMETIC, .detach_cosmetic = {cosmetic}},
@@ -151,8 +152,8 @@ static void expect_moves(OwnMoves *moves, Inventory *inventory, const Message *m
 // A request may move items, but never makes or destroys one; and a refused one changes nothing.
 static void request(Play *play, uint16_t slot) {
     Trial *trial = play->trial;
-    Message message = some_request(play, &trial->sights[slot]);
-    uint32_t item = some_item(play, &trial->sights[slot]);
+    Message message = some_request(play, &trial->views[slot]);
+    uint32_t item = some_item(play, &trial->views[slot]);
     int64_t total = audit_total(trial, item);
     CommitNumber before = journal_latest(&trial->journal);
     OwnMoves moves = {.catalog = &trial->game->env.catalog};
@@ -217,7 +218,7 @@ static void upheave(Play *play) {
 
 static void take_step(Play *play) {
     Trial *trial = play->trial;
-    uint16_t slot = (uint16_t)below(play, SIGHT_PLAYERS);
+    uint16_t slot = (uint16_t)below(play, VIEW_PLAYERS);
     uint32_t choice = below(play, 200);
     if (choice < 1) {
         upheave(play);
@@ -244,7 +245,7 @@ START_TEST(items_are_conserved_and_every_view_is_true) {
     for (int step = 0; step < STEPS; step++) {
         take_step(&play);
         audit_ledger(play.trial, &play.ledger);
-        audit_sights(play.trial);
+        audit_views(play.trial);
     }
     // A run that was refused throughout would prove nothing.
     for (MessageType type = MESSAGE_RESOURCE_GATHER; type <= MESSAGE_SET_APPEARANCE; type++) {

@@ -1,5 +1,6 @@
 #include "tests/soak/model/books.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ int64_t books_add(Totals *totals, const char *name, int64_t amount) {
         map_put_text(&totals->by_name, name, index);
         ARRAY_PUSH(&totals->all, (Total){.name = memory_copy_text(name)});
     }
+    assert(index < totals->all.count && totals->all.items);
     return totals->all.items[index].amount += amount;
 }
 

@@ -3,7 +3,7 @@
 #include "server/game/game_parts.h"
 #include "server/host/requests.h"
 #include "tests/server/game/content/worlds.h"
-#include "tests/server/game/support/sight.h"
+#include "tests/server/game/support/client_view.h"
 #include "tests/support/memory_store.h"
 #include "tests/support/suite.h"
 
@@ -56,7 +56,7 @@ static Content *load_world(void) {
 }
 
 typedef struct {
-    uint32_t gained[SIGHT_NUMBERS];
+    uint32_t gained[VIEW_NUMBERS];
 } Tally;
 
 static void tally_gain(void *context, uint16_t slot, const Message *message, CommitNumber after) {

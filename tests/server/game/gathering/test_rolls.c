@@ -5,9 +5,9 @@
 
 // Runs until Ann next gains an item, and returns the ticks that it took.
 static uint32_t ticks_to_gain(Trial *trial) {
-    uint32_t gains = trial->sights[ANN].counts[MESSAGE_ITEM_GAINED];
+    uint32_t gains = trial->views[ANN].counts[MESSAGE_ITEM_GAINED];
     uint32_t ticks = 0;
-    for (; trial->sights[ANN].counts[MESSAGE_ITEM_GAINED] == gains; ticks++) {
+    for (; trial->views[ANN].counts[MESSAGE_ITEM_GAINED] == gains; ticks++) {
         REQUIRE(ticks < 100);
         trial_run_ticks(trial, 1);
     }
@@ -114,7 +114,7 @@ START_TEST(experience_is_exact_and_a_level_counts_at_once) {
         ck_assert_uint_eq(trial_skill(trial, ANN, "mining").xp_tenths, 175 * ore);
         ck_assert_uint_eq(trial_skill(trial, ANN, "mining").level, ore < 5 ? 1 : 2);
     }
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_LEVEL_GAINED], 1);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_LEVEL_GAINED], 1);
 
     trial_give(trial, ANN, "bronze_hatchet", 1);
     trial_give(trial, ANN, "steel_hatchet", 1);
@@ -150,7 +150,7 @@ START_TEST(levels_have_the_experience_of_the_table_and_it_has_a_cap) {
     trial_gather(trial, ANN, trial_spawn(trial, "sure_herb", trial_at(1, 0)));
     trial_run_ticks(trial, 10);
     ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").xp_tenths, 2000000000);
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_XP_GAINED], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_XP_GAINED], 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -163,9 +163,9 @@ START_TEST(a_rare_yield_with_no_room_falls_to_the_ground) {
     trial_run_ticks(trial, 100);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "mint"), 51);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "gem"), 1);
-    ck_assert_uint_gt(sight_count(&trial->sights[BOB], SEEN_PILE), 0);
+    ck_assert_uint_gt(view_count(&trial->views[BOB], SEEN_PILE), 0);
     ck_assert_uint_eq(trial_ledger_count(trial, "gather"),
-                      51 + sight_count(&trial->sights[BOB], SEEN_PILE));
+                      51 + view_count(&trial->views[BOB], SEEN_PILE));
     trial_destroy(trial);
 }
 END_TEST
@@ -175,12 +175,12 @@ START_TEST(a_rock_depletes_and_respawns) {
     trial_give(trial, ANN, "bronze_pickaxe", 1);
     trial_gather(trial, ANN, MEADOW_ROCK);
     trial_run_ticks(trial, 8 + MEADOW_RESPAWN_TICKS - 1);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "depleted");
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "depleted");
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
     trial_join(trial, CAT);
-    ck_assert(sight_find(&trial->sights[CAT], SEEN_RESOURCE, MEADOW_ROCK)->depleted);
+    ck_assert(view_find(&trial->views[CAT], SEEN_RESOURCE, MEADOW_ROCK)->depleted);
     trial_run_ticks(trial, 1);
-    ck_assert(!sight_find(&trial->sights[CAT], SEEN_RESOURCE, MEADOW_ROCK)->depleted);
+    ck_assert(!view_find(&trial->views[CAT], SEEN_RESOURCE, MEADOW_ROCK)->depleted);
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_ROCK), "");
     trial_destroy(trial);
 }
@@ -217,10 +217,10 @@ static Trial *stand_by_the_oak(void) {
 static uint32_t ticks_to_fell(Trial *trial) {
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "");
     uint32_t ticks = 0;
-    for (; trial->sights[ANN].gathering != 0; ticks++) {
+    for (; trial->views[ANN].gathering != 0; ticks++) {
         trial_run_ticks(trial, 1);
     }
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "depleted");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "depleted");
     return ticks;
 }
 
@@ -233,7 +233,7 @@ START_TEST(a_tree_falls_on_the_first_log_after_its_shared_timer) {
     trial_gather(trial, BOB, MEADOW_OAK);
     trial_run_ticks(trial, 20);
     ck_assert_uint_eq(ticks_to_fell(trial), 28);
-    ck_assert_str_eq(trial->sights[BOB].stop_reason, "depleted");
+    ck_assert_str_eq(trial->views[BOB].stop_reason, "depleted");
     trial_destroy(trial);
 }
 END_TEST
@@ -257,7 +257,7 @@ START_TEST(a_placed_spot_moves_within_its_area_and_a_spawned_one_stays) {
     trial_give(trial, ANN, "rod", 1);
     trial_give(trial, ANN, "bait", 1);
     trial_teleport(trial, ANN, NULL, trial_at(101, 1));
-    const Sight *bob = &trial->sights[BOB];
+    const ClientView *bob = &trial->views[BOB];
     for (uint32_t moves = 0; moves < 30; moves++) {
         trial_run_ticks(trial, 199);
         REQUIRE(bob->counts[MESSAGE_RESOURCE_MOVED] == moves);
@@ -267,16 +267,16 @@ START_TEST(a_placed_spot_moves_within_its_area_and_a_spawned_one_stays) {
             trial_gather(trial, ANN, MEADOW_SPOT);
             trial_run_ticks(trial, 1);
         }
-        ck_assert_str_eq(trial->sights[ANN].stop_reason, "spotMoved");
+        ck_assert_str_eq(trial->views[ANN].stop_reason, "spotMoved");
         ContentBox pond = {trial_at(100, 0), trial_at(102, 2)};
-        REQUIRE(content_box_contains(pond, sight_find(bob, SEEN_RESOURCE, MEADOW_SPOT)->position));
+        REQUIRE(content_box_contains(pond, view_find(bob, SEEN_RESOURCE, MEADOW_SPOT)->position));
     }
     trial_destroy(trial);
 }
 END_TEST
 
 static Position spot_seen(const Trial *trial) {
-    return sight_find(&trial->sights[BOB], SEEN_RESOURCE, MEADOW_SPOT)->position;
+    return view_find(&trial->views[BOB], SEEN_RESOURCE, MEADOW_SPOT)->position;
 }
 
 START_TEST(a_spot_keeps_its_place_across_a_restart_unless_its_area_has_gone) {

@@ -47,7 +47,7 @@ static Reach pose_at(const Motion *motion, uint32_t time_ms, GatherHand hand) {
 
 // Returns how many swings landed.
 static uint32_t perform(Trial *trial, const Motion *motion, uint32_t cycles, GatherHand hand) {
-    uint32_t before = trial->sights[ANN].counts[MESSAGE_SWING_LANDED];
+    uint32_t before = trial->views[ANN].counts[MESSAGE_SWING_LANDED];
     for (uint32_t time_ms = 0; time_ms <= cycles * motion->cycle_ms; time_ms += FRAME_MS) {
         trial_run_ms(trial, FRAME_MS);
         Reach reach = pose_at(motion, time_ms, hand);
@@ -58,7 +58,7 @@ static uint32_t perform(Trial *trial, const Motion *motion, uint32_t cycles, Gat
         }
         trial_settle(trial);
     }
-    return trial->sights[ANN].counts[MESSAGE_SWING_LANDED] - before;
+    return trial->views[ANN].counts[MESSAGE_SWING_LANDED] - before;
 }
 
 static Trial *stand_before(const char *kind, double distance_m) {
@@ -73,10 +73,10 @@ START_TEST(swings_keep_a_session_that_ends_when_they_stop) {
     Trial *trial = stand_before("sure_tree", 1.2);
     ck_assert_uint_eq(perform(trial, &CHOP, 10, (GatherHand)_i), 10);
     ck_assert_str_eq(trial_tool_seen(trial, BOB, ANN), "bronze_hatchet");
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
     trial_run_ms(trial, SWING_SESSION_MS + TRIAL_TICK_MS);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "swingsStopped");
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "swingsStopped");
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -98,7 +98,7 @@ START_TEST(a_swing_does_not_put_a_time_limit_on_a_clicked_session) {
     trial_gather(trial, ANN, SPAWNED_FIRST_ID);
     ck_assert_uint_eq(perform(trial, &CHOP, 1, GATHER_HAND_RIGHT), 1);
     trial_run_ms(trial, 3 * SWING_SESSION_MS);
-    ck_assert_uint_eq(trial->sights[ANN].gathering, SPAWNED_FIRST_ID);
+    ck_assert_uint_eq(trial->views[ANN].gathering, SPAWNED_FIRST_ID);
     trial_destroy(trial);
 }
 END_TEST
@@ -146,8 +146,8 @@ START_TEST(a_server_can_accept_swings_everywhere_and_the_checks_still_hold) {
     trial->rules.accept_swings = true;
     game_set_rules(trial->game, &trial->rules);
     ck_assert_uint_eq(perform(trial, &CHOP, 2, GATHER_HAND_RIGHT), 2);
-    ck_assert_str_eq(trial->sights[ANN].refusal, "level");
-    ck_assert_uint_eq(trial->sights[ANN].gathering, 0);
+    ck_assert_str_eq(trial->views[ANN].refusal, "level");
+    ck_assert_uint_eq(trial->views[ANN].gathering, 0);
     trial_destroy(trial);
 }
 END_TEST
@@ -164,7 +164,7 @@ static uint32_t chop_on_the_move(double step_m, uint32_t frames_each_way) {
         reach.time_ms = frame * FRAME_MS;
         game_reach(trial->game, ANN, &reach);
     }
-    uint32_t landed = trial->sights[ANN].counts[MESSAGE_SWING_LANDED];
+    uint32_t landed = trial->views[ANN].counts[MESSAGE_SWING_LANDED];
     trial_destroy(trial);
     return landed;
 }

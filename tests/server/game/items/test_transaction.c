@@ -115,7 +115,7 @@ START_TEST(a_pile_is_taken_once_and_is_not_crowded_out_while_it_is) {
     ck_assert_uint_eq(trial_in_bag(trial, BOB, "gem"), 1);
     ck_assert_uint_eq(trial_ledger_count(trial, "crowdedOut"), 0);
     audit_ledger(trial, &(LedgerReplay){0});
-    audit_sights(trial);
+    audit_views(trial);
     trial_destroy(trial);
 }
 END_TEST
@@ -130,8 +130,8 @@ START_TEST(gains_of_experience_are_told_as_one) {
     ck_assert_uint_eq(character_skill(&trial->game->env, deal.ann, mining).level, 1);
     ck_assert_str_eq(commit(&deal), "");
     ck_assert_uint_eq(trial_skill(trial, ANN, "mining").level, 3);
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_XP_GAINED], 1);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_LEVEL_GAINED], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_XP_GAINED], 1);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_LEVEL_GAINED], 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -143,7 +143,7 @@ START_TEST(whatever_takes_the_tool_ends_the_session) {
     Deal deal = begin(trial);
     hand_over(&deal, "bronze_pickaxe", 1, deal.ann, deal.bob);
     ck_assert_str_eq(commit(&deal), "");
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "noTool");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "noTool");
     trial_destroy(trial);
 }
 END_TEST
@@ -410,7 +410,7 @@ START_TEST(random_transactions_do_all_that_a_model_says_or_nothing) {
     for (int round = 1; round <= ROUNDS; round++) {
         committed += transact_at_random(&play);
         require_ledger(&play, &replay);
-        audit_sights(play.trial);
+        audit_views(play.trial);
         if (round % 100 == 0) {
             trial_restart(play.trial, meadow_load());
             trial_join(play.trial, ANN);

@@ -80,18 +80,18 @@ void audit_ledger(const Trial *trial, LedgerReplay *replay) {
     REQUIRE(memcmp(&held, &replay->holdings, sizeof held) == 0);
 }
 
-static void audit_own(const Game *game, const Character *character, const Sight *sight) {
+static void audit_own(const Game *game, const Character *character, const ClientView *view) {
     const Resource *resource = game->gathering.sessions[character->slot].resource;
-    REQUIRE(sight->gathering == (resource ? resource->entity.id : 0));
-    REQUIRE(sight->space == character->space);
-    REQUIRE(position_equal(sight->root.position, character->root.position));
-    REQUIRE(memcmp(sight->bag, character->inventory.bag.cells, sizeof sight->bag) == 0);
+    REQUIRE(view->gathering == (resource ? resource->entity.id : 0));
+    REQUIRE(view->space == character->space);
+    REQUIRE(position_equal(view->root.position, character->root.position));
+    REQUIRE(memcmp(view->bag, character->inventory.bag.cells, sizeof view->bag) == 0);
     for (uint32_t number = 1; number < AUDIT_NUMBERS; number++) {
-        REQUIRE(sight->bank[number] == inventory_banked(&character->inventory, number));
+        REQUIRE(view->bank[number] == inventory_banked(&character->inventory, number));
         if (catalog_skill(&game->env.catalog, number)) {
             TrainedSkill skill = character_skill(&game->env, character, number);
-            REQUIRE(sight->skills[number].xp_tenths == skill.xp_tenths);
-            REQUIRE(sight->skills[number].level == skill.level);
+            REQUIRE(view->skills[number].xp_tenths == skill.xp_tenths);
+            REQUIRE(view->skills[number].level == skill.level);
         }
     }
 }
@@ -110,14 +110,14 @@ static void audit_player(const Game *game, const Character *character, const See
 
 // Returns how many of the entities the player knows.
 static size_t audit_entities(const Game *game, const EntityList *entities, SeenSort sort,
-                             const Sight *sight) {
+                             const ClientView *view) {
     size_t known = 0;
     for (size_t i = 0; i < entities->count; i++) {
         const Entity *entity = entities->items[i];
-        const SeenThing *seen = sight_find(sight, sort, entity->id);
-        bool here = entity->chunk && entity->space == sight->space;
+        const SeenEntity *seen = view_find(view, sort, entity->id);
+        bool here = entity->chunk && entity->space == view->space;
         if (!seen) {
-            REQUIRE(!here || position_distance_m(entity->position, sight->root.position) >
+            REQUIRE(!here || position_distance_m(entity->position, view->root.position) >
                                  game->env.rules.resource_range_m);
             continue;
         }
@@ -134,18 +134,18 @@ static size_t audit_entities(const Game *game, const EntityList *entities, SeenS
     return known;
 }
 
-void audit_sights(const Trial *trial) {
+void audit_views(const Trial *trial) {
     const Game *game = trial->game;
     for (size_t i = 0; i < game->roster.online.count; i++) {
-        const Sight *sight = &trial->sights[game->roster.online.items[i]->slot];
-        audit_own(game, game->roster.online.items[i], sight);
+        const ClientView *view = &trial->views[game->roster.online.items[i]->slot];
+        audit_own(game, game->roster.online.items[i], view);
         for (size_t other = 0; other < game->roster.online.count; other++) {
             audit_player(game, game->roster.online.items[other],
-                         &sight->players[game->roster.online.items[other]->slot]);
+                         &view->players[game->roster.online.items[other]->slot]);
         }
-        size_t known = audit_entities(game, &game->resources.all, SEEN_RESOURCE, sight) +
-                       audit_entities(game, &game->ground.piles, SEEN_PILE, sight) +
-                       audit_entities(game, &game->fixtures.all, SEEN_FIXTURE, sight);
-        REQUIRE(known == sight->things.count);
+        size_t known = audit_entities(game, &game->resources.all, SEEN_RESOURCE, view) +
+                       audit_entities(game, &game->ground.piles, SEEN_PILE, view) +
+                       audit_entities(game, &game->fixtures.all, SEEN_FIXTURE, view);
+        REQUIRE(known == view->entities.count);
     }
 }

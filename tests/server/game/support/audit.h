@@ -5,7 +5,7 @@
 
 // Bag, equipment and bank of each player, then the ground, and last what is on its way from one
 // player to another, which must always add up to nothing.
-#define AUDIT_HOLDERS (3 * SIGHT_PLAYERS + 2)
+#define AUDIT_HOLDERS (3 * VIEW_PLAYERS + 2)
 #define AUDIT_NUMBERS 32 // more than any table of the meadow has
 
 // By the game's numbers, which a restart changes.
@@ -30,4 +30,4 @@ void audit_replay(const Trial *trial, LedgerReplay *replay);
 void audit_ledger(const Trial *trial, LedgerReplay *replay);
 
 // What each player knows is what the server has.
-void audit_sights(const Trial *trial);
+void audit_views(const Trial *trial);

@@ -26,7 +26,7 @@ static void receive(Trial *trial, uint16_t slot, const uint8_t *records, size_t 
         Message message;
         MessageText text;
         REQUIRE(message_read(&record, FROM_SERVER, &message, &text) == MESSAGE_READ_OK);
-        sight_take(&trial->sights[slot], &message);
+        view_take(&trial->views[slot], &message);
         trial->room[slot]--;
     }
 }
@@ -47,7 +47,7 @@ static void send_to(void *context, uint16_t slot, const Message *message, Commit
 static void broadcast(void *context, uint16_t slot, const Message *message, CommitNumber after) {
     Trial *trial = context;
     REQUIRE(trial->online[slot]);
-    for (uint16_t viewer = 0; viewer < (uint16_t)SIGHT_PLAYERS; viewer++) {
+    for (uint16_t viewer = 0; viewer < (uint16_t)VIEW_PLAYERS; viewer++) {
         if (trial->online[viewer]) {
             send_to(trial, viewer, message, after);
         }
@@ -55,10 +55,10 @@ static void broadcast(void *context, uint16_t slot, const Message *message, Comm
 }
 
 static void moved(void *context, uint16_t slot, uint32_t space, Root root, bool jumped) {
-    Sight *sight = &((Trial *)context)->sights[slot];
-    REQUIRE(sight->space == space);
-    REQUIRE(!jumped || position_equal(sight->root.position, root.position));
-    sight->root = root;
+    ClientView *view = &((Trial *)context)->views[slot];
+    REQUIRE(view->space == space);
+    REQUIRE(!jumped || position_equal(view->root.position, root.position));
+    view->root = root;
 }
 
 static bool has_room(void *context, uint16_t slot) {
@@ -80,9 +80,9 @@ static void crash(Trial *trial) {
     game_destroy(trial->game);
     journal_free(&trial->journal);
     trial->journal = (Journal){0};
-    for (uint16_t slot = 0; slot < (uint16_t)SIGHT_PLAYERS; slot++) {
+    for (uint16_t slot = 0; slot < (uint16_t)VIEW_PLAYERS; slot++) {
         trial->online[slot] = false;
-        sight_free(&trial->sights[slot]);
+        view_free(&trial->views[slot]);
     }
 }
 
@@ -117,18 +117,18 @@ static void introduce(Trial *trial, uint16_t viewer, uint16_t subject) {
     Stream records = stream_writer(bytes, sizeof bytes);
     game_describe(trial->game, subject, &records);
     REQUIRE(!records.failed);
-    trial->sights[viewer].players[subject] = (SeenPlayer){0};
+    trial->views[viewer].players[subject] = (SeenPlayer){0};
     receive(trial, viewer, bytes, records.at);
 }
 
 void trial_join(Trial *trial, uint16_t slot) {
-    sight_free(&trial->sights[slot]);
+    view_free(&trial->views[slot]);
     trial->online[slot] = true;
     trial->room[slot] = INT64_MAX;
     trial->joining = true;
     game_join(trial->game, slot, slot + 1U, &(Appearance){"", HEIGHT_DEFAULT_MM, false});
     trial->joining = false;
-    for (uint16_t other = 0; other < (uint16_t)SIGHT_PLAYERS; other++) {
+    for (uint16_t other = 0; other < (uint16_t)VIEW_PLAYERS; other++) {
         if (trial->online[other] && other != slot) {
             introduce(trial, slot, other);
             introduce(trial, other, slot);

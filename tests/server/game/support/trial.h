@@ -1,12 +1,13 @@
 // A game with a disk in memory and a few players, who all see each other.
 //
-// Every message goes through its wire form into a Sight. News of a change fails the test unless it
-// waits for the commit that will store it. Each call ends by updating the game and committing.
+// Every message goes through its wire form into a ClientView. News of a change fails the test
+// unless it waits for the commit that will store it. Each call ends by updating the game and
+// committing.
 #pragma once
 
 #include "server/game/admin.h"
+#include "tests/server/game/support/client_view.h"
 #include "tests/server/game/support/meadow.h"
-#include "tests/server/game/support/sight.h"
 #include "tests/support/memory_store.h"
 
 // Slots.
@@ -34,12 +35,12 @@ typedef struct {
     uint32_t wake_ups;
     Error error; // of the last call on the admin that failed
 
-    bool online[SIGHT_PLAYERS];
+    bool online[VIEW_PLAYERS];
     bool joining;
     uint16_t sequence;
-    CommitNumber awaited;        // the latest that any message has waited for
-    int64_t room[SIGHT_PLAYERS]; // how many more messages each queue takes
-    Sight sights[SIGHT_PLAYERS];
+    CommitNumber awaited;       // the latest that any message has waited for
+    int64_t room[VIEW_PLAYERS]; // how many more messages each queue takes
+    ClientView views[VIEW_PLAYERS];
 } Trial;
 
 // Ann and Bob have joined.

@@ -8,10 +8,10 @@
 // --- Players. ---
 
 const char *trial_request(Trial *trial, uint16_t slot, Message request) {
-    trial->sights[slot].refusal[0] = '\0';
+    trial->views[slot].refusal[0] = '\0';
     requests_handle_in_game(trial->game, slot, &request);
     trial_settle(trial);
-    return trial->sights[slot].refusal;
+    return trial->views[slot].refusal;
 }
 
 const char *trial_gather(Trial *trial, uint16_t slot, uint32_t resource_id) {
@@ -53,11 +53,11 @@ const char *trial_use_door(Trial *trial, uint16_t slot, uint32_t fixture_id) {
 }
 
 const char *trial_move(Trial *trial, uint16_t slot, Root root) {
-    Sight *sight = &trial->sights[slot];
-    sight->refusal[0] = '\0';
-    game_move(trial->game, slot, &(MoveMessage){++trial->sequence, sight->placement, root});
+    ClientView *view = &trial->views[slot];
+    view->refusal[0] = '\0';
+    game_move(trial->game, slot, &(MoveMessage){++trial->sequence, view->placement, root});
     trial_settle(trial);
-    return sight->refusal;
+    return view->refusal;
 }
 
 // --- The operator. ---
@@ -111,18 +111,18 @@ uint32_t trial_in_bag(const Trial *trial, uint16_t slot, const char *item) {
     uint32_t number = trial_number(trial, CONTENT_ITEMS, item);
     uint32_t count = 0;
     for (size_t i = 0; i < BAG_SLOTS; i++) {
-        Stack stack = trial->sights[slot].bag[i];
+        Stack stack = trial->views[slot].bag[i];
         count += stack.item == number ? stack.quantity : 0;
     }
     return count;
 }
 
 uint32_t trial_in_bank(const Trial *trial, uint16_t slot, const char *item) {
-    return trial->sights[slot].bank[trial_number(trial, CONTENT_ITEMS, item)];
+    return trial->views[slot].bank[trial_number(trial, CONTENT_ITEMS, item)];
 }
 
 SkillUpdatedMessage trial_skill(const Trial *trial, uint16_t slot, const char *skill) {
-    return trial->sights[slot].skills[trial_number(trial, CONTENT_SKILLS, skill)];
+    return trial->views[slot].skills[trial_number(trial, CONTENT_SKILLS, skill)];
 }
 
 static const char *item_id(const Trial *trial, uint32_t item) {
@@ -130,12 +130,12 @@ static const char *item_id(const Trial *trial, uint32_t item) {
 }
 
 const char *trial_tool_seen(const Trial *trial, uint16_t viewer, uint16_t slot) {
-    return item_id(trial, trial->sights[viewer].players[slot].tool);
+    return item_id(trial, trial->views[viewer].players[slot].tool);
 }
 
 const char *trial_equipped_seen(const Trial *trial, uint16_t viewer, uint16_t slot,
                                 const char *equipment_slot) {
-    const Equipment *equipment = &trial->sights[viewer].players[slot].equipment;
+    const Equipment *equipment = &trial->views[viewer].players[slot].equipment;
     for (uint32_t i = 0; i < equipment->count; i++) {
         if (equipment->items[i].slot == trial_number(trial, CONTENT_SLOTS, equipment_slot)) {
             return item_id(trial, equipment->items[i].item);

@@ -10,19 +10,19 @@
 #define SLACK_M (2 * REPLICATION_STEP_M + REPLICATION_HYSTERESIS_M + GRID_CELL_M * M_SQRT2)
 
 static void require_range(const Trial *trial, uint16_t slot) {
-    const Sight *sight = &trial->sights[slot];
+    const ClientView *view = &trial->views[slot];
     ResourceReport report;
     for (size_t cursor = 0; admin_next_resource(trial->game, &cursor, &report);) {
-        double distance_m = position_distance_m(report.position, sight->root.position);
-        const SeenThing *seen = sight_find(sight, SEEN_RESOURCE, report.resource_id);
+        double distance_m = position_distance_m(report.position, view->root.position);
+        const SeenEntity *seen = view_find(view, SEEN_RESOURCE, report.resource_id);
         REQUIRE(seen ? distance_m <= trial->rules.resource_range_m + SLACK_M
                      : distance_m > trial->rules.resource_range_m);
         REQUIRE(!seen || position_equal(seen->position, report.position));
     }
 }
 
-static uint32_t news_of(const Sight *sight) {
-    return sight->counts[MESSAGE_RESOURCE_ENTERED] + sight->counts[MESSAGE_RESOURCE_LEFT];
+static uint32_t news_of(const ClientView *view) {
+    return view->counts[MESSAGE_RESOURCE_ENTERED] + view->counts[MESSAGE_RESOURCE_LEFT];
 }
 
 static Trial *plant_forest(void) {
@@ -43,7 +43,7 @@ START_TEST(a_walker_knows_what_is_in_range_and_little_else) {
                 '\0');
         require_range(trial, ANN);
     }
-    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 100);
+    ck_assert_uint_gt(trial->views[ANN].counts[MESSAGE_RESOURCE_LEFT], 100);
     trial_destroy(trial);
 }
 END_TEST
@@ -52,11 +52,11 @@ START_TEST(pacing_on_a_border_makes_nothing_flicker) {
     Trial *trial = plant_forest();
     uint32_t news = 0;
     for (int step = 0; step < 40; step++) {
-        news = step == 4 ? news_of(&trial->sights[ANN]) : news;
+        news = step == 4 ? news_of(&trial->views[ANN]) : news;
         trial_run_ms(trial, 2000);
         REQUIRE(trial_move(trial, ANN, (Root){.position = trial_at(step % 2 * 12, 0)})[0] == '\0');
     }
-    ck_assert_uint_eq(news_of(&trial->sights[ANN]), news);
+    ck_assert_uint_eq(news_of(&trial->views[ANN]), news);
     trial_destroy(trial);
 }
 END_TEST
@@ -76,7 +76,7 @@ END_TEST
 
 // Lets Ann's queue take a little at a time, until she knows so many resources.
 static void trickle_until(Trial *trial, uint32_t count) {
-    const Sight *ann = &trial->sights[ANN];
+    const ClientView *ann = &trial->views[ANN];
     for (int turn = 0;
          ann->counts[MESSAGE_RESOURCE_ENTERED] - ann->counts[MESSAGE_RESOURCE_LEFT] != count;
          turn++) {
@@ -132,8 +132,8 @@ START_TEST(spots_that_roam_enter_move_and_leave) {
         trial_run_ticks(trial, 20);
         require_range(trial, ANN);
     }
-    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_MOVED], 0);
-    ck_assert_uint_gt(trial->sights[ANN].counts[MESSAGE_RESOURCE_LEFT], 0);
+    ck_assert_uint_gt(trial->views[ANN].counts[MESSAGE_RESOURCE_MOVED], 0);
+    ck_assert_uint_gt(trial->views[ANN].counts[MESSAGE_RESOURCE_LEFT], 0);
     trial_destroy(trial);
 }
 END_TEST

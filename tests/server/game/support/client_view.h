@@ -13,9 +13,9 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : ck_abort_msg("%s", #condition))
 
 enum {
-    SIGHT_PLAYERS = 6,    // their ids are their slots + 1
-    SIGHT_NUMBERS = 1100, // of any table of the catalog
-    SIGHT_MESSAGE_TYPES = 256
+    VIEW_PLAYERS = 6,    // their ids are their slots + 1
+    VIEW_NUMBERS = 1100, // of any table of the catalog
+    VIEW_MESSAGE_TYPES = 256
 };
 
 typedef enum {
@@ -31,7 +31,7 @@ typedef struct {
     uint32_t kind;
     bool depleted;
     Stack stack;
-} SeenThing;
+} SeenEntity;
 
 typedef struct {
     Equipment equipment;
@@ -40,8 +40,8 @@ typedef struct {
 } SeenPlayer;
 
 typedef struct {
-    uint32_t counts[SIGHT_MESSAGE_TYPES];
-    bool item_defined[SIGHT_NUMBERS];
+    uint32_t counts[VIEW_MESSAGE_TYPES];
+    bool item_defined[VIEW_NUMBERS];
 
     uint16_t placement;
     uint32_t space;
@@ -49,25 +49,25 @@ typedef struct {
     char cause[WORD_LENGTH_MAX + 1];
 
     Stack bag[BAG_SLOTS];
-    uint32_t bank[SIGHT_NUMBERS];
-    SkillUpdatedMessage skills[SIGHT_NUMBERS];
-    bool owned[SIGHT_NUMBERS];
+    uint32_t bank[VIEW_NUMBERS];
+    SkillUpdatedMessage skills[VIEW_NUMBERS];
+    bool owned[VIEW_NUMBERS];
     uint32_t gathering; // the resource, or 0
     char stop_reason[WORD_LENGTH_MAX + 1];
     char refusal[WORD_LENGTH_MAX + 1];
-    char refusal_sentence[SENTENCE_LENGTH_MAX + 1];
+    char refusal_message[SENTENCE_LENGTH_MAX + 1];
 
-    SeenPlayer players[SIGHT_PLAYERS];
-    ARRAY(SeenThing) things;
+    SeenPlayer players[VIEW_PLAYERS];
+    ARRAY(SeenEntity) entities;
     Map thing_indices;
-} Sight;
+} ClientView;
 
 // Leaves it empty.
-void sight_free(Sight *sight);
+void view_free(ClientView *view);
 
-void sight_take(Sight *sight, const Message *message);
+void view_take(ClientView *view, const Message *message);
 
 // NULL if the player does not know of it.
-SeenThing *sight_find(const Sight *sight, SeenSort sort, uint32_t id);
+SeenEntity *view_find(const ClientView *view, SeenSort sort, uint32_t id);
 
-uint32_t sight_count(const Sight *sight, SeenSort sort);
+uint32_t view_count(const ClientView *view, SeenSort sort);

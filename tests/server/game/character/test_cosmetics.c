@@ -21,11 +21,11 @@ static const char *wear_only(Trial *trial, const char *first, const char *second
 }
 
 static uint32_t worn_count(const Trial *trial) {
-    return trial->sights[BOB].players[ANN].cosmetics.count;
+    return trial->views[BOB].players[ANN].cosmetics.count;
 }
 
 static bool wears(const Trial *trial, const char *cosmetic) {
-    const CosmeticList *list = &trial->sights[BOB].players[ANN].cosmetics;
+    const CosmeticList *list = &trial->views[BOB].players[ANN].cosmetics;
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->cosmetics[i] == trial_number(trial, CONTENT_COSMETICS, cosmetic)) {
             return true;
@@ -68,12 +68,12 @@ START_TEST(a_player_wears_only_what_they_own) {
     ck_assert(worn_count(trial) == 1 && wears(trial, "scarf"));
 
     ck_assert(admin_grant_cosmetic(trial->game, ANN + 1, "crown", NULL));
-    ck_assert(trial->sights[ANN].owned[crown]);
+    ck_assert(trial->views[ANN].owned[crown]);
     ck_assert_str_eq(wear_only(trial, "cap", "crown"), "");
     ck_assert(worn_count(trial) == 2 && wears(trial, "crown"));
 
     ck_assert(admin_revoke_cosmetic(trial->game, ANN + 1, "crown", NULL));
-    ck_assert(!trial->sights[ANN].owned[crown] && !wears(trial, "crown"));
+    ck_assert(!trial->views[ANN].owned[crown] && !wears(trial, "crown"));
     ck_assert(!admin_revoke_cosmetic(trial->game, ANN + 1, "crown", NULL));
     trial_destroy(trial);
 }
@@ -93,7 +93,7 @@ START_TEST(a_cosmetic_that_content_loses_comes_back_with_it) {
     ck_assert(worn_count(trial) == 1 && wears(trial, "scarf"));
     trial_reload(trial, meadow_load());
     ck_assert(worn_count(trial) == 2 && wears(trial, "crown"));
-    ck_assert(trial->sights[ANN].owned[trial_number(trial, CONTENT_COSMETICS, "crown")]);
+    ck_assert(trial->views[ANN].owned[trial_number(trial, CONTENT_COSMETICS, "crown")]);
     trial_destroy(trial);
 }
 END_TEST
@@ -109,7 +109,7 @@ START_TEST(an_appearance_is_checked_and_kept) {
                                    (Message){MESSAGE_SET_APPEARANCE,
                                              .set_appearance = {{"\x1b[2J", 1700, false}}}),
                      "appearance");
-    ck_assert_str_eq(trial->sights[ANN].refusal, "appearance");
+    ck_assert_str_eq(trial->views[ANN].refusal, "appearance");
     Message fox = {MESSAGE_SET_APPEARANCE, .set_appearance = {{"fox", 1700, true}}};
     requests_handle_in_game(trial->game, ANN, &fox);
     ck_assert_uint_gt(game_presence(trial->game, ANN).last_change, trial->journal.committed);

@@ -20,7 +20,7 @@ START_TEST(start_checks_come_in_order) {
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "tooFar");
     trial_teleport(trial, ANN, NULL, trial_at(0, 0));
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "level");
-    ck_assert(strstr(trial->sights[ANN].refusal_sentence, "level 15 in woodcutting"));
+    ck_assert(strstr(trial->views[ANN].refusal_message, "level 15 in woodcutting"));
     trial_set_level(trial, ANN, "woodcutting", 15);
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "noTool");
     trial_take(trial, ANN, "fish", 3);
@@ -34,7 +34,7 @@ START_TEST(start_checks_come_in_order) {
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "bagFull");
     trial_take(trial, ANN, "fish", 1);
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_OAK), "");
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_GATHERING_STARTED], 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -95,7 +95,7 @@ START_TEST(the_best_usable_tool_is_taken_from_the_bag_or_the_hand) {
     // Using a tool takes no attack level.
     trial_set_level(trial, ANN, "woodcutting", 41);
     ck_assert_str_eq(trial_tool_seen(trial, BOB, ANN), "rune_hatchet");
-    ck_assert_uint_eq(trial->sights[ANN].gathering, tree);
+    ck_assert_uint_eq(trial->views[ANN].gathering, tree);
     trial_destroy(trial);
 }
 END_TEST
@@ -119,8 +119,8 @@ START_TEST(a_skill_with_no_tool_shows_none) {
     trial_request(trial, ANN, (Message){.type = MESSAGE_STOP_GATHERING});
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "mint"), 2);
     ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").xp_tenths, 100);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 0);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 0);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 0);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 0);
     trial_destroy(trial);
 }
 END_TEST
@@ -182,7 +182,7 @@ static void lose_the_tool(Trial *trial) {
 }
 
 static void lose_the_resource(Trial *trial) {
-    ck_assert(admin_despawn(trial->game, trial->sights[ANN].gathering, NULL));
+    ck_assert(admin_despawn(trial->game, trial->views[ANN].gathering, NULL));
 }
 
 static const struct {
@@ -213,25 +213,25 @@ static Trial *start_fishing(void) {
 START_TEST(every_ending_hides_the_tool_once) {
     Trial *trial = start_fishing();
     ENDINGS[_i].end(trial);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, ENDINGS[_i].reason);
+    ck_assert_str_eq(trial->views[ANN].stop_reason, ENDINGS[_i].reason);
     trial_run_ticks(trial, 10);
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 1);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 1);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_HIDE], 1);
     trial_destroy(trial);
 }
 END_TEST
 
 START_TEST(turning_refused_requests_and_starting_again_end_nothing) {
     Trial *trial = start_fishing();
-    uint32_t spot = trial->sights[ANN].gathering;
+    uint32_t spot = trial->views[ANN].gathering;
     ck_assert_str_eq(trial_move(trial, ANN, (Root){.yaw = 20000}), "");
     ck_assert_str_eq(trial_move(trial, ANN, (Root){.position = trial_at(900, 0)}), "tooFast");
     ck_assert_str_eq(trial_equip(trial, ANN, "greatsword"), "notHeld");
     ck_assert_str_eq(trial_gather(trial, ANN, MEADOW_ROCK), "noTool");
     ck_assert_str_eq(trial_gather(trial, ANN, spot), "");
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STOPPED], 0);
-    ck_assert_uint_eq(trial->sights[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 1);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_GATHERING_STOPPED], 0);
+    ck_assert_uint_eq(trial->views[BOB].counts[MESSAGE_GATHERING_TOOL_SHOW], 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -247,9 +247,9 @@ START_TEST(swaying_ends_nothing_and_small_steps_add_up_to_walking_away) {
     for (int mm = 0; mm < WALK_AWAY_MM; mm += 10) {
         trial_move(trial, ANN, (Root){.position = trial_at(0, mm / 1000.0)});
     }
-    ck_assert_uint_eq(trial->sights[ANN].counts[MESSAGE_GATHERING_STOPPED], 0);
+    ck_assert_uint_eq(trial->views[ANN].counts[MESSAGE_GATHERING_STOPPED], 0);
     trial_move(trial, ANN, (Root){.position = trial_at(0, WALK_AWAY_MM / 1000.0)});
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "moved");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "moved");
     trial_destroy(trial);
 }
 END_TEST
@@ -266,7 +266,7 @@ START_TEST(a_catch_takes_the_cell_of_the_last_bait) {
     ck_assert_str_eq(trial_gather(trial, ANN, spot), "");
     trial_run_ticks(trial, 5);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "fish"), 1);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "noBait");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "noBait");
 
     // Nor does a catch that fills the bag end a session that has one bait left.
     trial_take(trial, ANN, "logs", 2);
@@ -284,7 +284,7 @@ START_TEST(the_ore_that_fills_the_bag_and_depletes_the_rock_ends_as_depleted) {
     trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
     trial_gather(trial, ANN, MEADOW_ROCK);
     trial_run_ticks(trial, 8);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "depleted");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "depleted");
     trial_destroy(trial);
 }
 END_TEST
@@ -295,7 +295,7 @@ START_TEST(a_lowered_level_ends_the_session) {
     trial_set_level(trial, ANN, "woodcutting", 15);
     trial_gather(trial, ANN, MEADOW_OAK);
     trial_set_level(trial, ANN, "woodcutting", 14);
-    ck_assert_str_eq(trial->sights[ANN].stop_reason, "level");
+    ck_assert_str_eq(trial->views[ANN].stop_reason, "level");
     trial_destroy(trial);
 }
 END_TEST

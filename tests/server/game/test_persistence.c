@@ -9,8 +9,8 @@ static void restart_with_ann(Trial *trial, Content *content) {
     trial_join(trial, ANN);
 }
 
-static const SeenThing *resource_seen(const Trial *trial, uint32_t id) {
-    return sight_find(&trial->sights[ANN], SEEN_RESOURCE, id);
+static const SeenEntity *resource_seen(const Trial *trial, uint32_t id) {
+    return view_find(&trial->views[ANN], SEEN_RESOURCE, id);
 }
 
 static void deplete(Trial *trial, uint32_t rock) {
@@ -88,7 +88,7 @@ START_TEST(what_content_loses_is_kept_and_returns_with_it) {
     ck_assert_str_eq(trial_equipped_seen(trial, ANN, ANN, "helmet"), "helm");
     ck_assert_uint_eq(trial_skill(trial, ANN, "foraging").level, 30);
     trial_join(trial, BOB);
-    ck_assert_uint_eq(trial->sights[BOB].space, trial_number(trial, CONTENT_SPACES, "inn"));
+    ck_assert_uint_eq(trial->views[BOB].space, trial_number(trial, CONTENT_SPACES, "inn"));
     ck_assert_uint_eq(memory_store_refusals(trial->store), 0);
     trial_destroy(trial);
 }
@@ -114,7 +114,7 @@ END_TEST
 
 START_TEST(a_reload_keeps_what_it_leaves_alone_and_its_numbers_only_grow) {
     Trial *trial = trial_create(meadow_load(), 1);
-    const Sight *ann = &trial->sights[ANN];
+    const ClientView *ann = &trial->views[ANN];
     uint32_t logs = trial_number(trial, CONTENT_ITEMS, "logs");
     uint32_t items = ann->counts[MESSAGE_ITEM_DEFINED];
     trial_give(trial, ANN, "bronze_pickaxe", 1);
@@ -134,11 +134,11 @@ START_TEST(a_reload_keeps_what_it_leaves_alone_and_its_numbers_only_grow) {
     ck_assert_uint_eq(trial_number(trial, CONTENT_ITEMS, "torch"), items + 1);
     ck_assert(ann->item_defined[items + 1]);
     ck_assert_uint_eq(ann->gathering, MEADOW_ROCK);
-    ck_assert_str_eq(trial->sights[BOB].stop_reason, "noResource");
+    ck_assert_str_eq(trial->views[BOB].stop_reason, "noResource");
     ck_assert(!resource_seen(trial, MEADOW_OAK) && resource_seen(trial, MEADOW_SPOT + 1));
-    ck_assert(sight_find(ann, SEEN_FIXTURE, MEADOW_BANK) &&
-              !sight_find(ann, SEEN_FIXTURE, MEADOW_DOOR));
-    ck_assert_uint_eq(trial->sights[CAT].space, ann->space);
+    ck_assert(view_find(ann, SEEN_FIXTURE, MEADOW_BANK) &&
+              !view_find(ann, SEEN_FIXTURE, MEADOW_DOOR));
+    ck_assert_uint_eq(trial->views[CAT].space, ann->space);
     trial_run_ticks(trial, 8);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "copper_ore"), 1);
     trial_destroy(trial);
