@@ -15,7 +15,7 @@ static void destroy(Character *character) {
     free(character->cosmetics.items);
     inventory_free(&character->inventory);
     free(character->skills.items);
-    values_free(&character->values);
+    stored_values_free(&character->values);
     free(character);
 }
 
@@ -26,7 +26,7 @@ void roster_free(Roster *roster) {
     free(roster->characters.items);
     free(roster->online.items);
     map_free(&roster->by_player_id);
-    values_free(&roster->world_values);
+    stored_values_free(&roster->world_values);
 }
 
 Character *roster_find(const Roster *roster, uint32_t player_id) {
@@ -435,10 +435,10 @@ static bool visit_value(void *context, const void *stored, Error *error) {
     Roster *roster = context;
     const ValueRow *row = stored;
     if (row->player_id == 0) {
-        return values_restore(&roster->world_values, row, error);
+        return stored_values_restore(&roster->world_values, row, error);
     }
     Character *character = owner_of(roster, row->player_id, error);
-    return character && values_restore(&character->values, row, error);
+    return character && stored_values_restore(&character->values, row, error);
 }
 
 void roster_restore(Roster *roster, RowSource stored) {

@@ -4,7 +4,7 @@
 #include "base/rate.h"
 #include "server/game/environment.h"
 #include "server/game/items/inventory.h"
-#include "server/game/items/values.h"
+#include "server/game/items/stored_values.h"
 
 typedef struct {
     uint32_t skill;

@@ -390,13 +390,13 @@ bool transaction_set_value(Transaction *transaction, Character *owner, const cha
     if (!start_step(transaction)) {
         return false;
     }
-    Refusal refusal = values_check(name, text);
+    Refusal refusal = stored_values_check(name, text);
     if (refusal.reason) {
         return refuse(transaction, owner, refusal);
     }
     BalanceKey key = {.type = BALANCE_VALUE, .name = keep_text(transaction, name)};
     Balance *balance = edit_balance(transaction, owner, key,
-                                    values_get(values_of(transaction, owner), name) != NULL);
+                                    stored_values_get(values_of(transaction, owner), name) != NULL);
     if (balance) {
         balance->now = text != NULL;
         balance->text = text ? keep_text(transaction, text) : NULL;
@@ -430,7 +430,7 @@ const char *transaction_value(const Transaction *transaction, const Character *o
     if (balance) {
         return balance->text;
     }
-    return values_get(owner ? &owner->values : &transaction->def.roster->world_values, name);
+    return stored_values_get(owner ? &owner->values : &transaction->def.roster->world_values, name);
 }
 
 // --- Checking for room. Only what grows is judged, so nobody is stuck above a lowered limit. ---
@@ -675,8 +675,8 @@ static void apply_the_rest(const Transaction *transaction, const Party *party) {
     for (size_t i = 0; i < party->balances.count; i++) {
         const Balance *balance = &party->balances.items[i];
         if (balance->key.type == BALANCE_VALUE) {
-            values_put(values_of(transaction, character), env->journal, id_of(character),
-                       balance->key.name, balance->text);
+            stored_values_put(values_of(transaction, character), env->journal, id_of(character),
+                              balance->key.name, balance->text);
         } else if (character && balance->key.type == BALANCE_XP) {
             apply_xp(env, character, balance);
         } else if (character && balance->key.type == BALANCE_QUOTA) {

@@ -138,7 +138,7 @@ bool transaction_set_xp(Transaction *transaction, Character *character, uint32_t
                         uint32_t xp_tenths);
 
 // An `owner` of NULL is the world, and a `text` of NULL deletes the value. The name and the text
-// may come from outside: what values_check does not pass is refused.
+// may come from outside: what stored_values_check does not pass is refused.
 bool transaction_set_value(Transaction *transaction, Character *owner, const char *name,
                            const char *text);
 

@@ -179,8 +179,8 @@ START_TEST(values_have_limits_of_size_and_number) {
     memset(text, 'x', VALUE_LENGTH_MAX + 1);
     ck_assert_str_eq(set_values(trial, false, 0, 1, text), "limit");
     ck_assert_str_eq(set_values(trial, false, 0, 1, "\xff"), "limit");
-    ck_assert(values_check("", "").reason && values_check("a\n", "").reason);
-    ck_assert(values_check(text + VALUE_LENGTH_MAX - VALUE_NAME_LENGTH_MAX, "").reason);
+    ck_assert(stored_values_check("", "").reason && stored_values_check("a\n", "").reason);
+    ck_assert(stored_values_check(text + VALUE_LENGTH_MAX - VALUE_NAME_LENGTH_MAX, "").reason);
     ck_assert_str_eq(set_values(trial, false, 0, PLAYER_VALUES_MAX, text + 1), "");
     ck_assert_str_eq(set_values(trial, false, PLAYER_VALUES_MAX, 1, ""), "limit");
 

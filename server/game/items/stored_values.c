@@ -1,11 +1,11 @@
-#include "server/game/items/values.h"
+#include "server/game/items/stored_values.h"
 
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void values_free(StoredValues *values) {
+void stored_values_free(StoredValues *values) {
     for (size_t i = 0; i < values->count; i++) {
         free(values->items[i].name);
         free(values->items[i].text);
@@ -23,12 +23,12 @@ static StoredValue *find(const StoredValues *values, const char *name) {
                : bsearch(name, values->items, values->count, sizeof(StoredValue), compare_name);
 }
 
-const char *values_get(const StoredValues *values, const char *name) {
+const char *stored_values_get(const StoredValues *values, const char *name) {
     const StoredValue *value = find(values, name);
     return value ? value->text : NULL;
 }
 
-Refusal values_check(const char *name, const char *text) {
+Refusal stored_values_check(const char *name, const char *text) {
     if (name[0] == '\0' || strlen(name) > VALUE_NAME_LENGTH_MAX || !text_is_plain(name)) {
         return refusal_saying(REFUSAL_LIMIT,
                               "The name of a stored value is 1 to %d bytes of plain text.",
@@ -61,8 +61,8 @@ static void set(StoredValues *values, const char *name, const char *text) {
     }
 }
 
-CommitNumber values_put(StoredValues *values, Journal *journal, uint32_t player_id,
-                        const char *name, const char *text) {
+CommitNumber stored_values_put(StoredValues *values, Journal *journal, uint32_t player_id,
+                               const char *name, const char *text) {
     set(values, name, text);
     ValueRow row = {.player_id = player_id};
     text_copy(row.name, sizeof row.name, name);
@@ -70,8 +70,8 @@ CommitNumber values_put(StoredValues *values, Journal *journal, uint32_t player_
     return tables_write(journal, &VALUES_TABLE, &row, text != NULL);
 }
 
-bool values_restore(StoredValues *values, const ValueRow *row, Error *error) {
-    Refusal refusal = values_check(row->name, row->value);
+bool stored_values_restore(StoredValues *values, const ValueRow *row, Error *error) {
+    Refusal refusal = stored_values_check(row->name, row->value);
     if (refusal.reason) {
         return error_set(error, "%s", refusal.message);
     }

@@ -14,17 +14,17 @@ typedef struct {
 // In the order of their names' bytes. A zeroed one is empty.
 typedef ARRAY(StoredValue) StoredValues;
 
-void values_free(StoredValues *values);
+void stored_values_free(StoredValues *values);
 
 // NULL if there is none. It lasts until the value changes.
-const char *values_get(const StoredValues *values, const char *name);
+const char *stored_values_get(const StoredValues *values, const char *name);
 
 // Whether the name and the text, which may be NULL, can be stored.
-Refusal values_check(const char *name, const char *text);
+Refusal stored_values_check(const char *name, const char *text);
 
 // Sets the value and writes its row. A `text` of NULL deletes it. The world's `player_id` is 0.
-CommitNumber values_put(StoredValues *values, Journal *journal, uint32_t player_id,
-                        const char *name, const char *text);
+CommitNumber stored_values_put(StoredValues *values, Journal *journal, uint32_t player_id,
+                               const char *name, const char *text);
 
 // For a visitor of stored rows.
-bool values_restore(StoredValues *values, const ValueRow *row, Error *error);
+bool stored_values_restore(StoredValues *values, const ValueRow *row, Error *error);
