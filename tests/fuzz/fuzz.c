@@ -21,6 +21,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_REPL,
                                                 &FUZZ_PAGE,
                                                 &FUZZ_KEY_FILE,
+                                                &FUZZ_NAMES,
                                                 &FUZZ_SETTINGS,
                                                 &FUZZ_CONTENT,
                                                 &FUZZ_BVH,

@@ -532,6 +532,24 @@ START_TEST(a_clock_that_is_ahead_deletes_nothing_and_stretches_nothing) {
 }
 END_TEST
 
+START_TEST(a_full_list_of_bans_gives_up_the_one_that_ended_first) {
+    Journal journal = {0};
+    Bans bans = {.journal = &journal};
+    for (int64_t id = 2 * (int64_t)BANS_MAX; id > 0; id--) {
+        ARRAY_PUSH(&bans.list, (Ban){.player_id = id, .until_s = id});
+    }
+    Ban ban = {.player_id = UINT32_MAX, .since_s = BANS_MAX, .until_s = FOREVER_S};
+    ck_assert(!bans_add(&bans, ban, 0, NULL));
+    ban.since_s = 730 * S_PER_DAY; // by which all have ended
+    ck_assert(bans_add(&bans, ban, 0, NULL));
+    ck_assert_uint_eq(bans.list.count, 2 * (size_t)BANS_MAX);
+    ck_assert_ptr_null(bans_of_player(&bans, BAN_JOINING, 1, 0));
+    ck_assert_ptr_nonnull(bans_of_player(&bans, BAN_JOINING, 2, 0));
+    bans_free(&bans);
+    journal_free(&journal);
+}
+END_TEST
+
 START_TEST(erasing_keeps_the_ban_and_leaves_no_name_anywhere) {
     Sim *sim = sim_create(&(SimDef){0});
     sim_command(sim, "/Allow Zelda Fitz");
@@ -580,5 +598,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, every_ban_mute_and_invite_says_when_it_ends_or_is_refused);
     tcase_add_test(tests, a_stronger_ban_or_mute_is_never_replaced_in_silence);
     tcase_add_test(tests, a_clock_that_is_ahead_deletes_nothing_and_stretches_nothing);
+    tcase_add_test(tests, a_full_list_of_bans_gives_up_the_one_that_ended_first);
     tcase_add_test(tests, erasing_keeps_the_ban_and_leaves_no_name_anywhere);
 }
