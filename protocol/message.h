@@ -265,21 +265,6 @@ typedef struct {
     uint32_t xp_tenths;
 } SkillUpdatedMessage;
 
-typedef struct {
-    uint32_t item;
-    uint32_t quantity;
-} DropItemMessage;
-
-typedef struct {
-    uint32_t item;
-    uint32_t quantity;
-} BankDepositMessage;
-
-typedef struct {
-    uint32_t item;
-    uint32_t quantity;
-} BankWithdrawMessage;
-
 // A message borrows its strings. Items, equipment slots, skills and the like are numbers from the
 // catalog.
 typedef struct {
@@ -334,13 +319,22 @@ typedef struct {
         struct {
             uint32_t slot;
         } unequip_item;
-        DropItemMessage drop_item;
+        struct {
+            uint32_t item;
+            uint32_t quantity;
+        } drop_item;
         struct {
             uint32_t ground_item_id;
         } pick_up_item;
         // At the nearest bank in reach.
-        BankDepositMessage bank_deposit;
-        BankWithdrawMessage bank_withdraw;
+        struct {
+            uint32_t item;
+            uint32_t quantity;
+        } bank_deposit;
+        struct {
+            uint32_t item;
+            uint32_t quantity;
+        } bank_withdraw;
         struct {
             uint32_t fixture_id;
         } use_door;

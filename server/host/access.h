@@ -3,7 +3,7 @@
 
 #include "protocol/address.h"
 #include "protocol/disconnect.h"
-#include "protocol/messages/session.h"
+#include "protocol/message.h"
 #include "server/host/access/bans.h"
 #include "server/host/access/passes.h"
 

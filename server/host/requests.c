@@ -15,7 +15,7 @@ typedef enum {
 } RateClass;
 
 typedef enum {
-    NEEDS_STORAGE, // it changes what is stored, so it is refused while commits fail
+    NEEDS_STORAGE, // it reads or changes what is stored, so it is refused while commits fail
     NO_STORAGE
 } StorageNeed;
 

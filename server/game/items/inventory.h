@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "protocol/messages/fields.h"
+#include "protocol/message.h"
 #include "server/game/refusal.h"
 
 // Items, like everything else of content, are known by their numbers in the catalog.

@@ -30,8 +30,9 @@ const char *trial_unequip(Trial *trial, uint16_t slot, const char *equipment_slo
 }
 
 const char *trial_drop(Trial *trial, uint16_t slot, const char *item, uint32_t quantity) {
-    DropItemMessage fields = {trial_number(trial, CONTENT_ITEMS, item), quantity};
-    return trial_request(trial, slot, (Message){MESSAGE_DROP_ITEM, .drop_item = fields});
+    uint32_t number = trial_number(trial, CONTENT_ITEMS, item);
+    return trial_request(trial, slot,
+                         (Message){MESSAGE_DROP_ITEM, .drop_item = {number, quantity}});
 }
 
 const char *trial_pick_up(Trial *trial, uint16_t slot, uint32_t pile_id) {
@@ -39,13 +40,15 @@ const char *trial_pick_up(Trial *trial, uint16_t slot, uint32_t pile_id) {
 }
 
 const char *trial_deposit(Trial *trial, uint16_t slot, const char *item, uint32_t quantity) {
-    BankDepositMessage fields = {trial_number(trial, CONTENT_ITEMS, item), quantity};
-    return trial_request(trial, slot, (Message){MESSAGE_BANK_DEPOSIT, .bank_deposit = fields});
+    uint32_t number = trial_number(trial, CONTENT_ITEMS, item);
+    return trial_request(trial, slot,
+                         (Message){MESSAGE_BANK_DEPOSIT, .bank_deposit = {number, quantity}});
 }
 
 const char *trial_withdraw(Trial *trial, uint16_t slot, const char *item, uint32_t quantity) {
-    BankWithdrawMessage fields = {trial_number(trial, CONTENT_ITEMS, item), quantity};
-    return trial_request(trial, slot, (Message){MESSAGE_BANK_WITHDRAW, .bank_withdraw = fields});
+    uint32_t number = trial_number(trial, CONTENT_ITEMS, item);
+    return trial_request(trial, slot,
+                         (Message){MESSAGE_BANK_WITHDRAW, .bank_withdraw = {number, quantity}});
 }
 
 const char *trial_use_door(Trial *trial, uint16_t slot, uint32_t fixture_id) {

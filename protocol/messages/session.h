@@ -1,4 +1,0 @@
-// Include protocol/message.h instead.
-#pragma once
-
-#include "protocol/message.h"
