@@ -154,7 +154,7 @@ static bool check_world(sqlite3 *connection, const char *path, bool is_copy, boo
 sqlite3 *files_open_world(const char *name, SqlAccess access, WorldInfo *info, Error *error) {
     // These come first, since SQLite would delete the WAL of an empty file, and would play any WAL
     // into a copy that was put beside it.
-    uint8_t header[HEADER_SIZE];
+    uint8_t header[HEADER_SIZE] = {0};
     char path[PATH_MAX];
     if (!read_header(name, header, error) ||
         !(realpath(name, path) || error_set(error, "%s", strerror(errno)))) {
@@ -280,7 +280,7 @@ static bool is_in_use(const DataFolder *folder, const struct stat *target) {
 }
 
 static bool is_backup(const char *path) {
-    uint8_t header[HEADER_SIZE];
+    uint8_t header[HEADER_SIZE] = {0};
     uint32_t id = htonl(FILES_APPLICATION_ID);
     return read_header(path, header, NULL) && header[HEADER_WRITE_VERSION_AT] == 1 &&
            memcmp(header + HEADER_APPLICATION_ID_AT, &id, sizeof id) == 0;

@@ -160,6 +160,24 @@ START_TEST(another_programs_writes_and_checkpoints_are_not_taken_for_damage) {
     }
 }
 
+static sqlite3 *last_writable;
+
+static int note_connection(sqlite3 *connection, char **failure, const void *routines) {
+    (void)failure;
+    (void)routines;
+    last_writable = sqlite3_db_readonly(connection, "main") == 0 ? connection : last_writable;
+    return SQLITE_OK;
+}
+
+START_TEST(every_commit_is_synced) {
+    scratch_store_close(&store);
+    sqlite3_auto_extension((void (*)(void))note_connection);
+    store.database = database_open(&store.folder, embedded_migrations, &store.log, &store.error);
+    sqlite3_reset_auto_extension();
+    database_start(store.database);
+    ck_assert_int_eq(scratch_store_integer(last_writable, "PRAGMA synchronous"), 2);
+}
+
 START_TEST(uptime_adds_up_over_starts) {
     database_prune(store.database, (Retention){0}, (DatabaseTime){.uptime_s = 700});
     ck_assert(scratch_store_reopen(&store, embedded_migrations));
@@ -180,5 +198,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_retry_is_not_mistaken_for_the_last_runs_batch);
     tcase_add_test(tests, a_scrub_is_not_committed_while_a_reader_can_see_the_old_rows);
     tcase_add_test(tests, another_programs_writes_and_checkpoints_are_not_taken_for_damage);
+    tcase_add_test(tests, every_commit_is_synced);
     tcase_add_test(tests, uptime_adds_up_over_starts);
 }
