@@ -133,10 +133,10 @@ START_TEST(a_scrub_leaves_no_copy_of_a_row_that_had_moved_between_pages) {
                       "PRAGMA secure_delete = ON; BEGIN; WITH n(i) AS (VALUES (1) UNION ALL SELECT "
                       "i + 1 FROM n WHERE i < 3000) INSERT INTO pets SELECT i, iif(i % 2, 'Kept', "
                       "'Erased'), '' FROM n");
-    for (int round = 1; round <= 6; round++) {
+    for (int step = 1; step <= 12000; step++) {
         ck_assert(sql_run(store.sql, NULL,
-                          "UPDATE pets SET mark = zeroblob(player_id * player_id * %d %% 97)",
-                          round));
+                          "UPDATE pets SET mark = zeroblob(%d) WHERE player_id = %d",
+                          step * step % 211, step * 733 % 3001));
     }
     scratch_store_run(store.sql, "COMMIT");
     for (int64_t id = 2; id <= 3000; id += 2) {
