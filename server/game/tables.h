@@ -3,7 +3,7 @@
 
 #include "protocol/limits.h"
 #include "protocol/root.h"
-#include "server/game/content/limits.h"
+#include "server/game/content/content_limits.h"
 #include "server/game/game_limits.h"
 #include "server/journal/journal.h"
 

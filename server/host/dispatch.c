@@ -22,17 +22,13 @@ static bool count_against_rate(Host *host, Connection *connection) {
     return false;
 }
 
-void dispatch_login(Host *host, uint16_t slot, const LoginMessage *login) {
-    Connection *connection = host->connections.by_slot[slot];
-    assert(connection && connection->stage == STAGE_JOINING);
-    Verdict verdict = access_login(host, slot, connection->link.client_key, login);
-    if (verdict.is_pending) {
-        return;
-    }
-    if (verdict.refusal == DISCONNECT_NONE) {
-        players_join(host->players, connection, verdict.player_id, login, verdict.after);
-    } else {
+static void handle_login(Host *host, Connection *connection, const LoginMessage *login) {
+    Verdict verdict = access_login(host, connection->slot, connection->link.client_key, login);
+    connection->login_is_pending = verdict.is_pending;
+    if (verdict.refusal != DISCONNECT_NONE) {
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
+    } else if (!verdict.is_pending) {
+        players_join(host->players, connection, verdict.player_id, login, verdict.after);
     }
 }
 
@@ -80,7 +76,7 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
     } else if (result == MESSAGE_READ_MALFORMED) {
         refuse_unreadable(host, connection, message.type, text.passed_max);
     } else if (!playing) {
-        dispatch_login(host, connection->slot, &message.login);
+        handle_login(host, connection, &message.login);
     } else if (message.type == MESSAGE_LANE_PROBE && lane_source) {
         link_answer_probe(&connection->link, host->now_us, &host->entropy, *lane_source,
                           message.lane_probe.token);
@@ -94,7 +90,8 @@ static void handle_records(Host *host, Connection *connection, const uint8_t *re
                            const Address *lane_source) {
     Stream stream = stream_reader(records, size, NULL, 0);
     Record record;
-    for (bool first = true; connection->stage != STAGE_CLOSING && record_next(&stream, &record);
+    for (bool first = true; connection->stage != STAGE_CLOSING && !connection->login_is_pending &&
+                            record_next(&stream, &record);
          first = false) {
         if (first || count_against_rate(host, connection)) {
             handle_record(host, connection, &record, lane_source);
@@ -102,6 +99,23 @@ static void handle_records(Host *host, Connection *connection, const uint8_t *re
     }
     if (stream.failed) {
         end_for_protocol(host, connection, "A record is longer than the packet that holds it.");
+    } else if (connection->login_is_pending) {
+        // A client need not wait for its welcome, so what follows a slow login is kept.
+        buffer_append(&connection->early_records, records + stream.at, size - stream.at);
+        if (connection->early_records.size > CLIENT_PACKET_SIZE_MAX) {
+            end_for_protocol(host, connection, "Over 4,096 bytes came before the welcome.");
+        }
+    }
+}
+
+void dispatch_login(Host *host, uint16_t slot, const LoginMessage *login) {
+    Connection *connection = host->connections.by_slot[slot];
+    assert(connection && connection->stage == STAGE_JOINING);
+    handle_login(host, connection, login);
+    if (connection->stage == STAGE_PLAYING && connection->early_records.size > 0) {
+        handle_records(host, connection, connection->early_records.data,
+                       connection->early_records.size, NULL);
+        buffer_free(&connection->early_records);
     }
 }
 

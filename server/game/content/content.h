@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "protocol/root.h"
-#include "server/game/content/limits.h"
+#include "server/game/content/content_limits.h"
 #include "server/game/content/report.h"
 
 #define CONTENT_NONE UINT32_MAX

@@ -2,7 +2,7 @@
 
 #include "base/json_print.h"
 #include "base/text.h"
-#include "server/game/content/limits.h"
+#include "server/game/content/content_limits.h"
 
 #include <cjson/cJSON.h>
 #include <stdlib.h>

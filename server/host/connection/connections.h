@@ -29,6 +29,8 @@ typedef struct {
     DisconnectReason ending; // why it is closing, or must be once the current call has returned
     size_t catalog_size;     // it is sent whole, however large, so it adds to the queue's limit
     Buffer farewell;         // the `disconnected` record, while closing
+    bool login_is_pending;
+    Buffer early_records; // that came behind a login which has no verdict yet
 } Connection;
 
 // Since the start. Bytes are what the host hands to the transports, or takes from them.

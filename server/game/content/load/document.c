@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
-#include "server/game/content/limits.h"
+#include "server/game/content/content_limits.h"
 
 #include <string.h>
 

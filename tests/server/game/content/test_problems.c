@@ -207,15 +207,16 @@ START_TEST(what_is_no_typo_is_listed_once_and_last) {
     buffer_free(&out);
 }
 
-START_TEST(files_load_as_windows_saves_them) {
+START_TEST(a_mark_and_crlf_load_and_utf16_is_named) {
     static const char MARKED[] = "\xef\xbb\xbf[\r\n{\"id\":\"\xc3\xa9\"}]\r\n";
     static const char UTF16[] = "\xff\xfe[\0{\0\"\0i\0d\0\"\0:\0\"\0\xe8\0\"\0}\0]\0";
     FileImage files[] = {{"items/a.json", MARKED, sizeof MARKED - 1},
                          {"items/b.json", UTF16, sizeof UTF16 - 1}};
-    content = content_load((FileSet){files, COUNT_OF(files)}, &report);
+    ck_assert_ptr_null(content_load((FileSet){files, 2}, &report));
+    world_expect_problem(&report, REPORT_ERROR, "save it as UTF-8");
+    content = content_load((FileSet){files, 1}, &report);
     ck_assert_ptr_nonnull(content);
     ck_assert_str_eq(content->items.items[0].id, "é");
-    ck_assert_str_eq(content->items.items[1].id, "è");
 }
 
 START_TEST(a_file_past_the_limit_is_not_even_read) {
@@ -247,7 +248,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_wrong_folder_is_an_error);
     tcase_add_test(tests, a_file_is_read_named_or_passed_over);
     tcase_add_test(tests, what_is_no_typo_is_listed_once_and_last);
-    tcase_add_test(tests, files_load_as_windows_saves_them);
+    tcase_add_test(tests, a_mark_and_crlf_load_and_utf16_is_named);
     tcase_add_test(tests, a_file_past_the_limit_is_not_even_read);
     tcase_add_test(tests, a_flood_of_problems_is_counted_but_cut_short);
 }

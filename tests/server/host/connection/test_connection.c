@@ -91,6 +91,18 @@ START_TEST(nothing_is_taken_before_the_login) {
 }
 END_TEST
 
+START_TEST(what_follows_a_login_that_has_to_wait_is_kept) {
+    sim_command(sim, "/Set sPassword open");
+    RawPeer peer = raw_secure(sim, "Eager");
+    uint8_t records[256];
+    Stream stream = stream_writer(records, sizeof records);
+    message_write(&stream, &(Message){MESSAGE_LOGIN, .login = {"Eager", "open"}});
+    message_write(&stream, &(Message){MESSAGE_CHAT, .chat = {"hello"}});
+    raw_send_records(&peer, ROUTE_RELIABLE, records, stream.at);
+    ck_assert_str_eq(raw_await(&peer, MESSAGE_CHAT_HEARD).chat_heard.text, "hello");
+}
+END_TEST
+
 START_TEST(unknown_records_are_skipped_and_malformed_ones_refused) {
     RawPeer peer = raw_join(sim, "Future");
     const uint8_t records[] = {0xff, 0x7f, 2, 1, 2, MESSAGE_WELCOME, 0, MESSAGE_DROP_ITEM, 1, 1};
@@ -241,6 +253,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_wrong_greeting_or_handshake_is_refused_in_words);
     tcase_add_test(tests, half_open_connections_are_limited_by_address_and_time_out);
     tcase_add_test(tests, nothing_is_taken_before_the_login);
+    tcase_add_test(tests, what_follows_a_login_that_has_to_wait_is_kept);
     tcase_add_test(tests, unknown_records_are_skipped_and_malformed_ones_refused);
     tcase_add_test(tests, a_login_with_an_impossible_height_joins_and_is_told);
     tcase_add_loop_test(tests, a_broken_packet_ends_that_connection_alone, 0, 4);
