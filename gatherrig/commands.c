@@ -8,7 +8,7 @@
 #include "libgatherrig/check.h"
 #include "libgatherrig/skeleton/table.h"
 #include "platform/file.h"
-#include "platform/json_output.h"
+#include "platform/lines.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -103,7 +103,7 @@ static void print_inspection_json(const Inspection *report) {
     for (int32_t i = 0; i < info->bone_count; i++) {
         cJSON_AddItemToArray(bones, bone_json(report, i));
     }
-    json_output(json);
+    lines_print_json(json);
 }
 
 static void print_tree(const Inspection *report, int32_t parent, int depth) {
@@ -220,7 +220,7 @@ static void print_map_json(const BoneMap *mapping) {
         output_add_text(row, "pass", gatherrig_pass_name(mapping->matches[i].pass));
         cJSON_AddItemToArray(rows, row);
     }
-    json_output(rows);
+    lines_print_json(rows);
 }
 
 // As a table, it is also a custom map to edit.
@@ -316,7 +316,7 @@ static void print_fit(const RigOptions *options, const GatherRigFitting *fitting
         output_add_text(json, "vrmBoneName", bone);
         output_add_text(json, "originalSlot", fitting->slot);
         output_add_floats(json, "relativeMatrix", fitting->relative_matrix, 16);
-        json_output(json);
+        lines_print_json(json);
     } else {
         printf("%s: fitted to %s, for the slot \"%s\"\n", output_escape(options->output).text, bone,
                output_escape(fitting->slot).text);
@@ -427,7 +427,7 @@ static void print_pose_json(const PosedAvatar *scene, bool with_item) {
         output_add_floats(row, "position", &matrix[POSITION], 3);
         cJSON_AddItemToArray(bones, row);
     }
-    json_output(json);
+    lines_print_json(json);
 }
 
 static void print_place(const char *name, const float matrix[16]) {

@@ -1,8 +1,10 @@
 #include "platform/lines.h"
 
+#include "base/json_print.h"
 #include "base/text.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -86,4 +88,11 @@ LinesResult lines_next(Lines *lines, const char **line, Error *error) {
 bool lines_is_remark(const char *line) {
     char first = line[strspn(line, " \t")];
     return first == '\0' || first == '#';
+}
+
+void lines_print_json(cJSON *json) {
+    Buffer line = {0};
+    json_print_line(json, &line);
+    fputs(buffer_text(&line), stdout);
+    buffer_free(&line);
 }

@@ -1,9 +1,11 @@
-// Cuts a script, or what someone types, into lines, however it arrives. A line ends in \n, \r\n or
-// \r.
+// A program's input and output as lines. It cuts a script, or what someone types, into lines
+// however it arrives; they end in \n, \r\n or \r.
 #pragma once
 
 #include "base/buffer.h"
 #include "base/error.h"
+
+#include <cjson/cJSON.h>
 
 // Set `length_max`, and zero the rest.
 typedef struct {
@@ -36,3 +38,6 @@ LinesResult lines_next(Lines *lines, const char **line, Error *error);
 
 // Whether a console passes over it: it is blank, or starts with #.
 bool lines_is_remark(const char *line);
+
+// Prints it on standard output as one line, and deletes it.
+void lines_print_json(cJSON *json);

@@ -115,8 +115,8 @@ static int examine(const Options *options) {
     bool valid = inputs.report.counts[REPORT_ERROR] == 0;
     Buffer text = {0};
     if (valid && options->rates) {
-        (options->json ? rates_report_write_json
-                       : rates_report_write_text)(inputs.content, inputs.settings.tick_ms, &text);
+        (options->json ? rates_report_write_json : rates_report_write_text)(
+            inputs.content, inputs.settings.game.tick_ms, &text);
     } else {
         (options->json ? report_write_json : report_write_text)(&inputs.report, &text);
     }

@@ -1,7 +1,7 @@
 #include "bench/abuse/outcomes.h"
 
 #include "base/text.h"
-#include "platform/json_output.h"
+#include "platform/lines.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
@@ -53,7 +53,7 @@ void outcomes_print_json(const Outcomes *outcomes, const char *scenario, uint32_
     cJSON_AddNumberToObject(report, "corrections", (double)outcomes->corrections);
     add_reasons(report, "disconnects", &outcomes->disconnects);
     add_reasons(report, "refusals", &outcomes->refusals);
-    json_output(report);
+    lines_print_json(report);
 }
 
 static void print_reasons(const char *title, const Reasons *reasons) {

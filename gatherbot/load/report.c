@@ -1,7 +1,7 @@
 #include "gatherbot/load/report.h"
 
 #include "gatherbot/load/metrics.h"
-#include "platform/json_output.h"
+#include "platform/lines.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
@@ -121,7 +121,7 @@ void report_print_json(const Swarm *swarm) {
     cJSON *age = cJSON_AddObjectToObject(json, "nearestAgeMs");
     add_number(age, "p50", metrics.age_p50_ms);
     add_number(age, "p99", metrics.age_p99_ms);
-    json_output(json);
+    lines_print_json(json);
 }
 
 static void print_poses(const Swarm *swarm, const Metrics *metrics) {

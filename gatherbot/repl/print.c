@@ -3,7 +3,7 @@
 #include "gatherbot/repl/poses.h"
 #include "gatherbot/repl/values.h"
 #include "libgather/unstable.h"
-#include "platform/json_output.h"
+#include "platform/lines.h"
 
 #include <string.h>
 
@@ -241,7 +241,7 @@ static void print_as(const Layout *layout, const GatherClient *client, const Gat
     if (layout->add_fields) {
         layout->add_fields(json, client, event);
     }
-    json_output(json);
+    lines_print_json(json);
 }
 
 static void print_cause(const GatherClient *client, const GatherEvent *event) {
@@ -250,7 +250,7 @@ static void print_cause(const GatherClient *client, const GatherEvent *event) {
     MessageText text;
     if (record && event->type != GATHER_EVENT_CATALOG &&
         message_read(record, FROM_SERVER, &message, &text) == MESSAGE_READ_OK) {
-        json_output(print_to_json(client, &message));
+        lines_print_json(print_to_json(client, &message));
     }
 }
 
@@ -275,7 +275,7 @@ void print_own_cosmetics(const GatherClient *client) {
     for (; list->count < self->cosmetic_count; list->count++) {
         list->cosmetics[list->count] = self->cosmetics[list->count];
     }
-    json_output(print_to_json(client, &message));
+    lines_print_json(print_to_json(client, &message));
 }
 
 void print_stats(const GatherClient *client) {
@@ -288,12 +288,12 @@ void print_stats(const GatherClient *client) {
     cJSON_AddNumberToObject(json, "bytesReceived", (double)stats.bytes_received);
     cJSON_AddNumberToObject(json, "datagramsLost", (double)stats.datagrams_lost);
     cJSON_AddNumberToObject(json, "posesReceived", (double)stats.poses_received);
-    json_output(json);
+    lines_print_json(json);
 }
 
 void print_input_error(uint64_t line_number, const char *message) {
     cJSON *json = start("inputError");
     cJSON_AddNumberToObject(json, "line", (double)line_number);
     cJSON_AddStringToObject(json, "message", message);
-    json_output(json);
+    lines_print_json(json);
 }

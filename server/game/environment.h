@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "server/game/catalog.h"
+#include "server/game/rules.h"
 
 #define NEVER_TICK UINT64_MAX
 
@@ -20,14 +21,6 @@ typedef struct {
     // Whether the player's queue is short enough for state that could as well go later.
     bool (*has_room)(void *context, uint16_t slot);
 } GameSink;
-
-typedef struct {
-    uint32_t tick_ms;
-    float speed_max_m_per_s;
-    float hop_max_m;
-    float resource_range_m;
-    bool accept_swings; // at every resource, and not only where content says so
-} GameRules;
 
 // The world's own time. It stands still while the server is down, and is worked out from the time
 // handed in, so an idle world needs no wake-up to keep it.

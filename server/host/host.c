@@ -31,7 +31,7 @@ static Game *create_game(Host *host, const HostDef *def) {
     }
     return game_create(&(GameDef){
         .content = def->content,
-        .rules = host_game_rules(host),
+        .rules = host->settings->game,
         .seed = seed,
         .journal = &host->journal,
         .stored = def->stored,
@@ -63,7 +63,7 @@ Host *host_create(const HostDef *def) {
                                                  &host->entropy, host->log});
     host->game = create_game(host, def);
     host->relay =
-        relay_create(&(RelayDef){host_relay_rules(host), players_relay_callbacks(host->players)});
+        relay_create(&(RelayDef){host->settings->relay, players_relay_callbacks(host->players)});
     relay_set_time(host->relay, host->now_us);
     players_attach(host->players, host->game, host->relay);
     return host;

@@ -34,8 +34,5 @@ struct Host {
     Connections connections;
 };
 
-GameRules host_game_rules(const Host *host);
-RelayRules host_relay_rules(const Host *host);
-
 // Passes the settings in force to the game, the relay and the players. Call it after any change.
 void host_apply_settings(Host *host);

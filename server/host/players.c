@@ -250,11 +250,11 @@ void players_announce_change(Players *players, uint16_t slot) {
 void players_announce_settings(Players *players) {
     const Settings *settings = players->settings;
     ServerSettingsMessage was = players->announced;
-    ServerSettingsMessage now = {.use_legacy_hand_pose = settings->use_legacy_hand_pose,
-                                 .tick_ms = settings->tick_ms,
-                                 .view_range_m = settings->view_range_m,
-                                 .speed_max_m_per_s = settings->speed_max_m_per_s,
-                                 .hop_max_m = settings->hop_max_m};
+    ServerSettingsMessage now = {.use_legacy_hand_pose = settings->relay.use_legacy_hand_pose,
+                                 .tick_ms = settings->game.tick_ms,
+                                 .view_range_m = settings->relay.view_range_m,
+                                 .speed_max_m_per_s = settings->game.speed_max_m_per_s,
+                                 .hop_max_m = settings->game.hop_max_m};
     if (now.use_legacy_hand_pose != was.use_legacy_hand_pose || now.tick_ms != was.tick_ms ||
         now.view_range_m != was.view_range_m || now.speed_max_m_per_s != was.speed_max_m_per_s ||
         now.hop_max_m != was.hop_max_m) {

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "protocol/limits.h"
+#include "server/game/rules.h"
+#include "server/relay/rules.h"
 
 #define SETTINGS_MAX 128 // rows that the table may have
 #define SETTING_OFF (-1)
@@ -31,17 +33,11 @@ typedef struct {
 
     char content_folder[PATH_LENGTH_MAX + 1]; // empty for the embedded world
 
-    bool use_legacy_hand_pose;
-    uint32_t tick_ms;
-    float view_range_m;
+    // These two are handed over whole after each change.
+    GameRules game;
+    RelayRules relay;
     uint64_t seed; // 0 draws a random one
-    float speed_max_m_per_s;
-    float hop_max_m;
-    float resource_range_m;
-    bool accept_swings;
 
-    uint32_t client_budget_kbit_per_s;
-    uint32_t total_budget_kbit_per_s; // 0 for no cap
     bool use_lane;
     bool use_aes;
     bool use_offload;

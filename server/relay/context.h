@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/relay/load.h"
+#include "server/relay/rules.h"
 
 // How datagrams can reach one receiver just now.
 typedef struct {
@@ -31,13 +32,6 @@ typedef struct {
     // its header and tag (seal.h), and all but the last are `datagram_size_max` long.
     void (*send_datagrams)(void *context, uint16_t slot, uint8_t *datagrams, size_t size);
 } RelayCallbacks;
-
-typedef struct {
-    bool use_legacy_hand_pose;
-    float view_range_m;
-    uint32_t client_budget_kbit_per_s;
-    uint32_t total_budget_kbit_per_s; // 0 for no cap
-} RelayRules;
 
 typedef struct {
     RelayRules rules;

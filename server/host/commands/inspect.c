@@ -58,7 +58,7 @@ static void explain(const Host *host, const RelayPlayerStatus *status, Error *ou
     bool is_refused = status->last_refusal != POSE_REFUSAL_COUNT &&
                       status->last_refusal_us >= status->last_body_us &&
                       host->now_us - status->last_refusal_us < REFUSAL_MATTERS_US;
-    if (host->settings->use_legacy_hand_pose) {
+    if (host->settings->relay.use_legacy_hand_pose) {
         error_set(out, "not seen: legacy mode refuses every body; /ToggleLegacyHandPose ends it");
     } else if (is_refused && (status->last_body_us == 0 || status->lost)) {
         error_set(out, "not seen: their poses are refused (%s), because %s",
@@ -69,7 +69,7 @@ static void explain(const Host *host, const RelayPlayerStatus *status, Error *ou
         error_set(out, "not seen: tracking is lost, a menu is open, or their client fell silent");
     } else if (status->seen_by == 0) {
         error_set(out, "not seen: nobody else is within %g m in the same space",
-                  host->settings->view_range_m);
+                  host->settings->relay.view_range_m);
     } else {
         error_set(out, "relayed to %u player%s", status->seen_by, status->seen_by == 1 ? "" : "s");
     }

@@ -50,7 +50,7 @@ static bool status(Call *call) {
         {"resources", game.resources},
         {"resourcesDepleted", game.resources_depleted},
         {"yields", game.yields},
-        {"tickMs", host->settings->tick_ms},
+        {"tickMs", host->settings->game.tick_ms},
         {"ticksLate", game.ticks_late},
         {"turnMeanUs", figures.turn_mean_us},
         {"turnMaxUs", figures.turn_max_us},
@@ -68,7 +68,7 @@ static bool status(Call *call) {
         json_integer(json, figures_by_key[i].key, (int64_t)figures_by_key[i].value);
     }
     json_refusals(json, &poses);
-    json_bool(json, "bUseLegacyHandPose", host->settings->use_legacy_hand_pose);
+    json_bool(json, "bUseLegacyHandPose", host->settings->relay.use_legacy_hand_pose);
     json_text(json, "storageFailure", host->journal.failing ? host->storage_failure.message : NULL);
     json_real(json, "$turnMaxMs", figures.turn_max_us / (double)US_PER_MS);
     if (host->console->countdown.running) {

@@ -124,7 +124,7 @@ static bool unset(Call *call) {
 }
 
 static bool toggle_legacy_hand_pose(Call *call) {
-    bool on = !call->host->settings->use_legacy_hand_pose;
+    bool on = !call->host->settings->relay.use_legacy_hand_pose;
     json_bool(call->json, "bUseLegacyHandPose", on);
     return change(call, setting_find("Gameplay:bUseLegacyHandPose", NULL), on ? "true" : "false");
 }

@@ -4,7 +4,6 @@
 
 #include "server/host/console/command.h"
 #include "server/host/console/json.h"
-#include "server/host/console/words.h"
 #include "server/host/host_state.h"
 
 typedef enum {

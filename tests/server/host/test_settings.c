@@ -39,9 +39,9 @@ START_TEST(defaults_are_those_that_scripts_rely_on) {
     ck_assert_uint_eq(settings.max_player_count, 1000);
     ck_assert_str_eq(settings.server_name, "gatherd");
     ck_assert_str_eq(settings.password, "");
-    ck_assert(!settings.use_legacy_hand_pose);
-    ck_assert_uint_eq(settings.tick_ms, 600);
-    ck_assert_float_eq(settings.view_range_m, 100);
+    ck_assert(!settings.relay.use_legacy_hand_pose);
+    ck_assert_uint_eq(settings.game.tick_ms, 600);
+    ck_assert_float_eq(settings.relay.view_range_m, 100);
     ck_assert_uint_eq(settings.seed, 0);
     ck_assert_int_eq(settings.metrics_port, SETTING_OFF);
     ck_assert_str_eq(settings.metrics_bind_address, "127.0.0.1");
@@ -64,8 +64,8 @@ START_TEST(a_file_means_the_same_however_it_is_typed) {
     Reading reading = read_text(SPELLINGS[_i]);
     ck_assert_str_eq(reading.problems, "");
     ck_assert(reading.ok);
-    ck_assert_uint_eq(reading.settings.tick_ms, 50);
-    ck_assert(reading.settings.use_legacy_hand_pose);
+    ck_assert_uint_eq(reading.settings.game.tick_ms, 50);
+    ck_assert(reading.settings.relay.use_legacy_hand_pose);
 }
 END_TEST
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "server/host/access.h"
 #include "server/host/access/network.h"
-#include "server/host/console/words.h"
+#include "server/host/console/command.h"
 #include "tests/server/host/operator.h"
 
 #include <stdlib.h>

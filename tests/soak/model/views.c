@@ -61,7 +61,7 @@ static void compare_player(const Viewing *viewing, const GatherPlayer *sender) {
         return;
     }
     const GatherPlayer *shown = gather_player(client, sender->id);
-    double range_m = viewing->sim->settings.view_range_m;
+    double range_m = viewing->sim->settings.relay.view_range_m;
     if (compare_presence(viewing, facts_line("player %u", sender->id), shown,
                          distance_m(viewing, report.space, report.root.position), range_m,
                          PLAYER_SLACK_M(range_m))) {
@@ -96,7 +96,7 @@ static void compare_resources(const Viewing *viewing) {
         const GatherResource *shown = gather_resource(client, report.resource_id);
         if (!compare_presence(viewing, facts_line("resource %u", report.resource_id), shown,
                               distance_m(viewing, report.space, report.position),
-                              viewing->sim->settings.resource_range_m, SCENERY_SLACK_M)) {
+                              viewing->sim->settings.game.resource_range_m, SCENERY_SLACK_M)) {
             continue;
         }
         found++;
@@ -121,7 +121,7 @@ static void compare_piles(const Viewing *viewing) {
         const GatherGroundItem *shown = gather_ground_item(viewing->witness->client, id);
         if (compare_presence(viewing, facts_line("pile %u", id), shown,
                              distance_m(viewing, memory_store_text(store, TABLE, row, "space"), at),
-                             viewing->sim->settings.resource_range_m, SCENERY_SLACK_M) &&
+                             viewing->sim->settings.game.resource_range_m, SCENERY_SLACK_M) &&
             gap_m(shown->position, at) > 0) {
             differ(viewing, facts_line("pile %u is in the wrong place", id));
         }
@@ -132,8 +132,9 @@ static void compare_session(const Viewing *viewing) {
     const GatherClient *client = viewing->witness->client;
     const GatherSession *session = gather_session(client);
     const Settings *settings = &viewing->sim->settings;
-    if (session->use_legacy_hand_pose != settings->use_legacy_hand_pose ||
-        session->tick_ms != settings->tick_ms || session->view_range_m != settings->view_range_m) {
+    if (session->use_legacy_hand_pose != settings->relay.use_legacy_hand_pose ||
+        session->tick_ms != settings->game.tick_ms ||
+        session->view_range_m != settings->relay.view_range_m) {
         differ(viewing, facts_line("its settings are out of date"));
     }
     if (strcmp(gather_catalog_id(client, GATHER_TABLE_SPACES, session->space),
