@@ -43,10 +43,9 @@ static bool allow(Call *call) {
     if (account) {
         account->row.admission = MAX_OF(account->row.admission, ADMISSION_ALLOWED);
         accounts_store(call->host->accounts, account);
-    } else if (pass.kind == PASS_NAME &&
-               access_check_name(call->host, pass.label, NULL, name, &call->error)) {
-        return false;
-    } else if (add_pass(call, &pass)) {
+    } else if ((pass.kind != PASS_NAME ||
+                !access_check_name(call->host, pass.label, NULL, name, &call->error)) &&
+               add_pass(call, &pass)) {
         json_text(call->json, "$expected", pass.label);
     } else {
         return false;
