@@ -225,6 +225,15 @@ static void write_skills(Call *call, const CharacterReport *report) {
     }
 }
 
+static void write_values(Call *call, const CharacterReport *report) {
+    cJSON *values = json_array(call->json, "values");
+    for (size_t i = 0; i < report->values.count; i++) {
+        cJSON *entry = json_object(values, NULL);
+        json_text(entry, "name", report->values.items[i].name);
+        json_text(entry, "value", report->values.items[i].text);
+    }
+}
+
 bool inspect_player(Call *call) {
     write_account(call);
     write_connection(call);
@@ -237,6 +246,7 @@ bool inspect_player(Call *call) {
     write_place(call, &report);
     write_inventory(call, &report);
     write_skills(call, &report);
+    write_values(call, &report);
     admin_free_report(&report);
     return true;
 }

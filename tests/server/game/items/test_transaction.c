@@ -201,6 +201,12 @@ START_TEST(values_have_limits_of_size_and_number) {
     ck_assert_ptr_null(transaction_value(deal.transaction, deal.bob, "v00000"));
     transaction_abort(deal.transaction);
 
+    CharacterReport report;
+    ck_assert(admin_inspect(trial->game, ANN + 1, &report, NULL));
+    ck_assert_uint_eq(report.values.count, PLAYER_VALUES_MAX);
+    ck_assert_str_eq(report.values.items[0].name, "new");
+    admin_free_report(&report);
+
     ck_assert(admin_erase(trial->game, ANN + 1, NULL));
     trial_settle(trial);
     ck_assert_uint_eq(memory_store_count(trial->store, "stored_values"), 1);
