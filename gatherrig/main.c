@@ -1,5 +1,5 @@
 // gatherrig's command line.
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "gatherrig/commands.h"
@@ -118,16 +118,16 @@ static bool parse_values(RigCall *call, Error *error) {
 }
 
 static const RigCommand *find_command(const char *name, Error *error) {
-    Nearest nearest = {.typed = name};
+    DidYouMean typo = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(name, COMMANDS[i].name) == 0) {
             return &COMMANDS[i];
         }
-        nearest_offer(&nearest, COMMANDS[i].name);
+        did_you_mean_offer(&typo, COMMANDS[i].name);
     }
     error_set(error, "there is no command \"%s\"", name);
-    if (nearest.best) {
-        error_set(error, "%s; did you mean %s?", error->message, nearest.best);
+    if (typo.best) {
+        error_set(error, "%s; did you mean %s?", error->message, typo.best);
     }
     return NULL;
 }

@@ -1,6 +1,6 @@
 #include "platform/flags.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -16,18 +16,18 @@ enum {
 
 // The name alone is repeated, since its value may be a password.
 static bool refuse(const Flag *flags, size_t flag_count, const char *word, Error *error) {
-    char name[NEAREST_LENGTH_MAX];
+    char name[DID_YOU_MEAN_LENGTH_MAX];
     text_format(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-    Nearest nearest = {.typed = name + strspn(name, "-")};
+    DidYouMean typo = {.typed = name + strspn(name, "-")};
     const char *longer = NULL;
     for (size_t i = 0; i < flag_count; i++) {
         if (strcmp(flags[i].name, name) == 0) {
             return error_set(error, "%s takes no value", name);
         }
-        nearest_offer(&nearest, flags[i].name + 2);
+        did_you_mean_offer(&typo, flags[i].name + 2);
         longer = strncmp(flags[i].name, name, strlen(name)) == 0 ? flags[i].name + 2 : longer;
     }
-    const char *meant = longer ? longer : nearest.best;
+    const char *meant = longer ? longer : typo.best;
     return meant ? error_set(error, "unknown option %s; did you mean --%s?", name, meant)
                  : error_set(error, "unknown option %s", name);
 }

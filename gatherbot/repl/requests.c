@@ -1,6 +1,6 @@
 #include "gatherbot/repl/requests.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "gatherbot/repl/print.h"
 #include "gatherbot/repl/values.h"
@@ -210,13 +210,13 @@ static bool run(Script *script, const cJSON *request, Error *error) {
     if (*type == '\0') {
         return error_set(error, "a request is an object with a \"type\"");
     }
-    Nearest nearest = {.typed = type};
+    DidYouMean typo = {.typed = type};
     for (size_t i = 0; i < COUNT_OF(SPECIALS); i++) {
         if (strcmp(SPECIALS[i].type, type) == 0) {
             SPECIALS[i].run(script, request);
             return true;
         }
-        nearest_offer(&nearest, SPECIALS[i].type);
+        did_you_mean_offer(&typo, SPECIALS[i].type);
     }
     for (uint32_t known = 0; known < MESSAGE_TYPE_LIMIT; known++) {
         if (!message_is_request(known)) {
@@ -229,12 +229,12 @@ static bool run(Script *script, const cJSON *request, Error *error) {
             send_message(script, request, &message);
             return true;
         }
-        nearest_offer(&nearest, message_name(known));
+        did_you_mean_offer(&typo, message_name(known));
     }
-    char shown[NEAREST_LENGTH_MAX];
+    char shown[DID_YOU_MEAN_LENGTH_MAX];
     text_escape(shown, sizeof shown, type);
-    if (nearest.best) {
-        return error_set(error, "\"%s\" is no request; did you mean %s?", shown, nearest.best);
+    if (typo.best) {
+        return error_set(error, "\"%s\" is no request; did you mean %s?", shown, typo.best);
     }
     return error_set(error, "\"%s\" is no request", shown);
 }

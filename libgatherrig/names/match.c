@@ -1,7 +1,7 @@
 #include "libgatherrig/names/match.h"
 
+#include "base/did_you_mean.h"
 #include "base/humanoid.h"
-#include "base/nearest.h"
 #include "base/text.h"
 #include "libgatherrig/check.h"
 #include "libgatherrig/names/bone_name.h"
@@ -41,7 +41,7 @@ static size_t matcher_distance(Matcher *matcher, int32_t bone, int32_t target) {
         return SIZE_MAX;
     }
     matcher->comparisons_left--;
-    return nearest_distance(matcher->source_names[bone].key, matcher->target_names[target].key);
+    return edit_distance(matcher->source_names[bone].key, matcher->target_names[target].key);
 }
 
 // Names that differ in a number are different bones, however alike they look.
@@ -289,13 +289,13 @@ static int32_t find_target(const GatherRigSkeleton *target, const char *name) {
 
 static bool fail_unknown(const GatherRigSkeleton *skeleton, const char *which, const char *name,
                          GatherRigError *error) {
-    Nearest nearest = {.typed = name};
+    DidYouMean typo = {.typed = name};
     for (int32_t i = 0; i < skeleton->count; i++) {
-        nearest_offer(&nearest, skeleton->bones[i].name);
+        did_you_mean_offer(&typo, skeleton->bones[i].name);
     }
-    if (nearest.best) {
+    if (typo.best) {
         return rig_fail(error, "custom mapping: the %s has no bone \"%s\"; did you mean \"%s\"?",
-                        which, name, nearest.best);
+                        which, name, typo.best);
     }
     return rig_fail(error, "custom mapping: the %s has no bone \"%s\"", which, name);
 }

@@ -1,6 +1,6 @@
 #include "libgatherrig/names/words.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -135,7 +135,7 @@ BoneWord word_find_misspelt(const char *text) {
             size_t length = strcspn(at, " ");
             memcpy(spelling, at, length);
             if (at[0] == text[0] && length > MISSPELT_LENGTH_MIN &&
-                nearest_distance(text, spelling) == 1) {
+                edit_distance(text, spelling) == 1) {
                 return word;
             }
         }

@@ -1,6 +1,6 @@
 #include "server/game/admin.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "server/game/character/cosmetics.h"
 #include "server/game/content/odds.h"
 #include "server/game/game_parts.h"
@@ -269,7 +269,7 @@ bool admin_take(Game *game, const ItemOrder *order, Error *error) {
 
 static bool check_new_name(const Game *game, const char *id, Error *error) {
     const char *near = content_nearest(game->content, CONTENT_SPACES, id);
-    if (near && nearest_distance(near, id) <= 1) {
+    if (near && edit_distance(near, id) <= 1) {
         return error_set(error, "There is no space \"%s\". Did you mean \"%s\"?", id, near);
     }
     size_t length =

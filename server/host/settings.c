@@ -1,7 +1,7 @@
 #include "server/host/settings.h"
 
+#include "base/did_you_mean.h"
 #include "base/memory.h"
-#include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "protocol/address.h"
@@ -139,12 +139,12 @@ const char *setting_key(const Setting *setting) {
 // keys alone get a second try.
 static const char *nearest_name(const char *name) {
     const char *colon = strchr(name, ':');
-    Nearest by_name = {.typed = name};
-    Nearest by_key = {.typed = colon ? colon + 1 : name};
+    DidYouMean by_name = {.typed = name};
+    DidYouMean by_key = {.typed = colon ? colon + 1 : name};
     const char *owner = NULL;
     for (const Setting *setting = SETTINGS; setting < SETTINGS + SETTING_COUNT; setting++) {
-        nearest_offer(&by_name, setting->name);
-        nearest_offer(&by_key, setting_key(setting));
+        did_you_mean_offer(&by_name, setting->name);
+        did_you_mean_offer(&by_key, setting_key(setting));
         if (by_key.best == setting_key(setting)) {
             owner = setting->name;
         }
@@ -173,7 +173,7 @@ const Setting *setting_find(const char *name, Error *error) {
     }
 
     // What follows a space or an equals sign may be a password, typed in the wrong form.
-    char shown[NEAREST_LENGTH_MAX];
+    char shown[DID_YOU_MEAN_LENGTH_MAX];
     text_escape(shown, sizeof shown, name);
     size_t length = strcspn(shown, " =\\");
     const char *more = shown[length] ? "..." : "";

@@ -1,5 +1,5 @@
+#include "base/did_you_mean.h"
 #include "base/json_print.h"
-#include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "base/text_file.h"
@@ -86,11 +86,11 @@ START_TEST(any_other_encoding_is_refused_with_its_line) {
 END_TEST
 
 static const char *nearest_of(const char *typed) {
-    Nearest nearest = {.typed = typed};
-    nearest_offer(&nearest, "uPort");
-    nearest_offer(&nearest, "sPassword");
-    nearest_offer(&nearest, "uTickMs");
-    return nearest.best;
+    DidYouMean typo = {.typed = typed};
+    did_you_mean_offer(&typo, "uPort");
+    did_you_mean_offer(&typo, "sPassword");
+    did_you_mean_offer(&typo, "uTickMs");
+    return typo.best;
 }
 
 START_TEST(a_typo_finds_its_name_and_nonsense_finds_none) {

@@ -1,6 +1,6 @@
 #include "server/game/content/content.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "protocol/limits.h"
 
@@ -88,12 +88,12 @@ uint32_t content_append(Content *content, ContentTable table, const void *entry)
 }
 
 const char *content_nearest(const Content *content, ContentTable table, const char *typed) {
-    Nearest nearest = {.typed = typed};
+    DidYouMean typo = {.typed = typed};
     size_t count = content_count(content, table);
     for (uint32_t i = 0; i < count; i++) {
-        nearest_offer(&nearest, content_id(content, table, i));
+        did_you_mean_offer(&typo, content_id(content, table, i));
     }
-    return nearest.best;
+    return typo.best;
 }
 
 bool content_tool_fits(const Content *content, const ContentKind *kind, uint32_t item) {

@@ -1,7 +1,7 @@
 #include "server/host/console/call.h"
 
+#include "base/did_you_mean.h"
 #include "base/json_print.h"
-#include "base/nearest.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "server/host/access.h"
@@ -214,12 +214,12 @@ bool argument_fail_no_player(Call *call, const char *name) {
         return call_fail(call, "there is no player %s; /BanAddress bans an address", name);
     }
     const Accounts *accounts = call->host->accounts;
-    Nearest nearest = {.typed = name};
+    DidYouMean typo = {.typed = name};
     for (size_t i = 0; i < accounts_count(accounts); i++) {
-        nearest_offer(&nearest, accounts_at(accounts, i)->row.name);
+        did_you_mean_offer(&typo, accounts_at(accounts, i)->row.name);
     }
-    if (nearest.best) {
-        return call_fail(call, "there is no player %.64s; did you mean %s?", name, nearest.best);
+    if (typo.best) {
+        return call_fail(call, "there is no player %.64s; did you mean %s?", name, typo.best);
     }
     return call_fail(call, "there is no player %.64s", name);
 }

@@ -1,7 +1,7 @@
 #include "server/host/console/command.h"
 
 #include "base/buffer.h"
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -28,7 +28,7 @@ const Command *command_at(size_t index) {
 
 const Command *command_find(const char *name, Role role, Error *error) {
     name += name[0] == '/' ? 1 : 0;
-    Nearest nearest = {.typed = name};
+    DidYouMean typo = {.typed = name};
     const char *longer = NULL;
     const Command *command;
     for (size_t i = 0; (command = command_at(i)); i++) {
@@ -36,12 +36,12 @@ const Command *command_find(const char *name, Role role, Error *error) {
             return command;
         }
         if (role >= command->least_role) {
-            nearest_offer(&nearest, command->name);
+            did_you_mean_offer(&typo, command->name);
             bool starts_so = name[0] && strncasecmp(command->name, name, strlen(name)) == 0;
             longer = !longer && starts_so ? command->name : longer;
         }
     }
-    const char *meant = longer ? longer : nearest.best;
+    const char *meant = longer ? longer : typo.best;
     if (meant) {
         error_set(error, "there is no command /%.64s; did you mean /%s?", name, meant);
     } else {

@@ -1,5 +1,5 @@
 // Where things are: spaces.json, and the resources, banks and doors of world-areas.json.
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/content/load/readers.h"
 #include "server/game/content/odds.h"
@@ -332,21 +332,21 @@ static const struct {
 
 static void read_station(Loader *loader, const Entry *entry, const char *list, uint32_t space) {
     const char *type = entry_text(entry, "type", TITLE_LENGTH_MAX);
-    Nearest nearest = {.typed = type};
+    DidYouMean typo = {.typed = type};
     for (size_t i = 0; i < COUNT_OF(STATIONS); i++) {
         if (strcmp(type, STATIONS[i].type) == 0) {
             STATIONS[i].read(loader, entry, space);
             return;
         }
-        nearest_offer(&nearest, STATIONS[i].type);
+        did_you_mean_offer(&typo, STATIONS[i].type);
     }
     entry_abandon(entry);
     if (!*type) {
         entry_warn(entry, "type", "is missing, so this entry is ignored");
-    } else if (entry_is_typo(type, nearest.best)) {
+    } else if (entry_is_typo(type, typo.best)) {
         entry_warn(entry, "type",
                    "\"%s\" is unknown, so this entry is ignored; did you mean \"%s\"?", type,
-                   nearest.best);
+                   typo.best);
     } else {
         entry_note_ignored(entry, "%s of type \"%s\"", list, type);
     }

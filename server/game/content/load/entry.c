@@ -1,7 +1,7 @@
 #include "server/game/content/load/entry.h"
 
+#include "base/did_you_mean.h"
 #include "base/error.h"
-#include "base/nearest.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -321,7 +321,7 @@ bool entry_is_typo(const char *typed, const char *known) {
     size_t length = strlen(typed);
     // In a word as short as "x" or "id", any slip makes another word.
     size_t slips_max = length <= 2 ? 0 : MAX_OF(length / TYPO_LETTERS_PER_SLIP, 1);
-    return known && strcmp(typed, known) != 0 && nearest_distance(typed, known) <= slips_max;
+    return known && strcmp(typed, known) != 0 && edit_distance(typed, known) <= slips_max;
 }
 
 void entry_ignore(const Entry *entry, const char *field) {
@@ -363,12 +363,12 @@ static void report_unread(const Entry *object, const char *field) {
     if (is_noted(file, field) || file->report->counts[REPORT_WARNING] > REPORT_PROBLEMS_MAX) {
         return;
     }
-    Nearest nearest = {.typed = field};
+    DidYouMean typo = {.typed = field};
     for (size_t i = 0; i < file->fields.count; i++) {
-        nearest_offer(&nearest, file->fields.items[i]);
+        did_you_mean_offer(&typo, file->fields.items[i]);
     }
-    if (entry_is_typo(field, nearest.best)) {
-        entry_warn(object, field, "this field is ignored; did you mean \"%s\"?", nearest.best);
+    if (entry_is_typo(field, typo.best)) {
+        entry_warn(object, field, "this field is ignored; did you mean \"%s\"?", typo.best);
     } else {
         entry_note_ignored(object, "%s", field);
     }

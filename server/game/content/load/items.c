@@ -1,5 +1,5 @@
 // What players own: items and the levels that they ask, cosmetics, and the starter kit.
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/content/load/readers.h"
 
@@ -147,14 +147,14 @@ static void check_tier(Loader *loader, const ContentItem *item, const ItemNotes 
         return;
     }
     map_put_text(warned, tier, 0);
-    Nearest nearest = {.typed = tier};
+    DidYouMean typo = {.typed = tier};
     size_t candidates = loader_may_compare(loader, loader->tiers.count) ? loader->tiers.count : 0;
     for (size_t i = 0; i < candidates; i++) {
-        nearest_offer(&nearest, loader->tiers.items[i].id);
+        did_you_mean_offer(&typo, loader->tiers.items[i].id);
     }
     report_add(loader->report, REPORT_WARNING, (ReportPlace){notes->file, item->id, "tier"},
                "tier-requirements.json has no tier \"%s\", so it asks no level of any item%s", tier,
-               loader_guess(tier, nearest.best).text);
+               loader_guess(tier, typo.best).text);
 }
 
 static void store_requirements(const Loader *loader, ContentItem *item, const ItemNotes *notes) {

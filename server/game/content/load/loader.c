@@ -1,6 +1,6 @@
 #include "server/game/content/load/loader.h"
 
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/content/load/document.h"
 
@@ -117,7 +117,7 @@ bool loader_may_compare(Loader *loader, size_t count) {
 Guess loader_guess(const char *typed, const char *nearest) {
     Guess guess = {""};
     size_t slips_max = MAX_OF(TYPO_SLIPS_MIN, strlen(typed) / TYPO_LETTERS_PER_SLIP);
-    if (nearest && nearest_distance(typed, nearest) <= slips_max) {
+    if (nearest && edit_distance(typed, nearest) <= slips_max) {
         text_format(guess.text, sizeof guess.text, "; did you mean \"%s\"?", nearest);
     }
     return guess;

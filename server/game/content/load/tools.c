@@ -1,5 +1,5 @@
 // Which items are tools, of what category and skill, which a kind asks for, and which is the best.
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/content/load/readers.h"
 #include "server/game/content/odds.h"
@@ -115,17 +115,17 @@ void tools_classify(Loader *loader) {
 
 static void warn_of_unknown(Loader *loader, const Entry *entry, const char *required) {
     const Content *content = loader->content;
-    Nearest nearest = {.typed = required};
+    DidYouMean typo = {.typed = required};
     size_t count = loader_may_compare(loader, 2 * content->items.count) ? content->items.count : 0;
     for (size_t i = 0; i < count; i++) {
-        nearest_offer(&nearest, content->items.items[i].id);
+        did_you_mean_offer(&typo, content->items.items[i].id);
         if (*content->items.items[i].tool.category) {
-            nearest_offer(&nearest, content->items.items[i].tool.category);
+            did_you_mean_offer(&typo, content->items.items[i].tool.category);
         }
     }
     entry_warn(entry, "toolRequired",
                "there is no item or category of tool \"%s\", so this kind is left out%s", required,
-               loader_guess(required, nearest.best).text);
+               loader_guess(required, typo.best).text);
 }
 
 // "hatchet", where `required` is "hatchet", "axe" or any hatchet's id; otherwise empty.

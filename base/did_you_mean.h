@@ -4,16 +4,16 @@
 #include "base/common.h"
 
 // Only this many bytes of a name are compared.
-#define NEAREST_LENGTH_MAX 96
+#define DID_YOU_MEAN_LENGTH_MAX 96
 
 // Start with {.typed = ...}, offer every candidate, then read `best`.
 typedef struct {
     const char *typed;
     const char *best; // one of the candidates, or NULL if none is close
     size_t distance;
-} Nearest;
+} DidYouMean;
 
-void nearest_offer(Nearest *nearest, const char *candidate);
+void did_you_mean_offer(DidYouMean *typo, const char *candidate);
 
 // The insertions, deletions, replacements and swaps of neighbours between two names, case aside.
-size_t nearest_distance(const char *a, const char *b);
+size_t edit_distance(const char *a, const char *b);

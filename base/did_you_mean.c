@@ -1,4 +1,4 @@
-#include "base/nearest.h"
+#include "base/did_you_mean.h"
 
 #include "base/text.h"
 
@@ -6,17 +6,17 @@
 
 static size_t compared_length(const char *name) {
     size_t length = strlen(name);
-    return MIN_OF(length, NEAREST_LENGTH_MAX);
+    return MIN_OF(length, DID_YOU_MEAN_LENGTH_MAX);
 }
 
 static bool same(char a, char b) {
     return text_lower(a) == text_lower(b);
 }
 
-size_t nearest_distance(const char *a, const char *b) {
+size_t edit_distance(const char *a, const char *b) {
     size_t a_length = compared_length(a);
     size_t b_length = compared_length(b);
-    size_t rows[3][NEAREST_LENGTH_MAX + 1] = {{0}};
+    size_t rows[3][DID_YOU_MEAN_LENGTH_MAX + 1] = {{0}};
     for (size_t j = 0; j <= b_length; j++) {
         rows[0][j] = j;
     }
@@ -37,16 +37,16 @@ size_t nearest_distance(const char *a, const char *b) {
     return rows[a_length % 3][b_length];
 }
 
-void nearest_offer(Nearest *nearest, const char *candidate) {
-    size_t typed_length = compared_length(nearest->typed);
+void did_you_mean_offer(DidYouMean *typo, const char *candidate) {
+    size_t typed_length = compared_length(typo->typed);
     size_t length = compared_length(candidate);
-    size_t too_far = nearest->best ? nearest->distance : MAX_OF(typed_length / 3, 2) + 1;
+    size_t too_far = typo->best ? typo->distance : MAX_OF(typed_length / 3, 2) + 1;
     if (MAX_OF(typed_length, length) - MIN_OF(typed_length, length) >= too_far) {
         return;
     }
-    size_t distance = nearest_distance(nearest->typed, candidate);
+    size_t distance = edit_distance(typo->typed, candidate);
     if (distance < too_far) {
-        nearest->best = candidate;
-        nearest->distance = distance;
+        typo->best = candidate;
+        typo->distance = distance;
     }
 }
