@@ -176,7 +176,7 @@ START_TEST(a_teleport_is_not_smoothed_and_another_space_leaves_no_ghost) {
     sim_command(sim, "/Teleport Ada 0 0 0 %s", gather_space(ada->client, 2)->id);
     sim_await(bob, GATHER_EVENT_PLAYER_LEFT);
     ck_assert(!gather_present(bob->client, ada->id, &seen, NULL, NULL));
-    sim_command(sim, "/Teleport Ada 1 0 1");
+    sim_command(sim, "/Teleport Ada 1 0 1 world");
     SIM_RUN_UNTIL(sim, gather_player_count(bob->client) == 1);
     ck_assert_int_eq(play(0.2, BODY), GATHER_DRIVER_BODY);
     ck_assert_uint_eq(gather_player(bob->client, ada->id)->equipment_count, 1);
