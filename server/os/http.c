@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "server/os/bind.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <libwebsockets.h>
 #include <stdatomic.h>
@@ -14,6 +15,7 @@ enum {
     TIMEOUT_S = 5,          // to send a request, or to read an answer
     LOOP_WAIT_MS = 2000,    // after which the answer is that the loop has stalled
     ANSWERS_PER_TURN = 4,   // so that a flood of requests cannot hold up poses
+    PIECE_SIZE = 4000,      // under the 4 KiB that the library passes to a socket at once
     HEADERS_SIZE_MAX = 512
 };
 
@@ -26,7 +28,8 @@ typedef enum {
     CLIENT_WRITING
 } ClientStage;
 
-// One connection, which carries one request.
+// One connection, which carries one request; or one stream of a connection that has upgraded to
+// HTTP/2, as some clients do unasked.
 typedef struct Client {
     TAILQ_ENTRY(Client) entry;
     struct lws *connection;
@@ -35,7 +38,8 @@ typedef struct Client {
     bool is_head;
     HttpStatus status;
     const char *content_type;
-    Buffer body; // after the LWS_PRE bytes that the library needs in front
+    Buffer body;    // after the LWS_PRE bytes that the library needs in front
+    size_t written; // of the body
 } Client;
 
 struct Http {
@@ -124,24 +128,46 @@ static void start_writing_answers(Http *http) {
     }
 }
 
-// The library keeps whatever the socket does not take at once, and sends it before it closes.
-static void write_answer(const Client *client) {
+static bool write_headers(const Client *client) {
     struct lws *connection = client->connection;
     uint8_t headers[LWS_PRE + HEADERS_SIZE_MAX];
     uint8_t *at = headers + LWS_PRE;
     uint8_t *end = headers + sizeof headers;
-    size_t size = client->body.size - LWS_PRE;
-    if (lws_add_http_common_headers(connection, client->status, client->content_type, size, &at,
-                                    end) == 0 &&
-        lws_add_http_header_by_token(connection, WSI_TOKEN_CONNECTION, (const uint8_t *)"close",
-                                     sizeof "close" - 1, &at, end) == 0 &&
-        lws_finalize_write_http_header(connection, headers + LWS_PRE, &at, end) == 0 &&
-        !client->is_head) {
-        lws_write(connection, client->body.data + LWS_PRE, size, LWS_WRITE_HTTP_FINAL);
+    bool is_stream = lws_get_network_wsi(connection) != connection;
+    return lws_add_http_common_headers(connection, client->status, client->content_type,
+                                       client->body.size - LWS_PRE, &at, end) == 0 &&
+           (is_stream ||
+            lws_add_http_header_by_token(connection, WSI_TOKEN_CONNECTION, (const uint8_t *)"close",
+                                         sizeof "close" - 1, &at, end) == 0) &&
+           lws_finalize_write_http_header(connection, headers + LWS_PRE, &at, end) == 0;
+}
+
+// Writes the next piece of the answer. Returns false once it is all out, or has failed.
+static bool write_piece(Client *client) {
+    if (client->written == 0 && (!write_headers(client) || client->is_head)) {
+        return false;
     }
+    uint8_t *piece = client->body.data + LWS_PRE + client->written;
+    size_t left = client->body.size - LWS_PRE - client->written;
+    size_t size = MIN_OF(left, (size_t)PIECE_SIZE);
+    client->written += size;
+    return lws_write(client->connection, piece, size,
+                     size < left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) >= 0 &&
+           size < left && lws_callback_on_writable(client->connection) >= 0;
 }
 
 // --- On the server's own thread: connections. ---
+
+static Client *add_client(Http *http, struct lws *connection) {
+    Client *client = memory_alloc(1, sizeof *client);
+    client->connection = connection;
+    lws_set_opaque_user_data(connection, client);
+    uv_mutex_lock(&http->mutex);
+    TAILQ_INSERT_TAIL(&http->clients, client, entry);
+    http->client_count++;
+    uv_mutex_unlock(&http->mutex);
+    return client;
+}
 
 static void forget_client(Http *http, Client *client) {
     lws_set_opaque_user_data(client->connection, NULL);
@@ -175,18 +201,18 @@ static void close_oldest(Http *http) {
 // poll, so whatever a client has sent is read long before it has become the oldest.
 static void accept_client(Http *http, int listener) {
     int socket = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (socket < 0 ? errno == EMFILE : http->client_count >= CONNECTIONS_MAX) {
+    if (socket < 0) {
+        if (errno == EMFILE) {
+            close_oldest(http);
+        }
+        return;
+    }
+    while (http->client_count >= CONNECTIONS_MAX) {
         close_oldest(http);
     }
-    struct lws *connection = socket < 0 ? NULL : lws_adopt_socket_vhost(http->vhost, socket);
+    struct lws *connection = lws_adopt_socket_vhost(http->vhost, socket);
     if (connection) {
-        Client *client = memory_alloc(1, sizeof *client);
-        client->connection = connection;
-        lws_set_opaque_user_data(connection, client);
-        uv_mutex_lock(&http->mutex);
-        TAILQ_INSERT_TAIL(&http->clients, client, entry);
-        http->client_count++;
-        uv_mutex_unlock(&http->mutex);
+        add_client(http, connection);
     }
 }
 
@@ -201,11 +227,7 @@ static bool handle_client_event(Http *http, Client *client, enum lws_callback_re
         answer_plainly(client, HTTP_UNAVAILABLE, "the loop does not answer\n");
     }
     uv_mutex_unlock(&http->mutex);
-    if (reason == LWS_CALLBACK_HTTP_WRITEABLE && stage == CLIENT_WRITING) {
-        write_answer(client);
-        return false;
-    }
-    return true;
+    return reason != LWS_CALLBACK_HTTP_WRITEABLE || stage != CLIENT_WRITING || write_piece(client);
 }
 
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user,
@@ -214,11 +236,14 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
     (void)size;
     Http *http = lws_context_user(lws_get_context(connection));
     Client *client = lws_get_opaque_user_data(connection);
+    assert(!client || client->connection == connection);
     switch (reason) {
     case LWS_CALLBACK_RAW_RX_FILE:
         accept_client(http, lws_get_socket_fd(connection));
         return 0;
     case LWS_CALLBACK_HTTP:
+        client = client ? client : add_client(http, connection);
+        return handle_client_event(http, client, reason, input) ? 0 : -1;
     case LWS_CALLBACK_TIMER:
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return client && handle_client_event(http, client, reason, input) ? 0 : -1;
@@ -258,6 +283,7 @@ static void start_library(Http *http, int listener) {
         .fd_limit_per_thread = CONNECTIONS_MAX + SPARE_DESCRIPTORS,
         .timeout_secs = TIMEOUT_S,
         .timeout_secs_ah_idle = TIMEOUT_S,
+        .keepalive_timeout = TIMEOUT_S,
         .uid = (uid_t)-1,
         .gid = (gid_t)-1,
         .user = http,

@@ -74,3 +74,19 @@ class Pages(EndToEnd):
         with socket.create_connection(("::1", metrics_port(server)), PATIENCE_S) as client:
             client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
             self.assertIn(b" 200 ", client.recv(4096))
+
+    def test_a_client_that_upgrades_to_http2_gets_the_whole_page(self):
+        server = self.start_server("Metrics:uPort=0")
+        with socket.create_connection(("127.0.0.1", metrics_port(server)), PATIENCE_S) as client:
+            client.sendall(
+                b"GET /metrics HTTP/1.1\r\nHost: a\r\nConnection: Upgrade, HTTP2-Settings\r\n"
+                b"Upgrade: h2c\r\nHTTP2-Settings: AAMAAABkAAQAAP__\r\n\r\n"
+            )
+            received = client.recv(4096)
+            self.assertIn(b" 101 ", received)
+            empty_settings = bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])
+            client.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + empty_settings)
+            while b"\ngatherd_backup_interval_seconds " not in received:
+                more = client.recv(4096)
+                self.assertTrue(more, received)
+                received += more
