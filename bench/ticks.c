@@ -195,7 +195,7 @@ int main(void) {
                                                    .resource_range_m = 220},
                                          .journal = &bench->journal,
                                          .stored = {.read = read_nothing},
-                                         .sink = {bench, encode, encode, moved, has_room}});
+                                         .callbacks = {bench, encode, encode, moved, has_room}});
     report_free(&report);
     measure_characters(bench);
     populate(bench);

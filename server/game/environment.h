@@ -9,7 +9,7 @@
 
 #define NEVER_TICK UINT64_MAX
 
-// No function of the sink calls back into the game. `after` is the commit that the message reports.
+// None of these calls back into the game. `after` is the commit that the message reports.
 typedef struct {
     void *context;
     // To one player, reliably and in order.
@@ -20,7 +20,7 @@ typedef struct {
     void (*moved)(void *context, uint16_t slot, uint32_t space, Root root, bool jumped);
     // Whether the player's queue is short enough for state that could as well go later.
     bool (*has_room)(void *context, uint16_t slot);
-} GameSink;
+} GameCallbacks;
 
 // The world's own time. It stands still while the server is down, and is worked out from the time
 // handed in, so an idle world needs no wake-up to keep it.
@@ -36,7 +36,7 @@ typedef struct {
     GameRules rules;
     Catalog catalog;
     Journal *journal;
-    GameSink sink;
+    GameCallbacks callbacks;
     Log log;
     Random random;
     uint64_t now_us;

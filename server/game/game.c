@@ -127,7 +127,7 @@ Game *game_create(const GameDef *def) {
     Game *game = memory_alloc(1, sizeof *game);
     game->env = (Environment){.rules = def->rules,
                               .journal = def->journal,
-                              .sink = def->sink,
+                              .callbacks = def->callbacks,
                               .log = def->log,
                               .random = {def->seed},
                               .now_us = def->now_us,

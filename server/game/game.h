@@ -1,7 +1,7 @@
 // The rules of one world: its characters, items, skills, resources and movement.
 //
 // Every character is in memory, online or not. One who is online also has a slot, which the host
-// chose. Changes go to the journal, and what players should hear goes to the sink.
+// chose. Changes go to the journal, and what players should hear goes to the callbacks.
 #pragma once
 
 #include "protocol/reach.h"
@@ -17,7 +17,7 @@ typedef struct {
     uint64_t seed;
     Journal *journal;
     RowSource stored;
-    GameSink sink;
+    GameCallbacks callbacks;
     Log log;
     uint64_t now_us;
     int64_t unix_s;

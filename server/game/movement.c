@@ -73,7 +73,7 @@ static void step_to(Movement *movement, Character *character, Root root) {
     if (displaced) {
         follow(movement, character, false);
     }
-    env->sink.moved(env->sink.context, character->slot, character->space, root, false);
+    env->callbacks.moved(env->callbacks.context, character->slot, character->space, root, false);
 }
 
 void movement_move(Movement *movement, Character *character, const MoveMessage *move) {
@@ -104,7 +104,7 @@ void movement_jump(Movement *movement, Character *character, uint32_t space, Roo
     character_store(env, character);
     if (character->online) {
         arrive(movement, character, cause);
-        env->sink.moved(env->sink.context, character->slot, space, root, true);
+        env->callbacks.moved(env->callbacks.context, character->slot, space, root, true);
     }
 }
 

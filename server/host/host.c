@@ -35,7 +35,7 @@ static Game *create_game(Host *host, const HostDef *def) {
         .seed = seed,
         .journal = &host->journal,
         .stored = def->stored,
-        .sink = players_game_callbacks(host->players),
+        .callbacks = players_game_callbacks(host->players),
         .log = host->log,
         .now_us = host->now_us,
         .unix_s = host->unix_s,

@@ -378,8 +378,8 @@ static void on_moved(void *context, uint16_t slot, uint32_t space, Root root, bo
     }
 }
 
-GameSink players_game_callbacks(Players *players) {
-    return (GameSink){players, send_message, broadcast_change, on_moved, has_room};
+GameCallbacks players_game_callbacks(Players *players) {
+    return (GameCallbacks){players, send_message, broadcast_change, on_moved, has_room};
 }
 
 // --- The relay's callbacks. ---

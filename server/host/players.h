@@ -42,7 +42,7 @@ typedef struct {
 
 // The game and the relay are made next, with these callbacks, and then attached.
 Players *players_create(const PlayersDef *def);
-GameSink players_game_callbacks(Players *players);
+GameCallbacks players_game_callbacks(Players *players);
 RelayCallbacks players_relay_callbacks(Players *players);
 void players_attach(Players *players, Game *game, Relay *relay);
 void players_destroy(Players *players);

@@ -91,14 +91,14 @@ void roster_leave(Roster *roster, Character *character) {
 void character_notify(const Environment *env, const Character *character, const Message *message,
                       CommitNumber after) {
     if (character->online) {
-        env->sink.send(env->sink.context, character->slot, message, after);
+        env->callbacks.send(env->callbacks.context, character->slot, message, after);
     }
 }
 
 void character_broadcast(const Environment *env, const Character *character, const Message *message,
                          CommitNumber after) {
     if (character->online) {
-        env->sink.broadcast(env->sink.context, character->slot, message, after);
+        env->callbacks.broadcast(env->callbacks.context, character->slot, message, after);
     }
 }
 

@@ -16,7 +16,7 @@ void replication_free(Replication *replication) {
 
 static void send_to(const Replication *replication, uint16_t slot, const Message *message,
                     CommitNumber after) {
-    replication->env->sink.send(replication->env->sink.context, slot, message, after);
+    replication->env->callbacks.send(replication->env->callbacks.context, slot, message, after);
 }
 
 // The player can be a step from their anchor, and must still know everything in range.
@@ -27,7 +27,7 @@ static GridCircle range_of(const Replication *replication, const EntityViewer *v
 }
 
 static bool has_room(const Replication *replication, const EntityViewer *viewer) {
-    return replication->env->sink.has_room(replication->env->sink.context, viewer->slot);
+    return replication->env->callbacks.has_room(replication->env->callbacks.context, viewer->slot);
 }
 
 static void make_pending(Replication *replication, EntityViewer *viewer) {

@@ -71,7 +71,7 @@ static void start(Trial *trial, Content *content) {
                                          .seed = trial->seed++,
                                          .journal = &trial->journal,
                                          .stored = memory_store_source(trial->store),
-                                         .sink = {trial, send_to, broadcast, moved, has_room},
+                                         .callbacks = {trial, send_to, broadcast, moved, has_room},
                                          .now_us = trial->now_us});
     trial_settle(trial);
 }
