@@ -83,7 +83,7 @@ bool flags_read(const Flag *flags, size_t flag_count, char *const **words, Error
     while (ok) {
         const char *word = (*words)[MAX_OF(optind, 1) - 1];
         int code = getopt_long((int)line.count, line.items, letters, options, NULL);
-        if (code == -1) {
+        if (code == -1 || !word) {
             break;
         }
         size_t i = 0;
