@@ -88,28 +88,57 @@ static void store_secret(void *request) {
     call_finish(call, true);
 }
 
-static bool set(Call *call) {
+// Several words are one value. But whoever knows the settings file may type its `=`, or add a note,
+// and nobody could see that a secret had taken those in.
+static bool check_value_words(Call *call, const Setting *setting) {
+    const Word *words = call->words.list.items + call->next_word;
+    size_t count = call->words.list.count - call->next_word;
+    if (count > 1 && strcmp(words[0].text, "=") == 0) {
+        return call_fail(call, "leave out the = after %s", setting->name);
+    }
+    for (size_t i = 1; i < count && setting->secret; i++) {
+        if (words[0].quoted || strspn(words[i].text, ";#") > 0) {
+            return call_fail(call,
+                             "%s has what looks like a comment; put the value alone in quotes",
+                             setting->name);
+        }
+    }
+    return true;
+}
+
+// The call finishes once the value is hashed.
+static bool change_secret(Call *call, const Setting *setting, const char *value) {
     Host *host = call->host;
-    const Setting *setting = take_setting(call);
-    const char *value = argument_rest(call);
     Settings changed = *host->settings;
-    if (!setting || !(setting->secret ? setting_parse(setting, value, SETTING_FROM_STORE, &changed,
-                                                      &call->error)
-                                      : change(call, setting, value))) {
+    if (!setting_parse(setting, value, SETTING_FROM_STORE, &changed, &call->error)) {
         return false;
     }
     text_format(call->audited, sizeof call->audited, "%s %s", setting->name,
-                setting_shown(setting, setting->secret ? &changed : host->settings).text);
-    if (setting->secret) {
-        SecretChange *secret = memory_alloc(1, sizeof *secret);
-        *secret = (SecretChange){call, setting, setting_text(setting, &changed),
-                                 .base = setting_text(setting, &host->console->overrides.base)};
-        entropy_draw(&host->entropy, secret->salts, sizeof secret->salts);
-        call->work = secret;
-        call->free_work = free;
-        call_defer(call);
-        host->services.run_job(host->services.context, hash_secret, store_secret, secret);
+                setting_shown(setting, &changed).text);
+    SecretChange *secret = memory_alloc(1, sizeof *secret);
+    *secret = (SecretChange){call, setting, setting_text(setting, &changed),
+                             .base = setting_text(setting, &host->console->overrides.base)};
+    entropy_draw(&host->entropy, secret->salts, sizeof secret->salts);
+    call->work = secret;
+    call->free_work = free;
+    call_defer(call);
+    host->services.run_job(host->services.context, hash_secret, store_secret, secret);
+    return true;
+}
+
+static bool set(Call *call) {
+    const Setting *setting = take_setting(call);
+    if (!setting || !check_value_words(call, setting)) {
+        return false;
     }
+    if (setting->secret) {
+        return change_secret(call, setting, argument_rest(call));
+    }
+    if (!change(call, setting, argument_rest(call))) {
+        return false;
+    }
+    text_format(call->audited, sizeof call->audited, "%s %s", setting->name,
+                setting_shown(setting, call->host->settings).text);
     return true;
 }
 

@@ -322,6 +322,18 @@ START_TEST(the_password_shows_in_no_answer_or_log) {
 }
 END_TEST
 
+START_TEST(set_takes_neither_a_note_nor_an_equals_sign_into_a_password) {
+    Sim *sim = sim_create(&(SimDef){0});
+    operator_is_refused(sim, "/Set sPassword abc ;note", "looks like a comment");
+    operator_is_refused(sim, "/Set sPassword \"abc\" for guests", "looks like a comment");
+    operator_is_refused(sim, "/Set sPassword = abc", "leave out the =");
+    operator_reads(sim, "/Get sPassword", "\"\" (default)");
+    operator_reads(sim, "/Set sPassword \"abc ;note\"", "(hidden) (stored)");
+    operator_reads(sim, "/Set sServerName Glade #2", "Glade #2 (stored)");
+    sim_destroy(sim);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_test(tests, defaults_are_those_that_scripts_rely_on);
     tcase_add_loop_test(tests, a_file_means_the_same_however_it_is_typed, 0, COUNT_OF(SPELLINGS));
@@ -341,4 +353,5 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_fixed_setting_waits_for_a_restart);
     tcase_add_test(tests, a_reload_with_broken_content_changes_no_setting);
     tcase_add_test(tests, the_password_shows_in_no_answer_or_log);
+    tcase_add_test(tests, set_takes_neither_a_note_nor_an_equals_sign_into_a_password);
 }
