@@ -152,7 +152,7 @@ void host_lane_received(Host *host, Address from, uint8_t *data, size_t size) {
 void host_prefetch(const Host *host, const uint8_t *data, size_t size) {
     uint16_t slot;
     if (seal_peek_slot(data, size, &slot) && slot < PEERS_MAX && host->connections.by_slot[slot]) {
-        connection_prefetch(host->connections.by_slot[slot], false);
+        connections_prefetch(&host->connections, slot, false);
         relay_prefetch(host->relay, slot);
     }
 }

@@ -445,8 +445,9 @@ static void send_stream_state(void *players, uint16_t viewer, uint16_t subject,
     queue(players, viewer, (Ordering){{TOPIC_LIVE, subject}, 0}, records, size);
 }
 
-static void prefetch(void *players, uint16_t slot) {
-    connection_prefetch(connection_at(players, slot), true);
+static void prefetch(void *context, uint16_t slot) {
+    const Players *players = context;
+    connections_prefetch(players->connections, slot, true);
 }
 
 static RelayLink link_of(void *context, uint16_t slot) {

@@ -11,6 +11,7 @@
 
 enum {
     NO_SLOT = PEERS_MAX,
+    TRANSPORT_HOT_SIZE = 56, // bytes at a handle that the host prefetches before it sends poses
     TRANSPORT_DATAGRAM_SIZE_MIN = 548 // what ENet's smallest MTU leaves; any pose entry fits
 };
 

@@ -40,6 +40,7 @@ Connection *connections_open(Connections *connections, const TransportPeer *peer
     Connection *connection = memory_alloc(1, sizeof *connection);
     *connection = (Connection){.slot = slot, .heard_us = connections->now_us, .link = link};
     connections->by_slot[slot] = connection;
+    connections->handles[slot] = peer->handle;
     connections_extend_deadline(connections, connection);
     return connection;
 }

@@ -53,6 +53,7 @@ typedef struct {
     uint64_t now_us;
 
     Connection *by_slot[PEERS_MAX]; // NULL where there is none
+    const void *handles[PEERS_MAX]; // theirs again, to prefetch without waiting for a connection
     SlotSet unsent;                 // with records that may be ready
     uint16_t flush_cursor;          // where the next slice of those starts
     SlotSet held;                   // with records that wait for a commit
@@ -110,7 +111,12 @@ void connections_journal_changed(Connections *connections);
 uint64_t connections_update(Connections *connections);
 
 // A lane datagram is about to be sealed for this connection, or opened.
-static inline void connection_prefetch(const Connection *connection, bool is_sending) {
+static inline void connections_prefetch(const Connections *connections, uint16_t slot,
+                                        bool is_sending) {
+    const Connection *connection = connections->by_slot[slot];
+    if (is_sending) {
+        prefetch_bytes(connections->handles[slot], TRANSPORT_HOT_SIZE);
+    }
     prefetch_bytes(connection, offsetof(Connection, link.lane_tokens));
     link_prefetch(&connection->link, is_sending);
 }

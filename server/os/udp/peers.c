@@ -36,6 +36,8 @@ typedef struct {
     Rate datagrams; // it outlasts a connection, so that connecting again earns no new burst
 } Peer;
 
+_Static_assert(offsetof(Peer, id) <= TRANSPORT_HOT_SIZE, "the host prefetches only so much");
+
 struct Peers {
     UdpSocket *udp;
     EnetDriver *driver;
