@@ -65,6 +65,9 @@ bool client_is_busy(const GatherClient *client);
 // Sends a message reliably, whatever its values, so long as the wire can hold them.
 GatherResult client_send_message(GatherClient *client, const Message *message);
 
+// For a request whose arguments are not valid: its id must not pass to the next one.
+GatherResult client_reject_request(GatherClient *client);
+
 // Sends whole records as they are.
 GatherResult client_send_records(GatherClient *client, bool reliably, const uint8_t *records,
                                  size_t size);

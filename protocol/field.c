@@ -1,11 +1,25 @@
 #include "protocol/field.h"
 
+#include "protocol/json.h"
+#include "protocol/limits.h"
+
 #include <assert.h>
 
 static void serialize_varint(Stream *stream, const Field *field) {
     uint32_t *value = field->value;
     stream_varint(stream, value);
     stream_require(stream, *value >= field->min && *value <= field->max);
+}
+
+static void serialize_json(Stream *stream, const Field *field) {
+    const char **text = field->value;
+    *text = *text ? *text : "null";
+    stream_text(stream, text, field->max);
+    JsonVerdict verdict = stream->failed ? JSON_INVALID : json_check(*text);
+    stream_require(stream, verdict == JSON_VALID);
+    if (verdict == JSON_TOO_DEEP) {
+        stream->passed_max = JSON_DEPTH_MAX;
+    }
 }
 
 static void serialize_list(FieldVisitor *visitor, const Field *list) {
@@ -46,6 +60,9 @@ void field_serialize(FieldVisitor *visitor, const Field *field) {
         break;
     case FIELD_TEXT:
         stream_text(stream, field->value, field->max);
+        break;
+    case FIELD_JSON:
+        serialize_json(stream, field);
         break;
     case FIELD_BYTES:
         stream_bytes(stream, field->value, field->max);
@@ -119,6 +136,10 @@ void field_catalog(FieldVisitor *visitor, const char *name, uint32_t *value, Gat
 
 void field_text(FieldVisitor *visitor, const char *name, const char **value, uint32_t length_max) {
     visitor->visit(visitor, &(Field){FIELD_TEXT, name, .value = value, .max = length_max});
+}
+
+void field_json(FieldVisitor *visitor, const char *name, const char **value, uint32_t length_max) {
+    visitor->visit(visitor, &(Field){FIELD_JSON, name, .value = value, .max = length_max});
 }
 
 void field_bytes(FieldVisitor *visitor, const char *name, uint8_t *bytes, uint32_t size) {

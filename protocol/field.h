@@ -20,6 +20,7 @@ typedef enum {
     FIELD_MILLIMETRES,
     FIELD_CATALOG,
     FIELD_TEXT,
+    FIELD_JSON,
     FIELD_BYTES,
     FIELD_POSITION,
     FIELD_YAW,
@@ -84,6 +85,9 @@ void field_catalog(FieldVisitor *visitor, const char *name, uint32_t *value, Gat
 
 // UTF-8, as for stream_text.
 void field_text(FieldVisitor *visitor, const char *name, const char **value, uint32_t length_max);
+
+// Any JSON value that protocol/json.h lets pass, as text. NULL is written as `null`.
+void field_json(FieldVisitor *visitor, const char *name, const char **value, uint32_t length_max);
 
 // JSON does not show these.
 void field_bytes(FieldVisitor *visitor, const char *name, uint8_t *bytes, uint32_t size);

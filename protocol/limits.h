@@ -30,6 +30,10 @@ enum {
     CHAT_LENGTH_MAX = 500,
     SENTENCE_LENGTH_MAX = 1000, // any other text for people
 
+    JSON_LENGTH_MAX = 3800, // of a game's own data in one message
+    JSON_DEPTH_MAX = 16,
+    JSON_NUMBER_LENGTH_MAX = 40,
+
     BAG_SLOTS = 28,
     EQUIPMENT_SLOTS_MAX = 32, // numbered from 1
     COSMETICS_WORN_MAX = 64,

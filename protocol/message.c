@@ -119,6 +119,10 @@ static void request_refused(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "message", &message->request_refused.message, SENTENCE_LENGTH_MAX);
 }
 
+static void request_done(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "request", &message->request_done.request, WORD_LENGTH_MAX);
+}
+
 // --- Requests. ---
 
 static void resource_gather(FieldVisitor *visitor, Message *message) {
@@ -423,6 +427,7 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_MOVE_ACK] = {"moveAck", FROM_SERVER, move_ack},
     [MESSAGE_PLACED] = {"placed", FROM_SERVER, placed},
     [MESSAGE_REQUEST_REFUSED] = {"requestRefused", FROM_SERVER, request_refused},
+    [MESSAGE_REQUEST_DONE] = {"requestDone", FROM_SERVER, request_done},
 
     [MESSAGE_RESOURCE_GATHER] = {"resourceGather", FROM_CLIENT, resource_gather},
     [MESSAGE_STOP_GATHERING] = {"stopGathering", FROM_CLIENT, NULL},
@@ -500,13 +505,17 @@ void message_visit(Message *message, FieldVisitor *visitor) {
 
 MessageReadResult message_read(const Record *record, MessageSender sender, Message *message,
                                MessageText *text) {
-    if (!message_name(record->type) || MESSAGES[record->type].sender != sender) {
+    uint32_t type = record->type & ~(uint32_t)MESSAGE_HAS_ID;
+    if (!message_name(type) || MESSAGES[type].sender != sender) {
         return MESSAGE_READ_UNKNOWN;
     }
     // A stream looks at each field before it fills it, so start from zeros.
     memset(message, 0, sizeof *message);
-    message->type = record->type;
+    message->type = type;
     Stream body = stream_reader(record->body, record->size, text->text, sizeof text->text);
+    if (record->type & MESSAGE_HAS_ID) {
+        stream_varint(&body, &message->request_id);
+    }
     message_visit(message, &(FieldVisitor){field_serialize, .stream = &body});
     text->passed_max = body.passed_max;
     return body.failed ? MESSAGE_READ_MALFORMED : MESSAGE_READ_OK;
@@ -517,7 +526,12 @@ void message_write(Stream *packet, const Message *message) {
     Stream body = stream_writer(bytes, sizeof bytes);
     // A stream stores each field back, also when it writes.
     Message copy = *message;
+    uint32_t type = message->type;
+    if (copy.request_id != 0) {
+        type |= MESSAGE_HAS_ID;
+        stream_varint(&body, &copy.request_id);
+    }
     message_visit(&copy, &(FieldVisitor){field_serialize, .stream = &body});
     stream_require(packet, !body.failed);
-    record_write(packet, &(Record){message->type, bytes, body.at});
+    record_write(packet, &(Record){type, bytes, body.at});
 }

@@ -25,6 +25,7 @@ typedef enum {
     MESSAGE_MOVE_ACK = 12,
     MESSAGE_PLACED = 13,
     MESSAGE_REQUEST_REFUSED = 14,
+    MESSAGE_REQUEST_DONE = 15,
 
     // 32 to 63 are the records of protocol/pose.
 
@@ -93,6 +94,7 @@ typedef enum {
 
 enum {
     MESSAGE_TYPE_LIMIT = 512,    // every type is below it
+    MESSAGE_HAS_ID = 8192,       // added to a record's type if its body starts with a request id
     CATALOG_NUMBER_MAX = 1048576 // in each table
 };
 
@@ -307,6 +309,10 @@ typedef struct {
         } move_ack;
         PlacedMessage placed;
         RequestRefusedMessage request_refused;
+        // The end of a request that had an id, and neither a refusal nor a result of its own.
+        struct {
+            const char *request;
+        } request_done;
 
         // --- Requests. ---
 
@@ -485,6 +491,10 @@ typedef struct {
             uint32_t resource_id;
         } swing_landed;
     };
+    // A client's own number for a request, or 0. The host repeats it in all that it sends the
+    // client while it handles the request. A handler sets it only on an answer that takes the
+    // place of `requestDone`.
+    uint32_t request_id;
 } Message;
 
 typedef enum {

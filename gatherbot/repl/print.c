@@ -62,6 +62,8 @@ static cJSON *field_to_json(const GatherClient *client, const Field *field) {
         return values_of_catalog_number(client, field->table, *(const uint32_t *)value);
     case FIELD_TEXT:
         return cJSON_CreateString(*(const char *const *)value);
+    case FIELD_JSON:
+        return cJSON_Parse(*(const char *const *)value);
     case FIELD_POSITION:
         position_to_metres(*(const Position *)value, metres);
         return cJSON_CreateDoubleArray(metres, 3);
@@ -89,6 +91,7 @@ cJSON *print_to_json(const GatherClient *client, Message *message) {
     Printer printer = {
         {.visit = print_field}, client, .object = start(message_name(message->type))};
     message_visit(message, &printer.visitor);
+    values_add_request_id(printer.object, message->request_id);
     return printer.object;
 }
 
@@ -241,6 +244,7 @@ static void print_as(const Layout *layout, const GatherClient *client, const Gat
     if (layout->add_fields) {
         layout->add_fields(json, client, event);
     }
+    values_add_request_id(json, event->request_id);
     lines_print_json(json);
 }
 

@@ -23,12 +23,21 @@ typedef struct {
 
 // The server reads no further than a length or a count that is over its limit, so the rest is left
 // out.
-static void encode_text(Stream *body, const Field *field, const cJSON *json) {
-    const char *preset = *(const char **)field->value;
-    const char *text = json || !preset ? values_text(json) : preset;
+static void write_text(Stream *body, const Field *field, const char *text) {
     uint32_t length = (uint32_t)strlen(text);
     stream_varint(body, &length);
     stream_bytes(body, (char *)text, length <= field->max ? length : 0);
+}
+
+static void encode_text(Stream *body, const Field *field, const cJSON *json) {
+    const char *preset = *(const char **)field->value;
+    write_text(body, field, json || !preset ? values_text(json) : preset);
+}
+
+static void encode_json(Stream *body, const Field *field, const cJSON *json) {
+    char *text = json ? cJSON_PrintUnformatted(json) : NULL;
+    write_text(body, field, text ? text : "null");
+    cJSON_free(text);
 }
 
 static void encode_list(const Encoder *encoder, const Field *list, const cJSON *json) {
@@ -88,6 +97,7 @@ static void set_field(const GatherClient *client, const Field *field, const cJSO
         *(uint16_t *)value = yaw_from_radians(reals[0]);
         break;
     case FIELD_TEXT:
+    case FIELD_JSON:
     case FIELD_LIST:
     case FIELD_BYTES:
         break;
@@ -104,6 +114,8 @@ static void encode_field(FieldVisitor *visitor, const Field *field) {
     }
     if (field->type == FIELD_TEXT) {
         encode_text(visitor->stream, field, json);
+    } else if (field->type == FIELD_JSON) {
+        encode_json(visitor->stream, field, json);
     } else if (field->type == FIELD_LIST) {
         encode_list(encoder, field, json);
     } else if (field->type == FIELD_VARINT) {
@@ -122,10 +134,15 @@ void requests_encode(const GatherClient *client, const cJSON *request, Message d
 static void send_message(Script *script, const cJSON *request, const Message *defaults) {
     uint8_t fields[RECORD_SIZE_MAX - RECORD_HEADER_SIZE_MAX];
     Stream body = stream_writer(fields, sizeof fields);
+    uint32_t type = defaults->type;
+    if (script->request_id != 0) {
+        type |= MESSAGE_HAS_ID;
+        stream_varint(&body, &script->request_id);
+    }
     requests_encode(script->client, request, *defaults, &body);
     uint8_t bytes[RECORD_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes);
-    record_write(&packet, &(Record){defaults->type, fields, body.at});
+    record_write(&packet, &(Record){type, fields, body.at});
     client_send_records(script->client, true, bytes, packet.at);
 }
 
@@ -244,7 +261,8 @@ bool requests_run(Script *script, const char *line, Error *error) {
         return true;
     }
     cJSON *request = values_parse(line, error);
-    bool ran = request && run(script, request, error);
+    bool ran = request && values_read_request_id(request, &script->request_id, error) &&
+               run(script, request, error);
     cJSON_Delete(request);
     return ran;
 }

@@ -10,7 +10,8 @@ typedef struct {
     GatherClient *client;
     SentSequence bodies;
     SentSequence hands;
-    uint64_t resume_us; // no line is taken before this
+    uint32_t request_id; // of the line in hand, as the wire has it
+    uint64_t resume_us;  // no line is taken before this
 } Script;
 
 // Returns false for a line that is no request. A blank one does nothing.

@@ -124,3 +124,19 @@ cJSON *values_of_catalog_number(const GatherClient *client, GatherTable table, u
     return number == 0 ? cJSON_CreateNull()
                        : cJSON_CreateString(gather_catalog_id(client, table, number));
 }
+
+bool values_read_request_id(const cJSON *request, uint32_t *request_id, Error *error) {
+    const cJSON *value = values_member(request, "requestId");
+    double id = value ? cJSON_GetNumberValue(value) : -1;
+    if (value && !(id >= 0 && id < UINT32_MAX && id == floor(id))) {
+        return error_set(error, "a requestId is a whole number from 0 to %u", UINT32_MAX - 1);
+    }
+    *request_id = (uint32_t)(id + 1);
+    return true;
+}
+
+void values_add_request_id(cJSON *json, uint32_t request_id) {
+    if (request_id != 0) {
+        cJSON_AddNumberToObject(json, "requestId", request_id - 1);
+    }
+}

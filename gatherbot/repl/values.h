@@ -41,3 +41,8 @@ cJSON *values_of_float(float value);
 
 // The content's own id, or null for the number 0.
 cJSON *values_of_catalog_number(const GatherClient *client, GatherTable table, uint32_t number);
+
+// A script may count its requests from 0, which on the wire means none. So there each id is one
+// higher. Reading fails on anything but a whole number that fits.
+bool values_read_request_id(const cJSON *request, uint32_t *request_id, Error *error);
+void values_add_request_id(cJSON *json, uint32_t request_id);

@@ -23,6 +23,7 @@ typedef enum GatherEventType {
     GATHER_EVENT_PLACED = 7,  // reason: join, teleport, door or correction; space, position, yaw
     GATHER_EVENT_REFUSED = 8, // request, reason, text
     GATHER_EVENT_STATUS = 9,  // player_id, text: a line for the log, every 10 s for each body
+    GATHER_EVENT_DONE = 10,   // request: one with an id has been carried out, and is on disk
 
     // Each of these sets player_id. Those from UPDATED on are also sent about the player at this
     // end.
@@ -98,6 +99,8 @@ typedef struct GatherEvent {
     const GatherFixture *fixture;
     const GatherBodyPose *body;
     const GatherHandPose *hands;
+    uint32_t request_id; // of the request that this answers, if gather_set_request_id gave it one
+    const char *json;    // a game's own data, or NULL
 } GatherEvent;
 
 GATHER_API uint32_t gather_event_count(const GatherClient *client);

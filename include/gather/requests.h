@@ -11,6 +11,11 @@
 extern "C" {
 #endif
 
+// Gives the next request a number of your own, other than 0. Every event that answers it has that
+// as its `request_id`. The last of them is GATHER_EVENT_REFUSED, GATHER_EVENT_DONE or the result
+// of a call, unless the connection ends first. Moves and poses are no requests.
+GATHER_API void gather_set_request_id(GatherClient *client, uint32_t request_id);
+
 // Says where the player now stands. Call it as often as you like: the newest place is sent, until
 // the server has it. A move that is too fast or out of bounds is answered by GATHER_EVENT_PLACED.
 GATHER_API GatherResult gather_move(GatherClient *client, const double position[3], float yaw);

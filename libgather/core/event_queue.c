@@ -68,6 +68,8 @@ void event_queue_push(EventQueue *queue, const GatherEvent *event) {
     copy.request = event_queue_keep_text(queue, event->request);
     copy.reason = event_queue_keep_text(queue, event->reason);
     copy.text = event_queue_keep_text(queue, event->text);
+    copy.json = event->json ? event_queue_keep_text(queue, event->json) : NULL;
+    copy.request_id = queue->request_id;
     if (queue->out_of_memory || !ARRAY_TRY_RESERVE(&queue->events, queue->events.count + 1)) {
         queue->out_of_memory = true;
         return;

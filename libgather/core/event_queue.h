@@ -17,7 +17,8 @@ typedef struct {
     ARRAY(uint8_t *) blocks;
     size_t blocks_used;
     size_t block_left;
-    bool out_of_memory; // an event is missing, and so are all after it
+    uint32_t request_id; // of the message that is being handled, for each of its events
+    bool out_of_memory;  // an event is missing, and so are all after it
     // A poll ends at most one connection. That event needs no memory, so it is never the missing
     // one.
     GatherEvent ending;
@@ -28,7 +29,7 @@ typedef struct {
 void event_queue_free(EventQueue *queue);
 void event_queue_clear(EventQueue *queue);
 
-// Copies the event and its three strings, which may be NULL. Anything else that it points to must
+// Copies the event and its strings, which may be NULL. Anything else that it points to must
 // come from event_queue_keep.
 void event_queue_push(EventQueue *queue, const GatherEvent *event);
 

@@ -91,6 +91,11 @@ static void handle_request_refused(GatherClient *client, const Message *message)
     event_queue_push(&client->events, &event);
 }
 
+static void handle_request_done(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_DONE, .request = message->request_done.request};
+    event_queue_push(&client->events, &event);
+}
+
 static void handle_chat_heard(GatherClient *client, const Message *message) {
     GatherEvent event = {.type = GATHER_EVENT_CHAT,
                          .player_id = message->chat_heard.player_id,
@@ -154,6 +159,7 @@ static MessageHandler *const HANDLERS[] = {
     [MESSAGE_MOVE_ACK] = handle_move_ack,
     [MESSAGE_NOTICE] = handle_notice,
     [MESSAGE_REQUEST_REFUSED] = handle_request_refused,
+    [MESSAGE_REQUEST_DONE] = handle_request_done,
     [MESSAGE_CHAT_HEARD] = handle_chat_heard,
     [MESSAGE_LEVEL_GAINED] = handle_level_gained,
     [MESSAGE_GATHERING_STARTED] = handle_gathering_started,
@@ -166,6 +172,7 @@ static MessageHandler *const HANDLERS[] = {
 static void dispatch(GatherClient *client, const Message *message, const Record *record) {
     EventQueue *events = &client->events;
     uint32_t event_count = event_queue_count(events);
+    events->request_id = message->request_id;
     if ((size_t)message->type < COUNT_OF(HANDLERS) && HANDLERS[message->type]) {
         HANDLERS[message->type](client, message);
     } else if (!client_players_receive(&client->players, events, message) ||
@@ -173,6 +180,7 @@ static void dispatch(GatherClient *client, const Message *message, const Record 
                !client_catalog_receive(&client->catalog, events, message)) {
         client_connection_fail_for_memory(&client->connection);
     }
+    events->request_id = 0;
     if (event_queue_count(events) > event_count) {
         event_queue_set_cause(events, record);
     }

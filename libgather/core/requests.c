@@ -16,12 +16,24 @@ static GatherResult check_ready(const GatherClient *client) {
     return client_is_busy(client) ? GATHER_ERROR_BUSY : GATHER_OK;
 }
 
+void gather_set_request_id(GatherClient *client, uint32_t request_id) {
+    client->next_request_id = request_id;
+}
+
 GatherResult client_send_message(GatherClient *client, const Message *message) {
+    Message request = *message;
+    request.request_id = message->request_id ? message->request_id : client->next_request_id;
+    client->next_request_id = 0;
     GatherResult result = check_ready(client);
-    if (result == GATHER_OK && !client_outbox_send_message(&client->outbox, message)) {
+    if (result == GATHER_OK && !client_outbox_send_message(&client->outbox, &request)) {
         return GATHER_ERROR_INVALID;
     }
     return result;
+}
+
+GatherResult client_reject_request(GatherClient *client) {
+    client->next_request_id = 0;
+    return GATHER_ERROR_INVALID;
 }
 
 GatherResult client_send_records(GatherClient *client, bool reliably, const uint8_t *records,
@@ -107,7 +119,7 @@ GatherResult gather_withdraw(GatherClient *client, uint32_t item, uint32_t quant
 
 GatherResult gather_chat(GatherClient *client, const char *text) {
     if (!text || strlen(text) > CHAT_LENGTH_MAX) {
-        return GATHER_ERROR_INVALID;
+        return client_reject_request(client);
     }
     return client_send_message(client, &(Message){MESSAGE_CHAT, .chat = {text}});
 }
@@ -134,7 +146,7 @@ GatherResult gather_detach_all_cosmetics(GatherClient *client, const char *slot)
 
 GatherResult gather_set_cosmetics(GatherClient *client, const uint32_t *cosmetics, uint32_t count) {
     if (count > COSMETICS_WORN_MAX || (count > 0 && !cosmetics)) {
-        return GATHER_ERROR_INVALID;
+        return client_reject_request(client);
     }
     Message message = {MESSAGE_SET_COSMETICS, .set_cosmetics = {{.count = count}}};
     for (uint32_t i = 0; i < count; i++) {
@@ -148,7 +160,7 @@ GatherResult gather_set_appearance(GatherClient *client, const char *avatar, flo
     Message message = {.type = MESSAGE_SET_APPEARANCE};
     Appearance *appearance = &message.set_appearance.appearance;
     if (!client_appearance_make(avatar, height_m, left_handed, appearance)) {
-        return GATHER_ERROR_INVALID;
+        return client_reject_request(client);
     }
     GatherResult result = client_send_message(client, &message);
     if (result == GATHER_OK) {

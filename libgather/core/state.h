@@ -42,6 +42,7 @@ struct GatherClient {
     EventQueue events;
 
     // What the game has asked for. It outlasts a connection.
+    uint32_t next_request_id;
     bool tracking_hidden;
     PoseFollow follow;
     uint32_t budget_kbit_per_s;

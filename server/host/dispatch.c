@@ -71,6 +71,9 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
     if (result == MESSAGE_READ_UNKNOWN) {
         return;
     }
+    if (playing) {
+        players_begin_request(host->players, connection->slot, &message);
+    }
     if (!playing && message.type != MESSAGE_LOGIN) {
         end_for_protocol(host, connection, "The first message must be a login.");
     } else if (result == MESSAGE_READ_MALFORMED) {
@@ -83,6 +86,7 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
     } else {
         requests_handle(host, connection->slot, &message);
     }
+    players_end_request(host->players, &message);
 }
 
 // The link is secure by now, so a connection that is ended stays allocated until the next update.

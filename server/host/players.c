@@ -23,6 +23,12 @@ typedef struct {
     Introduction introduction;
 } Occupant;
 
+// The request that is being handled.
+typedef struct {
+    uint16_t slot;
+    uint32_t id; // 0 if it has none, or if it has had its last word
+} OpenRequest;
+
 struct Players {
     Connections *connections;
     const Accounts *accounts;
@@ -36,6 +42,7 @@ struct Players {
     SlotSet unsynced;                // still being sent the world
     ServerSettingsMessage announced; // what they last heard
     CommitNumber announced_commit;
+    OpenRequest request;
     uint64_t quota_meter;
     PlayerCounters counters;
     Occupant by_slot[PEERS_MAX];
@@ -114,6 +121,7 @@ static Topic topic_of(const Players *players, const Message *message) {
     case MESSAGE_CHAT_HEARD:
     case MESSAGE_NOTICE:
         return (Topic){TOPIC_LIVE, NO_SLOT};
+    case MESSAGE_REQUEST_DONE:
     case MESSAGE_REQUEST_REFUSED:
         // One from before commits failed may follow from a change that is stuck. A later one
         // cannot, since storage is checked before a request looks at anything that is stored.
@@ -151,6 +159,20 @@ static size_t encode(const Players *players, const Message *message,
     return stream.at;
 }
 
+static size_t encode_for(Players *players, uint16_t slot, const Message *message,
+                         uint8_t record[RECORD_SIZE_MAX]) {
+    OpenRequest *request = &players->request;
+    if (request->id == 0 || request->slot != slot) {
+        return encode(players, message, record);
+    }
+    Message answer = *message;
+    answer.request_id = request->id;
+    if (message->request_id != 0 || message->type == MESSAGE_REQUEST_REFUSED) {
+        request->id = 0;
+    }
+    return encode(players, &answer, record);
+}
+
 static void queue(Players *players, uint16_t slot, Ordering ordering, const uint8_t *records,
                   size_t size) {
     if (size > 0) {
@@ -163,7 +185,7 @@ static void queue(Players *players, uint16_t slot, Ordering ordering, const uint
 static void send_ordered(Players *players, uint16_t slot, const Message *message,
                          Ordering ordering) {
     uint8_t record[RECORD_SIZE_MAX];
-    size_t size = encode(players, message, record);
+    size_t size = encode_for(players, slot, message, record);
     if (message->type == MESSAGE_REQUEST_REFUSED) {
         OnlinePlayer *known = &players->by_slot[slot].known;
         const RequestRefusedMessage *refusal = &message->request_refused;
@@ -191,10 +213,10 @@ static void send_to_all(Players *players, const Message *message, CommitNumber a
 
 static void broadcast(Players *players, uint16_t slot, const Message *message, TopicKind kind,
                       CommitNumber after) {
+    send_message(players, slot, message, after);
+
     uint8_t record[RECORD_SIZE_MAX];
     size_t size = encode(players, message, record);
-    queue(players, slot, (Ordering){topic_of(players, message), after}, record, size);
-
     uint16_t viewers[PEERS_MAX];
     size_t count =
         players->by_slot[slot].in_relay ? relay_viewers(players->relay, slot, viewers) : 0;
@@ -233,6 +255,20 @@ void players_refuse(Players *players, uint16_t slot, MessageType request, const 
     Message refusal = {MESSAGE_REQUEST_REFUSED,
                        .request_refused = {message_name(request), reason, message}};
     send_message(players, slot, &refusal, 0);
+}
+
+void players_begin_request(Players *players, uint16_t slot, const Message *request) {
+    assert(players->request.id == 0);
+    players->request = (OpenRequest){slot, request->request_id};
+}
+
+void players_end_request(Players *players, const Message *request) {
+    uint16_t slot = players->request.slot;
+    if (players->request.id != 0 && connections_playing(players->connections, slot)) {
+        Message done = {MESSAGE_REQUEST_DONE, .request_done = {message_name(request->type)}};
+        players_send(players, slot, &done);
+    }
+    players->request.id = 0;
 }
 
 static Message describe_player(const Players *players, uint16_t slot) {

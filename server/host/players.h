@@ -86,6 +86,11 @@ void players_broadcast(Players *players, uint16_t slot, const Message *message);
 void players_refuse(Players *players, uint16_t slot, MessageType request, const char *reason,
                     const char *message);
 
+// Between these two, all that the player is sent repeats the request's id. If it has one, and was
+// neither refused nor answered, the second sends `requestDone`.
+void players_begin_request(Players *players, uint16_t slot, const Message *request);
+void players_end_request(Players *players, const Message *request);
+
 // Sends `playerUpdated`, with the account's present name, to the player and all who see them.
 void players_announce_change(Players *players, uint16_t slot);
 

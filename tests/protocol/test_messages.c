@@ -38,6 +38,8 @@ static const struct {
      "0d 16 0101 04646f6f72 03 0100000002000000fdffffff0040"},
     {{MESSAGE_REQUEST_REFUSED, .request_refused = {"chat", "full", "m"}},
      "0e 0c 0463686174 0466756c6c 016d"},
+    {{MESSAGE_REQUEST_DONE, .request_done = {"chat"}, .request_id = 300},
+     "8f40 07 ac02 0463686174"},
     {{MESSAGE_RESOURCE_GATHER, .resource_gather = {300}}, "40 02 ac02"},
     {{.type = MESSAGE_STOP_GATHERING}, "41 00"},
     {{MESSAGE_EQUIP_ITEM, .equip_item = {300}}, "42 02 ac02"},
