@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,17 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) {
     memory_require(length >= 0 && make_room(buffer, (size_t)length));
     vsnprintf((char *)buffer->data + buffer->size, (size_t)length + 1, format, arguments);
     buffer->size += (size_t)length;
+}
+
+void buffer_append_unescaped(Buffer *buffer, const char *uri) {
+    for (; *uri; uri++) {
+        char letter = *uri;
+        if (letter == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2])) {
+            letter = (char)strtol((const char[]){uri[1], uri[2], '\0'}, NULL, 16);
+            uri += 2;
+        }
+        buffer_append(buffer, &letter, 1);
+    }
 }
 
 void buffer_consume(Buffer *buffer, size_t size) {

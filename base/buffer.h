@@ -16,6 +16,8 @@ void buffer_free(Buffer *buffer);
 bool buffer_try_append(Buffer *buffer, const void *data, size_t size);
 void buffer_append(Buffer *buffer, const void *data, size_t size);
 void buffer_append_text(Buffer *buffer, const char *text);
+// Appends a URI with each %20 and the like turned into its byte.
+void buffer_append_unescaped(Buffer *buffer, const char *uri);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

@@ -1,3 +1,4 @@
 $(call bench,swings,bench/swings.c tests/swings/made_strokes.c tests/swings/captured_motion.c,\
-	game rig gltf protocol platform base,$(GLTF_PACKAGES))
-$(call bench,ticks,bench/ticks.c,host game relay protocol base,libcjson libsodium libutf8proc icu-i18n inih)
+	game rig gltf protocol platform base,-lembree3 $(GLTF_PACKAGES))
+$(call bench,ticks,bench/ticks.c,host game gltf relay protocol base,\
+	-lembree3 $(GLTF_PACKAGES) libutf8proc icu-i18n inih)

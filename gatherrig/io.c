@@ -6,7 +6,6 @@
 #include "platform/file.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,24 +39,13 @@ void input_stem(const char *path, char stem[GATHERRIG_NAME_SIZE]) {
     }
 }
 
-static void append_unescaped(Buffer *path, const char *uri) {
-    for (; *uri; uri++) {
-        char letter = *uri;
-        if (letter == '%' && isxdigit((uint8_t)uri[1]) && isxdigit((uint8_t)uri[2])) {
-            letter = (char)strtol((const char[]){uri[1], uri[2], '\0'}, NULL, 16);
-            uri += 2;
-        }
-        buffer_append(path, &letter, 1);
-    }
-}
-
 // A model gets no file from outside its own folder.
 static const void *resolve(void *user, const char *uri, size_t *size) {
     SidecarFiles *sidecars = user;
     size_t folder = (size_t)(base_name(sidecars->path) - sidecars->path);
     Buffer path = {0};
     buffer_append(&path, sidecars->path, folder);
-    append_unescaped(&path, uri);
+    buffer_append_unescaped(&path, uri);
     const char *relative = buffer_text(&path) + folder;
     Buffer file = {0};
     bool read = relative[0] != '/' && !strstr(relative, "../") &&

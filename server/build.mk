@@ -1,10 +1,15 @@
 include make/embed.mk
 
 $(call part,game,server/game server/journal $(call embed,rates,config,config/rates.json) \
-	$(call embed,world,config/world,$(shell find config/world -name '*.json')))
+	$(call embed,world,config/world,$(shell find config/world -name '*.json' -o -name '*.gltf')))
+
+# What a program that links the game part needs, with the gltf part. Embree has no pkg-config file.
+GAME_PACKAGES := $(GLTF_PACKAGES) -lembree3
+
 $(call part,relay,server/relay)
 $(call part,host,server/host)
 $(call part,os,server/os $(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
 
-$(call program,gatherd,server/main.c,os host game relay protocol platform base,\
-	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets libedit)
+$(call program,gatherd,server/main.c,os host game gltf relay protocol platform base,\
+	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets libedit \
+	$(GAME_PACKAGES))

@@ -345,6 +345,9 @@ bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position 
     if (!resolve_space(game, space, position, &number, error)) {
         return false;
     }
+    if (!movement_find_room(&game->movement, number, &position)) {
+        return error_set(error, "Nobody can stand there: it is inside a solid, or has no floor.");
+    }
     movement_jump(&game->movement, character, number, (Root){position, character->root.yaw},
                   "teleport");
     return true;

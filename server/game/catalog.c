@@ -153,6 +153,12 @@ ContentBox catalog_space_bounds(const Catalog *catalog, uint32_t space) {
     return known ? known->bounds : EVERYWHERE;
 }
 
+const Collider *catalog_collider(const Catalog *catalog, uint32_t space) {
+    static const Collider NOTHING_SOLID = {0};
+    const ContentSpace *known = catalog_space(catalog, space);
+    return known ? &known->collider : &NOTHING_SOLID;
+}
+
 // --- Definitions. ---
 
 // Writes the message for a number, or returns false if players need none.

@@ -74,6 +74,9 @@ bool catalog_has_space(const Catalog *catalog, uint32_t space);
 // Only content sets bounds; any other space is as large as the protocol allows.
 ContentBox catalog_space_bounds(const Catalog *catalog, uint32_t space);
 
+// Never NULL. It lasts as long as the content.
+const Collider *catalog_collider(const Catalog *catalog, uint32_t space);
+
 // --- Definitions. ---
 
 typedef struct {

@@ -32,7 +32,8 @@ static void adopt(Game *game, Content *content) {
     swinging_adopt(&game->swinging);
     for (size_t i = 0; i < game->roster.online.count; i++) {
         Character *character = game->roster.online.items[i];
-        movement_rescue(&game->movement, character);
+        movement_adopt(&game->movement, character);
+        gathering_review_walls(&game->gathering, character);
         character_send_skills(&game->env, character);
         cosmetics_review(&game->env, character);
         gathering_review(&game->gathering, character);

@@ -33,6 +33,8 @@ enum {
     MOVE_SLACK_PERCENT = 2, // for a client's clock that runs fast, and for rounding
     WALK_AWAY_MM = 500,     // from where a session was last asked for; a player sways by less
 
+    RESCUE_WORK_PER_UPDATE_MAX = 10000, // in rays, to find those whom a reload has buried
+
     PLACE_STORE_INTERVAL_MS = 30000,
     CLOCK_STORE_INTERVAL_MS = 10000, // while any timer runs
 

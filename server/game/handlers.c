@@ -22,8 +22,14 @@ Refusal handle_use_door(Game *game, Character *character, const Message *request
     if (!door) {
         return refusal_of(REFUSAL_NO_DOOR);
     }
-    if (!character_reaches(&game->env, character, door->entity.space, door->entity.position)) {
-        return refusal_of(REFUSAL_TOO_FAR);
+    Refusal refusal =
+        character_check_reach(&game->env, character, door->entity.space, door->entity.position);
+    if (!refusal.reason && door->content->lock) {
+        refusal =
+            character_check_lock(&game->env, character, door->content->lock, door->content->name);
+    }
+    if (refusal.reason) {
+        return refusal;
     }
     movement_jump(&game->movement, character, door->leads_to, door->content->to, "door");
     return refusal_of(REFUSAL_NONE);
@@ -137,8 +143,10 @@ Refusal handle_pick_up_item(Game *game, Character *character, const Message *req
     if (!pile) {
         return refusal_of(REFUSAL_NO_GROUND_ITEM);
     }
-    if (!character_reaches(&game->env, character, pile->entity.space, pile->entity.position)) {
-        return refusal_of(REFUSAL_TOO_FAR);
+    Refusal refusal =
+        character_check_reach(&game->env, character, pile->entity.space, pile->entity.position);
+    if (refusal.reason) {
+        return refusal;
     }
     transaction_begin(game->transaction, NULL);
     transaction_move(game->transaction, pile->stack, in_pile(pile), in_bag(character),

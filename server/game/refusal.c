@@ -33,6 +33,8 @@ static const struct {
     [REFUSAL_TOO_MANY] = {"tooMany", "You cannot wear more cosmetics."},
     [REFUSAL_APPEARANCE] = {"appearance", "An avatar's id cannot hold control characters."},
     [REFUSAL_TOO_FAST] = {"tooFast", "You moved faster than this server allows."},
+    [REFUSAL_BLOCKED] = {"blocked", "Something is in the way."},
+    [REFUSAL_FLYING] = {"flying", "You are too far above the ground."},
     [REFUSAL_OUT_OF_BOUNDS] = {"outOfBounds", "That place is outside the world."},
     [REFUSAL_LIMIT] = {"limit", "That is more than can be changed at once."},
 };

@@ -27,12 +27,25 @@ typedef struct {
     bool too_much;
 } Reading;
 
-static void add_file(Reading *reading, const char *name, const char *path) {
+static bool read_regular_file(const char *path, size_t size_max, Buffer *data, Error *error) {
     struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return error_set(error, "it is not a regular file"); // a pipe, say, which would never end
+    }
+    return file_read(path, size_max, data, error);
+}
+
+static bool read_asset(void *context, const char *name, Buffer *data, Error *error) {
+    const Reading *reading = context;
+    char path[PATH_MAX];
+    text_format(path, sizeof path, "%s/%s", reading->folder, name);
+    return read_regular_file(path, CONTENT_MESH_FILE_SIZE_MAX, data, error);
+}
+
+static void add_file(Reading *reading, const char *name, const char *path) {
     Buffer data = {0};
-    Error error = {"it is not a regular file"}; // a pipe, say, whose reading would never end
-    if ((stat(path, &status) == 0 && !S_ISREG(status.st_mode)) ||
-        !file_read(path, CONTENT_FILE_SIZE_MAX, &data, &error)) {
+    Error error;
+    if (!read_regular_file(path, CONTENT_FILE_SIZE_MAX, &data, &error)) {
         report_add(reading->report, REPORT_ERROR, (ReportPlace){.file = name}, "%s", error.message);
         buffer_free(&data);
         return;
@@ -92,7 +105,8 @@ static Content *load_content_folder(const char *folder, Report *report) {
                    "it is past the limit of %d files, or of %d MiB in all", CONTENT_FILES_MAX,
                    CONTENT_TOTAL_SIZE_MAX >> 20);
     } else if (listed) {
-        content = content_load((FileSet){reading.files.items, reading.files.count}, report);
+        content = content_load_with((FileSet){reading.files.items, reading.files.count},
+                                    (ContentAssets){read_asset, &reading}, report);
     }
     if (content && report->counts[REPORT_ERROR] > earlier_errors) {
         content_destroy(content);

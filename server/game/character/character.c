@@ -169,10 +169,28 @@ bool character_may_act(const Environment *env, Character *character) {
     return rate_allow(&character->requests, limit, env->now_us);
 }
 
+static RefusalReason judge_reach(const Environment *env, const Character *character, uint32_t space,
+                                 Position position) {
+    static const RefusalReason REASONS[] = {[REACH_CLEAR] = REFUSAL_NONE,
+                                            [REACH_OFF_LEVEL] = REFUSAL_TOO_FAR,
+                                            [REACH_FROM_AIR] = REFUSAL_FLYING,
+                                            [REACH_BLOCKED] = REFUSAL_BLOCKED};
+    Position feet = character->root.position;
+    if (character->space != space ||
+        position_distance_m(feet, position) > env->catalog.content->reach_m) {
+        return REFUSAL_TOO_FAR;
+    }
+    return REASONS[collision_reach(catalog_collider(&env->catalog, space), feet, position)];
+}
+
+Refusal character_check_reach(const Environment *env, const Character *character, uint32_t space,
+                              Position position) {
+    return refusal_of(judge_reach(env, character, space, position));
+}
+
 bool character_reaches(const Environment *env, const Character *character, uint32_t space,
                        Position position) {
-    return character->space == space &&
-           position_distance_m(character->root.position, position) <= env->catalog.content->reach_m;
+    return judge_reach(env, character, space, position) == REFUSAL_NONE;
 }
 
 static TrainedSkill *find_skill(const Character *character, uint32_t skill) {
@@ -208,6 +226,26 @@ Refusal character_lacks_level(const Environment *env, RefusalReason reason,
                               ContentRequirement requirement, const char *what) {
     return refusal_saying(reason, "%s needs level %u in %s.", what, requirement.level,
                           env->catalog.content->skills.items[requirement.skill].id);
+}
+
+Refusal character_check_lock(const Environment *env, const Character *character,
+                             const ContentLock *lock, const char *what) {
+    for (uint32_t i = 0; i < lock->level_count; i++) {
+        if (!character_meets(env, character, lock->levels[i])) {
+            return character_lacks_level(env, REFUSAL_LEVEL, lock->levels[i], what);
+        }
+    }
+    for (uint32_t i = 0; i < lock->item_count; i++) {
+        ContentStack needed = lock->items[i];
+        uint32_t item = catalog_number(&env->catalog, CONTENT_ITEMS, needed.item);
+        const Inventory *inventory = &character->inventory;
+        if (inventory_count(inventory, item) - inventory_banked(inventory, item) <
+            needed.quantity) {
+            return refusal_saying(REFUSAL_NOT_HELD, "%s opens only if you carry %u %s.", what,
+                                  needed.quantity, catalog_item_name(&env->catalog, item));
+        }
+    }
+    return refusal_of(REFUSAL_NONE);
 }
 
 Appearance character_appearance(const Character *character) {

@@ -110,7 +110,12 @@ Message character_equipment_message(const Character *character);
 // Counts an action against the player's rate, unless it would pass it.
 bool character_may_act(const Environment *env, Character *character);
 
-// Whether a resource, a bank, a door or a pile at this place is near enough to use.
+// The one check for using anything at a distance, such as a resource, a door or another player: it
+// is near, the character is on the ground, and no wall or floor lies between them.
+Refusal character_check_reach(const Environment *env, const Character *character, uint32_t space,
+                              Position position);
+
+// The same, where the reason does not matter.
 bool character_reaches(const Environment *env, const Character *character, uint32_t space,
                        Position position);
 
@@ -127,6 +132,10 @@ bool character_meets(const Environment *env, const Character *character,
 // Says which level `what` takes.
 Refusal character_lacks_level(const Environment *env, RefusalReason reason,
                               ContentRequirement requirement, const char *what);
+
+// Whether they have the levels for a lock, and its items in their bag or equipped. `what` names it.
+Refusal character_check_lock(const Environment *env, const Character *character,
+                             const ContentLock *lock, const char *what);
 
 Appearance character_appearance(const Character *character);
 Refusal character_check_appearance(const Appearance *appearance);

@@ -41,6 +41,10 @@ void content_destroy(Content *content) {
         map_free(&content->indices[table]);
         free(array_of(content, table).items);
     }
+    for (size_t i = 0; i < content->meshes.count; i++) {
+        mesh_destroy(content->meshes.items[i]);
+    }
+    free(content->meshes.items);
     free(content->blocks.items);
     free(content->placements.items);
     free(content->fixtures.items);

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "protocol/root.h"
+#include "server/game/collision/collision.h"
 #include "server/game/content/content_limits.h"
 #include "server/game/content/report.h"
 
@@ -123,6 +124,9 @@ typedef struct {
     const char *name;
     ContentBox bounds;
     Root spawn;
+    const char *scene;          // these two are paths, for clients
+    const char *collision_mesh; // from the content folder
+    Collider collider;
 } ContentSpace;
 
 // One resource in the world.
@@ -134,6 +138,19 @@ typedef struct {
     bool moves; // as a fishing spot does, within `area`, which has no height
     ContentBox area;
 } ContentPlacement;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} ContentStack;
+
+// What it takes to pass a door. The items are only shown, and the player keeps them.
+typedef struct {
+    ContentRequirement levels[CONTENT_REQUIREMENTS_MAX];
+    uint32_t level_count;
+    ContentStack items[CONTENT_REQUIREMENTS_MAX];
+    uint32_t item_count;
+} ContentLock;
 
 typedef enum {
     CONTENT_BANK,
@@ -147,6 +164,7 @@ typedef struct {
     Position position;
     uint32_t to_space; // of a door
     Root to;
+    const ContentLock *lock; // or NULL
 } ContentFixture;
 
 typedef struct {
@@ -156,11 +174,6 @@ typedef struct {
     const char *model;
     bool free_for_all;
 } ContentCosmetic;
-
-typedef struct {
-    uint32_t item;
-    uint32_t quantity;
-} ContentStack;
 
 // The tables that can be searched by id, which is the first member of their entries. Each has a row
 // in content.c.
@@ -183,6 +196,7 @@ typedef struct Content {
     ARRAY(ContentCosmetic) cosmetics;
     ARRAY(ContentPlacement) placements; // each inside its space's bounds
     ARRAY(ContentFixture) fixtures;
+    ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
     ARRAY(ContentStack) starter_kit; // it fits in an empty bag
 
     double reach_m; // to a resource, a bank or a door
@@ -205,6 +219,18 @@ ContentFileUse content_file_use(const char *path);
 // Adds every problem to `report`, and returns NULL if any of them is an error. The order of the
 // files does not matter, and they are not needed afterwards.
 Content *content_load(FileSet files, Report *report);
+
+// Reads a file that content names, such as a collision mesh, by its path in the content folder.
+// It fails on one of over CONTENT_MESH_FILE_SIZE_MAX.
+typedef struct {
+    bool (*read)(void *context, const char *path, Buffer *data, Error *error);
+    void *context;
+} ContentAssets;
+
+// content_load looks for such files among `files`. This asks for them, so that a folder of models
+// need not be read whole.
+Content *content_load_with(FileSet files, ContentAssets assets, Report *report);
+
 void content_destroy(Content *content);
 
 // The files of the world that is built in.

@@ -8,6 +8,12 @@ enum {
     CONTENT_DEPTH_MAX = 64,       // of lists and objects inside each other
     CONTENT_VALUES_MAX = 2500000, // in one file, since each takes far more memory than its text
 
+    CONTENT_MESHES_MAX = 1000,
+    CONTENT_MESH_FILE_SIZE_MAX = 256 << 20,
+    CONTENT_MESH_TOTAL_SIZE_MAX = 1 << 30,
+    CONTENT_MESH_TRIANGLES_MAX = 4000000, // in all
+    CONTENT_JUMP_HEIGHT_MAX_M = 10000,
+
     CONTENT_ITEMS_MAX = 100000,
     CONTENT_KINDS_MAX = 100000,
     CONTENT_COSMETICS_MAX = 100000,
@@ -17,7 +23,7 @@ enum {
     CONTENT_SKILLS_MAX = 64,
     CONTENT_TIERS_MAX = 64,       // of one skill's tools
     CONTENT_YIELDS_MAX = 32,      // of one kind
-    CONTENT_REQUIREMENTS_MAX = 8, // of one item
+    CONTENT_REQUIREMENTS_MAX = 8, // of one item or door
     CONTENT_SPOTS_MAX = 1000,     // of one area's `fishing`
     CONTENT_KEY_LENGTH_MAX = 255,
 

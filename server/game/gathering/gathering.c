@@ -23,6 +23,7 @@ static const char *const STOP_WORDS[STOP_REASON_COUNT] = {
     [STOP_NO_BAIT] = "noBait",
     [STOP_NO_TOOL] = "noTool",
     [STOP_LEVEL] = "level",
+    [STOP_BLOCKED] = "blocked",
     [STOP_SWINGS_STOPPED] = "swingsStopped",
 };
 
@@ -195,8 +196,10 @@ Refusal gathering_start(Gathering *gathering, Character *character, uint32_t res
     if (!resource || resource->respawn_tick != 0) {
         return refusal_of(resource ? REFUSAL_DEPLETED : REFUSAL_NO_RESOURCE);
     }
-    if (!character_reaches(env, character, resource->entity.space, resource->entity.position)) {
-        return refusal_of(REFUSAL_TOO_FAR);
+    Refusal reach =
+        character_check_reach(env, character, resource->entity.space, resource->entity.position);
+    if (reach.reason) {
+        return reach;
     }
     const ContentKind *kind = catalog_kind(&env->catalog, resource->kind);
     ToolChoice tools = gathering_choose_tool(env, character, kind);
@@ -263,6 +266,15 @@ void gathering_follow(Gathering *gathering, const Character *character) {
     if (session &&
         position_distance_m(session->stood_at, character->root.position) * 1000 >= WALK_AWAY_MM) {
         gathering_stop(gathering, character, STOP_MOVED);
+    }
+}
+
+void gathering_review_walls(Gathering *gathering, const Character *character) {
+    const GatheringSession *session = gathering_session(gathering, character);
+    const Collider *collider = catalog_collider(&gathering->env->catalog, character->space);
+    if (session && collision_reach(collider, session->stood_at,
+                                   session->resource->entity.position) != REACH_CLEAR) {
+        gathering_stop(gathering, character, STOP_BLOCKED);
     }
 }
 

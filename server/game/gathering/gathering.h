@@ -23,6 +23,7 @@ typedef enum {
     STOP_NO_BAIT,
     STOP_NO_TOOL,
     STOP_LEVEL,
+    STOP_BLOCKED,
     STOP_SWINGS_STOPPED,
     STOP_REASON_COUNT
 } StopReason;
@@ -71,6 +72,9 @@ void gathering_follow(Gathering *gathering, const Character *character);
 // Call it when a character's items or levels, or the content, have changed. It ends a session that
 // cannot go on, and takes up a better tool.
 void gathering_review(Gathering *gathering, const Character *character);
+
+// Ends a session that new content has put a wall through.
+void gathering_review_walls(Gathering *gathering, const Character *character);
 
 // Rolls the sessions that are due. Returns when it next has work.
 uint64_t gathering_update(Gathering *gathering);

@@ -633,6 +633,10 @@ static void put_pile(const TransactionDef *def, Stack stack, Location to) {
         record(def->env, &loss, "");
         ground_remove_pile(def->ground, old);
     }
+    const Collider *collider = catalog_collider(&def->env->catalog, to.space);
+    if (collider->mesh) {
+        collision_drop(collider, &to.position); // whoever dropped it may be in mid-jump
+    }
     ground_put_pile(def->ground, id_of(to.owner), to.space, to.position, stack);
 }
 

@@ -92,6 +92,7 @@ const Fixture *fixtures_find(const Fixtures *fixtures, ContentFixtureType type, 
 typedef struct {
     ContentFixtureType type;
     GridCircle reach;
+    const Collider *collider;
 } FixtureSearch;
 
 static bool has_none(void *context, Chunk *chunk) {
@@ -100,7 +101,9 @@ static bool has_none(void *context, Chunk *chunk) {
         const Entity *entity = chunk->entities.items[i];
         if (entity->type == &FIXTURE_TYPE &&
             ((const Fixture *)entity)->content->type == search->type &&
-            position_distance_m(entity->position, search->reach.centre) <= search->reach.radius_m) {
+            position_distance_m(entity->position, search->reach.centre) <= search->reach.radius_m &&
+            collision_reach(search->collider, search->reach.centre, entity->position) ==
+                REACH_CLEAR) {
             return false;
         }
     }
@@ -109,6 +112,8 @@ static bool has_none(void *context, Chunk *chunk) {
 
 bool fixtures_any_in_reach(const Fixtures *fixtures, ContentFixtureType type, uint32_t space,
                            Position position) {
-    FixtureSearch search = {type, {space, position, fixtures->env->catalog.content->reach_m}};
+    FixtureSearch search = {type,
+                            {space, position, fixtures->env->catalog.content->reach_m},
+                            catalog_collider(&fixtures->env->catalog, space)};
     return !grid_visit(&fixtures->replication->grid, &search.reach, has_none, &search);
 }

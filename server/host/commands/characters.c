@@ -53,6 +53,12 @@ static bool teleport(Call *call) {
     if (!admin_teleport(call->host->game, call->player_id, space, position, &call->error)) {
         return false;
     }
+    // It is higher than was asked, if that was under the ground.
+    CharacterReport report;
+    if (admin_inspect(call->host->game, call->player_id, &report, NULL)) {
+        position = report.root.position;
+        admin_free_report(&report);
+    }
     json_position(call->json, "position", position);
     json_text(call->json, "$space", space);
     return true;

@@ -1,6 +1,7 @@
 // Where things are: spaces.json, and the resources, banks and doors of world-areas.json.
 #include "base/did_you_mean.h"
 #include "base/text.h"
+#include "server/game/content/load/meshes.h"
 #include "server/game/content/load/readers.h"
 #include "server/game/content/odds.h"
 
@@ -91,6 +92,7 @@ static bool check_inside(const Loader *loader, const Entry *entry, uint32_t spac
                    inside->id, left_out);
         return false;
     }
+    meshes_check_reach(loader, entry, inside, position);
     return true;
 }
 
@@ -117,13 +119,19 @@ void areas_read_space(Loader *loader, Entry *entry) {
     } else if (!content_box_contains(space.bounds, space.spawn.position)) {
         entry_error(entry, "spawn", "must be inside the bounds");
     }
+    meshes_read(loader, entry, &space);
+    meshes_check_arrival(entry, "spawn", &space, &space.spawn.position);
     content_append(loader->content, CONTENT_SPACES, &space);
 }
 
 void areas_add_default_space(Loader *loader) {
     if (loader->content->spaces.count == 0) {
         content_append(loader->content, CONTENT_SPACES,
-                       &(ContentSpace){.id = "world", .name = "World", .bounds = EVERYWHERE});
+                       &(ContentSpace){.id = "world",
+                                       .name = "World",
+                                       .scene = "",
+                                       .collision_mesh = "",
+                                       .bounds = EVERYWHERE});
     }
 }
 
@@ -374,7 +382,67 @@ static bool read_destination(Loader *loader, const Entry *entry, ContentFixture 
         return true;
     }
     door->to.yaw = read_yaw(&to);
-    return read_place(loader, &to, door->to_space, &door->to.position, "this door");
+    if (!read_place(loader, &to, door->to_space, &door->to.position, "this door")) {
+        return false;
+    }
+    meshes_check_arrival(&to, "position", &loader->content->spaces.items[door->to_space],
+                         &door->to.position);
+    return true;
+}
+
+static bool read_lock_level(Loader *loader, const Entry *entry, ContentLock *lock) {
+    ContentRequirement needed = {.skill = loader_resolve(loader, entry, NULL, CONTENT_SKILLS,
+                                                         entry->json->string, "this door")};
+    if (!entry_require(entry, NULL) || !entry_level(entry, NULL, &needed.level) ||
+        needed.skill == CONTENT_NONE ||
+        !loader_has_room(entry, lock->level_count, CONTENT_REQUIREMENTS_MAX, "skills of a door")) {
+        return false;
+    }
+    lock->levels[lock->level_count++] = needed;
+    return true;
+}
+
+static bool read_lock_item(Loader *loader, const Entry *entry, ContentLock *lock) {
+    const char *id = entry_id(entry, "itemId");
+    ContentStack needed = {CONTENT_NONE, 1};
+    entry_whole(entry, "quantity", 1, INT32_MAX, &needed.quantity);
+    if (id) {
+        needed.item = loader_resolve(loader, entry, "itemId", CONTENT_ITEMS, id, "this door");
+    }
+    if (needed.item == CONTENT_NONE ||
+        !loader_has_room(entry, lock->item_count, CONTENT_REQUIREMENTS_MAX, "items of a door")) {
+        return false;
+    }
+    lock->items[lock->item_count++] = needed;
+    return true;
+}
+
+// A lock that is not understood must not leave the door open, so this returns false for it.
+static bool read_lock(Loader *loader, const Entry *entry, ContentFixture *door) {
+    Entry requirements;
+    if (!entry_object(entry, "requirements", &requirements)) {
+        return true;
+    }
+    ContentLock *lock = loader_alloc(loader, 1, sizeof *lock);
+    door->lock = lock;
+    bool whole = true;
+    Entry member;
+    for (EntryList all = entry_members(&requirements, NULL); entry_next(&all, &member);) {
+        Entry part;
+        if (strcmp(member.json->string, "skills") == 0) {
+            for (EntryList list = entry_members(&member, NULL); entry_next(&list, &part);) {
+                whole &= read_lock_level(loader, &part, lock);
+            }
+        } else if (strcmp(member.json->string, "items") == 0) {
+            for (EntryList list = entry_list(&member, NULL); entry_next_object(&list, &part);) {
+                whole &= read_lock_item(loader, &part, lock);
+            }
+        } else {
+            entry_error(&member, NULL, "is unknown; a door can ask for \"skills\" and \"items\"");
+            entry_abandon(&member);
+        }
+    }
+    return whole;
 }
 
 static void read_doors(Loader *loader, const Entry *area, uint32_t space) {
@@ -383,7 +451,8 @@ static void read_doors(Loader *loader, const Entry *area, uint32_t space) {
         ContentFixture door = {.type = CONTENT_DOOR, .space = space};
         door.name = loader_name(loader, &entry, "Door");
         bool placed = read_place(loader, &entry, space, &door.position, "this door");
-        if (read_destination(loader, &entry, &door) && placed) {
+        bool lock_is_known = read_lock(loader, &entry, &door);
+        if (read_destination(loader, &entry, &door) && placed && lock_is_known) {
             add_fixture(loader, &entry, &door);
         }
     }

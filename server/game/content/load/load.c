@@ -167,8 +167,9 @@ static void read_file(Loader *loader, const FileKind *kind, const FileImage *ima
     loader_close(&root);
 }
 
-static void read_world(Content *content, FileSet wanted, Report *report) {
+static void read_world(Content *content, FileSet wanted, ContentAssets assets, Report *report) {
     Loader *loader = memory_alloc(1, sizeof *loader);
+    loader->assets = assets;
     loader->content = content;
     loader->report = report;
     for (const FileKind *kind = FILE_KINDS; kind < FILE_KINDS + COUNT_OF(FILE_KINDS); kind++) {
@@ -209,7 +210,22 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const FileImage *)a)->path, ((const FileImage *)b)->path);
 }
 
+static bool read_from_set(void *context, const char *path, Buffer *data, Error *error) {
+    const FileSet *set = context;
+    for (const FileImage *file = set->files; file < set->files + set->count; file++) {
+        if (strcmp(file->path, path) == 0) {
+            buffer_append(data, file->data, file->size);
+            return true;
+        }
+    }
+    return error_set(error, "there is no file \"%s\"", path);
+}
+
 Content *content_load(FileSet files, Report *report) {
+    return content_load_with(files, (ContentAssets){read_from_set, &files}, report);
+}
+
+Content *content_load_with(FileSet files, ContentAssets assets, Report *report) {
     FileImage *sorted = memory_alloc(files.count, sizeof *sorted);
     for (size_t i = 0; i < files.count; i++) {
         sorted[i] = files.files[i];
@@ -227,7 +243,7 @@ Content *content_load(FileSet files, Report *report) {
     size_t errors_before = report->counts[REPORT_ERROR];
     Content *content = memory_alloc(1, sizeof *content);
     if (check_amount(wanted, report)) {
-        read_world(content, wanted, report);
+        read_world(content, wanted, assets, report);
     }
     entry_close_file(&folder);
     free(sorted);

@@ -17,7 +17,7 @@ enum {
 void loader_destroy(Loader *loader) {
     Map *maps[] = {&loader->yield_rules_by_item, &loader->skills_by_type, &loader->skills_by_tool,
                    &loader->tiers_by_name,       &loader->categories,     &loader->kinds_by_yield,
-                   &loader->placement_keys,      &loader->scattered};
+                   &loader->placement_keys,      &loader->scattered,      &loader->meshes_by_path};
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         map_free(maps[i]);
     }

@@ -77,6 +77,11 @@ struct Loader {
     Content *content;
     Report *report;
 
+    ContentAssets assets;
+    Map meshes_by_path;
+    size_t mesh_bytes;
+    size_t mesh_triangles;
+
     // From the rates files.
     const FileImage *own_rates; // or NULL
     double tick_ms;
