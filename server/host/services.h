@@ -6,7 +6,7 @@
 #pragma once
 
 #include "server/host/settings.h"
-#include "server/journal/journal.h"
+#include "server/journal/feed.h"
 
 typedef struct Content Content;
 
@@ -22,10 +22,13 @@ typedef void RereadDone(void *request, const Reread *reread);
 typedef void JobStep(void *request);
 typedef void BackupDone(void *request, const char *path, uint64_t size, const char *failure);
 typedef void LogRead(void *request, const LogPage *page, const char *failure);
+typedef void FeedRead(void *request, const FeedPage *page, const char *failure);
+typedef void TicketVerified(void *request, const char *claims, const char *failure);
 
 typedef struct {
     uint16_t port;         // as bound
     uint16_t metrics_port; // as bound; 0 if it is off
+    uint16_t api_port;     // likewise
     uint64_t resident_bytes;
     // Since the start.
     uint64_t cpu_us;
@@ -50,6 +53,9 @@ typedef struct {
     void (*backup)(void *context, const char *path, BackupDone *done, void *request);
     // Reads one page of what is committed.
     void (*read_log)(void *context, const LogQuery *query, LogRead *done, void *request);
+    void (*read_feed)(void *context, FeedQuery query, FeedRead *done, void *request);
+    // Checks a login ticket's signature against Access:sTicketKeys, and gives its claims as JSON.
+    void (*verify_ticket)(void *context, const char *ticket, TicketVerified *done, void *request);
     // Ends the server as SIGTERM does, once the current call into the host has returned.
     void (*quit)(void *context);
     void (*settings_changed)(void *context);

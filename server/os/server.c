@@ -284,7 +284,7 @@ static bool open_ports(Server *server, Error *error) {
     server->http = http_open(&server->uv,
                              &(HttpDef){"Metrics", server->settings.metrics_bind_address,
                                         (uint16_t)server->settings.metrics_port, METRICS_ROUTES,
-                                        COUNT_OF(METRICS_ROUTES), server},
+                                        COUNT_OF(METRICS_ROUTES), .context = server},
                              error);
     return server->http;
 }

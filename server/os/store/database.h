@@ -7,7 +7,7 @@
 #include "base/file_set.h"
 #include "base/log.h"
 #include "protocol/noise.h"
-#include "server/journal/journal.h"
+#include "server/journal/feed.h"
 #include "server/os/data_folder.h"
 
 enum {
@@ -53,6 +53,9 @@ bool database_read_table(Database *database, const Table *table, RowVisitor *vis
 // Fills a zeroed page with committed rows, leaving out any that cannot be read.
 bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
                        Error *error);
+
+// Likewise for the feed. Its ids rise in the order of the commits, and none is ever given twice.
+bool database_read_feed(const Database *database, FeedQuery query, FeedPage *page, Error *error);
 
 // Ends the reading at start-up, and allows the calls below.
 void database_start(Database *database);

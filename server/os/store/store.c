@@ -42,6 +42,18 @@ typedef struct {
     Error error;
 } QueryJob;
 
+typedef struct {
+    Job job;
+    const Database *database;
+    FeedQuery query;
+    FeedRead *done;
+    void *request;
+
+    bool answered;
+    FeedPage page;
+    Error error;
+} FeedJob;
+
 Store *store_open(uv_loop_t *loop, DataFolder *folder, const Settings *settings, Log log,
                   Error *error) {
     Database *database = database_open(folder, embedded_migrations, &log, error);
@@ -184,6 +196,28 @@ void store_read_log(Store *store, const LogQuery *query, LogRead *done, void *re
                       .done = done,
                       .request = request};
     job->query.text = query->text_column ? memory_copy_text(query->text) : NULL;
+    jobs_add(&store->queries, &job->job);
+}
+
+static void run_feed_job(Job *job) {
+    FeedJob *feed = (FeedJob *)job;
+    feed->answered = database_read_feed(feed->database, feed->query, &feed->page, &feed->error);
+}
+
+static void finish_feed_job(Job *job) {
+    FeedJob *feed = (FeedJob *)job;
+    feed->done(feed->request, &feed->page, feed->answered ? NULL : feed->error.message);
+    feed_page_free(&feed->page);
+    free(feed);
+}
+
+void store_read_feed(Store *store, FeedQuery query, FeedRead *done, void *request) {
+    FeedJob *job = memory_alloc(1, sizeof *job);
+    *job = (FeedJob){.job = {.work = run_feed_job, .finish = finish_feed_job},
+                     .database = store->database,
+                     .query = query,
+                     .done = done,
+                     .request = request};
     jobs_add(&store->queries, &job->job);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "platform/file.h"
+#include "server/os/store/sqlite/feed_ids.h"
 #include "server/os/store/sqlite/files.h"
 #include "server/os/store/sqlite/tables.h"
 
@@ -221,6 +222,13 @@ bool database_read_log(const Database *database, const LogQuery *query, LogPage 
     return done;
 }
 
+bool database_read_feed(const Database *database, FeedQuery query, FeedPage *page, Error *error) {
+    sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
+    bool done = reader && feed_ids_read(reader, query, page, error);
+    sqlite3_close(reader);
+    return done;
+}
+
 // --- Transactions and checkpoints. ---
 
 static void remember_files(Database *database) {
@@ -424,7 +432,7 @@ static bool apply_unless_landed(Database *database, const Batch *batch, Database
     database->noted_epoch_s = batch->scrub ? 0 : is_noted ? database->noted_epoch_s : epoch_s;
     return (landed[0] == database->run && (CommitNumber)landed[1] == batch->number) ||
            ((is_noted || tables_note_epoch(connection, now, error)) &&
-            tables_apply(connection, &database->statements, batch, error) &&
+            feed_ids_apply(connection, &database->statements, batch, database->run, error) &&
             (!batch->scrub || tables_rewrite(connection, error)));
 }
 

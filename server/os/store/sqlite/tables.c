@@ -1,6 +1,7 @@
 #include "server/os/store/sqlite/tables.h"
 
 #include "base/text.h"
+#include "server/game/tables.h"
 #include "server/host/access/password.h"
 
 #include <sodium.h>
@@ -190,13 +191,41 @@ bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, 
     return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
 }
 
+bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, int64_t until,
+                       FeedPage *page, Error *error) {
+    Buffer sql = {0};
+    buffer_append_text(&sql, "SELECT ");
+    append_names(&sql, table, table->column_count);
+    buffer_printf(&sql, ", id FROM \"%s\" WHERE id > %lld AND id <= %lld", table->name,
+                  (long long)after, (long long)until);
+    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+    if (!select) {
+        return false;
+    }
+    while (sqlite3_step(select) == SQLITE_ROW) {
+        FeedEntry entry = {sqlite3_column_int64(select, (int)table->column_count), table,
+                           memory_alloc(1, table->row_size)};
+        if (read_row(select, table, entry.row, NULL)) {
+            ARRAY_PUSH(&page->entries, entry);
+        } else {
+            free(entry.row);
+        }
+    }
+    return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
+}
+
 // --- Writing. ---
 
+bool tables_adds_to_feed(const Change *change) {
+    return !change->edit && change->delete_by == 0 &&
+           (change->table == &EVENTS_TABLE || change->table == &ITEM_CHANGES_TABLE);
+}
+
 // Not REPLACE, which would also delete any other row that clashes with this one.
-static void append_put(Buffer *sql, const Table *table) {
+static void append_put(Buffer *sql, const Table *table, bool with_id) {
     buffer_printf(sql, "INSERT INTO \"%s\" (", table->name);
     append_names(sql, table, table->column_count);
-    buffer_append_text(sql, ") VALUES (?");
+    buffer_append_text(sql, with_id ? ", id) VALUES (?, ?" : ") VALUES (?");
     for (size_t i = 1; i < table->column_count; i++) {
         buffer_append_text(sql, ", ?");
     }
@@ -211,7 +240,7 @@ static void append_put(Buffer *sql, const Table *table) {
     append_pairs(sql, table, table->key_count, table->column_count, ", ");
 }
 
-// Its parameters are the table's first columns.
+// Its parameters are the table's first columns, and then the id of a row of the feed.
 static sqlite3_stmt *statement_for(sqlite3 *connection, StatementCache *cache, const Change *change,
                                    Error *error) {
     for (size_t i = 0; i < cache->count; i++) {
@@ -222,7 +251,7 @@ static sqlite3_stmt *statement_for(sqlite3 *connection, StatementCache *cache, c
     }
     Buffer sql = {0};
     if (change->delete_by == 0) {
-        append_put(&sql, change->table);
+        append_put(&sql, change->table, tables_adds_to_feed(change));
     } else {
         buffer_printf(&sql, "DELETE FROM \"%s\" WHERE ", change->table->name);
         append_pairs(&sql, change->table, 0, change->delete_by, " AND ");
@@ -289,7 +318,8 @@ static bool edit_log(sqlite3 *connection, const Change *change, Error *error) {
     return done;
 }
 
-bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch, Error *error) {
+bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch,
+                  int64_t *last_feed_id, Error *error) {
     Change change;
     for (size_t cursor = 0; journal_next_change(batch, &cursor, &change);) {
         if (change.edit) {
@@ -302,7 +332,11 @@ bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch
         if (!statement) {
             return false;
         }
-        for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++) {
+        int count = sqlite3_bind_parameter_count(statement);
+        if (tables_adds_to_feed(&change)) {
+            sqlite3_bind_int64(statement, count--, ++*last_feed_id);
+        }
+        for (int i = 0; i < count; i++) {
             bind_column(statement, i + 1, &change.table->columns[i], change.row);
         }
         if (!sql_step(statement, error)) {
@@ -320,8 +354,9 @@ bool tables_rewrite(sqlite3 *connection, Error *error) {
         connection, error,
         "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%%' AND name "
         "NOT IN ('characters', 'bag_items', 'equipped_items', 'bank_items', 'skills', 'cosmetics')"
-        "AND (name <> 'item_changes' OR NOT EXISTS (SELECT 1 FROM item_changes LIMIT 1 OFFSET %d))",
-        LEDGER_REWRITE_ROWS_MAX);
+        "AND (name <> 'item_changes' OR NOT EXISTS (SELECT 1 FROM item_changes LIMIT 1 OFFSET %d))"
+        "AND (name <> 'events' OR NOT EXISTS (SELECT 1 FROM events LIMIT 1 OFFSET %d))",
+        LEDGER_REWRITE_ROWS_MAX, LEDGER_REWRITE_ROWS_MAX);
     if (!select) {
         return false;
     }
@@ -369,6 +404,11 @@ bool tables_hash_password(sqlite3 *connection, bool *was_plain, Error *error) {
 
 // --- The age of the logs' rows. ---
 
+static const struct {
+    const char *name;
+    bool is_in_feed; // and kept as long as the history; the others last as long as the audit log
+} LOGS[] = {{"item_changes", true}, {"events", true}, {"audit", false}, {"receipts", false}};
+
 static bool note_epoch(sqlite3 *connection, const char *log, long long epoch_s, Error *error) {
     // The ids of the newest rows are given again once those are deleted, so their epochs go too.
     return sql_run(
@@ -381,29 +421,36 @@ static bool note_epoch(sqlite3 *connection, const char *log, long long epoch_s, 
 }
 
 bool tables_note_epoch(sqlite3 *connection, DatabaseTime now, Error *error) {
-    return note_epoch(connection, "item_changes", now.unix_s - now.uptime_s, error) &&
-           note_epoch(connection, "audit", now.unix_s - now.uptime_s, error);
+    bool done = true;
+    for (size_t i = 0; done && i < COUNT_OF(LOGS); i++) {
+        done = note_epoch(connection, LOGS[i].name, now.unix_s - now.uptime_s, error);
+    }
+    return done;
 }
 
 // Only the first rows are looked at, so this is quick whatever the dates say. A date that is still
 // to come was wrong, and does not save its row.
 static bool prune_log(sqlite3 *connection, const char *log, uint32_t days, DatabaseTime now,
-                      bool *more, Error *error) {
+                      int64_t *pruned_id, Error *error) {
     if (days == 0) {
         return true;
     }
     long long age_s = (long long)days * SECONDS_PER_DAY;
-    if (!sql_run(connection, error,
-                 "DELETE FROM %s AS entry WHERE id IN (SELECT id FROM %s ORDER BY id LIMIT %d) "
-                 "AND abs(unix_s - %lld) > %lld "
-                 "AND unix_s - (SELECT epoch_s FROM log_epochs WHERE log = %Q "
-                 "              AND first_id <= entry.id ORDER BY first_id DESC) < %lld",
-                 log, log, DATABASE_PRUNE_ROWS, (long long)now.unix_s, age_s, log,
-                 now.uptime_s - age_s)) {
+    sqlite3_stmt *delete = sql_prepare(
+        connection, error,
+        "DELETE FROM %s AS entry WHERE id IN (SELECT id FROM %s ORDER BY id LIMIT %d) "
+        "AND abs(unix_s - %lld) > %lld "
+        "AND unix_s - (SELECT epoch_s FROM log_epochs WHERE log = %Q "
+        "              AND first_id <= entry.id ORDER BY first_id DESC) < %lld RETURNING id",
+        log, log, DATABASE_PRUNE_ROWS, (long long)now.unix_s, age_s, log, now.uptime_s - age_s);
+    if (!delete) {
         return false;
     }
-    *more |= sqlite3_changes(connection) > 0;
-    return sql_run(connection, error,
+    while (sqlite3_step(delete) == SQLITE_ROW) {
+        *pruned_id = MAX_OF(*pruned_id, sqlite3_column_int64(delete, 0));
+    }
+    return (sqlite3_finalize(delete) == SQLITE_OK || sql_fail(connection, error)) &&
+           sql_run(connection, error,
                    "DELETE FROM log_epochs WHERE log = %Q AND first_id < (SELECT max(first_id) "
                    "FROM log_epochs WHERE log = %Q AND first_id <= (SELECT min(id) FROM %s))",
                    log, log, log);
@@ -411,6 +458,19 @@ static bool prune_log(sqlite3 *connection, const char *log, uint32_t days, Datab
 
 bool tables_prune(sqlite3 *connection, Retention retention, DatabaseTime now, bool *more,
                   Error *error) {
-    return prune_log(connection, "item_changes", retention.history_days, now, more, error) &&
-           prune_log(connection, "audit", retention.audit_days, now, more, error);
+    int64_t pruned_from_feed = 0;
+    for (size_t i = 0; i < COUNT_OF(LOGS); i++) {
+        uint32_t days = LOGS[i].is_in_feed ? retention.history_days : retention.audit_days;
+        int64_t pruned_id = 0;
+        if (!prune_log(connection, LOGS[i].name, days, now, &pruned_id, error)) {
+            return false;
+        }
+        *more |= pruned_id != 0;
+        pruned_from_feed = MAX_OF(pruned_from_feed, LOGS[i].is_in_feed ? pruned_id : 0);
+    }
+    return sql_run(connection, error,
+                   "UPDATE feed_state SET pruned_id = %lld WHERE pruned_id < %lld;"
+                   "DELETE FROM feed_runs WHERE last_id < (SELECT pruned_id FROM feed_state) "
+                   "AND first_id < (SELECT max(first_id) FROM feed_runs)",
+                   (long long)pruned_from_feed, (long long)pruned_from_feed);
 }

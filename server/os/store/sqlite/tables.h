@@ -22,7 +22,14 @@ bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, voi
                  const Log *log, Error *error);
 bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, Error *error);
 
-bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch, Error *error);
+// Adds the log's rows with ids past `after`, up to `until`, to the page's entries.
+bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, int64_t until,
+                       FeedPage *page, Error *error);
+
+// Each change that adds to the feed takes the id after `last_feed_id`, and moves that on.
+bool tables_adds_to_feed(const Change *change);
+bool tables_apply(sqlite3 *connection, StatementCache *cache, const Batch *batch,
+                  int64_t *last_feed_id, Error *error);
 
 // Writes afresh the tables that may hold names and secrets, so that no page keeps a deleted one.
 bool tables_rewrite(sqlite3 *connection, Error *error);
