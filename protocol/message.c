@@ -223,6 +223,7 @@ static void item_defined(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "model", &message->item_defined.model, PATH_LENGTH_MAX);
     field_text(visitor, "equippedModel", &message->item_defined.equipped_model, PATH_LENGTH_MAX);
     field_text(visitor, "icon", &message->item_defined.icon, PATH_LENGTH_MAX);
+    field_varint(visitor, "value", &message->item_defined.value);
 }
 
 static void kind_defined(FieldVisitor *visitor, Message *message) {
@@ -404,6 +405,100 @@ static void swing_landed(FieldVisitor *visitor, Message *message) {
     field_varint(visitor, "resourceId", &message->swing_landed.resource_id);
 }
 
+// --- Crafting and shops. ---
+
+static void amount(FieldVisitor *visitor, void *element) {
+    GatherAmount *value = element;
+    field_catalog(visitor, "itemId", &value->item, GATHER_TABLE_ITEMS);
+    field_quantity(visitor, "quantity", &value->quantity);
+}
+
+static void amounts(FieldVisitor *visitor, const char *name, GatherAmounts *value) {
+    field_list(visitor, name, &value->count, RECIPE_LIST_MAX, value->at, sizeof *value->at, amount);
+}
+
+static void station(FieldVisitor *visitor, void *element) {
+    field_catalog(visitor, NULL, element, GATHER_TABLE_STATIONS);
+}
+
+static void station_defined(FieldVisitor *visitor, Message *message) {
+    StationDefinedMessage *fields = &message->station_defined;
+    field_bounded(visitor, "station", &fields->station, 1, CATALOG_NUMBER_MAX);
+    field_text(visitor, "id", &fields->id, WORD_LENGTH_MAX);
+    field_text(visitor, "name", &fields->name, TITLE_LENGTH_MAX);
+    field_text(visitor, "description", &fields->description, SENTENCE_LENGTH_MAX);
+    field_text(visitor, "model", &fields->model, PATH_LENGTH_MAX);
+    field_f32(visitor, "scale", &fields->scale);
+    field_f32(visitor, "yOffset", &fields->y_offset_m);
+}
+
+static void recipe_defined(FieldVisitor *visitor, Message *message) {
+    RecipeDefinedMessage *fields = &message->recipe_defined;
+    field_bounded(visitor, "recipe", &fields->recipe, 1, CATALOG_NUMBER_MAX);
+    field_text(visitor, "id", &fields->id, ID_LENGTH_MAX);
+    field_text(visitor, "name", &fields->name, TITLE_LENGTH_MAX);
+    field_text(visitor, "category", &fields->category, ID_LENGTH_MAX);
+    field_bool(visitor, "available", &fields->available);
+    field_catalog(visitor, "skill", &fields->skill, GATHER_TABLE_SKILLS);
+    field_varint(visitor, "level", &fields->level);
+    field_tenths(visitor, "xp", &fields->xp_tenths);
+    field_varint(visitor, "ticks", &fields->ticks);
+    amounts(visitor, "inputs", &fields->inputs);
+    amounts(visitor, "substitutes", &fields->substitutes);
+    amounts(visitor, "tools", &fields->tools);
+    amounts(visitor, "consumables", &fields->consumables);
+    amounts(visitor, "outputs", &fields->outputs);
+    field_catalog(visitor, "builds", &fields->builds, GATHER_TABLE_STATIONS);
+    field_list(visitor, "stations", &fields->station_count, RECIPE_LIST_MAX, fields->stations,
+               sizeof *fields->stations, station);
+}
+
+static void craft(FieldVisitor *visitor, Message *message) {
+    field_catalog(visitor, "recipeId", &message->craft.recipe, GATHER_TABLE_RECIPES);
+    field_quantity(visitor, "count", &message->craft.count);
+}
+
+static void crafting_started(FieldVisitor *visitor, Message *message) {
+    field_catalog(visitor, "recipeId", &message->crafting_started.recipe, GATHER_TABLE_RECIPES);
+    field_varint(visitor, "count", &message->crafting_started.count);
+    field_varint(visitor, "fixtureId", &message->crafting_started.fixture_id);
+}
+
+static void crafting_stopped(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "reason", &message->crafting_stopped.reason, WORD_LENGTH_MAX);
+}
+
+static void crafting_failed(FieldVisitor *visitor, Message *message) {
+    field_catalog(visitor, "recipeId", &message->crafting_failed.recipe, GATHER_TABLE_RECIPES);
+}
+
+static void shop_order(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "fixtureId", &message->shop_order.fixture_id);
+    field_catalog(visitor, "itemId", &message->shop_order.item, GATHER_TABLE_ITEMS);
+    field_quantity(visitor, "quantity", &message->shop_order.quantity);
+}
+
+static void shop_open(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "fixtureId", &message->shop_open.fixture_id);
+}
+
+static void shop_opened(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "fixtureId", &message->shop_opened.fixture_id);
+    field_catalog(visitor, "currency", &message->shop_opened.currency, GATHER_TABLE_ITEMS);
+    field_varint(visitor, "buybackMillionths", &message->shop_opened.buyback_millionths);
+}
+
+static void shop_stock(FieldVisitor *visitor, Message *message) {
+    field_catalog(visitor, "itemId", &message->shop_stock.item, GATHER_TABLE_ITEMS);
+    field_varint(visitor, "price", &message->shop_stock.price);
+    field_bool(visitor, "limited", &message->shop_stock.limited);
+    field_varint(visitor, "stock", &message->shop_stock.stock);
+}
+
+static void shop_closed(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "reason", &message->shop_closed.reason, WORD_LENGTH_MAX);
+}
+
 // --- The table. ---
 
 typedef struct {
@@ -484,6 +579,21 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_ITEM_GAINED] = {"itemGained", FROM_SERVER, item_gained},
     [MESSAGE_XP_GAINED] = {"xpGained", FROM_SERVER, xp_gained},
     [MESSAGE_SWING_LANDED] = {"swingLanded", FROM_SERVER, swing_landed},
+
+    [MESSAGE_STATION_DEFINED] = {"stationDefined", FROM_SERVER, station_defined},
+    [MESSAGE_RECIPE_DEFINED] = {"recipeDefined", FROM_SERVER, recipe_defined},
+    [MESSAGE_CRAFT] = {"craft", FROM_CLIENT, craft},
+    [MESSAGE_STOP_CRAFTING] = {"stopCrafting", FROM_CLIENT, NULL},
+    [MESSAGE_CRAFTING_STARTED] = {"craftingStarted", FROM_SERVER, crafting_started},
+    [MESSAGE_CRAFTING_STOPPED] = {"craftingStopped", FROM_SERVER, crafting_stopped},
+    [MESSAGE_CRAFTING_FAILED] = {"craftingFailed", FROM_SERVER, crafting_failed},
+    [MESSAGE_SHOP_BUY] = {"shopBuy", FROM_CLIENT, shop_order},
+    [MESSAGE_SHOP_SELL] = {"shopSell", FROM_CLIENT, shop_order},
+    [MESSAGE_SHOP_OPEN] = {"shopOpen", FROM_CLIENT, shop_open},
+    [MESSAGE_SHOP_CLOSE] = {"shopClose", FROM_CLIENT, NULL},
+    [MESSAGE_SHOP_OPENED] = {"shopOpened", FROM_SERVER, shop_opened},
+    [MESSAGE_SHOP_STOCK] = {"shopStock", FROM_SERVER, shop_stock},
+    [MESSAGE_SHOP_CLOSED] = {"shopClosed", FROM_SERVER, shop_closed},
 };
 
 _Static_assert(COUNT_OF(MESSAGES) <= MESSAGE_TYPE_LIMIT, "raise MESSAGE_TYPE_LIMIT");

@@ -4,6 +4,7 @@
 // Later releases add types, and fields at the end of a message; they change nothing.
 #pragma once
 
+#include "protocol/economy.h"
 #include "protocol/field.h"
 #include "protocol/limits.h"
 #include "protocol/record.h"
@@ -47,6 +48,12 @@ typedef enum {
     MESSAGE_DETACH_ALL_COSMETICS = 78,
     MESSAGE_SET_COSMETICS = 79,
     MESSAGE_SET_APPEARANCE = 80,
+    MESSAGE_CRAFT = 81,
+    MESSAGE_STOP_CRAFTING = 82,
+    MESSAGE_SHOP_BUY = 83,
+    MESSAGE_SHOP_SELL = 84,
+    MESSAGE_SHOP_OPEN = 85,
+    MESSAGE_SHOP_CLOSE = 86,
 
     // The catalog, which gives content its numbers. They start at 1, and only grow across a reload.
     MESSAGE_SLOT_DEFINED = 96,
@@ -55,6 +62,8 @@ typedef enum {
     MESSAGE_ITEM_DEFINED = 99,
     MESSAGE_KIND_DEFINED = 100,
     MESSAGE_COSMETIC_DEFINED = 101,
+    MESSAGE_STATION_DEFINED = 103,
+    MESSAGE_RECIPE_DEFINED = 104,
 
     // What everyone in range learns of a player. All but entering and leaving go to the player too.
     MESSAGE_PLAYER_ENTERED = 112,
@@ -90,6 +99,12 @@ typedef enum {
     MESSAGE_ITEM_GAINED = 166,
     MESSAGE_XP_GAINED = 167,
     MESSAGE_SWING_LANDED = 168,
+    MESSAGE_CRAFTING_STARTED = 169,
+    MESSAGE_CRAFTING_STOPPED = 170,
+    MESSAGE_CRAFTING_FAILED = 171,
+    MESSAGE_SHOP_OPENED = 172,
+    MESSAGE_SHOP_STOCK = 173,
+    MESSAGE_SHOP_CLOSED = 174,
 } MessageType;
 
 enum {
@@ -193,6 +208,7 @@ typedef struct {
     const char *model;
     const char *equipped_model;
     const char *icon;
+    uint32_t value; // to a shop; 0 if none would buy it
 } ItemDefinedMessage;
 
 // A kind of resource.
@@ -244,7 +260,7 @@ typedef struct {
 
 typedef struct {
     uint32_t fixture_id;
-    const char *type; // bank or door
+    const char *type; // bank, door, store, or the id of a kind of station
     const char *name;
     Position position;
     uint32_t leads_to; // a door's space
@@ -366,6 +382,14 @@ typedef struct {
         struct {
             Appearance appearance;
         } set_appearance;
+        struct {
+            uint32_t recipe;
+            uint32_t count;
+        } craft;
+        ShopOrderMessage shop_order;
+        struct {
+            uint32_t fixture_id;
+        } shop_open;
 
         // --- The catalog. ---
 
@@ -394,6 +418,8 @@ typedef struct {
             const char *model;
             bool free_for_all;
         } cosmetic_defined;
+        StationDefinedMessage station_defined;
+        RecipeDefinedMessage recipe_defined;
 
         // --- Players. ---
 
@@ -490,6 +516,28 @@ typedef struct {
         struct {
             uint32_t resource_id;
         } swing_landed;
+        struct {
+            uint32_t recipe;
+            uint32_t count;
+            uint32_t fixture_id; // the station, or 0
+        } crafting_started;
+        struct {
+            const char *reason;
+        } crafting_stopped;
+        // One making went wrong. The session goes on.
+        struct {
+            uint32_t recipe;
+        } crafting_failed;
+        // A `shopStock` for each ware follows.
+        struct {
+            uint32_t fixture_id;
+            uint32_t currency;
+            uint32_t buyback_millionths;
+        } shop_opened;
+        ShopStockMessage shop_stock;
+        struct {
+            const char *reason;
+        } shop_closed;
     };
     // A client's own number for a request, or 0. The host repeats it in all that it sends the
     // client while it handles the request. A handler sets it only on an answer that takes the

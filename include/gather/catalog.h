@@ -17,7 +17,9 @@ typedef enum GatherTable {
     GATHER_TABLE_SPACES,
     GATHER_TABLE_ITEMS,
     GATHER_TABLE_KINDS,
-    GATHER_TABLE_COSMETICS
+    GATHER_TABLE_COSMETICS,
+    GATHER_TABLE_STATIONS, // these two are read with gather/economy.h
+    GATHER_TABLE_RECIPES
 } GatherTable;
 
 // A skill, and how far the player has come in it.
@@ -50,6 +52,7 @@ typedef struct GatherItem {
     const char *model;
     const char *equipped_model;
     const char *icon;
+    uint32_t value; // to a shop, which pays a share of it; 0 if none would buy it
 } GatherItem;
 
 // A kind of resource.

@@ -57,6 +57,14 @@ typedef enum GatherEventType {
     GATHER_EVENT_FIXTURE_ENTERED = 62,     // fixture
     GATHER_EVENT_FIXTURE_LEFT = 63,        // fixture
 
+    // Crafting and shops; see gather/economy.h.
+    GATHER_EVENT_CRAFTING_STARTED = 80, // recipe, quantity: how many makings
+    GATHER_EVENT_CRAFTING_STOPPED = 81, // reason: "done" after the last
+    GATHER_EVENT_CRAFTING_FAILED = 82,  // recipe: one making went wrong
+    GATHER_EVENT_SHOP_OPENED = 83,      // a SHOP_STOCK for each ware follows
+    GATHER_EVENT_SHOP_STOCK = 84,       // item, quantity: how many are left, if it is limited
+    GATHER_EVENT_SHOP_CLOSED = 85,      // reason
+
     // The player's own. What these report is on the server's disk.
     GATHER_EVENT_BAG = 70,               // slot: the place in the bag; item, quantity
     GATHER_EVENT_BANK = 71,              // item, quantity: all that is there now
@@ -101,6 +109,7 @@ typedef struct GatherEvent {
     const GatherHandPose *hands;
     uint32_t request_id; // of the request that this answers, if gather_set_request_id gave it one
     const char *json;    // a game's own data, or NULL
+    uint32_t recipe;
 } GatherEvent;
 
 GATHER_API uint32_t gather_event_count(const GatherClient *client);

@@ -27,6 +27,8 @@
 
 #include "gather/requests.h" // moving, gathering, equipping, banking and talking
 
+#include "gather/economy.h" // crafting, buying and selling
+
 #include "gather/tracking.h" // sending the player's body
 
 #include "gather/presence.h" // showing the bodies of others

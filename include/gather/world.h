@@ -60,7 +60,7 @@ typedef struct GatherGroundItem {
 typedef struct GatherFixture {
     uint32_t size;
     uint32_t id;
-    const char *type; // bank or door
+    const char *type; // bank, door, store, or the id of a kind of station
     const char *name;
     double position[3];
     uint32_t leads_to; // a door's space

@@ -91,7 +91,8 @@ static bool define_item(ClientCatalog *catalog, const ItemDefinedMessage *item) 
                       .stack_max = item->stack_max,
                       .model = item->model,
                       .equipped_model = item->equipped_model,
-                      .icon = item->icon};
+                      .icon = item->icon,
+                      .value = item->value};
     const char **const texts[] = {&row.id,    &row.name, &row.type,           &row.weapon_type,
                                   &row.model, &row.icon, &row.equipped_model, &row.tool_category};
     return define(catalog, GATHER_TABLE_ITEMS, item->item, &row, sizeof row, texts,
@@ -131,6 +132,42 @@ static bool define_cosmetic(ClientCatalog *catalog, const Message *message) {
     const char **const texts[] = {&row.id, &row.name, &row.slot, &row.model};
     return define(catalog, GATHER_TABLE_COSMETICS, message->cosmetic_defined.cosmetic, &row,
                   sizeof row, texts, COUNT_OF(texts));
+}
+
+static bool define_station(ClientCatalog *catalog, const StationDefinedMessage *station) {
+    GatherStation row = {.size = sizeof row,
+                         .id = station->id,
+                         .name = station->name,
+                         .description = station->description,
+                         .model = station->model,
+                         .scale = station->scale,
+                         .y_offset_m = station->y_offset_m};
+    const char **const texts[] = {&row.id, &row.name, &row.description, &row.model};
+    return define(catalog, GATHER_TABLE_STATIONS, station->station, &row, sizeof row, texts,
+                  COUNT_OF(texts));
+}
+
+static bool define_recipe(ClientCatalog *catalog, const RecipeDefinedMessage *recipe) {
+    GatherRecipe row = {.size = sizeof row,
+                        .id = recipe->id,
+                        .name = recipe->name,
+                        .category = recipe->category,
+                        .available = recipe->available,
+                        .skill = recipe->skill,
+                        .level = recipe->level,
+                        .xp = recipe->xp_tenths / 10.0,
+                        .ticks = recipe->ticks,
+                        .inputs = recipe->inputs,
+                        .substitutes = recipe->substitutes,
+                        .tools = recipe->tools,
+                        .consumables = recipe->consumables,
+                        .outputs = recipe->outputs,
+                        .builds = recipe->builds,
+                        .station_count = recipe->station_count};
+    memcpy(row.stations, recipe->stations, sizeof row.stations);
+    const char **const texts[] = {&row.id, &row.name, &row.category};
+    return define(catalog, GATHER_TABLE_RECIPES, recipe->recipe, &row, sizeof row, texts,
+                  COUNT_OF(texts));
 }
 
 static void update_skill(ClientCatalog *catalog, EventQueue *events,
@@ -180,6 +217,10 @@ bool client_catalog_receive(ClientCatalog *catalog, EventQueue *events, const Me
         return announce(events, define_kind(catalog, &message->kind_defined));
     case MESSAGE_COSMETIC_DEFINED:
         return announce(events, define_cosmetic(catalog, message));
+    case MESSAGE_STATION_DEFINED:
+        return announce(events, define_station(catalog, &message->station_defined));
+    case MESSAGE_RECIPE_DEFINED:
+        return announce(events, define_recipe(catalog, &message->recipe_defined));
     case MESSAGE_SKILL_UPDATED:
         update_skill(catalog, events, &message->skill_updated);
         return true;

@@ -8,7 +8,7 @@
 #include "protocol/message.h"
 
 enum {
-    CATALOG_TABLE_COUNT = GATHER_TABLE_COSMETICS + 1
+    CATALOG_TABLE_COUNT = GATHER_TABLE_RECIPES + 1
 };
 
 typedef struct {

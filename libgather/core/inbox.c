@@ -125,6 +125,27 @@ static void handle_gathering_stopped(GatherClient *client, const Message *messag
     event_queue_push(&client->events, &event);
 }
 
+static void handle_crafting_started(GatherClient *client, const Message *message) {
+    client->world.crafting = message->crafting_started.recipe;
+    GatherEvent event = {.type = GATHER_EVENT_CRAFTING_STARTED,
+                         .recipe = message->crafting_started.recipe,
+                         .quantity = message->crafting_started.count};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_crafting_stopped(GatherClient *client, const Message *message) {
+    client->world.crafting = 0;
+    GatherEvent event = {.type = GATHER_EVENT_CRAFTING_STOPPED,
+                         .reason = message->crafting_stopped.reason};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_crafting_failed(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_CRAFTING_FAILED,
+                         .recipe = message->crafting_failed.recipe};
+    event_queue_push(&client->events, &event);
+}
+
 static void handle_item_gained(GatherClient *client, const Message *message) {
     GatherEvent event = {.type = GATHER_EVENT_ITEM_GAINED,
                          .item = message->item_gained.item,
@@ -164,6 +185,9 @@ static MessageHandler *const HANDLERS[] = {
     [MESSAGE_LEVEL_GAINED] = handle_level_gained,
     [MESSAGE_GATHERING_STARTED] = handle_gathering_started,
     [MESSAGE_GATHERING_STOPPED] = handle_gathering_stopped,
+    [MESSAGE_CRAFTING_STARTED] = handle_crafting_started,
+    [MESSAGE_CRAFTING_STOPPED] = handle_crafting_stopped,
+    [MESSAGE_CRAFTING_FAILED] = handle_crafting_failed,
     [MESSAGE_ITEM_GAINED] = handle_item_gained,
     [MESSAGE_XP_GAINED] = handle_xp_gained,
     [MESSAGE_SWING_LANDED] = handle_swing_landed,

@@ -142,6 +142,7 @@ void client_world_clear(ClientWorld *world, EventQueue *events) {
         table_free(table);
     }
     free(world->bank.items);
+    client_shop_clear(&world->shop);
     *world = (ClientWorld){0};
     for (uint32_t cell = 0; cell < BAG_SLOTS; cell++) {
         world->bag[cell].slot = cell;
@@ -181,6 +182,6 @@ bool client_world_receive(ClientWorld *world, EventQueue *events, const Message 
     case MESSAGE_BANK_UPDATED:
         return update_bank(world, events, &message->bank_updated);
     default:
-        return true;
+        return client_shop_receive(&world->shop, events, message);
     }
 }

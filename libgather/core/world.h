@@ -1,7 +1,8 @@
-// The client's copy of the entities in range, and of the player's bag and bank.
+// The client's copy of the entities in range, and of the player's bag, bank, crafting and shop.
 #pragma once
 
 #include "libgather/core/event_queue.h"
+#include "libgather/core/shop.h"
 #include "libgather/core/table.h"
 #include "protocol/message.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     RowTable entities[CLIENT_ENTITY_TYPE_COUNT]; // of the public structs
     GatherStack bag[BAG_SLOTS];
     ARRAY(GatherStack) bank;
+    uint32_t crafting; // the recipe, or 0
+    ClientShop shop;
 } ClientWorld;
 
 // Empties it, with an event for each entity. Call it on a zeroed one too, to number the bag's
