@@ -80,7 +80,8 @@ static bool build(CollisionMesh *mesh, const GltfTriangle *triangles, size_t cou
     return rtcGetDeviceError(mesh->device) == RTC_ERROR_NONE;
 }
 
-CollisionMesh *mesh_create(const GltfTriangle *triangles, size_t count, Error *error) {
+CollisionMesh *mesh_create(const GltfTriangle *triangles, size_t count,
+                           const CollisionMesh *sibling, Error *error) {
     if (count == 0) {
         error_set(error, "its scene has no triangles");
         return NULL;
@@ -90,8 +91,13 @@ CollisionMesh *mesh_create(const GltfTriangle *triangles, size_t count, Error *e
         free(mesh);
         return NULL;
     }
-    // With one thread, which is the caller's, the same triangles always give the same tree.
-    mesh->device = rtcNewDevice("threads=1,hugepages=0");
+    if (sibling) {
+        mesh->device = sibling->device;
+        rtcRetainDevice(mesh->device);
+    } else {
+        // With one thread, which is the caller's, the same triangles always give the same tree.
+        mesh->device = rtcNewDevice("threads=1,hugepages=0");
+    }
     if (!mesh->device || !build(mesh, triangles, count)) {
         error_set(error,
                   "Embree could not index it, for want of memory or of a processor it knows");

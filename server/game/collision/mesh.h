@@ -27,8 +27,10 @@ typedef struct {
     bool from_behind; // as when the ray began inside a solid
 } RayHit;
 
-// NULL on failure. The triangles are not needed afterwards.
-CollisionMesh *mesh_create(const GltfTriangle *triangles, size_t count, Error *error);
+// NULL on failure. The triangles are not needed afterwards. `sibling` is any other mesh of the same
+// load, or NULL: they share Embree's device, of which a process can have only about a thousand.
+CollisionMesh *mesh_create(const GltfTriangle *triangles, size_t count,
+                           const CollisionMesh *sibling, Error *error);
 void mesh_destroy(CollisionMesh *mesh);
 
 vec3s mesh_point(const CollisionMesh *mesh, Position position);

@@ -82,13 +82,22 @@ static bool read_triangles(Loader *loader, const char *path, GltfTriangles *tria
     return read;
 }
 
+static const CollisionMesh *any_mesh(const Content *content) {
+    for (size_t i = 0; i < content->meshes.count; i++) {
+        if (content->meshes.items[i]) {
+            return content->meshes.items[i];
+        }
+    }
+    return NULL;
+}
+
 static CollisionMesh *load_mesh(Loader *loader, const char *path, Error *error) {
     GltfTriangles triangles = {0};
     CollisionMesh *mesh = NULL;
     if (read_triangles(loader, path, &triangles, error)) {
         loader->mesh_triangles += triangles.count;
         if (loader->mesh_triangles <= CONTENT_MESH_TRIANGLES_MAX) {
-            mesh = mesh_create(triangles.items, triangles.count, error);
+            mesh = mesh_create(triangles.items, triangles.count, any_mesh(loader->content), error);
         } else {
             error_set(error, "the meshes pass the limit of %d triangles in all",
                       CONTENT_MESH_TRIANGLES_MAX);

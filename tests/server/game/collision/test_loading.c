@@ -85,6 +85,22 @@ START_TEST(a_file_that_cannot_be_used_is_named) {
 }
 END_TEST
 
+// As a reload has them: the old content's and the new.
+START_TEST(twice_the_limit_of_meshes_can_exist_at_once) {
+    GltfTriangles triangles = {0};
+    level_add_box(&triangles, (LevelBox){{{-5, -1, -5}}, {{5, 0, 5}}});
+    CollisionMesh *meshes[2 * CONTENT_MESHES_MAX] = {0};
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        meshes[i] = mesh_create(triangles.items, triangles.count, meshes[0], NULL);
+        ck_assert_ptr_nonnull(meshes[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        mesh_destroy(meshes[i]);
+    }
+    free(triangles.items);
+}
+END_TEST
+
 START_TEST(the_built_in_lodge_has_walls) {
     Content *content = world_default();
     uint32_t lodge = content_find(content, CONTENT_SPACES, "lodge");
@@ -101,5 +117,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_room_may_face_outwards_if_its_space_says_so);
     tcase_add_test(tests, a_mesh_that_is_empty_or_too_wide_is_refused);
     tcase_add_loop_test(tests, a_file_that_cannot_be_used_is_named, 0, 5);
+    tcase_add_test(tests, twice_the_limit_of_meshes_can_exist_at_once);
     tcase_add_test(tests, the_built_in_lodge_has_walls);
 }
