@@ -407,6 +407,8 @@ typedef struct {
             const char *name;
             Position min;
             Position max;
+            const char *collision_mesh; // both are NULL where a record has neither
+            const char *scene;
         } space_defined;
         ItemDefinedMessage item_defined;
         KindDefinedMessage kind_defined;

@@ -37,6 +37,8 @@ typedef struct GatherSpace {
     const char *name;
     double min[3]; // the corners of where a player may go
     double max[3];
+    const char *collision_mesh; // the path of the glTF file that the server checks moves by, or ""
+    const char *scene;          // the path of what to draw, or ""
 } GatherSpace;
 
 typedef struct GatherItem {

@@ -183,6 +183,10 @@ static bool define_space(const Catalog *catalog, uint32_t number, Message *messa
     *message =
         (Message){MESSAGE_SPACE_DEFINED,
                   .space_defined = {number, id, space ? space->name : id, bounds.min, bounds.max}};
+    if (space) {
+        message->space_defined.collision_mesh = space->collision_mesh;
+        message->space_defined.scene = space->scene;
+    }
     return catalog_has_space(catalog, number);
 }
 

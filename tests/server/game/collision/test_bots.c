@@ -159,6 +159,20 @@ START_TEST(a_wall_walker_and_a_flier_are_refused_on_any_network) {
 }
 END_TEST
 
+START_TEST(clients_are_told_the_paths_of_a_space) {
+    Sim *sim = sim_create(&(SimDef){.load_content = load_level});
+    SimPlayer *player = sim_join(sim, "Ann");
+    ck_assert_str_eq(gather_space(player->client, 1)->collision_mesh, "level.glb");
+    ck_assert_str_eq(gather_space(player->client, 1)->scene, "art/town.glb");
+    sim->def.load_content = NULL;
+    sim_command(sim, "/Reload");
+    sim_run(sim, US_PER_S);
+    ck_assert_str_eq(gather_space(player->client, 1)->collision_mesh, "");
+    ck_assert_str_eq(gather_space(player->client, 1)->scene, "");
+    sim_destroy(sim);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     const char *seeds = getenv("WALLS_SEEDS");
     tcase_add_loop_test(tests, honest_players_are_never_refused, 0,
@@ -166,4 +180,5 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, one_seed_gives_one_run);
     tcase_add_loop_test(tests, a_wall_walker_and_a_flier_are_refused_on_any_network, 0,
                         COUNT_OF(NETWORKS));
+    tcase_add_test(tests, clients_are_told_the_paths_of_a_space);
 }
