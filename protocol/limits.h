@@ -28,6 +28,7 @@ enum {
     PASSWORD_LENGTH_MAX = 255,
     PATH_LENGTH_MAX = 511,
     CHAT_LENGTH_MAX = 500,
+    FIELDS_LENGTH_MAX = 2000,   // of the JSON of a maker's own fields
     SENTENCE_LENGTH_MAX = 1000, // any other text for people
 
     JSON_LENGTH_MAX = 3800, // of a game's own data in one message
@@ -35,6 +36,10 @@ enum {
     JSON_NUMBER_LENGTH_MAX = 40,
 
     BAG_SLOTS = 28,
+    BAG_SIZE_MAX = 256, // cells
+    LEVELS_MAX = 200,
+    COSMETIC_SLOTS_MAX = 32,
+    TRADE_OFFER_MAX = 32,     // stacks
     EQUIPMENT_SLOTS_MAX = 32, // numbered from 1
     COSMETICS_WORN_MAX = 64,
     QUANTITY_MAX = 2147483647

@@ -230,6 +230,8 @@ static void item_defined(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "equippedModel", &message->item_defined.equipped_model, PATH_LENGTH_MAX);
     field_text(visitor, "icon", &message->item_defined.icon, PATH_LENGTH_MAX);
     field_varint(visitor, "value", &message->item_defined.value);
+    field_bool(visitor, "tradeable", &message->item_defined.tradeable);
+    field_text(visitor, "fields", &message->item_defined.fields, FIELDS_LENGTH_MAX);
 }
 
 static void kind_defined(FieldVisitor *visitor, Message *message) {
@@ -245,6 +247,7 @@ static void kind_defined(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "depletedModel", &message->kind_defined.depleted_model, PATH_LENGTH_MAX);
     field_f32(visitor, "scale", &message->kind_defined.scale);
     field_f32(visitor, "depletedScale", &message->kind_defined.depleted_scale);
+    field_text(visitor, "fields", &message->kind_defined.fields, FIELDS_LENGTH_MAX);
 }
 
 static void cosmetic_defined(FieldVisitor *visitor, Message *message) {
@@ -254,6 +257,23 @@ static void cosmetic_defined(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "slot", &message->cosmetic_defined.slot, WORD_LENGTH_MAX);
     field_text(visitor, "model", &message->cosmetic_defined.model, PATH_LENGTH_MAX);
     field_bool(visitor, "freeForAll", &message->cosmetic_defined.free_for_all);
+}
+
+static void level_xp(FieldVisitor *visitor, void *element) {
+    field_tenths(visitor, NULL, element);
+}
+
+static void cosmetic_slot(FieldVisitor *visitor, void *element) {
+    field_text(visitor, NULL, element, WORD_LENGTH_MAX);
+}
+
+static void game_defined(FieldVisitor *visitor, Message *message) {
+    GameDefinedMessage *game = &message->game_defined;
+    field_bounded(visitor, "bagSize", &game->bag_size, 1, BAG_SIZE_MAX);
+    field_list(visitor, "levels", &game->level_count, LEVELS_MAX, game->level_xp_tenths,
+               sizeof *game->level_xp_tenths, level_xp);
+    field_list(visitor, "cosmeticSlots", &game->cosmetic_slot_count, COSMETIC_SLOTS_MAX,
+               game->cosmetic_slots, sizeof *game->cosmetic_slots, cosmetic_slot);
 }
 
 // --- Players. ---
@@ -505,6 +525,56 @@ static void shop_closed(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "reason", &message->shop_closed.reason, WORD_LENGTH_MAX);
 }
 
+// --- Trade. ---
+
+static void offered_item(FieldVisitor *visitor, void *element) {
+    OfferedItem *value = element;
+    field_catalog(visitor, "itemId", &value->item, GATHER_TABLE_ITEMS);
+    field_quantity(visitor, "quantity", &value->quantity);
+}
+
+static void offer(FieldVisitor *visitor, const char *name, TradeOffer *value) {
+    field_list(visitor, name, &value->count, TRADE_OFFER_MAX, value->items, sizeof *value->items,
+               offered_item);
+}
+
+static void trade_request(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->trade_request.player_id);
+}
+
+static void trade_offer(FieldVisitor *visitor, Message *message) {
+    offer(visitor, "items", &message->trade_offer);
+}
+
+static void trade_accept(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "revision", &message->trade_accept.revision);
+}
+
+static void trade_requested(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->trade_requested.player_id);
+}
+
+static void trade_opened(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->trade_opened.player_id);
+    field_varint(visitor, "revision", &message->trade_opened.revision);
+}
+
+static void trade_updated(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "revision", &message->trade_updated.revision);
+    offer(visitor, "mine", &message->trade_updated.mine);
+    offer(visitor, "theirs", &message->trade_updated.theirs);
+}
+
+static void trade_accepted(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->trade_accepted.player_id);
+    field_varint(visitor, "revision", &message->trade_accepted.revision);
+}
+
+static void trade_closed(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "reason", &message->trade_closed.reason, WORD_LENGTH_MAX);
+    field_varint(visitor, "playerId", &message->trade_closed.player_id);
+}
+
 // --- The table. ---
 
 typedef struct {
@@ -554,6 +624,7 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_ITEM_DEFINED] = {"itemDefined", FROM_SERVER, item_defined},
     [MESSAGE_KIND_DEFINED] = {"kindDefined", FROM_SERVER, kind_defined},
     [MESSAGE_COSMETIC_DEFINED] = {"cosmeticDefined", FROM_SERVER, cosmetic_defined},
+    [MESSAGE_GAME_DEFINED] = {"gameDefined", FROM_SERVER, game_defined},
 
     [MESSAGE_PLAYER_ENTERED] = {"playerEntered", FROM_SERVER, player_entered},
     [MESSAGE_PLAYER_LEFT] = {"playerLeft", FROM_SERVER, player_left},
@@ -600,6 +671,16 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_SHOP_OPENED] = {"shopOpened", FROM_SERVER, shop_opened},
     [MESSAGE_SHOP_STOCK] = {"shopStock", FROM_SERVER, shop_stock},
     [MESSAGE_SHOP_CLOSED] = {"shopClosed", FROM_SERVER, shop_closed},
+
+    [MESSAGE_TRADE_REQUEST] = {"tradeRequest", FROM_CLIENT, trade_request},
+    [MESSAGE_TRADE_OFFER] = {"tradeOffer", FROM_CLIENT, trade_offer},
+    [MESSAGE_TRADE_ACCEPT] = {"tradeAccept", FROM_CLIENT, trade_accept},
+    [MESSAGE_TRADE_CANCEL] = {"tradeCancel", FROM_CLIENT, NULL},
+    [MESSAGE_TRADE_REQUESTED] = {"tradeRequested", FROM_SERVER, trade_requested},
+    [MESSAGE_TRADE_OPENED] = {"tradeOpened", FROM_SERVER, trade_opened},
+    [MESSAGE_TRADE_UPDATED] = {"tradeUpdated", FROM_SERVER, trade_updated},
+    [MESSAGE_TRADE_ACCEPTED] = {"tradeAccepted", FROM_SERVER, trade_accepted},
+    [MESSAGE_TRADE_CLOSED] = {"tradeClosed", FROM_SERVER, trade_closed},
 };
 
 _Static_assert(COUNT_OF(MESSAGES) <= MESSAGE_TYPE_LIMIT, "raise MESSAGE_TYPE_LIMIT");

@@ -62,6 +62,7 @@ typedef enum {
     MESSAGE_ITEM_DEFINED = 99,
     MESSAGE_KIND_DEFINED = 100,
     MESSAGE_COSMETIC_DEFINED = 101,
+    MESSAGE_GAME_DEFINED = 102,
     MESSAGE_STATION_DEFINED = 103,
     MESSAGE_RECIPE_DEFINED = 104,
 
@@ -105,6 +106,17 @@ typedef enum {
     MESSAGE_SHOP_OPENED = 172,
     MESSAGE_SHOP_STOCK = 173,
     MESSAGE_SHOP_CLOSED = 174,
+
+    // Trade: four requests, and what the two players are told.
+    MESSAGE_TRADE_REQUEST = 200,
+    MESSAGE_TRADE_OFFER = 201,
+    MESSAGE_TRADE_ACCEPT = 202,
+    MESSAGE_TRADE_CANCEL = 203,
+    MESSAGE_TRADE_REQUESTED = 204,
+    MESSAGE_TRADE_OPENED = 205,
+    MESSAGE_TRADE_UPDATED = 206,
+    MESSAGE_TRADE_ACCEPTED = 207,
+    MESSAGE_TRADE_CLOSED = 208,
 } MessageType;
 
 enum {
@@ -142,6 +154,16 @@ typedef struct {
     uint32_t count;
     uint32_t cosmetics[COSMETICS_WORN_MAX];
 } CosmeticList;
+
+typedef struct {
+    uint32_t item;
+    uint32_t quantity;
+} OfferedItem;
+
+typedef struct {
+    uint32_t count;
+    OfferedItem items[TRADE_OFFER_MAX];
+} TradeOffer;
 
 // --- The messages that code passes around by themselves. The others are declared in Message. ---
 
@@ -209,6 +231,8 @@ typedef struct {
     const char *equipped_model;
     const char *icon;
     uint32_t value; // to a shop; 0 if none would buy it
+    bool tradeable;
+    const char *fields; // the maker's own, as a JSON object; or empty
 } ItemDefinedMessage;
 
 // A kind of resource.
@@ -225,7 +249,17 @@ typedef struct {
     const char *depleted_model;
     float scale;
     float depleted_scale;
+    const char *fields; // as an item's
 } KindDefinedMessage;
+
+// The game's own numbers.
+typedef struct {
+    uint32_t bag_size;
+    uint32_t level_count;
+    uint32_t level_xp_tenths[LEVELS_MAX]; // the least experience of each, from level 1
+    uint32_t cosmetic_slot_count;
+    const char *cosmetic_slots[COSMETIC_SLOTS_MAX];
+} GameDefinedMessage;
 
 // Their equipment, cosmetics, tool and pose state follow, where they have any.
 typedef struct {
@@ -412,6 +446,7 @@ typedef struct {
         } space_defined;
         ItemDefinedMessage item_defined;
         KindDefinedMessage kind_defined;
+        GameDefinedMessage game_defined;
         struct {
             uint32_t cosmetic;
             const char *id;
@@ -540,6 +575,29 @@ typedef struct {
         struct {
             const char *reason;
         } shop_closed;
+
+        // --- Trade. ---
+
+        struct {
+            uint32_t player_id;
+        } trade_request, trade_requested;
+        TradeOffer trade_offer;
+        struct {
+            uint32_t revision;
+        } trade_accept;
+        struct {
+            uint32_t player_id; // the other player, and the one who accepted
+            uint32_t revision;
+        } trade_opened, trade_accepted;
+        struct {
+            uint32_t revision;
+            TradeOffer mine;
+            TradeOffer theirs;
+        } trade_updated;
+        struct {
+            const char *reason;
+            uint32_t player_id; // whom the reason is about, or 0
+        } trade_closed;
     };
     // A client's own number for a request, or 0. The host repeats it in all that it sends the
     // client while it handles the request. A handler sets it only on an answer that takes the

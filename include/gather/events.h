@@ -45,6 +45,13 @@ typedef enum GatherEventType {
     GATHER_EVENT_BODY_POSE = 42, // body, sequence, time_ms
     GATHER_EVENT_HAND_POSE = 43, // hands, drawn
 
+    // Trade. `sequence` is the revision, and gather_trade has the offers.
+    GATHER_EVENT_TRADE_REQUESTED = 100, // player_id: who asks
+    GATHER_EVENT_TRADE_OPENED = 101,    // player_id: the other player; sequence
+    GATHER_EVENT_TRADE_UPDATED = 102,   // player_id: the other player; sequence
+    GATHER_EVENT_TRADE_ACCEPTED = 103,  // player_id: who accepted; sequence
+    GATHER_EVENT_TRADE_CLOSED = 104,    // reason; player_id: whom it is about, or 0
+
     // Each of these sets resource and resource_id.
     GATHER_EVENT_RESOURCE_ENTERED = 50,
     GATHER_EVENT_RESOURCE_LEFT = 51,

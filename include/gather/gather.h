@@ -29,6 +29,8 @@
 
 #include "gather/economy.h" // crafting, buying and selling
 
+#include "gather/trade.h" // trading with another player
+
 #include "gather/tracking.h" // sending the player's body
 
 #include "gather/presence.h" // showing the bodies of others

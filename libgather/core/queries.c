@@ -111,3 +111,7 @@ const GatherStack *gather_bank(const GatherClient *client, uint32_t *count) {
     *count = (uint32_t)client->world.bank.count;
     return client->world.bank.items;
 }
+
+const GatherTrade *gather_trade(const GatherClient *client) {
+    return client->world.trade.size != 0 ? &client->world.trade : NULL;
+}

@@ -168,3 +168,28 @@ GatherResult gather_set_appearance(GatherClient *client, const char *avatar, flo
     }
     return result;
 }
+
+GatherResult gather_trade_request(GatherClient *client, uint32_t player_id) {
+    Message message = {MESSAGE_TRADE_REQUEST, .trade_request = {player_id}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_trade_offer(GatherClient *client, const GatherStack *items, uint32_t count) {
+    if (count > TRADE_OFFER_MAX || (count > 0 && !items)) {
+        return client_reject_request(client);
+    }
+    Message message = {MESSAGE_TRADE_OFFER, .trade_offer = {.count = count}};
+    for (uint32_t i = 0; i < count; i++) {
+        message.trade_offer.items[i] = (OfferedItem){items[i].item, items[i].quantity};
+    }
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_trade_accept(GatherClient *client, uint32_t revision) {
+    Message message = {MESSAGE_TRADE_ACCEPT, .trade_accept = {revision}};
+    return client_send_message(client, &message);
+}
+
+GatherResult gather_trade_cancel(GatherClient *client) {
+    return client_send_message(client, &(Message){.type = MESSAGE_TRADE_CANCEL});
+}

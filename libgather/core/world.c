@@ -134,6 +134,7 @@ static bool update_bank(ClientWorld *world, EventQueue *events, const BankUpdate
 }
 
 void client_world_clear(ClientWorld *world, EventQueue *events) {
+    client_trade_clear(&world->trade, events);
     for (ClientEntityType which = 0; which < CLIENT_ENTITY_TYPE_COUNT; which++) {
         RowTable *table = &world->entities[which];
         while (table_count(table) > 0) {

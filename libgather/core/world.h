@@ -4,6 +4,7 @@
 #include "libgather/core/event_queue.h"
 #include "libgather/core/shop.h"
 #include "libgather/core/table.h"
+#include "libgather/core/trade.h"
 #include "protocol/message.h"
 
 typedef enum {
@@ -17,6 +18,7 @@ typedef struct {
     RowTable entities[CLIENT_ENTITY_TYPE_COUNT]; // of the public structs
     GatherStack bag[BAG_SLOTS];
     ARRAY(GatherStack) bank;
+    GatherTrade trade;
     uint32_t crafting; // the recipe, or 0
     ClientShop shop;
 } ClientWorld;

@@ -133,6 +133,11 @@ uint32_t catalog_stack_max(const Catalog *catalog, uint32_t item) {
     return known ? known->stack_max : 1;
 }
 
+bool catalog_is_tradeable(const Catalog *catalog, uint32_t item) {
+    const ContentItem *known = catalog_item(catalog, item);
+    return known && known->tradeable;
+}
+
 // --- Spaces. ---
 
 uint32_t catalog_first_space(const Catalog *catalog) {
@@ -209,6 +214,7 @@ static bool define_item(const Catalog *catalog, uint32_t number, Message *messag
         fields->model = item->model;
         fields->equipped_model = item->equipped_model;
         fields->icon = item->icon;
+        fields->tradeable = item->tradeable;
     }
     return true;
 }

@@ -60,9 +60,10 @@ const ContentSkill *catalog_skill(const Catalog *catalog, uint32_t skill);
 const ContentSpace *catalog_space(const Catalog *catalog, uint32_t space);
 const ContentCosmetic *catalog_cosmetic(const Catalog *catalog, uint32_t cosmetic);
 
-// An item that content has lost goes by its id, and does not stack.
+// An item that content has lost goes by its id, does not stack, and cannot be traded.
 const char *catalog_item_name(const Catalog *catalog, uint32_t item);
 uint32_t catalog_stack_max(const Catalog *catalog, uint32_t item);
+bool catalog_is_tradeable(const Catalog *catalog, uint32_t item);
 
 // --- Spaces: those of content, and bare ones that an operator has named. ---
 

@@ -37,6 +37,7 @@ static void adopt(Game *game, Content *content) {
         character_send_skills(&game->env, character);
         cosmetics_review(&game->env, character);
         gathering_review(&game->gathering, character);
+        trade_review(&game->trades, character);
     }
     if (old) {
         content_destroy(old);
@@ -87,6 +88,7 @@ static bool visit_space(void *context, const void *stored, Error *error) {
 // These two carry news from a part to those above it, which it cannot name.
 
 static void on_character_changed(void *context, Character *character) {
+    trade_review(&((Game *)context)->trades, character);
     gathering_review(&((Game *)context)->gathering, character);
 }
 
@@ -107,6 +109,10 @@ static void connect_parts(Game *game) {
     game->ground = (Ground){.env = env, .roster = roster, .replication = replication};
     game->transaction = transaction_create(
         &(TransactionDef){env, roster, &game->ground, on_character_changed, game});
+
+    game->trades.env = env;
+    game->trades.roster = roster;
+    game->trades.transaction = game->transaction;
 
     game->gathering.env = env;
     game->gathering.resources = &game->resources;
@@ -150,6 +156,7 @@ Game *game_create(const GameDef *def) {
 void game_destroy(Game *game) {
     swinging_free(&game->swinging);
     free(game->gathering.active.items);
+    free(game->trades.open.items);
     transaction_destroy(game->transaction);
     entities_free(&game->ground.piles);
     resources_free(&game->resources);
@@ -222,6 +229,7 @@ static uint64_t run_stored_timers(Game *game) {
 
 uint64_t game_update(Game *game) {
     uint64_t next_us = gathering_update(&game->gathering);
+    next_us = sooner(next_us, trades_update(&game->trades));
     next_us = sooner(next_us, run_stored_timers(game));
     next_us = sooner(next_us, movement_update(&game->movement));
     return sooner(next_us, replication_update(&game->replication));
@@ -308,6 +316,7 @@ bool game_is_synced(const Game *game, uint16_t slot) {
 void game_leave(Game *game, uint16_t slot) {
     Character *character = roster_at(&game->roster, slot);
     gathering_stop(&game->gathering, character, STOP_DISCONNECTED);
+    trade_leave(&game->trades, character);
     swinging_leave(&game->swinging, slot);
     replication_leave(&game->replication, slot);
     roster_leave(&game->roster, character);

@@ -11,6 +11,11 @@ enum {
     LEDGER_QUOTA_INTERVAL_MS = 10000,
     LEDGER_QUOTA_BURST = 200,
 
+    TRADE_REQUEST_LIFETIME_MS = 60000,
+    TRADE_REQUEST_INTERVAL_MS = 3000, // of those that open no trade
+    TRADE_REQUEST_BURST = 5,
+    TRADE_PARTING_MM = 1000, // how far out of reach a player may stray before their trade closes
+
     TRANSACTION_STEPS_MAX = 20000,
     TRANSACTION_BALANCES_MAX =
         256, // different items, skills and values, of one player or the world

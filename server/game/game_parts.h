@@ -5,6 +5,7 @@
 #pragma once
 
 #include "server/game/movement.h"
+#include "server/game/trade.h"
 #include "server/game/world/fixtures.h"
 
 struct Game {
@@ -16,6 +17,7 @@ struct Game {
     Resources resources;
     Ground ground;
     Transaction *transaction;
+    Trades trades;
     Gathering gathering;
     Swinging swinging;
     Movement movement;

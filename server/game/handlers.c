@@ -215,6 +215,26 @@ Refusal handle_bank_deposit_all(Game *game, Character *character, const Message 
     return stop_and_commit(game, character, STOP_BANKED);
 }
 
+// --- Trade. ---
+
+Refusal handle_trade_request(Game *game, Character *character, const Message *request) {
+    return trade_request(&game->trades, character, request->trade_request.player_id);
+}
+
+Refusal handle_trade_offer(Game *game, Character *character, const Message *request) {
+    return trade_offer(&game->trades, character, &request->trade_offer);
+}
+
+Refusal handle_trade_accept(Game *game, Character *character, const Message *request) {
+    return trade_accept(&game->trades, character, request->trade_accept.revision);
+}
+
+Refusal handle_trade_cancel(Game *game, Character *character, const Message *request) {
+    (void)request;
+    trade_cancel(&game->trades, character);
+    return refusal_of(REFUSAL_NONE);
+}
+
 // --- Looks. ---
 
 Refusal handle_set_appearance(Game *game, Character *character, const Message *request) {

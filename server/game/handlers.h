@@ -18,6 +18,11 @@ GameHandler handle_bank_deposit;
 GameHandler handle_bank_deposit_all;
 GameHandler handle_bank_withdraw;
 
+GameHandler handle_trade_request;
+GameHandler handle_trade_offer;
+GameHandler handle_trade_accept;
+GameHandler handle_trade_cancel;
+
 // It only stores the appearance: the host announces it.
 GameHandler handle_set_appearance;
 

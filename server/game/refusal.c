@@ -36,6 +36,11 @@ static const struct {
     [REFUSAL_BLOCKED] = {"blocked", "Something is in the way."},
     [REFUSAL_FLYING] = {"flying", "You are too far above the ground."},
     [REFUSAL_OUT_OF_BOUNDS] = {"outOfBounds", "That place is outside the world."},
+    [REFUSAL_NO_PLAYER] = {"noPlayer", "No such player is here."},
+    [REFUSAL_BUSY] = {"busy", "That player is busy."},
+    [REFUSAL_NO_TRADE] = {"noTrade", "You are not in a trade."},
+    [REFUSAL_NOT_TRADEABLE] = {"notTradeable", "That cannot pass to another player."},
+    [REFUSAL_STALE_REVISION] = {"staleRevision", "The offers have changed. Look at them again."},
     [REFUSAL_LIMIT] = {"limit", "That is more than can be changed at once."},
 };
 

@@ -89,6 +89,12 @@ static const RequestSpec REQUESTS[] = {
     [MESSAGE_BANK_DEPOSIT_ALL] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_bank_deposit_all},
     [MESSAGE_BANK_WITHDRAW] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_bank_withdraw},
 
+    [MESSAGE_TRADE_REQUEST] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_trade_request},
+    [MESSAGE_TRADE_OFFER] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_trade_offer},
+    [MESSAGE_TRADE_ACCEPT] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_trade_accept},
+    // A player who has accepted must always be able to take it back.
+    [MESSAGE_TRADE_CANCEL] = {RATE_EXEMPT, NO_STORAGE, .game = handle_trade_cancel},
+
     [MESSAGE_EQUIP_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_equip_cosmetic},
     [MESSAGE_TOGGLE_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_toggle_cosmetic},
     [MESSAGE_DETACH_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_detach_cosmetic},

@@ -59,6 +59,7 @@ typedef struct {
     uint32_t stack_max; // in one slot of the bag; 1 if it does not stack
     uint32_t slot;      // or CONTENT_NONE
     bool two_handed;    // it is in the weapon slot, and needs the shield slot empty
+    bool tradeable;     // it may pass from one player to another
     ContentRequirement requirements[CONTENT_REQUIREMENTS_MAX]; // to equip it
     uint32_t requirement_count;
     ContentTool tool;

@@ -320,6 +320,13 @@ static bool use_quota(Transaction *transaction, Character *character, QuotaUse u
     return true;
 }
 
+// From one player to another, by hand or by way of the ground.
+static bool may_pass(Transaction *transaction, Stack stack, uint32_t from_id, Location to) {
+    bool changes_owner = from_id != 0 && is_inventory(to) && to.owner->player_id != from_id;
+    return !changes_owner || catalog_is_tradeable(&transaction->def.env->catalog, stack.item) ||
+           refuse(transaction, to.owner, refusal_of(REFUSAL_NOT_TRADEABLE));
+}
+
 bool transaction_move(Transaction *transaction, Stack stack, Location from, Location to,
                       Cause cause) {
     if (stack.quantity == 0) {
@@ -330,15 +337,15 @@ bool transaction_move(Transaction *transaction, Stack stack, Location from, Loca
                                     : to.holder == HOLDER_NONE ? EFFECT_DESTROYS
                                                                : EFFECT_MOVES));
     assert(cause != CAUSE_OWN_MOVE || is_own_move(from, to));
-    if (!start_step(transaction) || !debit(transaction, stack, from) ||
-        !credit(transaction, stack, from, to) ||
+    uint32_t from_id = from.pile ? from.pile->dropped_by : id_of(from.owner);
+    if (!start_step(transaction) || !may_pass(transaction, stack, from_id, to) ||
+        !debit(transaction, stack, from) || !credit(transaction, stack, from, to) ||
         !use_quota(transaction, from.owner ? from.owner : to.owner, CAUSES[cause].quota)) {
         return false;
     }
     if (from.pile) {
         from.pile->taken = true;
     }
-    uint32_t from_id = from.pile ? from.pile->dropped_by : id_of(from.owner);
     ARRAY_PUSH(&transaction->transfers, (Transfer){stack, from, to, cause, from_id});
     return true;
 }

@@ -122,7 +122,8 @@ Character *transaction_refused_for(const Transaction *transaction);
 
 // --- Steps. Items and skills are numbers that the catalog has. A stack of nothing is no step. ---
 
-// Refuses with notHeld, noGroundItem or stackFull, and with rate for a cause that has a quota.
+// Refuses with notHeld, noGroundItem or stackFull; with notTradeable for such an item that was
+// another player's; and with rate for a cause that has a quota.
 bool transaction_move(Transaction *transaction, Stack stack, Location from, Location to,
                       Cause cause);
 

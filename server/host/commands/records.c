@@ -56,7 +56,8 @@ static void list_item_change(Call *call, const void *stored, cJSON *json) {
     json_text(json, "to", or_null(row->destination));
     json_text(json, "other", or_null(other));
 
-    json_text(json, "$link", row->other_player_id ? "dropped by" : is_by_operator ? "by" : "at");
+    const char *link = strcmp(row->cause, "pickUp") == 0 ? "dropped by" : "with";
+    json_text(json, "$link", row->other_player_id ? link : is_by_operator ? "by" : "at");
 }
 
 static void list_action(Call *call, const void *stored, cJSON *json) {

@@ -254,6 +254,8 @@ void items_read(Loader *loader, Entry *entry) {
     item.equipped_model = loader_text(loader, entry, "equippedModelPath", PATH_LENGTH_MAX);
     item.icon = loader_text(loader, entry, "iconPath", PATH_LENGTH_MAX);
     item.stack_max = read_stack_max(entry);
+    item.tradeable = true;
+    entry_flag(entry, "tradeable", &item.tradeable);
     read_equipment_slot(loader, entry, &item);
 
     ItemNotes notes = {.file = entry->file->path};

@@ -169,9 +169,25 @@ static void take_own(ClientView *view, const Message *message) {
     }
 }
 
+static void take_trade(ClientView *view, const Message *message) {
+    if (message->type == MESSAGE_TRADE_OPENED) {
+        REQUIRE(view->trade_revision == 0);
+        view->trade_revision = message->trade_opened.revision;
+        view->trade_end[0] = '\0';
+    } else if (message->type == MESSAGE_TRADE_UPDATED) {
+        REQUIRE(view->trade_revision != 0);
+        view->trade_revision = message->trade_updated.revision;
+    } else if (message->type == MESSAGE_TRADE_CLOSED) {
+        REQUIRE(view->trade_revision != 0);
+        view->trade_revision = 0;
+        text_copy(view->trade_end, sizeof view->trade_end, message->trade_closed.reason);
+    }
+}
+
 void view_take(ClientView *view, const Message *message) {
     view->counts[message->type]++;
     take_scenery(view, message);
     take_player(view, message);
     take_own(view, message);
+    take_trade(view, message);
 }
