@@ -35,7 +35,6 @@ enum {
     JSON_DEPTH_MAX = 16,
     JSON_NUMBER_LENGTH_MAX = 40,
 
-    BAG_SLOTS = 28,
     BAG_SIZE_MAX = 256, // cells
     LEVELS_MAX = 200,
     COSMETIC_SLOTS_MAX = 32,

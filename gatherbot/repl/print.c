@@ -282,6 +282,48 @@ void print_own_cosmetics(const GatherClient *client) {
     lines_print_json(print_to_json(client, &message));
 }
 
+void print_game(const GatherClient *client) {
+    const GatherGame *game = gather_game(client);
+    cJSON *json = start("game");
+    if (game) {
+        cJSON_AddNumberToObject(json, "bagSize", game->bag_size);
+        cJSON_AddItemToObject(json, "levels",
+                              cJSON_CreateDoubleArray(game->level_xp, (int)game->level_max));
+        cJSON_AddItemToObject(
+            json, "cosmeticSlots",
+            cJSON_CreateStringArray(game->cosmetic_slots, (int)game->cosmetic_slot_count));
+    }
+    lines_print_json(json);
+}
+
+void print_item(const GatherClient *client, uint32_t number) {
+    const GatherItem *item = gather_item(client, number);
+    cJSON *json = start("item");
+    add_id(json, "itemId", client, GATHER_TABLE_ITEMS, number);
+    if (item) {
+        cJSON_AddStringToObject(json, "name", item->name);
+        cJSON_AddNumberToObject(json, "stackMax", item->stack_max);
+        add_id(json, "slot", client, GATHER_TABLE_SLOTS, item->slot);
+        cJSON_AddBoolToObject(json, "tradeable", item->tradeable);
+        cJSON_AddItemToObject(json, "fields", cJSON_Parse(item->fields));
+    }
+    lines_print_json(json);
+}
+
+void print_kind(const GatherClient *client, uint32_t number) {
+    const GatherKind *kind = gather_kind(client, number);
+    cJSON *json = start("kind");
+    add_id(json, "kind", client, GATHER_TABLE_KINDS, number);
+    if (kind) {
+        cJSON_AddStringToObject(json, "name", kind->name);
+        add_id(json, "skill", client, GATHER_TABLE_SKILLS, kind->skill);
+        cJSON_AddNumberToObject(json, "level", kind->level);
+        cJSON_AddStringToObject(json, "tool", kind->tool);
+        cJSON_AddItemToObject(json, "fields", cJSON_Parse(kind->fields));
+    }
+    lines_print_json(json);
+}
+
 void print_stats(const GatherClient *client) {
     GatherStats stats = {.size = sizeof stats};
     gather_stats(client, &stats);

@@ -15,3 +15,8 @@ void print_event(const GatherClient *client, const GatherEvent *event);
 void print_own_cosmetics(const GatherClient *client);
 void print_stats(const GatherClient *client);
 void print_input_error(uint64_t line_number, const char *message);
+
+// What the catalog has. The id is null for an item or a kind that it lacks.
+void print_game(const GatherClient *client);
+void print_item(const GatherClient *client, uint32_t number);
+void print_kind(const GatherClient *client, uint32_t number);

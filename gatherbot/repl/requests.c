@@ -197,6 +197,21 @@ static void get_cosmetics(Script *script, const cJSON *request) {
     print_own_cosmetics(script->client);
 }
 
+static void get_game(Script *script, const cJSON *request) {
+    (void)request;
+    print_game(script->client);
+}
+
+static void get_item(Script *script, const cJSON *request) {
+    const cJSON *id = values_member(request, "itemId");
+    print_item(script->client, values_catalog_number(script->client, GATHER_TABLE_ITEMS, id));
+}
+
+static void get_kind(Script *script, const cJSON *request) {
+    const cJSON *id = values_member(request, "kind");
+    print_kind(script->client, values_catalog_number(script->client, GATHER_TABLE_KINDS, id));
+}
+
 static void get_stats(Script *script, const cJSON *request) {
     (void)request;
     print_stats(script->client);
@@ -218,6 +233,9 @@ static const struct {
     {"follow", follow},
     {"setBudget", set_budget},
     {"getCosmetics", get_cosmetics},
+    {"getGame", get_game},
+    {"getItem", get_item},
+    {"getKind", get_kind},
     {"getStats", get_stats},
     {"wait", wait},
 };

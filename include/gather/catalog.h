@@ -22,6 +22,16 @@ typedef enum GatherTable {
     GATHER_TABLE_RECIPES
 } GatherTable;
 
+// The game's own numbers.
+typedef struct GatherGame {
+    uint32_t size;
+    uint32_t bag_size; // in cells
+    uint32_t level_max;
+    const double *level_xp; // the least experience of each level, from level 1
+    uint32_t cosmetic_slot_count;
+    const char *const *cosmetic_slots;
+} GatherGame;
+
 // A skill, and how far the player has come in it.
 typedef struct GatherSkill {
     uint32_t size;
@@ -54,7 +64,9 @@ typedef struct GatherItem {
     const char *model;
     const char *equipped_model;
     const char *icon;
-    uint32_t value; // to a shop, which pays a share of it; 0 if none would buy it
+    uint32_t value;     // to a shop, which pays a share of it; 0 if none would buy it
+    const char *fields; // those that the maker added to it, as a JSON object
+    bool tradeable;
 } GatherItem;
 
 // A kind of resource.
@@ -71,6 +83,7 @@ typedef struct GatherKind {
     const char *depleted_model;
     float scale;
     float depleted_scale;
+    const char *fields; // as an item's
 } GatherKind;
 
 typedef struct GatherCosmetic {
@@ -82,6 +95,9 @@ typedef struct GatherCosmetic {
     bool free_for_all;
     bool owned; // the player may wear it
 } GatherCosmetic;
+
+// NULL until the first GATHER_EVENT_CATALOG.
+GATHER_API const GatherGame *gather_game(const GatherClient *client);
 
 // The highest number in a table.
 GATHER_API uint32_t gather_catalog_count(const GatherClient *client, GatherTable table);

@@ -86,7 +86,8 @@ GATHER_API uint32_t gather_fixture_count(const GatherClient *client);
 GATHER_API const GatherFixture *gather_fixture_at(const GatherClient *client, uint32_t index);
 GATHER_API const GatherFixture *gather_fixture(const GatherClient *client, uint32_t id);
 
-// Every place in the bag, in order. An empty one has item 0.
+// Every place in the bag, in order. An empty one has item 0. There are more than the game's
+// `bag_size` while the player still carries more from a time when bags were larger.
 GATHER_API const GatherStack *gather_bag(const GatherClient *client, uint32_t *count);
 
 // One stack for each item in the bank.

@@ -1,5 +1,6 @@
 #include "libgather/core/catalog.h"
 
+#include "base/text.h"
 #include "libgather/core/table.h"
 
 #include <assert.h>
@@ -31,6 +32,7 @@ void client_catalog_clear(ClientCatalog *catalog) {
         free(table->entries.items);
         map_free(&table->number_by_id);
     }
+    free(catalog->game);
     *catalog = (ClientCatalog){0};
 }
 
@@ -50,6 +52,32 @@ static bool define(ClientCatalog *catalog, GatherTable which, uint32_t number, v
     free(table->entries.items[number].row);
     table->entries.items[number] = (ClientCatalogEntry){copy, id};
     return true;
+}
+
+static bool define_game(ClientCatalog *catalog, const GameDefinedMessage *sent) {
+    ClientGame *game = catalog->game ? catalog->game : malloc(sizeof *game);
+    if (!game) {
+        return false;
+    }
+    catalog->game = game;
+    game->shown = (GatherGame){.size = sizeof game->shown,
+                               .bag_size = sent->bag_size,
+                               .level_max = sent->level_count,
+                               .level_xp = game->level_xp,
+                               .cosmetic_slot_count = sent->cosmetic_slot_count,
+                               .cosmetic_slots = game->cosmetic_slots};
+    for (uint32_t i = 0; i < sent->level_count; i++) {
+        game->level_xp[i] = sent->level_xp_tenths[i] / 10.0;
+    }
+    for (uint32_t i = 0; i < sent->cosmetic_slot_count; i++) {
+        text_copy(game->slot_names[i], sizeof game->slot_names[i], sent->cosmetic_slots[i]);
+        game->cosmetic_slots[i] = game->slot_names[i];
+    }
+    return true;
+}
+
+static const char *as_object(const char *fields) {
+    return *fields ? fields : "{}";
 }
 
 static bool define_slot(ClientCatalog *catalog, const Message *message) {
@@ -95,9 +123,12 @@ static bool define_item(ClientCatalog *catalog, const ItemDefinedMessage *item) 
                       .model = item->model,
                       .equipped_model = item->equipped_model,
                       .icon = item->icon,
+                      .fields = as_object(item->fields),
+                      .tradeable = item->tradeable,
                       .value = item->value};
     const char **const texts[] = {&row.id,    &row.name, &row.type,           &row.weapon_type,
-                                  &row.model, &row.icon, &row.equipped_model, &row.tool_category};
+                                  &row.model, &row.icon, &row.equipped_model, &row.tool_category,
+                                  &row.fields};
     return define(catalog, GATHER_TABLE_ITEMS, item->item, &row, sizeof row, texts,
                   COUNT_OF(texts));
 }
@@ -114,9 +145,10 @@ static bool define_kind(ClientCatalog *catalog, const KindDefinedMessage *kind) 
                       .model = kind->model,
                       .depleted_model = kind->depleted_model,
                       .scale = kind->scale,
-                      .depleted_scale = kind->depleted_scale};
-    const char **const texts[] = {&row.id,   &row.name,  &row.type,
-                                  &row.tool, &row.model, &row.depleted_model};
+                      .depleted_scale = kind->depleted_scale,
+                      .fields = as_object(kind->fields)};
+    const char **const texts[] = {&row.id,    &row.name,           &row.type,  &row.tool,
+                                  &row.model, &row.depleted_model, &row.fields};
     return define(catalog, GATHER_TABLE_KINDS, kind->kind, &row, sizeof row, texts,
                   COUNT_OF(texts));
 }
@@ -208,6 +240,8 @@ static bool announce(EventQueue *events, bool defined) {
 
 bool client_catalog_receive(ClientCatalog *catalog, EventQueue *events, const Message *message) {
     switch (message->type) {
+    case MESSAGE_GAME_DEFINED:
+        return announce(events, define_game(catalog, &message->game_defined));
     case MESSAGE_SLOT_DEFINED:
         return announce(events, define_slot(catalog, message));
     case MESSAGE_SKILL_DEFINED:

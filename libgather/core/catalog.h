@@ -22,6 +22,14 @@ typedef struct {
 } ClientCatalogTable;
 
 typedef struct {
+    GatherGame shown; // which points to the rest
+    double level_xp[LEVELS_MAX];
+    const char *cosmetic_slots[COSMETIC_SLOTS_MAX];
+    char slot_names[COSMETIC_SLOTS_MAX][WORD_LENGTH_MAX + 1];
+} ClientGame;
+
+typedef struct {
+    ClientGame *game; // or NULL
     ClientCatalogTable tables[CATALOG_TABLE_COUNT];
 } ClientCatalog;
 

@@ -3,6 +3,10 @@
 
 // --- The catalog. ---
 
+const GatherGame *gather_game(const GatherClient *client) {
+    return client->catalog.game ? &client->catalog.game->shown : NULL;
+}
+
 uint32_t gather_catalog_count(const GatherClient *client, GatherTable table) {
     const ClientCatalogTable *found = client_catalog_table(&client->catalog, table);
     return found && found->entries.count > 0 ? (uint32_t)found->entries.count - 1 : 0;
@@ -103,7 +107,8 @@ const GatherFixture *gather_fixture(const GatherClient *client, uint32_t id) {
 }
 
 const GatherStack *gather_bag(const GatherClient *client, uint32_t *count) {
-    *count = BAG_SLOTS;
+    const GatherGame *game = gather_game(client);
+    *count = MAX_OF(game ? game->bag_size : 0, client->world.bag_extent);
     return client->world.bag;
 }
 

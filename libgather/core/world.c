@@ -103,8 +103,12 @@ static void set_depleted(ClientWorld *world, EventQueue *events, uint32_t id, bo
 }
 
 static void update_bag(ClientWorld *world, EventQueue *events, const BagUpdatedMessage *update) {
-    if (update->index < BAG_SLOTS) {
+    if (update->index < BAG_SIZE_MAX) {
         world->bag[update->index] = (GatherStack){update->index, update->item, update->quantity};
+        world->bag_extent = MAX_OF(world->bag_extent, update->index + 1);
+        while (world->bag_extent > 0 && world->bag[world->bag_extent - 1].item == 0) {
+            world->bag_extent--;
+        }
     }
     event_queue_push(events, &(GatherEvent){.type = GATHER_EVENT_BAG,
                                             .slot = update->index,
@@ -145,7 +149,7 @@ void client_world_clear(ClientWorld *world, EventQueue *events) {
     free(world->bank.items);
     client_shop_clear(&world->shop);
     *world = (ClientWorld){0};
-    for (uint32_t cell = 0; cell < BAG_SLOTS; cell++) {
+    for (uint32_t cell = 0; cell < BAG_SIZE_MAX; cell++) {
         world->bag[cell].slot = cell;
     }
 }

@@ -16,7 +16,8 @@ typedef enum {
 
 typedef struct {
     RowTable entities[CLIENT_ENTITY_TYPE_COUNT]; // of the public structs
-    GatherStack bag[BAG_SLOTS];
+    GatherStack bag[BAG_SIZE_MAX];
+    uint32_t bag_extent; // no cell from here on holds anything
     ARRAY(GatherStack) bank;
     GatherTrade trade;
     uint32_t crafting; // the recipe, or 0

@@ -29,7 +29,7 @@ static StackReport report_stack(const Catalog *catalog, uint32_t item, uint32_t 
 
 static void report_items(const Catalog *catalog, const Character *character,
                          CharacterReport *report) {
-    for (uint32_t i = 0; i < BAG_SLOTS; i++) {
+    for (uint32_t i = 0; i < character->inventory.bag.count; i++) {
         Stack stack = character->inventory.bag.cells[i];
         if (stack.item != 0) {
             StackReport entry = report_stack(catalog, stack.item, stack.quantity);
@@ -62,7 +62,9 @@ static void report_skills(const Game *game, const Character *character, Characte
     }
     for (size_t i = 0; i < character->skills.count; i++) {
         if (!catalog_skill(catalog, character->skills.items[i].skill)) {
-            report_skill(catalog, character->skills.items[i], report);
+            report_skill(catalog,
+                         character_skill(&game->env, character, character->skills.items[i].skill),
+                         report);
         }
     }
 }
@@ -324,11 +326,12 @@ bool admin_set_level(Game *game, uint32_t player_id, const char *skill, uint32_t
     if (number == 0) {
         return false;
     }
-    if (level < 1 || level > LEVEL_MAX) {
-        return error_set(error, "A level must be from 1 to %d.", LEVEL_MAX);
+    if (level < 1 || level > game->content->levels.count) {
+        return error_set(error, "A level must be from 1 to %u.", game->content->levels.count);
     }
     transaction_begin(game->transaction, NULL);
-    transaction_set_xp(game->transaction, character, number, odds_xp_tenths_at(level));
+    transaction_set_xp(game->transaction, character, number,
+                       odds_xp_tenths_at(game->content, level));
     return commit(game->transaction, error);
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 void catalog_free(Catalog *catalog) {
+    buffer_free(&catalog->game_announced);
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
         CatalogTable *own = &catalog->tables[table];
         for (size_t i = 0; i < own->entries.count; i++) {
@@ -214,6 +215,7 @@ static bool define_item(const Catalog *catalog, uint32_t number, Message *messag
         fields->model = item->model;
         fields->equipped_model = item->equipped_model;
         fields->icon = item->icon;
+        fields->fields = item->fields;
         fields->tradeable = item->tradeable;
     }
     return true;
@@ -238,6 +240,7 @@ static bool define_kind(const Catalog *catalog, uint32_t number, Message *messag
         .depleted_model = kind->depleted_model,
         .scale = kind->scale,
         .depleted_scale = kind->depleted_scale,
+        .fields = kind->fields,
     };
     return true;
 }
@@ -269,7 +272,20 @@ static bool define(const Catalog *catalog, ContentTable table, uint32_t number, 
     return defined;
 }
 
+static Message define_game(const Content *content) {
+    Message message = {MESSAGE_GAME_DEFINED,
+                       .game_defined = {.bag_size = content->bag_size,
+                                        .level_count = content->levels.count,
+                                        .cosmetic_slot_count = content->cosmetic_slot_count}};
+    GameDefinedMessage *game = &message.game_defined;
+    memcpy(game->level_xp_tenths, content->levels.xp_tenths, sizeof game->level_xp_tenths);
+    memcpy(game->cosmetic_slots, content->cosmetic_slots, sizeof game->cosmetic_slots);
+    return message;
+}
+
 void catalog_define_all(const Catalog *catalog, DefinitionSink sink) {
+    Message game = define_game(catalog->content);
+    sink.send(sink.context, &game);
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
         for (uint32_t number = 1; catalog_entry(catalog, table, number); number++) {
             Message message;
@@ -292,6 +308,8 @@ static void send_if_changed(DefinitionSink sink, const Message *message, Buffer 
 }
 
 void catalog_define_changes(Catalog *catalog, DefinitionSink sink) {
+    Message game = define_game(catalog->content);
+    send_if_changed(sink, &game, &catalog->game_announced);
     for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
         for (uint32_t number = 1; catalog_entry(catalog, table, number); number++) {
             Buffer *announced = &catalog_entry(catalog, table, number)->announced;

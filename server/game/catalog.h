@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const Content *content;
     CatalogTable tables[CONTENT_TABLE_COUNT];
+    Buffer game_announced; // the game's own numbers, as players last had them
 } Catalog;
 
 void catalog_free(Catalog *catalog);

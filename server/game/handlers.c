@@ -200,7 +200,7 @@ Refusal handle_bank_deposit_all(Game *game, Character *character, const Message 
     }
     bool any = false;
     transaction_begin(game->transaction, NULL);
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+    for (size_t i = 0; i < character->inventory.bag.count; i++) {
         Stack stack = character->inventory.bag.cells[i];
         if (stack.item != 0 && !is_tool_or_bait(&game->env.catalog, stack.item)) {
             transaction_move(game->transaction, stack, in_bag(character), in_bank(character),

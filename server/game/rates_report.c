@@ -57,8 +57,8 @@ static void predict_levels(const ContentKind *kind, const ContentItem *tool, uin
                            uint32_t tick_ms, Hours *hours) {
     bool gated = tool && tool->tool.skill == kind->skill;
     uint32_t first = MAX_OF(kind->level, gated ? tool->tool.level : 1);
-    for (uint32_t level = first; level <= LEVEL_MAX; level++) {
-        if (level == first || level == LEVEL_MAX || level % level_step == 0) {
+    for (uint32_t level = first; level <= kind->level_max; level++) {
+        if (level == first || level == kind->level_max || level % level_step == 0) {
             ARRAY_PUSH(hours, predict(kind, tool, level, tick_ms));
         }
     }

@@ -130,7 +130,7 @@ static void send_skill(const Environment *env, const Character *character, Train
 
 void character_send_items(const Environment *env, const Character *character) {
     const Inventory *inventory = &character->inventory;
-    for (uint32_t index = 0; index < BAG_SLOTS; index++) {
+    for (uint32_t index = 0; index < inventory->bag.count; index++) {
         if (inventory->bag.cells[index].item != 0) {
             send_cell(env, character, index);
         }
@@ -193,7 +193,7 @@ bool character_reaches(const Environment *env, const Character *character, uint3
     return judge_reach(env, character, space, position) == REFUSAL_NONE;
 }
 
-static TrainedSkill *find_skill(const Character *character, uint32_t skill) {
+static SkillXp *find_skill(const Character *character, uint32_t skill) {
     for (size_t i = 0; i < character->skills.count; i++) {
         if (character->skills.items[i].skill == skill) {
             return &character->skills.items[i];
@@ -203,13 +203,16 @@ static TrainedSkill *find_skill(const Character *character, uint32_t skill) {
 }
 
 TrainedSkill character_skill(const Environment *env, const Character *character, uint32_t skill) {
-    const TrainedSkill *trained = find_skill(character, skill);
+    const Content *content = env->catalog.content;
+    const SkillXp *trained = find_skill(character, skill);
     if (trained) {
-        return *trained;
+        return (TrainedSkill){skill, trained->xp_tenths,
+                              odds_level_at(content, trained->xp_tenths)};
     }
     const ContentSkill *known = catalog_skill(&env->catalog, skill);
     assert(known);
-    return (TrainedSkill){skill, odds_xp_tenths_at(known->start_level), known->start_level};
+    return (TrainedSkill){skill, odds_xp_tenths_at(content, known->start_level),
+                          known->start_level};
 }
 
 uint32_t character_level(const Environment *env, const Character *character, uint32_t skill_index) {
@@ -309,15 +312,15 @@ CommitNumber character_write(Environment *env, Character *character, const Table
     return character->last_change;
 }
 
-void character_put_bag(Environment *env, Character *character, const Bag *bag) {
-    for (uint32_t index = 0; index < BAG_SLOTS; index++) {
+void character_put_bag(Environment *env, Character *character, const BagDraft *bag) {
+    for (uint32_t index = 0; index < bag->count; index++) {
         Stack stack = bag->cells[index];
-        Stack *held = &character->inventory.bag.cells[index];
-        if (held->item == stack.item && held->quantity == stack.quantity) {
+        Stack held = bag_cell(&character->inventory.bag, index);
+        if (held.item == stack.item && held.quantity == stack.quantity) {
             continue;
         }
         assert((stack.item == 0) == (stack.quantity == 0) && stack.quantity <= QUANTITY_MAX);
-        *held = stack;
+        bag_set_cell(&character->inventory.bag, index, stack);
         BagRow row = {
             .player_id = character->player_id, .position = index, .quantity = stack.quantity};
         if (stack.item != 0) {
@@ -339,8 +342,8 @@ void character_put_banked(Environment *env, Character *character, Stack stack) {
 void character_put_skill(Environment *env, Character *character, uint32_t skill,
                          uint32_t xp_tenths) {
     assert(xp_tenths <= XP_TENTHS_MAX);
-    TrainedSkill state = {skill, xp_tenths, odds_level_at(xp_tenths)};
-    TrainedSkill *trained = find_skill(character, skill);
+    SkillXp state = {skill, xp_tenths};
+    SkillXp *trained = find_skill(character, skill);
     if (trained) {
         *trained = state;
     } else {
@@ -349,7 +352,7 @@ void character_put_skill(Environment *env, Character *character, uint32_t skill,
     SkillRow row = {.player_id = character->player_id, .xp_tenths = xp_tenths};
     catalog_copy_id(&env->catalog, CONTENT_SKILLS, skill, row.skill);
     character_write(env, character, &SKILLS_TABLE, &row, true);
-    send_skill(env, character, state);
+    send_skill(env, character, character_skill(env, character, skill));
 }
 
 void character_put_equipped(Environment *env, Character *character, uint32_t equipment_slot,
@@ -412,11 +415,11 @@ static bool visit_bag_item(void *context, const void *stored, Error *error) {
     const BagRow *row = stored;
     Character *character = owner_of(context, row->player_id, error);
     Stack stack;
-    if (!character || !tables_check_range(row->position, 0, BAG_SLOTS - 1, "position", error) ||
+    if (!character || !tables_check_range(row->position, 0, BAG_SIZE_MAX - 1, "position", error) ||
         !restore_stack(context, row->item, row->quantity, &stack, error)) {
         return false;
     }
-    character->inventory.bag.cells[row->position] = stack;
+    bag_set_cell(&character->inventory.bag, (uint32_t)row->position, stack);
     return true;
 }
 
@@ -452,8 +455,7 @@ static bool visit_skill(void *context, const void *stored, Error *error) {
         !restore_id(context, CONTENT_SKILLS, row->skill, &skill, error)) {
         return false;
     }
-    uint32_t xp_tenths = (uint32_t)row->xp_tenths;
-    ARRAY_PUSH(&character->skills, (TrainedSkill){skill, xp_tenths, odds_level_at(xp_tenths)});
+    ARRAY_PUSH(&character->skills, (SkillXp){skill, (uint32_t)row->xp_tenths});
     return true;
 }
 

@@ -9,8 +9,14 @@
 typedef struct {
     uint32_t skill;
     uint32_t xp_tenths;
-    uint32_t level; // cached
+    uint32_t level;
 } TrainedSkill;
+
+// No level is kept, so that a new experience curve holds at once.
+typedef struct {
+    uint32_t skill;
+    uint32_t xp_tenths;
+} SkillXp;
 
 typedef struct {
     uint32_t cosmetic;
@@ -35,7 +41,7 @@ typedef struct Character {
 
     // Only an item transaction changes these.
     Inventory inventory;
-    ARRAY(TrainedSkill) skills; // those that are not at their start
+    ARRAY(SkillXp) skills; // those that are not at their start
     StoredValues values;
     uint32_t pile_count; // of what it dropped that is still on the ground
     uint32_t party;      // its place among those of the open transaction, from 1; else 0
@@ -158,7 +164,7 @@ CommitNumber character_write(Environment *env, Character *character, const Table
 
 // For the item transaction alone, as scripts/check-layers holds. Each changes and stores, and all
 // but the last tell the player: equipment is announced once, after its last slot.
-void character_put_bag(Environment *env, Character *character, const Bag *bag);
+void character_put_bag(Environment *env, Character *character, const BagDraft *bag);
 void character_put_banked(Environment *env, Character *character, Stack stack);
 void character_put_skill(Environment *env, Character *character, uint32_t skill,
                          uint32_t xp_tenths);

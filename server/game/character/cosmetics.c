@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-static const char *const COSMETIC_SLOTS[] = {"Head",  "Chest",       "Arms", "Legs", "Feet",
-                                             "Hands", "Accessories", "Hair", "Face"};
-
 static HeldCosmetic *find(const Character *character, uint32_t cosmetic) {
     for (size_t i = 0; i < character->cosmetics.count; i++) {
         if (character->cosmetics.items[i].cosmetic == cosmetic) {
@@ -203,11 +200,9 @@ Refusal cosmetics_detach_all(Environment *env, Character *character, const char 
     if (cosmetic_slot[0] == '\0') {
         return cosmetics_wear(env, character, &(CosmeticList){0});
     }
-    for (size_t i = 0; i < COUNT_OF(COSMETIC_SLOTS); i++) {
-        if (text_equal_nocase(COSMETIC_SLOTS[i], cosmetic_slot)) {
-            CosmeticList wanted = list_shown(env, character, 0, cosmetic_slot);
-            return cosmetics_wear(env, character, &wanted);
-        }
+    if (!content_cosmetic_slot(env->catalog.content, cosmetic_slot)) {
+        return refusal_of(REFUSAL_UNKNOWN_SLOT);
     }
-    return refusal_of(REFUSAL_UNKNOWN_SLOT);
+    CosmeticList wanted = list_shown(env, character, 0, cosmetic_slot);
+    return cosmetics_wear(env, character, &wanted);
 }

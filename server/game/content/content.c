@@ -107,6 +107,15 @@ bool content_tool_fits(const Content *content, const ContentKind *kind, uint32_t
     return *kind->tool && strcmp(content->items.items[item].tool.category, kind->tool) == 0;
 }
 
+const char *content_cosmetic_slot(const Content *content, const char *name) {
+    for (uint32_t i = 0; i < content->cosmetic_slot_count; i++) {
+        if (text_equal_nocase(content->cosmetic_slots[i], name)) {
+            return content->cosmetic_slots[i];
+        }
+    }
+    return NULL;
+}
+
 bool content_box_contains(ContentBox box, Position position) {
     for (size_t axis = 0; axis < COUNT_OF(position.mm); axis++) {
         if (position.mm[axis] < box.min.mm[axis] || position.mm[axis] > box.max.mm[axis]) {

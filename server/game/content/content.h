@@ -7,6 +7,7 @@
 #include "base/file_set.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "protocol/limits.h"
 #include "protocol/root.h"
 #include "server/game/collision/collision.h"
 #include "server/game/content/content_limits.h"
@@ -29,6 +30,12 @@ typedef struct {
     const char *id;
     uint32_t start_level;
 } ContentSkill;
+
+// The experience curve, which all skills share.
+typedef struct {
+    uint32_t count;                 // and so the highest level
+    uint32_t xp_tenths[LEVELS_MAX]; // the least of each, from level 1
+} Levels;
 
 typedef struct {
     uint32_t skill;
@@ -56,6 +63,7 @@ typedef struct {
     const char *model;
     const char *equipped_model;
     const char *icon;
+    const char *fields; // the maker's own, as a JSON object
     uint32_t stack_max; // in one slot of the bag; 1 if it does not stack
     uint32_t slot;      // or CONTENT_NONE
     bool two_handed;    // it is in the weapon slot, and needs the shield slot empty
@@ -65,7 +73,7 @@ typedef struct {
     ContentTool tool;
 } ContentItem;
 
-// The chance of success in 256ths, near enough, at levels 1 and 99.
+// The chance of success in 256ths, near enough, at level 1 and at the highest.
 typedef struct {
     uint32_t low;
     uint32_t high;
@@ -93,10 +101,12 @@ typedef struct {
     const char *type;
     const char *model;
     const char *depleted_model;
+    const char *fields; // as an item's
     float scale;
     float depleted_scale;
     uint32_t skill;
     uint32_t level;     // at which at least one main yield can be had
+    uint32_t level_max; // the game's, at which a rate's `high` holds
     const char *tool;   // a category, an item's id, or empty if it needs none
     uint32_t tool_item; // where only that item will do; or CONTENT_NONE
     uint32_t bait;      // the item that a success uses one of; or CONTENT_NONE
@@ -171,7 +181,7 @@ typedef struct {
 typedef struct {
     const char *id;
     const char *name;
-    const char *slot; // Head, Chest, Arms, Legs, Feet, Hands, Accessories, Hair or Face
+    const char *slot; // one of the content's cosmetic slots
     const char *model;
     bool free_for_all;
 } ContentCosmetic;
@@ -200,6 +210,10 @@ typedef struct Content {
     ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
     ARRAY(ContentStack) starter_kit; // it fits in an empty bag
 
+    uint32_t bag_size; // in cells
+    Levels levels;
+    const char *cosmetic_slots[COSMETIC_SLOTS_MAX];
+    uint32_t cosmetic_slot_count;
     double reach_m; // to a resource, a bank or a door
     uint32_t spot_move_ticks_min;
     uint32_t spot_move_ticks_max;
@@ -255,5 +269,8 @@ const char *content_nearest(const Content *content, ContentTable table, const ch
 
 // Whether the item is a tool for the kind, whatever the player's level.
 bool content_tool_fits(const Content *content, const ContentKind *kind, uint32_t item);
+
+// The cosmetic slot of this name in either case, as content spells it; or NULL.
+const char *content_cosmetic_slot(const Content *content, const char *name);
 
 bool content_box_contains(ContentBox box, Position position);

@@ -25,6 +25,7 @@ enum {
     CONTENT_YIELDS_MAX = 32,      // of one kind
     CONTENT_REQUIREMENTS_MAX = 8, // of one item or door
     CONTENT_SPOTS_MAX = 1000,     // of one area's `fishing`
+    CONTENT_OWN_FIELDS_MAX = 128, // that game.json lists
     CONTENT_KEY_LENGTH_MAX = 255,
 
     CONTENT_TICKS_MAX = 10000000, // of any cadence or timer
@@ -36,6 +37,7 @@ enum {
     REPORT_PROBLEMS_MAX = 1000,       // errors, and as many warnings; the rest are only counted
     REPORT_COMPARISONS_MAX = 1000000, // of ids, in one load, to guess what typos meant
 
-    LEVEL_MAX = 99,
+    BAG_SIZE_DEFAULT = 28,
+    LEVEL_MAX_DEFAULT = 99,
     XP_TENTHS_MAX = 2000000000
 };

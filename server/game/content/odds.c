@@ -1,37 +1,28 @@
 #include "server/game/content/odds.h"
 
+#include <assert.h>
 #include <math.h>
 
-// Four times the experience between a level and the next.
-static uint32_t points_of(uint32_t level) {
-    return (uint32_t)floor(level + 300 * exp2(level / 7.0));
+uint32_t odds_xp_tenths_at(const Content *content, uint32_t level) {
+    assert(level >= 1 && level <= content->levels.count);
+    return content->levels.xp_tenths[level - 1];
 }
 
-uint32_t odds_xp_tenths_at(uint32_t level) {
-    uint32_t points = 0;
-    for (uint32_t below = 1; below < level; below++) {
-        points += points_of(below);
+uint32_t odds_level_at(const Content *content, uint32_t xp_tenths) {
+    uint32_t level = 1;
+    while (level < content->levels.count && content->levels.xp_tenths[level] <= xp_tenths) {
+        level++;
     }
-    return points / 4 * 10;
+    return level;
 }
 
-uint32_t odds_level_at(uint32_t xp_tenths) {
-    uint32_t points = 0;
-    for (uint32_t level = 1; level < LEVEL_MAX; level++) {
-        points += points_of(level);
-        if (xp_tenths < points / 4 * 10) {
-            return level;
-        }
-    }
-    return LEVEL_MAX;
-}
-
-uint32_t odds_success(ContentRate rate, const ContentTool *tool, uint32_t level) {
+uint32_t odds_success(ContentRate rate, const ContentTool *tool, uint32_t level,
+                      uint32_t level_max) {
     uint32_t percent = tool ? tool->power_percent : 100;
     uint32_t low = rate.low * percent / 100;
     uint32_t high = rate.high * percent / 100;
-    uint32_t steps = LEVEL_MAX - 1;
-    uint32_t between = (low * (LEVEL_MAX - level) + high * (level - 1) + steps / 2) / steps;
+    uint32_t steps = level_max - 1;
+    uint32_t between = (low * (level_max - level) + high * (level - 1) + steps / 2) / steps;
     return MIN_OF(1 + between, ODDS_OUT_OF);
 }
 
@@ -50,15 +41,16 @@ static void draw_shares(const ContentKind *kind, uint32_t level, double *shares)
     }
 }
 
-static bool succeeds(ContentRate rate, const ContentTool *tool, uint32_t level, Random *random) {
-    return random_below(random, ODDS_OUT_OF) < odds_success(rate, tool, level);
+static bool succeeds(const ContentKind *kind, ContentRate rate, const ContentTool *tool,
+                     uint32_t level, Random *random) {
+    return random_below(random, ODDS_OUT_OF) < odds_success(rate, tool, level, kind->level_max);
 }
 
 static const ContentYield *roll_in_turn(const ContentKind *kind, const ContentTool *tool,
                                         uint32_t level, Random *random) {
     for (uint32_t i = 0; i < kind->main_count; i++) {
         const ContentYield *yield = &kind->yields[i];
-        if (yield->level <= level && succeeds(yield->rate, tool, level, random)) {
+        if (yield->level <= level && succeeds(kind, yield->rate, tool, level, random)) {
             return yield;
         }
     }
@@ -67,7 +59,7 @@ static const ContentYield *roll_in_turn(const ContentKind *kind, const ContentTo
 
 static const ContentYield *roll_and_draw(const ContentKind *kind, const ContentTool *tool,
                                          uint32_t level, Random *random) {
-    if (!succeeds(kind->yields[0].rate, tool, level, random)) {
+    if (!succeeds(kind, kind->yields[0].rate, tool, level, random)) {
         return NULL;
     }
     double shares[CONTENT_YIELDS_MAX];
@@ -106,7 +98,8 @@ void odds_chances(const ContentKind *kind, const ContentTool *tool, uint32_t lev
     double any = 0;
     for (uint32_t i = 0; i < kind->main_count; i++) {
         const ContentYield *rolled = &kind->yields[kind->tried_in_turn ? i : 0];
-        double success = (double)odds_success(rolled->rate, tool, level) / ODDS_OUT_OF;
+        double success =
+            (double)odds_success(rolled->rate, tool, level, kind->level_max) / ODDS_OUT_OF;
         double share = kind->tried_in_turn ? 1 - any : shares[i];
         chances[i] = kind->yields[i].level <= level ? success * share : 0;
         any += chances[i];

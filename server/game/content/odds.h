@@ -14,12 +14,13 @@ typedef struct {
     uint32_t count;
 } Haul;
 
-// The least experience of a level from 1 to LEVEL_MAX.
-uint32_t odds_xp_tenths_at(uint32_t level);
-uint32_t odds_level_at(uint32_t xp_tenths);
+// The least experience of a level from 1 to the content's highest.
+uint32_t odds_xp_tenths_at(const Content *content, uint32_t level);
+uint32_t odds_level_at(const Content *content, uint32_t xp_tenths);
 
 // The chance of success, out of ODDS_OUT_OF.
-uint32_t odds_success(ContentRate rate, const ContentTool *tool, uint32_t level);
+uint32_t odds_success(ContentRate rate, const ContentTool *tool, uint32_t level,
+                      uint32_t level_max);
 
 Haul odds_roll(const ContentKind *kind, const ContentTool *tool, uint32_t level, Random *random);
 

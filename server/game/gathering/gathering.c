@@ -72,7 +72,7 @@ ToolChoice gathering_choose_tool(const Environment *env, const Character *charac
         return choice;
     }
     consider_tool(env, character, kind, weapon_of(character), &choice);
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+    for (size_t i = 0; i < character->inventory.bag.count; i++) {
         consider_tool(env, character, kind, character->inventory.bag.cells[i].item, &choice);
     }
     return choice;
@@ -118,7 +118,8 @@ static bool has_room(const Environment *env, const Character *character, const C
     Stack bait = bait_of(env, kind);
     for (uint32_t i = 0; i < kind->main_count; i++) {
         Stack stack = stack_of(env, &kind->yields[i]);
-        Bag bag = character->inventory.bag;
+        BagDraft bag;
+        bag_draft(&bag, &character->inventory.bag, env->catalog.content->bag_size);
         bag_remove(&bag, bait.item, bait.quantity);
         if (kind->yields[i].level <= level &&
             !bag_add(&bag, stack.item, stack.quantity,

@@ -5,14 +5,14 @@
 
 uint64_t bag_count(const Bag *bag, uint32_t item) {
     uint64_t count = 0;
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+    for (size_t i = 0; i < bag->count; i++) {
         count += bag->cells[i].item == item ? bag->cells[i].quantity : 0;
     }
     return count;
 }
 
-Stack *bag_find(Bag *bag, uint32_t item) {
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+const Stack *bag_find(const Bag *bag, uint32_t item) {
+    for (size_t i = 0; i < bag->count; i++) {
         if (bag->cells[i].item == item) {
             return &bag->cells[i];
         }
@@ -20,11 +20,60 @@ Stack *bag_find(Bag *bag, uint32_t item) {
     return NULL;
 }
 
-RefusalReason bag_add(Bag *bag, uint32_t item, uint64_t quantity, uint32_t stack_max) {
+Stack bag_cell(const Bag *bag, uint32_t index) {
+    return index < bag->count ? bag->cells[index] : (Stack){0};
+}
+
+void bag_set_cell(Bag *bag, uint32_t index, Stack stack) {
+    assert(index < BAG_SIZE_MAX);
+    if (index >= bag->count) {
+        Stack *cells = memory_alloc(index + 1, sizeof *cells);
+        for (uint32_t i = 0; i < bag->count; i++) {
+            cells[i] = bag->cells[i];
+        }
+        free(bag->cells);
+        *bag = (Bag){cells, index + 1};
+    }
+    bag->cells[index] = stack;
+}
+
+// Item 0 finds a free cell, within the bag's size.
+static Stack *find_cell(BagDraft *draft, uint32_t item) {
+    for (size_t i = 0; i < (item != 0 ? draft->count : draft->size); i++) {
+        if (draft->cells[i].item == item) {
+            return &draft->cells[i];
+        }
+    }
+    return NULL;
+}
+
+// What lies past the size takes any free cell first, so a bag that was made smaller has no room for
+// anything new until it is within its size.
+static void settle_overflow(BagDraft *draft) {
+    for (uint32_t i = draft->size; i < draft->count; i++) {
+        Stack *free_cell = draft->cells[i].item != 0 ? find_cell(draft, 0) : NULL;
+        if (free_cell) {
+            *free_cell = draft->cells[i];
+            draft->cells[i] = (Stack){0};
+        }
+    }
+}
+
+void bag_draft(BagDraft *draft, const Bag *bag, uint32_t size) {
+    assert(size <= BAG_SIZE_MAX);
+    draft->size = size;
+    draft->count = MAX_OF(size, bag->count);
+    for (uint32_t i = 0; i < draft->count; i++) {
+        draft->cells[i] = bag_cell(bag, i);
+    }
+    settle_overflow(draft);
+}
+
+RefusalReason bag_add(BagDraft *draft, uint32_t item, uint64_t quantity, uint32_t stack_max) {
     assert(item != 0 && stack_max > 0);
     while (quantity > 0) {
-        Stack *cell = stack_max > 1 ? bag_find(bag, item) : NULL;
-        cell = cell ? cell : bag_find(bag, 0);
+        Stack *cell = stack_max > 1 ? find_cell(draft, item) : NULL;
+        cell = cell ? cell : find_cell(draft, 0);
         if (!cell) {
             return REFUSAL_BAG_FULL;
         }
@@ -38,17 +87,19 @@ RefusalReason bag_add(Bag *bag, uint32_t item, uint64_t quantity, uint32_t stack
     return REFUSAL_NONE;
 }
 
-void bag_remove(Bag *bag, uint32_t item, uint64_t quantity) {
+void bag_remove(BagDraft *draft, uint32_t item, uint64_t quantity) {
     while (quantity > 0) {
-        Stack *cell = bag_find(bag, item);
+        Stack *cell = find_cell(draft, item);
         assert(cell && cell->quantity > 0);
         uint32_t taken = (uint32_t)MIN_OF(cell->quantity, quantity);
         quantity -= taken;
         *cell = taken == cell->quantity ? (Stack){0} : (Stack){item, cell->quantity - taken};
     }
+    settle_overflow(draft);
 }
 
 void inventory_free(Inventory *inventory) {
+    free(inventory->bag.cells);
     free(inventory->equipment.items);
     free(inventory->bank.items);
 }

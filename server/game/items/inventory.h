@@ -12,10 +12,19 @@ typedef struct {
     uint32_t quantity;
 } Stack;
 
-// A cell may hold more than its item's limit, if content has lowered that since.
+// A cell may hold more than its item's limit, and may lie past the size of the bag, if content has
+// lowered those since. Cells from `count` on are empty, and take no memory.
 typedef struct {
-    Stack cells[BAG_SLOTS];
+    Stack *cells;
+    uint32_t count;
 } Bag;
+
+// A copy of a bag, to try changes on.
+typedef struct {
+    uint32_t size;
+    uint32_t count; // `size`, or more
+    Stack cells[BAG_SIZE_MAX];
+} BagDraft;
 
 // A zeroed one is empty.
 typedef struct {
@@ -27,15 +36,20 @@ typedef struct {
 
 uint64_t bag_count(const Bag *bag, uint32_t item);
 
-// The first cell that holds the item, or NULL. Item 0 finds a free cell.
-Stack *bag_find(Bag *bag, uint32_t item);
+// The first cell that holds the item, or NULL.
+const Stack *bag_find(const Bag *bag, uint32_t item);
+
+Stack bag_cell(const Bag *bag, uint32_t index);
+void bag_set_cell(Bag *bag, uint32_t index, Stack stack);
+
+void bag_draft(BagDraft *draft, const Bag *bag, uint32_t size);
 
 // Items that stack share one cell, up to `stack_max`; the others take a cell each. After a refusal
-// the bag may hold some of them, so try it on a copy.
-RefusalReason bag_add(Bag *bag, uint32_t item, uint64_t quantity, uint32_t stack_max);
+// the draft may hold some of them.
+RefusalReason bag_add(BagDraft *draft, uint32_t item, uint64_t quantity, uint32_t stack_max);
 
-// The bag must have so many.
-void bag_remove(Bag *bag, uint32_t item, uint64_t quantity);
+// The draft must have so many.
+void bag_remove(BagDraft *draft, uint32_t item, uint64_t quantity);
 
 void inventory_free(Inventory *inventory);
 

@@ -79,7 +79,7 @@ typedef struct {
     Character *character;
     ARRAY(Balance) balances; // in the order of their first steps
     bool checked;            // since its last step, so `bag` is how its bag will be
-    Bag bag;
+    BagDraft bag;
 } Party;
 
 typedef struct {
@@ -269,7 +269,7 @@ static bool debit(Transaction *transaction, Stack stack, Location from) {
 // that no empty bag could take, then stays one stack, so that it is not stuck where it is.
 static uint32_t stack_max_for(const Catalog *catalog, Stack stack, Location from) {
     uint32_t stack_max = catalog_stack_max(catalog, stack.item);
-    uint32_t bag_takes = stack_max == 1 ? BAG_SLOTS : stack_max;
+    uint32_t bag_takes = stack_max == 1 ? catalog->content->bag_size : stack_max;
     bool whole =
         from.holder == HOLDER_EQUIPMENT
             ? inventory_equipped(&from.owner->inventory, from.equipment_slot).quantity > stack_max
@@ -427,7 +427,9 @@ TrainedSkill transaction_skill(const Transaction *transaction, const Character *
     if (!balance) {
         return character_skill(transaction->def.env, character, skill);
     }
-    return (TrainedSkill){skill, (uint32_t)balance->now, odds_level_at((uint32_t)balance->now)};
+    return (TrainedSkill){
+        skill, (uint32_t)balance->now,
+        odds_level_at(transaction->def.env->catalog.content, (uint32_t)balance->now)};
 }
 
 const char *transaction_value(const Transaction *transaction, const Character *owner,
@@ -442,8 +444,8 @@ const char *transaction_value(const Transaction *transaction, const Character *o
 
 // --- Checking for room. Only what grows is judged, so nobody is stuck above a lowered limit. ---
 
-static RefusalReason lay_out_bag(Party *party) {
-    party->bag = party->character->inventory.bag;
+static RefusalReason lay_out_bag(Party *party, uint32_t size) {
+    bag_draft(&party->bag, &party->character->inventory.bag, size);
     for (size_t i = 0; i < party->balances.count; i++) {
         const Balance *balance = &party->balances.items[i];
         if (balance->key.holder == HOLDER_BAG && balance->now < balance->before) {
@@ -508,7 +510,9 @@ static Refusal check_party(const Transaction *transaction, Party *party) {
                               party->character ? "A player" : "The world", values_max);
     }
     RefusalReason reason = party->character ? check_equipment_and_bank(party) : REFUSAL_NONE;
-    return refusal_of(party->character && !reason ? lay_out_bag(party) : reason);
+    return refusal_of(party->character && !reason
+                          ? lay_out_bag(party, transaction->def.env->catalog.content->bag_size)
+                          : reason);
 }
 
 Refusal transaction_check(Transaction *transaction) {
@@ -672,8 +676,8 @@ static void apply_xp(Environment *env, Character *character, const Balance *bala
     }
     Message message = {MESSAGE_XP_GAINED, .xp_gained = {skill, balance->xp_gained}};
     character_notify(env, character, &message, character->last_change);
-    uint32_t level = odds_level_at(xp_tenths);
-    if (level > odds_level_at(xp_tenths - balance->xp_gained)) {
+    uint32_t level = odds_level_at(env->catalog.content, xp_tenths);
+    if (level > odds_level_at(env->catalog.content, xp_tenths - balance->xp_gained)) {
         message =
             (Message){MESSAGE_LEVEL_GAINED, .level_gained = {character->player_id, skill, level}};
         character_broadcast(env, character, &message, character->last_change);

@@ -35,7 +35,7 @@ static bool take(Call *call) {
 static bool set_level(Call *call) {
     const char *skill = argument_word(call);
     int64_t level = 0;
-    if (!argument_integer(call, "LEVEL", 1, LEVEL_MAX, &level) ||
+    if (!argument_integer(call, "LEVEL", 1, LEVELS_MAX, &level) ||
         !admin_set_level(call->host->game, call->player_id, skill, (uint32_t)level, &call->error)) {
         return false;
     }

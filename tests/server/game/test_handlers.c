@@ -12,18 +12,18 @@ static bool try_give(Trial *trial, const char *item, uint32_t quantity) {
 
 START_TEST(a_gift_fits_whole_or_is_refused) {
     Trial *trial = trial_create(meadow_load(), 1);
-    ck_assert(!try_give(trial, "logs", BAG_SLOTS + 1));
+    ck_assert(!try_give(trial, "logs", BAG_SIZE_DEFAULT + 1));
     ck_assert(!try_give(trial, "logs", QUANTITY_MAX));
     ck_assert(!try_give(trial, "logs", 0));
     ck_assert(!try_give(trial, "lgos", 1));
     ck_assert(strstr(trial->error.message, "Did you mean \"logs\""));
     trial_give(trial, ANN, "arrows", 60);
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 1);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 1);
     ck_assert(!try_give(trial, "arrows", 41));
     ck_assert(!try_give(trial, "bait", 1));
     trial_give(trial, ANN, "arrows", 40);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "arrows"), 100);
-    ck_assert_uint_eq(trial_in_bag(trial, ANN, "logs"), BAG_SLOTS - 1);
+    ck_assert_uint_eq(trial_in_bag(trial, ANN, "logs"), BAG_SIZE_DEFAULT - 1);
     trial_destroy(trial);
 }
 END_TEST
@@ -84,7 +84,7 @@ START_TEST(a_two_handed_weapon_takes_both_hands) {
     trial_equip(trial, ANN, "sword");
     trial_equip(trial, ANN, "shield");
     trial_give(trial, ANN, "greatsword", 1);
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 1);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 1);
     ck_assert_str_eq(trial_equip(trial, ANN, "greatsword"), "bagFull");
     ck_assert_str_eq(trial_unequip(trial, ANN, "shield"), "bagFull");
     ck_assert_str_eq(trial_equipped_seen(trial, BOB, ANN, "weapon"), "sword");
@@ -127,7 +127,7 @@ START_TEST(the_bank_works_in_reach_and_whole) {
     }
     ck_assert_str_eq(trial_deposit(trial, ANN, "logs", 0), "quantity");
     ck_assert_str_eq(trial_withdraw(trial, ANN, "logs", 41), "notHeld");
-    ck_assert_str_eq(trial_withdraw(trial, ANN, "logs", BAG_SLOTS + 1), "bagFull");
+    ck_assert_str_eq(trial_withdraw(trial, ANN, "logs", BAG_SIZE_DEFAULT + 1), "bagFull");
     ck_assert_str_eq(trial_withdraw(trial, ANN, "logs", 3), "");
     ck_assert_uint_eq(trial_in_bank(trial, ANN, "logs"), 37);
     ck_assert_str_eq(trial_withdraw(trial, BOB, "logs", 1), "notHeld");
@@ -174,7 +174,7 @@ START_TEST(a_pile_is_picked_up_once_and_the_ledger_names_both) {
     trial_teleport(trial, BOB, NULL, trial_at(5, 0));
     ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "tooFar");
     trial_teleport(trial, BOB, NULL, trial_at(3, 0));
-    trial_give(trial, BOB, "fish", BAG_SLOTS - 2);
+    trial_give(trial, BOB, "fish", BAG_SIZE_DEFAULT - 2);
     ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "bagFull");
     trial_take(trial, BOB, "fish", 1);
     ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "");

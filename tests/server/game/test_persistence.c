@@ -180,7 +180,7 @@ START_TEST(bad_rows_are_refused_and_the_others_load) {
     trial_give(trial, ANN, "logs", 2);
     Journal *journal = &trial->journal;
     journal_put(journal, &CHARACTERS_TABLE, &(CharacterRow){ANN + 1, "world", .x_mm = INT64_MAX});
-    journal_put(journal, &BAG_TABLE, &(BagRow){ANN + 1, BAG_SLOTS, "logs", 1});
+    journal_put(journal, &BAG_TABLE, &(BagRow){ANN + 1, BAG_SIZE_MAX, "logs", 1});
     journal_put(journal, &BAG_TABLE, &(BagRow){ANN + 1, 5, "logs", -1});
     journal_put(journal, &BANK_TABLE, &(BankRow){ANN + 1, "\xff", 1});
     journal_put(journal, &SKILLS_TABLE, &(SkillRow){-4, "mining", 1});

@@ -44,7 +44,7 @@ static uint32_t some_quantity(Play *play) {
 }
 
 static uint32_t some_item(Play *play, const ClientView *view) {
-    uint32_t held = view->bag[below(play, 1 + below(play, BAG_SLOTS))].item;
+    uint32_t held = view->bag[below(play, 1 + below(play, BAG_SIZE_DEFAULT))].item;
     return held != 0 && below(play, 3) > 0 ? held : below(play, 22);
 }
 
@@ -90,7 +90,7 @@ static Message some_request(Play *play, const ClientView *view) {
 
 typedef struct {
     const Catalog *catalog;
-    ItemChangeRow rows[BAG_SLOTS];
+    ItemChangeRow rows[BAG_SIZE_DEFAULT];
     size_t count;
 } OwnMoves;
 
@@ -124,7 +124,7 @@ static void expect_equip(OwnMoves *moves, Inventory *inventory, uint32_t number)
 }
 
 static void expect_deposit_all(OwnMoves *moves, const Bag *bag) {
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+    for (size_t i = 0; i < bag->count; i++) {
         uint32_t item = bag->cells[i].item;
         const char *id = item != 0 ? catalog_id(moves->catalog, CONTENT_ITEMS, item) : "";
         if (!strstr(id, "hatchet") && !strstr(id, "pickaxe") && !strstr("rod bait", id)) {

@@ -182,7 +182,7 @@ bool entry_whole(const Entry *entry, const char *field, uint32_t min, uint32_t m
 }
 
 bool entry_level(const Entry *entry, const char *field, uint32_t *level) {
-    if (!entry_whole(entry, field, 0, LEVEL_MAX, level)) {
+    if (!entry_whole(entry, field, 0, entry->file->level_max, level)) {
         return false;
     }
     *level = MAX_OF(*level, 1);
@@ -335,43 +335,89 @@ void entry_abandon(const Entry *entry) {
     entry->json->type |= MARK_ABANDONED;
 }
 
-static bool is_noted(const EntryFile *file, const char *what) {
-    for (size_t i = 0; i < file->ignored.count; i++) {
-        if (strcmp(file->ignored.items[i], what) == 0) {
+static bool is_noted(const EntryNames *names, const char *what) {
+    for (size_t i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], what) == 0) {
             return true;
         }
     }
     return false;
 }
 
+static void note(EntryNames *names, const char *what) {
+    if (names->count <= IGNORED_NAMES_MAX && !is_noted(names, what)) {
+        bool is_full = names->count == IGNORED_NAMES_MAX;
+        ARRAY_PUSH(names, memory_copy_text(is_full ? "and more" : what));
+    }
+}
+
 void entry_note_ignored(const Entry *entry, const char *format, ...) {
-    EntryFile *file = entry->file;
     char what[2 * ID_LENGTH_MAX];
     va_list arguments;
     va_start(arguments, format);
     text_vformat(what, sizeof what, format, arguments);
     va_end(arguments);
-    if (file->ignored.count <= IGNORED_NAMES_MAX && !is_noted(file, what)) {
-        bool is_full = file->ignored.count == IGNORED_NAMES_MAX;
-        ARRAY_PUSH(&file->ignored, memory_copy_text(is_full ? "and more" : what));
-    }
+    note(&entry->file->ignored, what);
 }
 
-static void report_unread(const Entry *object, const char *field) {
-    const EntryFile *file = object->file;
+// The field that was asked for and that this one is a typo of, or NULL.
+static const char *field_meant(const EntryFile *file, const char *field) {
     // Manifests repeat their few extra fields in every entry, so most end here.
-    if (is_noted(file, field) || file->report->counts[REPORT_WARNING] > REPORT_PROBLEMS_MAX) {
-        return;
+    if (is_noted(&file->ignored, field) || is_noted(&file->passed_on, field) ||
+        file->report->counts[REPORT_WARNING] > REPORT_PROBLEMS_MAX) {
+        return NULL;
     }
     DidYouMean typo = {.typed = field};
     for (size_t i = 0; i < file->fields.count; i++) {
         did_you_mean_offer(&typo, file->fields.items[i]);
     }
-    if (entry_is_typo(field, typo.best)) {
-        entry_warn(object, field, "this field is ignored; did you mean \"%s\"?", typo.best);
+    return entry_is_typo(field, typo.best) ? typo.best : NULL;
+}
+
+static void report_unread(const Entry *object, const char *field) {
+    const char *meant = field_meant(object->file, field);
+    if (meant) {
+        entry_warn(object, field, "this field is ignored; did you mean \"%s\"?", meant);
     } else {
         entry_note_ignored(object, "%s", field);
     }
+}
+
+static void take_own_field(const Entry *entry, cJSON *member, cJSON *own, char *json) {
+    member->type |= MARK_READ | MARK_ABANDONED;
+    cJSON_DeleteItemFromObjectCaseSensitive(own, member->string);
+    cJSON_AddItemReferenceToObject(own, member->string, member);
+    char *printed = cJSON_PrintUnformatted(own);
+    memory_require(printed != NULL);
+    if (strlen(printed) <= FIELDS_LENGTH_MAX) {
+        text_copy(json, FIELDS_LENGTH_MAX + 1, printed);
+    } else {
+        cJSON_DeleteItemFromObjectCaseSensitive(own, member->string);
+        entry_warn(entry, member->string,
+                   "does not reach clients, since an entry's own fields are limited to %d bytes",
+                   FIELDS_LENGTH_MAX);
+    }
+    cJSON_free(printed);
+}
+
+void entry_take_own_fields(const Entry *entry, const char *const *listed, size_t listed_count,
+                           char json[FIELDS_LENGTH_MAX + 1]) {
+    *json = '\0';
+    cJSON *own = cJSON_CreateObject();
+    for (size_t i = 0; i < listed_count; i++) {
+        cJSON *member = entry_peek(entry, listed[i]);
+        if (member) {
+            take_own_field(entry, member, own, json);
+        }
+    }
+    for (cJSON *member = entry->json->child; member; member = member->next) {
+        if (!(member->type & MARK_READ) && !is_comment(member) &&
+            !field_meant(entry->file, member->string)) {
+            note(&entry->file->passed_on, member->string);
+            take_own_field(entry, member, own, json);
+        }
+    }
+    cJSON_Delete(own);
 }
 
 void entry_report_ignored(const Entry *root) {
@@ -396,18 +442,23 @@ void entry_report_ignored(const Entry *root) {
     }
 }
 
-void entry_close_file(EntryFile *file) {
-    Buffer names = {0};
-    for (size_t i = 0; i < file->ignored.count; i++) {
-        buffer_printf(&names, "%s%s", names.size > 0 ? ", " : "", file->ignored.items[i]);
-        free(file->ignored.items[i]);
-        if (names.size > IGNORED_LINE_LENGTH || i + 1 == file->ignored.count) {
-            report_add(file->report, REPORT_WARNING, (ReportPlace){.file = file->path},
-                       "ignored: %s", buffer_text(&names));
-            buffer_clear(&names);
+static void report_names(const EntryFile *file, const char *label, EntryNames *names) {
+    Buffer line = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        buffer_printf(&line, "%s%s", line.size > 0 ? ", " : "", names->items[i]);
+        free(names->items[i]);
+        if (line.size > IGNORED_LINE_LENGTH || i + 1 == names->count) {
+            report_add(file->report, REPORT_WARNING, (ReportPlace){.file = file->path}, "%s: %s",
+                       label, buffer_text(&line));
+            buffer_clear(&line);
         }
     }
-    buffer_free(&names);
-    free(file->ignored.items);
+    buffer_free(&line);
+    free(names->items);
+}
+
+void entry_close_file(EntryFile *file) {
+    report_names(file, "ignored", &file->ignored);
+    report_names(file, "ignored by the server, and sent to clients", &file->passed_on);
     free(file->fields.items);
 }

@@ -12,11 +12,15 @@
 
 #include <cjson/cJSON.h>
 
+typedef ARRAY(char *) EntryNames;
+
 typedef struct {
     const char *path;
     Report *report;
     ARRAY(const char *) fields; // all that were asked for, to tell what a misspelt one meant
-    ARRAY(char *) ignored;      // what entry_note_ignored was given
+    EntryNames ignored;         // what entry_note_ignored was given
+    EntryNames passed_on;       // the maker's own fields that game.json does not list
+    uint32_t level_max;
 } EntryFile;
 
 typedef struct {
@@ -75,6 +79,11 @@ bool entry_next(EntryList *list, Entry *value);
 // Passes over what is not an object, with an error.
 bool entry_next_object(EntryList *list, Entry *object);
 
+// Call it last. It writes the `listed` fields, and those that no reader asked for, as a JSON
+// object, or else nothing. One that seems a typo is left for entry_report_ignored.
+void entry_take_own_fields(const Entry *entry, const char *const *listed, size_t listed_count,
+                           char json[FIELDS_LENGTH_MAX + 1]);
+
 // --- What is ignored. ---
 
 // Whether `typed` is so near `known` that it was likely meant. `known` may be NULL.
@@ -92,5 +101,5 @@ void entry_note_ignored(const Entry *entry, const char *format, ...) PRINTF_LIKE
 // Warns of each field under `root` that nobody asked for and that seems a typo, and notes the rest.
 void entry_report_ignored(const Entry *root);
 
-// Writes the line of what was noted, and frees the file's lists.
+// Writes the lines of what was noted, and frees the file's lists.
 void entry_close_file(EntryFile *file);

@@ -114,7 +114,7 @@ static void settle_tool(const Loader *loader, ContentTool *tool, ItemNotes *note
     uint8_t *levels = notes->levels.of;
     const SkillLevels *tier = find_tier(loader, TOOLS_GROUP, notes->tier);
     tier = tier ? tier : find_tier(loader, ANY_GROUP, notes->tier);
-    if (tier && levels[attack] == 0) {
+    if (tier && attack != CONTENT_NONE && levels[attack] == 0) {
         levels[attack] = tier->of[attack];
     }
     if (tool->level == 0) {
@@ -133,7 +133,10 @@ static void settle_worn(const Loader *loader, const ContentItem *item, ItemNotes
     if (tier && !notes->has_own_levels) {
         const char *spared = item->slot == CONTENT_WEAPON_SLOT ? "defense" : "attack";
         notes->levels = *tier;
-        notes->levels.of[content_find(loader->content, CONTENT_SKILLS, spared)] = 0;
+        uint32_t skill = content_find(loader->content, CONTENT_SKILLS, spared);
+        if (skill != CONTENT_NONE) {
+            notes->levels.of[skill] = 0;
+        }
     }
 }
 
@@ -266,28 +269,24 @@ void items_read(Loader *loader, Entry *entry) {
     read_requirements(loader, entry, &notes);
 
     ARRAY_PUSH(&loader->item_notes, notes);
-    tools_read_inline(loader, entry, content_append(loader->content, CONTENT_ITEMS, &item));
+    uint32_t index = content_append(loader->content, CONTENT_ITEMS, &item);
+    tools_read_inline(loader, entry, index);
+    loader->content->items.items[index].fields = loader_own_fields(loader, entry);
 }
 
 // --- Cosmetics. ---
 
-static const char *const COSMETIC_SLOTS[] = {"Head",  "Chest",       "Arms", "Legs", "Feet",
-                                             "Hands", "Accessories", "Hair", "Face"};
-
-static const char *read_cosmetic_slot(const Entry *entry) {
-    const char *slot = entry_id(entry, "slot");
-    if (!slot) {
-        return "";
+static const char *read_cosmetic_slot(const Content *content, const Entry *entry) {
+    const char *typed = entry_id(entry, "slot");
+    const char *slot = typed ? content_cosmetic_slot(content, typed) : "";
+    if (slot) {
+        return slot;
     }
     Buffer choices = {0};
-    for (size_t i = 0; i < COUNT_OF(COSMETIC_SLOTS); i++) {
-        if (text_equal_nocase(slot, COSMETIC_SLOTS[i])) {
-            buffer_free(&choices);
-            return COSMETIC_SLOTS[i];
-        }
-        buffer_printf(&choices, "%s%s", i > 0 ? ", " : "", COSMETIC_SLOTS[i]);
+    for (size_t i = 0; i < content->cosmetic_slot_count; i++) {
+        buffer_printf(&choices, "%s%s", i > 0 ? ", " : "", content->cosmetic_slots[i]);
     }
-    entry_error(entry, "slot", "\"%s\" is not one of %s", slot, buffer_text(&choices));
+    entry_error(entry, "slot", "\"%s\" is not one of %s", typed, buffer_text(&choices));
     buffer_free(&choices);
     return "";
 }
@@ -298,7 +297,7 @@ void items_read_cosmetic(Loader *loader, Entry *entry) {
         return;
     }
     cosmetic.name = loader_name(loader, entry, cosmetic.id);
-    cosmetic.slot = read_cosmetic_slot(entry);
+    cosmetic.slot = read_cosmetic_slot(loader->content, entry);
     cosmetic.model = loader_text(loader, entry, "modelPath", PATH_LENGTH_MAX);
     entry_flag(entry, "free", &cosmetic.free_for_all);
     content_append(loader->content, CONTENT_COSMETICS, &cosmetic);
@@ -325,8 +324,9 @@ static bool check_fit(const Content *content, const Entry *entry, ContentStack a
         entry_error(entry, "quantity", "is more than the item's maxStackSize of %u", stack_max);
         return false;
     }
-    if (cells > BAG_SLOTS) {
-        entry_error(entry, "quantity", "the kit does not fit in a bag of %d slots", BAG_SLOTS);
+    if (cells > content->bag_size) {
+        entry_error(entry, "quantity", "the kit does not fit in a bag of %u slots",
+                    content->bag_size);
         return false;
     }
     return true;

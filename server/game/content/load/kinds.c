@@ -39,7 +39,7 @@ static Draft read_draft(Loader *loader, const Entry *entry) {
 
     if (yield->item != CONTENT_NONE) {
         uint32_t stack_max = loader->content->items.items[yield->item].stack_max;
-        uint32_t most = stack_max > 1 ? stack_max : BAG_SLOTS;
+        uint32_t most = stack_max > 1 ? stack_max : loader->content->bag_size;
         if (yield->quantity > most) {
             entry_error(entry, "quantity", "a bag holds no more than %u of \"%s\"", most, id);
         }
@@ -126,7 +126,7 @@ static void sort_highest_first(ContentYield *yields, uint32_t count) {
 
 // Nobody should start a session that can give them nothing.
 static void raise_level(const Entry *entry, ContentKind *kind) {
-    uint32_t lowest = LEVEL_MAX;
+    uint32_t lowest = kind->level_max;
     for (uint32_t i = 0; i < kind->main_count; i++) {
         lowest = MIN_OF(lowest, kind->yields[i].level);
     }
@@ -249,6 +249,7 @@ void kinds_read(Loader *loader, Entry *entry) {
         return;
     }
     read_looks(loader, entry, &kind);
+    kind.level_max = loader->content->levels.count;
     entry_level(entry, "requiredLevel", &kind.level);
     entry_level(entry, "levelRequired", &kind.level);
     entry_flag(entry, "acceptsSwings", &kind.accepts_swings);
@@ -265,6 +266,7 @@ void kinds_read(Loader *loader, Entry *entry) {
     bool has_bait = read_bait(loader, entry, &kind);
     bool has_yields = read_yields(loader, entry, &kind);
     read_timer(loader, entry, &kind);
+    kind.fields = loader_own_fields(loader, entry);
     if (has_tool && has_bait && has_yields) {
         add(loader, &kind);
     } else if (loader->damaged[CONTENT_ITEMS]) {

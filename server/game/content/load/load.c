@@ -22,6 +22,7 @@ static void settle_items(Loader *loader) {
 
 // A file may refer to what those above it define.
 static const FileKind FILE_KINDS[] = {
+    {"game.json", NO_TABLE, .read_json = game_read_numbers, .then = game_add_default_numbers},
     {"rates.json", NO_TABLE, .read_bytes = rates_take_own, .then = rates_read},
     {"tier-requirements.json", NO_TABLE, .read_json = items_read_tiers,
      .then = items_add_hand_slots},

@@ -38,7 +38,8 @@ void loader_destroy(Loader *loader) {
 
 Entry loader_open(Loader *loader, const FileImage *image) {
     EntryFile *file = memory_alloc(1, sizeof *file);
-    *file = (EntryFile){.path = image->path, .report = loader->report};
+    *file = (EntryFile){
+        .path = image->path, .report = loader->report, .level_max = loader->content->levels.count};
     ARRAY_PUSH(&loader->files, file);
     return (Entry){.json = document_parse(image, loader->report), .file = file};
 }
@@ -141,11 +142,17 @@ uint32_t loader_resolve(Loader *loader, const Entry *entry, const char *field, C
     return CONTENT_NONE;
 }
 
+const char *loader_own_fields(Loader *loader, const Entry *entry) {
+    char json[FIELDS_LENGTH_MAX + 1];
+    entry_take_own_fields(entry, loader->own_fields, loader->own_field_count, json);
+    return loader_keep(loader, json);
+}
+
 uint32_t loader_declare_skill(Loader *loader, const Entry *entry, const char *field,
                               const char *name) {
     Content *content = loader->content;
     uint32_t skill = content_find(content, CONTENT_SKILLS, name);
-    if (skill != CONTENT_NONE) {
+    if (skill != CONTENT_NONE || loader->skills_are_listed) {
         return skill;
     }
     if (!entry_check_id(entry, field, name) ||
@@ -161,7 +168,12 @@ uint32_t loader_declare_skill(Loader *loader, const Entry *entry, const char *fi
 uint32_t loader_skill(Loader *loader, const Entry *entry, const char *field, const char *name) {
     if (content_find(loader->content, CONTENT_SKILLS, name) == CONTENT_NONE) {
         Guess guess = loader_guess(name, content_nearest(loader->content, CONTENT_SKILLS, name));
-        if (*guess.text) {
+        if (loader->skills_are_listed && *guess.text) {
+            entry_warn(entry, field, "game.json has no skill \"%s\", so this is left out%s", name,
+                       guess.text);
+        } else if (loader->skills_are_listed) {
+            entry_note_ignored(entry, "what needs the skill \"%s\" that game.json lacks", name);
+        } else if (*guess.text) {
             entry_warn(entry, field, "\"%s\" becomes a new skill%s", name, guess.text);
         }
     }

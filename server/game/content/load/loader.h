@@ -82,6 +82,11 @@ struct Loader {
     size_t mesh_bytes;
     size_t mesh_triangles;
 
+    // From game.json.
+    bool skills_are_listed; // so no other file adds one
+    const char *own_fields[CONTENT_OWN_FIELDS_MAX];
+    size_t own_field_count;
+
     // From the rates files.
     const FileImage *own_rates; // or NULL
     double tick_ms;
@@ -148,9 +153,13 @@ Guess loader_guess(const char *typed, const char *nearest);
 // Whether the load can afford `count` more comparisons to guess what a typo meant.
 bool loader_may_compare(Loader *loader, size_t count);
 
-// The skill with this name, which is added if it is new. CONTENT_NONE after an error.
+// The maker's own fields of an item or a kind, as entry_take_own_fields gives them, kept.
+const char *loader_own_fields(Loader *loader, const Entry *entry);
+
+// The skill with this name, which is added if it is new. CONTENT_NONE after an error, and with a
+// warning if game.json lists the skills and not this one.
 uint32_t loader_skill(Loader *loader, const Entry *entry, const char *field, const char *name);
 
-// The same, where a new name is no sign of a typo.
+// The same, where a name that is new or not listed is no sign of a typo.
 uint32_t loader_declare_skill(Loader *loader, const Entry *entry, const char *field,
                               const char *name);

@@ -99,16 +99,24 @@ static const char *read_words(Loader *loader, const Entry *entry, const char *fi
     return first;
 }
 
+static uint32_t find_skill(Loader *loader, const Entry *entry, const char *field,
+                           const char *name) {
+    return is_own(loader, entry) ? loader_skill(loader, entry, field, name)
+                                 : loader_declare_skill(loader, entry, field, name);
+}
+
 static void read_skill(Loader *loader, const Entry *entry) {
     Content *content = loader->content;
     const char *name = entry->json->string;
-    uint32_t skill = is_own(loader, entry) ? loader_skill(loader, entry, NULL, name)
-                                           : loader_declare_skill(loader, entry, NULL, name);
+    uint32_t skill = find_skill(loader, entry, NULL, name);
     if (skill == CONTENT_NONE) {
+        entry_abandon(entry);
         return;
     }
     SkillRules *rules = &loader->skill_rules[skill];
-    entry_level(entry, "startLevel", &content->skills.items[skill].start_level);
+    uint32_t *start_level = &content->skills.items[skill].start_level;
+    entry_level(entry, "startLevel", start_level);
+    *start_level = MIN_OF(*start_level, content->levels.count);
     read_rules(loader, entry, rules);
     read_words(loader, entry, "spellings", skill, &content->indices[CONTENT_SKILLS]);
     read_words(loader, entry, "types", skill, &loader->skills_by_type);
@@ -133,7 +141,7 @@ static void read_yield(Loader *loader, const Entry *entry) {
     YieldRules *rules = &loader->yield_rules.items[index];
     const char *skill = entry_text(entry, "skill", ID_LENGTH_MAX);
     if (*skill) {
-        rules->skill = loader_skill(loader, entry, "skill", skill);
+        rules->skill = find_skill(loader, entry, "skill", skill);
     }
     rates_read_pair(entry, "low", "high", &rules->rate);
     entry_whole(entry, "depleteTicks", 0, CONTENT_TICKS_MAX, &rules->deplete_ticks);
@@ -180,6 +188,7 @@ void rates_read(Loader *loader) {
     FileImage built_in = embedded_rates.files[0];
     built_in.path = "built-in rates.json";
     Entry files[2] = {loader_open(loader, &built_in)};
+    files[0].file->level_max = LEVELS_MAX; // it knows nothing of this game's
     if (loader->own_rates) {
         files[1] = loader_open(loader, loader->own_rates);
     }
@@ -192,6 +201,9 @@ void rates_read(Loader *loader) {
         if (entry_object(&files[i], NULL, &file)) {
             read_general(loader, &file);
         }
+    }
+    for (size_t listed = 0; listed < loader->content->skills.count; listed++) {
+        loader->skill_rules[listed] = loader->defaults;
     }
     for (size_t i = 0; i < file_count; i++) {
         Entry entry;

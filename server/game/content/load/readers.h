@@ -3,6 +3,10 @@
 
 #include "server/game/content/load/loader.h"
 
+void game_read_numbers(Loader *loader, const Entry *root);
+// For whatever game.json does not set.
+void game_add_default_numbers(Loader *loader);
+
 // The built-in rates file, and over it the world's own, if one was taken.
 void rates_take_own(Loader *loader, const FileImage *file);
 void rates_read(Loader *loader);

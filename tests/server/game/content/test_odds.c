@@ -44,24 +44,28 @@ START_TEST(success_matches_the_table) {
                                        {64, 200, 1, 65}, {64, 200, 99, 201}, {100, 350, 62, 256}};
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         ContentRate rate = {ROWS[i][0], ROWS[i][1]};
-        ck_assert_uint_eq(odds_success(rate, NULL, ROWS[i][2]), ROWS[i][3]);
+        ck_assert_uint_eq(odds_success(rate, NULL, ROWS[i][2], LEVEL_MAX_DEFAULT), ROWS[i][3]);
     }
 }
 
 START_TEST(experience_matches_the_table) {
+    Content *world = world_default();
     static const uint32_t ROWS[][2] = {{1, 0},     {2, 83},      {3, 174},      {4, 276},
                                        {10, 1154}, {50, 101333}, {92, 6517253}, {99, 13034431}};
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
-        ck_assert_uint_eq(odds_xp_tenths_at(ROWS[i][0]), ROWS[i][1] * 10);
+        ck_assert_uint_eq(odds_xp_tenths_at(world, ROWS[i][0]), ROWS[i][1] * 10);
     }
+    content_destroy(world);
 }
 
 START_TEST(a_level_starts_at_its_exact_tenth) {
-    for (uint32_t level = 2; level <= LEVEL_MAX; level++) {
-        ck_assert_uint_eq(odds_level_at(odds_xp_tenths_at(level)), level);
-        ck_assert_uint_eq(odds_level_at(odds_xp_tenths_at(level) - 1), level - 1);
+    Content *world = world_default();
+    for (uint32_t level = 2; level <= LEVEL_MAX_DEFAULT; level++) {
+        ck_assert_uint_eq(odds_level_at(world, odds_xp_tenths_at(world, level)), level);
+        ck_assert_uint_eq(odds_level_at(world, odds_xp_tenths_at(world, level) - 1), level - 1);
     }
-    ck_assert_uint_eq(odds_level_at(XP_TENTHS_MAX), LEVEL_MAX);
+    ck_assert_uint_eq(odds_level_at(world, XP_TENTHS_MAX), LEVEL_MAX_DEFAULT);
+    content_destroy(world);
 }
 
 START_TEST(a_million_rolls_match_the_formula) {

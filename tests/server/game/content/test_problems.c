@@ -201,7 +201,7 @@ START_TEST(what_is_no_typo_is_listed_once_and_last) {
     report_write_text(&report, &out);
     ck_assert_str_eq(buffer_text(&out),
                      "warning: items.json: b: nmae: this field is ignored; did you mean \"name\"?\n"
-                     "warning: items.json: ignored: weight\n"
+                     "warning: items.json: ignored by the server, and sent to clients: weight\n"
                      "warning: the content folder: ignored: runes.json, songs/\n"
                      "2 items, 0 kinds of resource; 0 errors, 3 warnings\n");
     buffer_free(&out);

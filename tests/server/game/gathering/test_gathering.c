@@ -11,7 +11,7 @@ START_TEST(start_checks_come_in_order) {
     trial_give(trial, BOB, "bronze_pickaxe", 1);
     trial_gather(trial, BOB, MEADOW_ROCK);
     trial_run_ticks(trial, 8);
-    trial_give(trial, ANN, "fish", BAG_SLOTS);
+    trial_give(trial, ANN, "fish", BAG_SIZE_DEFAULT);
     trial_teleport(trial, ANN, NULL, trial_at(50, 0));
 
     // Each refusal is given while all the later ones would apply too.
@@ -168,7 +168,7 @@ static void disconnect(Trial *trial) {
 }
 
 static void fill_the_bag(Trial *trial) {
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 4);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 4);
     trial_run_ticks(trial, 5);
 }
 
@@ -260,7 +260,7 @@ START_TEST(a_catch_takes_the_cell_of_the_last_bait) {
     uint32_t spot = trial_spawn(trial, "sure_spot", trial_at(1, 0));
     trial_give(trial, ANN, "rod", 1);
     trial_give(trial, ANN, "bait", 2);
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 2);
     ck_assert_str_eq(trial_gather(trial, ANN, spot), "bagFull");
     trial_take(trial, ANN, "bait", 1);
     ck_assert_str_eq(trial_gather(trial, ANN, spot), "");
@@ -281,7 +281,7 @@ END_TEST
 START_TEST(the_ore_that_fills_the_bag_and_depletes_the_rock_ends_as_depleted) {
     Trial *trial = trial_create(meadow_load(), 1);
     trial_give(trial, ANN, "bronze_pickaxe", 1);
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 2);
     trial_gather(trial, ANN, MEADOW_ROCK);
     trial_run_ticks(trial, 8);
     ck_assert_str_eq(trial->views[ANN].stop_reason, "depleted");

@@ -158,7 +158,7 @@ END_TEST
 START_TEST(a_rare_yield_with_no_room_falls_to_the_ground) {
     Trial *trial = trial_create(meadow_load(), 1);
     trial_give(trial, ANN, "mint", 1);
-    trial_give(trial, ANN, "logs", BAG_SLOTS - 2);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT - 2);
     trial_gather(trial, ANN, trial_spawn(trial, "sure_herb", trial_at(1, 0)));
     trial_run_ticks(trial, 100);
     ck_assert_uint_eq(trial_in_bag(trial, ANN, "mint"), 51);

@@ -55,8 +55,8 @@ static void require_row(const Trial *trial, size_t from_end, const char *expecte
 
 START_TEST(two_full_bags_can_swap_and_the_ledger_names_both) {
     Trial *trial = trial_create(meadow_load(), 1);
-    trial_give(trial, ANN, "logs", BAG_SLOTS);
-    trial_give(trial, BOB, "fish", BAG_SLOTS);
+    trial_give(trial, ANN, "logs", BAG_SIZE_DEFAULT);
+    trial_give(trial, BOB, "fish", BAG_SIZE_DEFAULT);
     Deal deal = begin(trial);
     hand_over(&deal, "logs", 3, deal.ann, deal.bob);
     ck_assert_int_eq(transaction_check(deal.transaction).reason, REFUSAL_BAG_FULL);
@@ -290,7 +290,7 @@ static bool fits(const Model *model) {
             fit &= (ITEMS[i].stack_max == 1 || carried <= ITEMS[i].stack_max) &&
                    wielded <= ITEMS[i].stack_max && model->items[owner][1][i] <= QUANTITY_MAX;
         }
-        fit &= cells <= BAG_SLOTS && weapons <= 1;
+        fit &= cells <= BAG_SIZE_DEFAULT && weapons <= 1;
     }
     return fit;
 }

@@ -22,7 +22,7 @@ static void count_holdings(const Game *game, Holdings *holdings) {
         int64_t *bag = holdings->counts[holder_of(character->player_id, "bag")];
         int64_t *equipment = holdings->counts[holder_of(character->player_id, "equipment")];
         int64_t *bank = holdings->counts[holder_of(character->player_id, "bank")];
-        for (size_t at = 0; at < BAG_SLOTS; at++) {
+        for (size_t at = 0; at < character->inventory.bag.count; at++) {
             bag[character->inventory.bag.cells[at].item] +=
                 character->inventory.bag.cells[at].quantity;
         }
@@ -85,7 +85,10 @@ static void audit_own(const Game *game, const Character *character, const Client
     REQUIRE(view->gathering == (resource ? resource->entity.id : 0));
     REQUIRE(view->space == character->space);
     REQUIRE(position_equal(view->root.position, character->root.position));
-    REQUIRE(memcmp(view->bag, character->inventory.bag.cells, sizeof view->bag) == 0);
+    for (uint32_t i = 0; i < BAG_SIZE_MAX; i++) {
+        Stack held = bag_cell(&character->inventory.bag, i);
+        REQUIRE(view->bag[i].item == held.item && view->bag[i].quantity == held.quantity);
+    }
     for (uint32_t number = 1; number < AUDIT_NUMBERS; number++) {
         REQUIRE(view->bank[number] == inventory_banked(&character->inventory, number));
         if (catalog_skill(&game->env.catalog, number)) {

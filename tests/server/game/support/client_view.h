@@ -48,7 +48,7 @@ typedef struct {
     Root root;
     char cause[WORD_LENGTH_MAX + 1];
 
-    Stack bag[BAG_SLOTS];
+    Stack bag[BAG_SIZE_MAX];
     uint32_t bank[VIEW_NUMBERS];
     SkillUpdatedMessage skills[VIEW_NUMBERS];
     bool owned[VIEW_NUMBERS];

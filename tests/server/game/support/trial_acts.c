@@ -113,7 +113,7 @@ uint32_t trial_number(const Trial *trial, ContentTable table, const char *id) {
 uint32_t trial_in_bag(const Trial *trial, uint16_t slot, const char *item) {
     uint32_t number = trial_number(trial, CONTENT_ITEMS, item);
     uint32_t count = 0;
-    for (size_t i = 0; i < BAG_SLOTS; i++) {
+    for (size_t i = 0; i < BAG_SIZE_MAX; i++) {
         Stack stack = trial->views[slot].bag[i];
         count += stack.item == number ? stack.quantity : 0;
     }
