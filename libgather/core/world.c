@@ -187,6 +187,7 @@ bool client_world_receive(ClientWorld *world, EventQueue *events, const Message 
     case MESSAGE_BANK_UPDATED:
         return update_bank(world, events, &message->bank_updated);
     default:
+        client_trade_receive(&world->trade, events, message);
         return client_shop_receive(&world->shop, events, message);
     }
 }

@@ -1,4 +1,4 @@
-// The client's copy of the entities in range, and of the player's bag, bank, crafting and shop.
+// The client's copy of the entities in range, and the player's bag, bank, crafting, shop and trade.
 #pragma once
 
 #include "libgather/core/event_queue.h"

@@ -1,6 +1,7 @@
 #include "server/game/trade.h"
 
 #include "server/game/game_limits.h"
+#include "server/journal/feed.h"
 
 #include <assert.h>
 
@@ -232,13 +233,27 @@ static void hand_over(Trades *trades, Character *giver, Character *receiver) {
     }
 }
 
+static void add_to_feed(const Environment *env, const Character *character,
+                        const Character *other) {
+    cJSON *fields = cJSON_CreateObject();
+    cJSON_AddNumberToObject(fields, "otherPlayerId", other->player_id);
+    feed_add(env->journal, env->unix_s, "tradeCompleted", character->player_id, fields);
+}
+
 static Refusal exchange(Trades *trades, Character *character, Character *partner) {
     transaction_begin(trades->transaction, NULL);
     hand_over(trades, character, partner);
     hand_over(trades, partner, character);
+    // A trade of nothing spends no quota, so it must store nothing.
+    bool moves_items = trader_of(trades, character)->offer.count > 0 ||
+                       trader_of(trades, partner)->offer.count > 0;
     // Before the commit, whose review would find that the offered items have gone.
     part(trades, character);
     Refusal refusal = transaction_commit(trades->transaction);
+    if (!refusal.reason && moves_items) {
+        add_to_feed(trades->env, character, partner);
+        add_to_feed(trades->env, partner, character);
+    }
 
     const Character *cause = transaction_refused_for(trades->transaction);
     Message message = closed(refusal.reason ? refusal_word(refusal.reason) : "done", cause);
