@@ -85,7 +85,7 @@ void soak_operate(Soak *soak) {
     if (!sim->host || sim->network.now_us < sim->stalled_until_us) {
         return;
     }
-    Line who = facts_line("#%u", 1 + soak_below(soak, SOAK_ACCOUNTS + 1));
+    Line who = facts_line("#%u", 1 + soak_below(soak, soak->account_count + 1));
     uint32_t drawn = soak_below(soak, 10);
     if (drawn < 4) {
         give_or_take(soak, drawn < 3 ? "give" : "take", who.text);

@@ -4,7 +4,9 @@
 #include <math.h>
 
 static void listen(SimPlayer *player, const GatherEvent *event) {
-    witness_hear(player->listener, event);
+    SoakClient *client = player->listener;
+    witness_hear(&client->witness, event);
+    soak_answer_trade(client->soak, player->client, event);
 }
 
 void soak_open_client(Soak *soak, SoakClient *client, unsigned account) {
@@ -15,11 +17,12 @@ void soak_open_client(Soak *soak, SoakClient *client, unsigned account) {
     def.avatar = soak_below(soak, 4) == 0 ? "robot" : NULL;
     def.pose_mode = soak_below(soak, 2) ? GATHER_POSES_KEEP : GATHER_POSES_ANNOUNCE;
     def.flags = FLAGS[soak_below(soak, COUNT_OF(FLAGS))];
+    client->soak = soak;
     client->account = account;
     client->player = sim_connect(soak->sim, def);
     client->player->conditions = &client->conditions;
     client->player->listen = listen;
-    client->player->listener = &client->witness;
+    client->player->listener = client;
     witness_begin(&client->witness, &soak->books, client->player->client,
                   (unsigned)(client - soak->clients));
     trace_note(&soak->trace, "client %u logs in as %s", client->witness.number, name.text);
@@ -57,7 +60,7 @@ static GatherStack any_of(Soak *soak, const GatherStack *stacks, uint32_t count)
     return stack;
 }
 
-static GatherStack any_in_bag(Soak *soak, const GatherClient *client) {
+GatherStack soak_any_in_bag(Soak *soak, const GatherClient *client) {
     uint32_t count;
     const GatherStack *bag = gather_bag(client, &count);
     return any_of(soak, bag, count);
@@ -105,7 +108,7 @@ static void ask(Soak *soak, const GatherClient *client, const char *way) {
 static void equip(Soak *soak, GatherClient *client) {
     ask(soak, client, "into equipment");
     ask(soak, client, "out of equipment");
-    gather_equip(client, any_in_bag(soak, client).item);
+    gather_equip(client, soak_any_in_bag(soak, client).item);
 }
 
 static void unequip(Soak *soak, GatherClient *client) {
@@ -115,7 +118,7 @@ static void unequip(Soak *soak, GatherClient *client) {
 }
 
 static void drop(Soak *soak, GatherClient *client) {
-    GatherStack stack = any_in_bag(soak, client);
+    GatherStack stack = soak_any_in_bag(soak, client);
     gather_drop(client, stack.item, stack.quantity);
 }
 
@@ -131,7 +134,7 @@ static void pick_up(Soak *soak, GatherClient *client) {
 }
 
 static void deposit(Soak *soak, GatherClient *client) {
-    GatherStack stack = any_in_bag(soak, client);
+    GatherStack stack = soak_any_in_bag(soak, client);
     ask(soak, client, "into bank");
     if (soak_below(soak, 4) == 0) {
         gather_deposit_all(client);
@@ -177,10 +180,11 @@ static void lose_body(Soak *soak, GatherClient *client) {
 static const struct {
     const char *name;
     void (*act)(Soak *soak, GatherClient *client);
-} ACTS[] = {ACT(walk),     ACT(walk),    ACT(gather),          ACT(gather),   ACT(gather),
-            ACT(gather),   ACT(stop),    ACT(equip),           ACT(equip),    ACT(unequip),
-            ACT(drop),     ACT(pick_up), ACT(pick_up),         ACT(deposit),  ACT(withdraw),
-            ACT(use_door), ACT(dress),   ACT(draw_or_sheathe), ACT(lose_body)};
+} ACTS[] = {ACT(walk),       ACT(walk),      ACT(gather),          ACT(gather),    ACT(gather),
+            ACT(gather),     ACT(stop),      ACT(equip),           ACT(equip),     ACT(unequip),
+            ACT(drop),       ACT(pick_up),   ACT(pick_up),         ACT(deposit),   ACT(withdraw),
+            ACT(use_door),   ACT(dress),     ACT(draw_or_sheathe), ACT(lose_body), ACT(soak_trade),
+            ACT(soak_trade), ACT(soak_trade)};
 
 void soak_play(Soak *soak, SoakClient *client) {
     const SimPlayer *player = client->player;

@@ -8,7 +8,10 @@
 enum {
     ROUNDS = 3,
     TURNS_PER_ROUND = 160,
-    TURN_MS_MAX = 50
+    TURN_MS_MAX = 50,
+    // Most runs are small, because a crowd costs as much as dozens of them.
+    FEW_CLIENTS_MAX = 6,
+    CROWD_ONE_IN = 20
 };
 
 // Stalls, timeouts and the longest wait to reconnect, one after the other.
@@ -43,19 +46,23 @@ static GatherState state_of(const SoakClient *client) {
 }
 
 static void storm(Soak *soak) {
+    soak->is_calm = false;
     for (int turn = 0; turn < TURNS_PER_ROUND; turn++) {
         SoakClient *client = &soak->clients[soak_below(soak, soak->client_count)];
         uint32_t drawn = soak_below(soak, 100);
         if (!soak->sim->host && drawn < 20) {
             soak_start_server(soak);
         } else if (state_of(client) == GATHER_STATE_CLOSED && drawn < 30) {
-            soak_open_client(soak, client, soak_below(soak, SOAK_ACCOUNTS));
+            soak_open_client(soak, client, soak_below(soak, soak->account_count));
         } else if (drawn < 7) {
             soak_strike(soak);
         } else if (drawn < 22) {
             soak_operate(soak);
         } else {
             soak_play(soak, client);
+        }
+        for (unsigned more = soak->client_count / (FEW_CLIENTS_MAX + 1); more > 0; more--) {
+            soak_play(soak, &soak->clients[soak_below(soak, soak->client_count)]);
         }
         sim_run(soak->sim, soak_below(soak, 2) * soak_below(soak, 2 * TURN_MS_MAX * US_PER_MS));
     }
@@ -80,6 +87,7 @@ static bool has_converged(Soak *soak, Error *difference) {
 
 // Nobody acts, and nothing is sent again on purpose: only those who are tracked stream on.
 static void calm(Soak *soak) {
+    soak->is_calm = true;
     soak_lift_faults(soak);
     uint64_t limit_us = soak->sim->network.now_us + CONVERGENCE_US;
     Error difference;
@@ -131,9 +139,12 @@ static Soak *create(uint64_t seed, bool verbose) {
     soak->sim->disk.watcher = &soak->books;
     soak->sim->network.now_us = any_uptime_us(soak);
     soak->fault_mask = (uint32_t)random_next(&soak->random);
-    soak->client_count = 2 + soak_below(soak, SOAK_CLIENTS_MAX - 1);
+    bool is_crowd = soak_below(soak, CROWD_ONE_IN) == 0;
+    soak->client_count = is_crowd ? SOAK_CLIENTS_MAX - soak_below(soak, 2) * soak_below(soak, 40)
+                                  : 2 + soak_below(soak, FEW_CLIENTS_MAX - 1);
+    soak->account_count = is_crowd ? soak->client_count : FEW_CLIENTS_MAX - 1;
     for (unsigned i = 0; i < soak->client_count; i++) {
-        soak_open_client(soak, &soak->clients[i], i % SOAK_ACCOUNTS);
+        soak_open_client(soak, &soak->clients[i], i % soak->account_count);
     }
     return soak;
 }
@@ -150,7 +161,9 @@ SoakOutcome soak_run(uint64_t seed, bool verbose) {
 
     SoakOutcome outcome = {.digest = soak->sim->network.digest,
                            .ledger_rows = memory_store_count(soak->sim->disk.store, "item_changes"),
-                           .crashes = soak->crashes + 1};
+                           .crashes = soak->crashes + 1,
+                           .trades =
+                               (uint64_t)books_total(&soak->books.caused, "sides of trades") / 2};
     for (unsigned i = 0; i < soak->client_count; i++) {
         outcome.facts_checked += soak->clients[i].witness.facts_checked;
         soak_close_client(&soak->clients[i]);

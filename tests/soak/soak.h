@@ -9,13 +9,15 @@
 #include "tests/soak/world.h"
 
 enum {
-    SOAK_CLIENTS_MAX = 6,
-    SOAK_ACCOUNTS = 5,
+    SOAK_CLIENTS_MAX = 50,
     SOAK_ORDERS_MAX = 1024
 };
 
+typedef struct Soak Soak;
+
 // A game that runs, or has been closed. Several may have one account's key.
 typedef struct {
+    Soak *soak;
     SimPlayer *player; // NULL while it is closed
     unsigned account;
     SimConditions conditions;
@@ -29,7 +31,7 @@ typedef struct {
     uint32_t quantity;
 } SoakOrder;
 
-typedef struct {
+struct Soak {
     Random random;
     Trace trace;
     Sim *sim;
@@ -37,11 +39,13 @@ typedef struct {
     Books books;
     SoakClient clients[SOAK_CLIENTS_MAX];
     unsigned client_count;
+    unsigned account_count;
+    bool is_calm; // so nobody starts anything
     SoakOrder orders[SOAK_ORDERS_MAX];
     size_t order_count;
     uint32_t fault_mask; // the kinds of fault that this run has
     uint32_t crashes;
-} Soak;
+};
 
 // What a run went through, to show that it tested something.
 typedef struct {
@@ -49,6 +53,7 @@ typedef struct {
     uint64_t facts_checked;
     uint64_t ledger_rows;
     uint64_t crashes;
+    uint64_t trades;
 } SoakOutcome;
 
 // Fails the test if a promise is broken.
@@ -65,6 +70,12 @@ void soak_open_client(Soak *soak, SoakClient *client, unsigned account);
 void soak_close_client(SoakClient *client);
 void soak_play(Soak *soak, SoakClient *client);
 void soak_send_body(const SoakClient *client);
+GatherStack soak_any_in_bag(Soak *soak, const GatherClient *client);
+
+// --- trading.c ---
+
+void soak_trade(Soak *soak, GatherClient *client);
+void soak_answer_trade(Soak *soak, GatherClient *client, const GatherEvent *event);
 
 // --- operator.c ---
 

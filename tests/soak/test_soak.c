@@ -23,8 +23,8 @@ START_TEST(every_promise_holds) {
     int count = number_in("SOAK_COUNT", 0);
     SoakOutcome outcome = soak_run((uint64_t)_i, getenv("SOAK_TRACE") != NULL);
     if (count > 0) {
-        printf("passed %d %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", _i, outcome.facts_checked,
-               outcome.ledger_rows, outcome.crashes);
+        printf("passed %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", _i,
+               outcome.facts_checked, outcome.ledger_rows, outcome.crashes, outcome.trades);
     }
 }
 END_TEST

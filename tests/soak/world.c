@@ -17,7 +17,7 @@ static const char *const ITEMS[][2] = {
      "'type':'tool','tier':'bronze','equipSlot':'weapon','tool':{'skill':'mining'}"},
     {"steel_hatchet",
      "'type':'tool','tier':'steel','equipSlot':'weapon','tool':{'skill':'woodcutting'}"},
-    {"rod", "'type':'tool'"},
+    {SOAK_UNTRADEABLE, "'type':'tool','tradeable':false"},
     {"bait", "'stackable':true"},
     {"sword", NULL}, // these have any of the SHAPES
     {"shield", NULL},
@@ -156,10 +156,18 @@ static void write_areas(Author *author, Buffer *text) {
     buffer_append_text(text, "}}");
 }
 
+static void write_numbers(Author *author, Buffer *text) {
+    static const int BAG_SIZES[] = {16, 28, 40};
+    static const char *const CURVES[] = {"null", "{'first':20,'growth':1.1}"};
+    int bag_size = BAG_SIZES[draw(author, COUNT_OF(BAG_SIZES))];
+    buffer_printf(text, "{'bagSize':%d,'experience':%s}", bag_size,
+                  CURVES[draw(author, COUNT_OF(CURVES))]);
+}
+
 FileSet soak_world_edition(SoakWorld *world, Random *random) {
-    static const char *const PATHS[SOAK_FILES] = {"items.json",     "starter-kit.json",
-                                                  "resources.json", "spaces.json",
-                                                  "cosmetics.json", "world-areas.json"};
+    static const char *const PATHS[SOAK_FILES] = {
+        "items.json",     "starter-kit.json", "resources.json", "spaces.json",
+        "cosmetics.json", "world-areas.json", "game.json"};
     soak_world_free(world);
     world->first_seed = world->first_seed ? world->first_seed : random_next(random);
     Author author = {{world->first_seed}, .edits = random};
@@ -169,6 +177,7 @@ FileSet soak_world_edition(SoakWorld *world, Random *random) {
     write_spaces(&author, &texts[3]);
     write_cosmetics(&author, &texts[4]);
     write_areas(&author, &texts[5]);
+    write_numbers(&author, &texts[SOAK_FILES - 1]);
     for (size_t i = 0; i < SOAK_FILES; i++) {
         for (char *quote = (char *)texts[i].data; (quote = strchr(quote, '\''));) {
             *quote = '"';

@@ -7,8 +7,10 @@
 #include "base/file_set.h"
 #include "base/random.h"
 
+#define SOAK_UNTRADEABLE "rod" // in every edition
+
 enum {
-    SOAK_FILES = 6,
+    SOAK_FILES = 7,
     SOAK_HUBS = 3,
     SOAK_HUB_RADIUS_M = 3
 };

@@ -1,5 +1,7 @@
 #include "tests/soak/model/books.h"
 
+#include "tests/soak/model/trades.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,9 +10,10 @@
 
 // As docs/gameplay.md has them: the cause, where from, and where to.
 static const char *const TRANSFERS[] = {
-    "starterKit >bag", "gather >bag",       "gather >ground", "give >bag",
-    "drop bag>ground", "pickUp ground>bag", "bait bag>",      "take bag>",
-    "take equipment>", "take bank>",        "expire ground>", "crowdedOut ground>",
+    "starterKit >bag",  "gather >bag",       "gather >ground", "give >bag",
+    "drop bag>ground",  "pickUp ground>bag", "bait bag>",      "take bag>",
+    "take equipment>",  "take bank>",        "expire ground>", "crowdedOut ground>",
+    "trade bag>player", "trade player>bag",
 };
 
 static const struct {
@@ -51,14 +54,20 @@ void books_free(Books *books) {
     books_free_totals(&books->ordered);
     books_free_totals(&books->reported);
     books_free_totals(&books->asked);
+    books_free_totals(&books->traded);
     books_free_totals(&books->unexplained);
 }
 
-// The ground is one holder, whoever dropped a pile.
+// The ground is one holder, whoever dropped a pile. So is `player`, which traded items pass
+// through.
+static bool is_shared(const char *holder) {
+    return strcmp(holder, "ground") == 0 || strcmp(holder, "player") == 0;
+}
+
 static void enter(Books *books, const char *holder, int64_t owner, const char *item,
                   int64_t amount) {
     if (holder[0] != '\0') {
-        owner = strcmp(holder, "ground") == 0 ? 0 : owner;
+        owner = is_shared(holder) ? 0 : owner;
         books_add(&books->unexplained, facts_line("%s in %s %" PRId64, item, holder, owner).text,
                   amount);
     }
@@ -147,7 +156,7 @@ static void explain_own_moves(Books *books) {
         char owner[16];
         if (total.amount == 0 ||
             sscanf(total.name, "%63s in %15s %15s", item, holder, owner) != 3 ||
-            strcmp(holder, "bag") == 0 || strcmp(holder, "ground") == 0) {
+            strcmp(holder, "bag") == 0 || is_shared(holder)) {
             continue;
         }
         Line way = facts_line("%s %s %s", owner, total.amount > 0 ? "into" : "out of", holder);
@@ -169,12 +178,15 @@ void books_watch(void *watcher, const Batch *batch) {
             count_row(books, &change, holder, -1);
         }
         facts_apply(&books->facts, &change);
+        trades_read(books, &change);
         if (holder) {
             count_row(books, &change, holder, 1);
         } else if (strcmp(change.table->name, "item_changes") == 0 && change.delete_by == 0) {
             read_ledger(books, &change);
         }
     }
+    trades_end_commit(books);
+    books_free_totals(&books->traded);
     explain_own_moves(books);
     for (size_t i = 0; i < books->unexplained.all.count; i++) {
         const Total *total = &books->unexplained.all.items[i];

@@ -27,10 +27,11 @@ void books_free_totals(Totals *totals);
 typedef struct {
     Trace *trace;
     Facts facts;
-    Totals caused;      // by "give logs", and by "gained 3 logs" for what came into a player's bag
-    Totals ordered;     // by "give logs": what the operator has asked for
-    Totals reported;    // by the names of `caused`: what anyone was told of
-    Totals asked;       // by "3 into bank": the requests for own moves that are not yet used
+    Totals caused;   // by "give logs", and by "gained 3 logs" for what came into a player's bag
+    Totals ordered;  // by "give logs": what the operator has asked for
+    Totals reported; // by the names of `caused`: what anyone was told of
+    Totals asked;    // by "3 into bank": the own moves and trades that were asked for, and not made
+    Totals traded;   // within a commit, by "3 to 4": the stacks of a trade, until it is judged
     Totals unexplained; // within a commit, by holder and item
 } Books;
 

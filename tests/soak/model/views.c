@@ -143,6 +143,18 @@ static void compare_session(const Viewing *viewing) {
     }
 }
 
+static void compare_trade(const Viewing *viewing, const GatherClient *other) {
+    const GatherClient *client = viewing->witness->client;
+    const GatherTrade *own = gather_trade(client);
+    const GatherTrade *theirs = gather_trade(other);
+    if (own && own->player_id == gather_self(other)->id &&
+        (!theirs || theirs->revision != own->revision ||
+         theirs->mine.accepted != own->theirs.accepted ||
+         memcmp(theirs->mine.items, own->theirs.items, sizeof own->theirs.items) != 0)) {
+        differ(viewing, facts_line("its trade is not as player %u has it", own->player_id));
+    }
+}
+
 static void compare_view(Viewing *viewing, const Witness *const *witnesses, size_t count) {
     const GatherClient *client = viewing->witness->client;
     compare_session(viewing);
@@ -151,6 +163,7 @@ static void compare_view(Viewing *viewing, const Witness *const *witnesses, size
     for (size_t i = 0; i < count; i++) {
         const GatherPlayer *sender = gather_self(witnesses[i]->client);
         compare_player(viewing, sender);
+        compare_trade(viewing, witnesses[i]->client);
         found += gather_player(client, sender->id) != NULL;
     }
     if (found != gather_player_count(client) + 1) {

@@ -1,5 +1,7 @@
 #include "tests/soak/model/witness.h"
 
+#include "tests/soak/model/trades.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -189,6 +191,8 @@ static void pair_event(Witness *witness, const GatherEvent *event) {
         pair(witness, "resource", event->resource_id, type == GATHER_EVENT_RESOURCE_ENTERED);
     } else if (type == GATHER_EVENT_GROUND_ITEM_ENTERED || type == GATHER_EVENT_GROUND_ITEM_LEFT) {
         pair(witness, "pile", event->ground_item->id, type == GATHER_EVENT_GROUND_ITEM_ENTERED);
+    } else if (type == GATHER_EVENT_TRADE_OPENED || type == GATHER_EVENT_TRADE_CLOSED) {
+        pair(witness, "trade", 0, type == GATHER_EVENT_TRADE_OPENED);
     } else if (type == GATHER_EVENT_FIXTURE_ENTERED || type == GATHER_EVENT_FIXTURE_LEFT) {
         pair(witness, "fixture", event->fixture->id, type == GATHER_EVENT_FIXTURE_ENTERED);
     }
@@ -232,12 +236,15 @@ void witness_hear(Witness *witness, const GatherEvent *event) {
                witness->number, event->type, event->player_id, event->resource_id, event->item,
                event->reason, event->text);
     witness->joined |= event->type == GATHER_EVENT_JOINED;
+    witness->player_id = event->type == GATHER_EVENT_JOINED ? event->player_id : witness->player_id;
     pair_event(witness, event);
     read_event(&reading, self, event);
     if (event->type == GATHER_EVENT_ITEM_GAINED) {
         Line name =
             facts_line("gained %u %s", self, id_of(&reading, GATHER_TABLE_ITEMS, event->item));
         books_report(witness->books, name.text, event->quantity);
+    } else if (event->type == GATHER_EVENT_TRADE_CLOSED && strcmp(event->reason, "done") == 0) {
+        trades_hear_done(witness->books, witness->player_id);
     } else if (event->type == GATHER_EVENT_DISCONNECTED) {
         hear_end(witness, event);
     }

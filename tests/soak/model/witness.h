@@ -10,6 +10,7 @@ typedef struct {
     const GatherClient *client;
     unsigned number; // for messages
     bool joined;
+    uint32_t player_id; // once joined
     FactReader reader;
     Map present; // what has entered or been shown
     uint64_t facts_checked;
