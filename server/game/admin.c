@@ -81,6 +81,15 @@ static SessionReport report_session(const Catalog *catalog, const GatheringSessi
     };
 }
 
+static CraftingReport report_crafting(const Catalog *catalog, const CraftingSession *session) {
+    if (!session) {
+        return (CraftingReport){.tool = ""};
+    }
+    const char *tool = session->tool != 0 ? catalog_id(catalog, CONTENT_ITEMS, session->tool) : "";
+    return (CraftingReport){catalog_id(catalog, CONTENT_RECIPES, session->recipe), tool,
+                            session->left};
+}
+
 bool admin_inspect(const Game *game, uint32_t player_id, CharacterReport *report, Error *error) {
     const Character *character = require_character(game, player_id, error);
     if (!character) {
@@ -91,6 +100,7 @@ bool admin_inspect(const Game *game, uint32_t player_id, CharacterReport *report
         .space = catalog_id(catalog, CONTENT_SPACES, character->space),
         .root = character->root,
         .appearance = character_appearance(character),
+        .crafting = report_crafting(catalog, crafting_session(&game->crafting, character)),
         .session = report_session(catalog, gathering_session(&game->gathering, character))};
     report_items(catalog, character, report);
     report_skills(game, character, report);
@@ -145,8 +155,10 @@ GameCounters admin_counters(const Game *game) {
     GameCounters counters = {.characters = (uint32_t)game->roster.characters.count,
                              .sessions = (uint32_t)game->gathering.active.count,
                              .ground_items = (uint32_t)game->ground.piles.count,
-                             .ticks = game->gathering.ticks,
-                             .ticks_late = game->gathering.ticks_late,
+                             .crafting_sessions = (uint32_t)game->crafting.active.count,
+                             .fires = (uint32_t)game->fixtures.fire_count,
+                             .ticks = game->gathering.ticks + game->crafting.ticks,
+                             .ticks_late = game->gathering.ticks_late + game->crafting.ticks_late,
                              .rolls = game->gathering.rolls,
                              .yields = game->gathering.yields,
                              .swings = game->swinging.swings,
@@ -159,6 +171,10 @@ GameCounters admin_counters(const Game *game) {
         }
     }
     return counters;
+}
+
+bool admin_next_flow(const Game *game, size_t *cursor, ItemFlow *flow) {
+    return transaction_next_flow(game->transaction, cursor, flow);
 }
 
 const Content *admin_content(const Game *game) {
@@ -179,21 +195,16 @@ static Character *character_to_change(const Game *game, uint32_t player_id, Erro
 // The number of something that the content in force has, or 0.
 static uint32_t find_in_content(const Game *game, ContentTable table, const char *id,
                                 Error *error) {
-    static const char *const NOUNS[CONTENT_TABLE_COUNT] = {
-        [CONTENT_SKILLS] = "skill",
-        [CONTENT_ITEMS] = "item",
-        [CONTENT_KINDS] = "kind of resource",
-        [CONTENT_COSMETICS] = "cosmetic",
-    };
     uint32_t index = content_find(game->content, table, id);
     if (index != CONTENT_NONE) {
         return catalog_number(&game->env.catalog, table, index);
     }
     const char *near = content_nearest(game->content, table, id);
     if (near) {
-        error_set(error, "There is no %s \"%s\". Did you mean \"%s\"?", NOUNS[table], id, near);
+        error_set(error, "There is no %s \"%s\". Did you mean \"%s\"?", content_noun(table), id,
+                  near);
     } else {
-        error_set(error, "There is no %s \"%s\".", NOUNS[table], id);
+        error_set(error, "There is no %s \"%s\".", content_noun(table), id);
     }
     return 0;
 }
@@ -396,22 +407,68 @@ bool admin_erase(Game *game, uint32_t player_id, Error *error) {
 
 // --- The world. ---
 
-bool admin_spawn(Game *game, const char *kind, const char *space, Position position,
-                 uint32_t *resource_id, Error *error) {
-    if (!can_change(game, error) || !resources_can_spawn(&game->resources, error)) {
-        return false;
+// The table that has the id, or else the nearest one to it.
+static ContentTable table_to_spawn(const Content *content, const char *id) {
+    static const ContentTable TABLES[] = {CONTENT_KINDS, CONTENT_STATIONS, CONTENT_STORES};
+    ContentTable best = CONTENT_KINDS;
+    size_t least = SIZE_MAX;
+    for (size_t i = 0; i < COUNT_OF(TABLES); i++) {
+        if (content_find(content, TABLES[i], id) != CONTENT_NONE) {
+            return TABLES[i];
+        }
+        const char *near = content_nearest(content, TABLES[i], id);
+        if (near && edit_distance(near, id) < least) {
+            least = edit_distance(near, id);
+            best = TABLES[i];
+        }
     }
-    uint32_t kind_number = find_in_content(game, CONTENT_KINDS, kind, error);
+    return best;
+}
+
+static bool can_spawn(const Game *game, ContentTable table, uint32_t kind, Error *error) {
+    if (table == CONTENT_KINDS) {
+        return resources_can_spawn(&game->resources, error);
+    }
+    bool burns =
+        table == CONTENT_STATIONS && catalog_station(&game->env.catalog, kind)->burn_ticks_max > 0;
+    return fixtures_can_spawn(&game->fixtures, burns) ||
+           error_set(error, "No more of those can be spawned: the limit is %d.",
+                     burns ? FIRES_MAX : SPAWNED_FIXTURES_MAX);
+}
+
+bool admin_spawn(Game *game, const char *kind, const char *space, Position position, uint32_t *id,
+                 Error *error) {
+    ContentTable table = table_to_spawn(game->content, kind);
+    uint32_t number = can_change(game, error) ? find_in_content(game, table, kind, error) : 0;
     uint32_t space_number = catalog_first_space(&game->env.catalog);
-    if (kind_number == 0 || !resolve_space(game, space, position, &space_number, error)) {
+    if (number == 0 || !can_spawn(game, table, number, error) ||
+        !resolve_space(game, space, position, &space_number, error)) {
         return false;
     }
-    *resource_id = resources_spawn(&game->resources, kind_number, space_number, position);
+    *id = table == CONTENT_KINDS
+              ? resources_spawn(&game->resources, number, space_number, position)
+              : fixtures_spawn(&game->fixtures, table, number, space_number, position);
     return true;
 }
 
-bool admin_despawn(Game *game, uint32_t resource_id, Error *error) {
-    return can_change(game, error) && resources_despawn(&game->resources, resource_id, error);
+bool admin_is_fixture_id(uint32_t id) {
+    return id >= SPAWNED_FIXTURE_FIRST_ID;
+}
+
+bool admin_despawn(Game *game, uint32_t id, Error *error) {
+    if (!can_change(game, error)) {
+        return false;
+    }
+    Fixture *fixture = fixtures_find_spawned(&game->fixtures, id);
+    if (!fixture) {
+        return resources_despawn(&game->resources, id, error);
+    }
+    fixtures_despawn(&game->fixtures, fixture);
+    crafting_review_all(&game->crafting);
+    for (size_t i = 0; i < game->roster.online.count; i++) {
+        shops_follow(&game->shops, game->roster.online.items[i]);
+    }
+    return true;
 }
 
 bool admin_reload(Game *game, Content *content, Error *error) {

@@ -39,6 +39,12 @@ typedef struct {
 } SessionReport;
 
 typedef struct {
+    const char *recipe; // NULL while the player crafts nothing
+    const char *tool;   // the one that shows, or empty
+    uint32_t left;      // makings
+} CraftingReport;
+
+typedef struct {
     const char *name;
     const char *text;
 } ValueReport;
@@ -54,6 +60,7 @@ typedef struct {
     ARRAY(CosmeticReport) cosmetics;
     ARRAY(ValueReport) values;
     SessionReport session;
+    CraftingReport crafting;
 } CharacterReport;
 
 // A report that was filled is freed with admin_free_report.
@@ -78,6 +85,8 @@ typedef struct {
     // Just now.
     uint32_t characters;
     uint32_t sessions;
+    uint32_t crafting_sessions;
+    uint32_t fires;
     uint32_t resources;
     uint32_t resources_depleted;
     uint32_t ground_items;
@@ -91,6 +100,10 @@ typedef struct {
 } GameCounters;
 
 GameCounters admin_counters(const Game *game);
+
+// What has been made and destroyed since the start, for each item and cause. The causes of one item
+// come together. Start with `*cursor` at 0.
+bool admin_next_flow(const Game *game, size_t *cursor, ItemFlow *flow);
 
 // The content in force, until the next reload.
 const Content *admin_content(const Game *game);
@@ -124,12 +137,16 @@ bool admin_teleport(Game *game, uint32_t player_id, const char *space, Position 
 bool admin_grant_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 bool admin_revoke_cosmetic(Game *game, uint32_t player_id, const char *cosmetic, Error *error);
 
-// A `space` of NULL is the one where new players start.
-bool admin_spawn(Game *game, const char *kind, const char *space, Position position,
-                 uint32_t *resource_id, Error *error);
+// `kind` is a kind of resource, a kind of station or a store, which are looked for in that order. A
+// `space` of NULL is the one where new players start.
+bool admin_spawn(Game *game, const char *kind, const char *space, Position position, uint32_t *id,
+                 Error *error);
 
-// Only a resource that was spawned: content's own go with a reload.
-bool admin_despawn(Game *game, uint32_t resource_id, Error *error);
+// Only what was spawned: content's own go with a reload.
+bool admin_despawn(Game *game, uint32_t id, Error *error);
+
+// Whether an id of those two is a fixture's, and not a resource's.
+bool admin_is_fixture_id(uint32_t id);
 
 // Swaps the content, with players online. The game takes it over, also when this fails.
 bool admin_reload(Game *game, Content *content, Error *error);

@@ -124,6 +124,21 @@ const ContentCosmetic *catalog_cosmetic(const Catalog *catalog, uint32_t cosmeti
     return index == CONTENT_NONE ? NULL : &catalog->content->cosmetics.items[index];
 }
 
+const ContentStation *catalog_station(const Catalog *catalog, uint32_t station) {
+    uint32_t index = index_of(catalog, CONTENT_STATIONS, station);
+    return index == CONTENT_NONE ? NULL : &catalog->content->stations.items[index];
+}
+
+const ContentRecipe *catalog_recipe(const Catalog *catalog, uint32_t recipe) {
+    uint32_t index = index_of(catalog, CONTENT_RECIPES, recipe);
+    return index == CONTENT_NONE ? NULL : &catalog->content->recipes.items[index];
+}
+
+const ContentStore *catalog_store(const Catalog *catalog, uint32_t store) {
+    uint32_t index = index_of(catalog, CONTENT_STORES, store);
+    return index == CONTENT_NONE ? NULL : &catalog->content->stores.items[index];
+}
+
 const char *catalog_item_name(const Catalog *catalog, uint32_t item) {
     const ContentItem *known = catalog_item(catalog, item);
     return known ? known->name : catalog_id(catalog, CONTENT_ITEMS, item);
@@ -215,6 +230,7 @@ static bool define_item(const Catalog *catalog, uint32_t number, Message *messag
         fields->model = item->model;
         fields->equipped_model = item->equipped_model;
         fields->icon = item->icon;
+        fields->value = item->tradeable ? item->value : 0;
         fields->fields = item->fields;
         fields->tradeable = item->tradeable;
     }
@@ -256,16 +272,72 @@ static bool define_cosmetic(const Catalog *catalog, uint32_t number, Message *me
     return true;
 }
 
-// A table's definitions name only those of the tables before it.
+static bool define_station(const Catalog *catalog, uint32_t number, Message *message) {
+    const ContentStation *station = catalog_station(catalog, number);
+    if (!station) {
+        return false;
+    }
+    *message =
+        (Message){MESSAGE_STATION_DEFINED,
+                  .station_defined = {number, station->id, station->name, station->description,
+                                      station->model, station->scale, station->y_offset_m}};
+    return true;
+}
+
+static GatherAmounts amounts_of(const Catalog *catalog, const ContentStacks *stacks) {
+    GatherAmounts amounts = {.count = stacks->count};
+    for (uint32_t i = 0; i < stacks->count; i++) {
+        amounts.at[i] = (GatherAmount){catalog_number(catalog, CONTENT_ITEMS, stacks->at[i].item),
+                                       stacks->at[i].quantity};
+    }
+    return amounts;
+}
+
+// A recipe that content has lost is defined too, so that it leaves players' panels.
+static bool define_recipe(const Catalog *catalog, uint32_t number, Message *message) {
+    const char *id = catalog_id(catalog, CONTENT_RECIPES, number);
+    *message = (Message){MESSAGE_RECIPE_DEFINED, .recipe_defined = {number, id, .name = id}};
+    const ContentRecipe *recipe = catalog_recipe(catalog, number);
+    if (!recipe) {
+        return true;
+    }
+    message->recipe_defined = (RecipeDefinedMessage){
+        .recipe = number,
+        .id = id,
+        .name = recipe->name,
+        .category = recipe->category,
+        .available = true,
+        .skill = catalog_number(catalog, CONTENT_SKILLS, recipe->skill),
+        .level = recipe->level,
+        .xp_tenths = recipe->xp_tenths,
+        .ticks = recipe->ticks,
+        .inputs = amounts_of(catalog, &recipe->inputs),
+        .substitutes = amounts_of(catalog, &recipe->substitutes),
+        .tools = amounts_of(catalog, &recipe->tools),
+        .consumables = amounts_of(catalog, &recipe->consumables),
+        .outputs = amounts_of(catalog, &recipe->outputs),
+        .builds = catalog_number(catalog, CONTENT_STATIONS, recipe->builds),
+        .station_count = recipe->station_count,
+    };
+    for (uint32_t i = 0; i < recipe->station_count; i++) {
+        message->recipe_defined.stations[i] =
+            catalog_number(catalog, CONTENT_STATIONS, recipe->stations[i].station);
+    }
+    return true;
+}
+
+// A table's definitions name only those of the tables before it. Stores have none: players
+// learn of one when they open it.
 static Definer *const DEFINERS[CONTENT_TABLE_COUNT] = {
-    [CONTENT_SLOTS] = define_slot,   [CONTENT_SKILLS] = define_skill,
-    [CONTENT_ITEMS] = define_item,   [CONTENT_KINDS] = define_kind,
-    [CONTENT_SPACES] = define_space, [CONTENT_COSMETICS] = define_cosmetic,
+    [CONTENT_SLOTS] = define_slot,       [CONTENT_SKILLS] = define_skill,
+    [CONTENT_ITEMS] = define_item,       [CONTENT_KINDS] = define_kind,
+    [CONTENT_SPACES] = define_space,     [CONTENT_COSMETICS] = define_cosmetic,
+    [CONTENT_STATIONS] = define_station, [CONTENT_RECIPES] = define_recipe,
 };
 
 static bool define(const Catalog *catalog, ContentTable table, uint32_t number, bool accept_swings,
                    Message *message) {
-    bool defined = DEFINERS[table](catalog, number, message);
+    bool defined = DEFINERS[table] && DEFINERS[table](catalog, number, message);
     if (defined && table == CONTENT_KINDS) {
         message->kind_defined.accepts_swings |= accept_swings;
     }

@@ -60,6 +60,9 @@ const ContentKind *catalog_kind(const Catalog *catalog, uint32_t kind);
 const ContentSkill *catalog_skill(const Catalog *catalog, uint32_t skill);
 const ContentSpace *catalog_space(const Catalog *catalog, uint32_t space);
 const ContentCosmetic *catalog_cosmetic(const Catalog *catalog, uint32_t cosmetic);
+const ContentStation *catalog_station(const Catalog *catalog, uint32_t station);
+const ContentRecipe *catalog_recipe(const Catalog *catalog, uint32_t recipe);
+const ContentStore *catalog_store(const Catalog *catalog, uint32_t store);
 
 // An item that content has lost goes by its id, does not stack, and cannot be traded.
 const char *catalog_item_name(const Catalog *catalog, uint32_t item);

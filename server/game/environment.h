@@ -9,6 +9,14 @@
 
 #define NEVER_TICK UINT64_MAX
 
+// How many of an item one cause has made and destroyed.
+typedef struct {
+    const char *item;
+    const char *cause;
+    uint64_t made;
+    uint64_t destroyed;
+} ItemFlow;
+
 // None of these calls back into the game. `after` is the commit that the message reports.
 typedef struct {
     void *context;

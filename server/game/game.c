@@ -30,6 +30,9 @@ static void adopt(Game *game, Content *content) {
     resources_adopt(&game->resources);
     fixtures_adopt(&game->fixtures);
     swinging_adopt(&game->swinging);
+    // Before anyone is moved, since these look at what the old content defined.
+    crafting_review_all(&game->crafting);
+    shops_adopt(&game->shops);
     for (size_t i = 0; i < game->roster.online.count; i++) {
         Character *character = game->roster.online.items[i];
         movement_adopt(&game->movement, character);
@@ -69,6 +72,7 @@ uint32_t game_make_space(Game *game, const char *id) {
     log_line(&game->env.log, LOG_LEVEL_INFO, "Made the space %s, which content does not have", id);
     announce_definitions(game);
     resources_review_spawned(&game->resources);
+    fixtures_review_spawned(&game->fixtures);
     return space;
 }
 
@@ -85,11 +89,16 @@ static bool visit_space(void *context, const void *stored, Error *error) {
 
 // --- Life. ---
 
-// These two carry news from a part to those above it, which it cannot name.
+// These carry news from a part to those above it, which it cannot name.
 
 static void on_character_changed(void *context, Character *character) {
     trade_review(&((Game *)context)->trades, character);
     gathering_review(&((Game *)context)->gathering, character);
+    crafting_review(&((Game *)context)->crafting, character);
+}
+
+static void on_gathering_begins(void *context, const Character *character) {
+    crafting_stop(&((Game *)context)->crafting, character, STOP_SWITCHED);
 }
 
 static void on_resource_lost(void *context, Resource *resource, ResourceLoss loss) {
@@ -117,6 +126,18 @@ static void connect_parts(Game *game) {
     game->gathering.env = env;
     game->gathering.resources = &game->resources;
     game->gathering.transaction = game->transaction;
+    game->gathering.beginning = on_gathering_begins;
+    game->gathering.context = game;
+
+    game->crafting.env = env;
+    game->crafting.fixtures = &game->fixtures;
+    game->crafting.transaction = game->transaction;
+    game->crafting.gathering = &game->gathering;
+
+    game->shops.env = env;
+    game->shops.roster = roster;
+    game->shops.fixtures = &game->fixtures;
+    game->shops.transaction = game->transaction;
 
     game->swinging.env = env;
     game->swinging.gathering = &game->gathering;
@@ -127,6 +148,8 @@ static void connect_parts(Game *game) {
     game->movement.replication = replication;
     game->movement.gathering = &game->gathering;
     game->movement.swinging = &game->swinging;
+    game->movement.crafting = &game->crafting;
+    game->movement.shops = &game->shops;
     game->movement.store_due_us = NEVER_US;
 }
 
@@ -149,18 +172,22 @@ Game *game_create(const GameDef *def) {
     stored.read(stored.source, &OPERATOR_SPACES_TABLE, visit_space, &game->env.catalog);
     resources_restore(&game->resources, stored);
     ground_restore(&game->ground, stored);
+    fixtures_restore(&game->fixtures, stored);
+    shops_restore(&game->shops, stored);
     announce_definitions(game);
     return game;
 }
 
 void game_destroy(Game *game) {
+    shops_free(&game->shops);
+    free(game->crafting.active.items);
     swinging_free(&game->swinging);
     free(game->gathering.active.items);
     free(game->trades.open.items);
     transaction_destroy(game->transaction);
     entities_free(&game->ground.piles);
     resources_free(&game->resources);
-    entities_free(&game->fixtures.all);
+    fixtures_free(&game->fixtures);
     replication_free(&game->replication);
     roster_free(&game->roster);
     catalog_free(&game->env.catalog);
@@ -218,6 +245,8 @@ static uint64_t run_stored_timers(Game *game) {
         return environment_tick_us(&game->env, game->env.clock.tick + 1);
     }
     uint64_t next_us = resources_respawn_due(&game->resources);
+    next_us = sooner(next_us, crafting_burn_out(&game->crafting));
+    next_us = sooner(next_us, shops_update(&game->shops));
     next_us = sooner(next_us, expire_piles(game));
     if (next_us != NEVER_US) {
         next_us = sooner(next_us, environment_keep_clock(&game->env));
@@ -229,6 +258,7 @@ static uint64_t run_stored_timers(Game *game) {
 
 uint64_t game_update(Game *game) {
     uint64_t next_us = gathering_update(&game->gathering);
+    next_us = sooner(next_us, crafting_update(&game->crafting));
     next_us = sooner(next_us, trades_update(&game->trades));
     next_us = sooner(next_us, run_stored_timers(game));
     next_us = sooner(next_us, movement_update(&game->movement));
@@ -316,6 +346,8 @@ bool game_is_synced(const Game *game, uint16_t slot) {
 void game_leave(Game *game, uint16_t slot) {
     Character *character = roster_at(&game->roster, slot);
     gathering_stop(&game->gathering, character, STOP_DISCONNECTED);
+    crafting_stop(&game->crafting, character, STOP_DISCONNECTED);
+    shops_close(&game->shops, character, gathering_stop_word(STOP_DISCONNECTED));
     trade_leave(&game->trades, character);
     swinging_leave(&game->swinging, slot);
     replication_leave(&game->replication, slot);
@@ -343,6 +375,11 @@ void game_describe(const Game *game, uint16_t slot, Stream *records) {
     const GatheringSession *session = gathering_session(&game->gathering, character);
     if (session && session->tool != 0) {
         Message tool = gathering_tool_message(session);
+        message_write(records, &tool);
+    }
+    const CraftingSession *making = crafting_session(&game->crafting, character);
+    if (making && making->tool != 0) {
+        Message tool = crafting_tool_message(making);
         message_write(records, &tool);
     }
 }

@@ -34,6 +34,11 @@ enum {
     SPAWNED_RESOURCES_MAX = 200000,
     OPERATOR_SPACES_MAX = 1000,
 
+    SPAWNED_FIXTURE_FIRST_ID = 2000000001, // far past the resources, so that /Despawn takes either
+    SPAWNED_FIXTURES_MAX = 10000,          // that stay
+    FIRES_MAX = 10000,
+    FIRE_FEED_MM = 1000, // a fire that is lit this near to another of its kind feeds that one
+
     MOVE_JITTER_MS = 2000,  // how late a move may be, against the ones before it
     MOVE_SLACK_PERCENT = 2, // for a client's clock that runs fast, and for rounding
     WALK_AWAY_MM = 500,     // from where a session was last asked for; a player sways by less

@@ -20,5 +20,7 @@ struct Game {
     Trades trades;
     Gathering gathering;
     Swinging swinging;
+    Crafting crafting;
+    Shops shops;
     Movement movement;
 };

@@ -42,6 +42,7 @@ Refusal handle_use_door(Game *game, Character *character, const Message *request
 static Refusal stop_and_commit(Game *game, const Character *character, StopReason reason) {
     if (!transaction_check(game->transaction).reason) {
         gathering_stop(&game->gathering, character, reason);
+        crafting_stop(&game->crafting, character, reason);
     }
     return transaction_commit(game->transaction);
 }
@@ -190,6 +191,14 @@ static bool is_tool_or_bait(const Catalog *catalog, uint32_t item) {
             return true;
         }
     }
+    for (size_t i = 0; i < catalog->content->recipes.count; i++) {
+        const ContentStacks *tools = &catalog->content->recipes.items[i].tools;
+        for (uint32_t j = 0; j < tools->count; j++) {
+            if (tools->at[j].item == index) {
+                return true;
+            }
+        }
+    }
     return known->tool.skill != CONTENT_NONE;
 }
 
@@ -233,6 +242,36 @@ Refusal handle_trade_cancel(Game *game, Character *character, const Message *req
     (void)request;
     trade_cancel(&game->trades, character);
     return refusal_of(REFUSAL_NONE);
+}
+
+// --- Crafting and shops. ---
+
+Refusal handle_craft(Game *game, Character *character, const Message *request) {
+    return crafting_start(&game->crafting, character, request->craft.recipe, request->craft.count);
+}
+
+Refusal handle_stop_crafting(Game *game, Character *character, const Message *request) {
+    (void)request;
+    crafting_stop(&game->crafting, character, STOP_REQUESTED);
+    return refusal_of(REFUSAL_NONE);
+}
+
+Refusal handle_shop_open(Game *game, Character *character, const Message *request) {
+    return shops_open(&game->shops, character, request->shop_open.fixture_id);
+}
+
+Refusal handle_shop_close(Game *game, Character *character, const Message *request) {
+    (void)request;
+    shops_close(&game->shops, character, "closed");
+    return refusal_of(REFUSAL_NONE);
+}
+
+Refusal handle_shop_buy(Game *game, Character *character, const Message *request) {
+    return shops_buy(&game->shops, character, &request->shop_order);
+}
+
+Refusal handle_shop_sell(Game *game, Character *character, const Message *request) {
+    return shops_sell(&game->shops, character, &request->shop_order);
 }
 
 // --- Looks. ---

@@ -31,3 +31,10 @@ GameHandler handle_toggle_cosmetic;
 GameHandler handle_detach_cosmetic;
 GameHandler handle_detach_all_cosmetics;
 GameHandler handle_set_cosmetics;
+
+GameHandler handle_craft;
+GameHandler handle_stop_crafting;
+GameHandler handle_shop_open;
+GameHandler handle_shop_close;
+GameHandler handle_shop_buy;
+GameHandler handle_shop_sell;

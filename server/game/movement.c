@@ -24,6 +24,8 @@ static void send_placed(Movement *movement, const Character *character, const ch
 
 static void follow(Movement *movement, const Character *character, bool jumped) {
     gathering_follow(movement->gathering, character);
+    crafting_follow(movement->crafting, character);
+    shops_follow(movement->shops, character);
     swinging_follow(movement->swinging, character, jumped);
     replication_follow(movement->replication, character->slot, character->space,
                        character->root.position);
@@ -77,6 +79,7 @@ void movement_jump(Movement *movement, Character *character, uint32_t space, Roo
                    const char *cause) {
     Environment *env = movement->env;
     gathering_stop(movement->gathering, character, STOP_TELEPORTED);
+    crafting_stop(movement->crafting, character, STOP_TELEPORTED);
     character->space = space;
     character->root = root;
     character_store(env, character);

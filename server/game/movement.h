@@ -6,6 +6,8 @@
 // mesh, a move must also pass the rules of collision/collision.h.
 #pragma once
 
+#include "server/game/economy/crafting.h"
+#include "server/game/economy/shops.h"
 #include "server/game/gathering/swinging.h"
 
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
     Replication *replication;
     Gathering *gathering;
     Swinging *swinging;
+    Crafting *crafting;
+    Shops *shops;
 
     uint64_t store_due_us; // when those who have moved are next stored; NEVER_US at first
     uint64_t moves_refused;

@@ -42,6 +42,14 @@ static const struct {
     [REFUSAL_NOT_TRADEABLE] = {"notTradeable", "That cannot pass to another player."},
     [REFUSAL_STALE_REVISION] = {"staleRevision", "The offers have changed. Look at them again."},
     [REFUSAL_LIMIT] = {"limit", "That is more than can be changed at once."},
+    [REFUSAL_NO_RECIPE] = {"noRecipe", "There is no such recipe."},
+    [REFUSAL_NO_STATION] = {"noStation", "There is no station for that within reach."},
+    [REFUSAL_NO_INPUTS] = {"noInputs", "You do not have all that it is made from."},
+    [REFUSAL_NO_SHOP] = {"noShop", "There is no such shop."},
+    [REFUSAL_NOT_SOLD] = {"notSold", "This shop does not sell that."},
+    [REFUSAL_NOT_BOUGHT] = {"notBought", "This shop pays nothing for that."},
+    [REFUSAL_OUT_OF_STOCK] = {"outOfStock", "The shop does not have so many."},
+    [REFUSAL_CANNOT_AFFORD] = {"cannotAfford", "You cannot afford that."},
 };
 
 Refusal refusal_of(RefusalReason reason) {

@@ -116,6 +116,27 @@ static const Column GROUND_COLUMNS[] = {
 };
 const Table GROUND_TABLE = TABLE("ground_items", GroundRow, GROUND_COLUMNS, 1);
 
+static const Column SPAWNED_FIXTURES_COLUMNS[] = {
+    COLUMN(SpawnedFixtureRow, fixture_id, COLUMN_INTEGER),
+    COLUMN(SpawnedFixtureRow, is_store, COLUMN_INTEGER),
+    COLUMN(SpawnedFixtureRow, kind, COLUMN_TEXT),
+    COLUMN(SpawnedFixtureRow, space, COLUMN_TEXT),
+    COLUMN(SpawnedFixtureRow, x_mm, COLUMN_INTEGER),
+    COLUMN(SpawnedFixtureRow, y_mm, COLUMN_INTEGER),
+    COLUMN(SpawnedFixtureRow, z_mm, COLUMN_INTEGER),
+    COLUMN(SpawnedFixtureRow, burn_out_tick, COLUMN_INTEGER),
+};
+const Table SPAWNED_FIXTURES_TABLE =
+    TABLE("spawned_fixtures", SpawnedFixtureRow, SPAWNED_FIXTURES_COLUMNS, 1);
+
+static const Column SHELVES_COLUMNS[] = {
+    COLUMN(ShelfRow, store, COLUMN_TEXT),
+    COLUMN(ShelfRow, item, COLUMN_TEXT),
+    COLUMN(ShelfRow, missing, COLUMN_INTEGER),
+    COLUMN(ShelfRow, since_tick, COLUMN_INTEGER),
+};
+const Table SHELVES_TABLE = TABLE("shelves", ShelfRow, SHELVES_COLUMNS, 2);
+
 static const Column ITEM_CHANGES_COLUMNS[] = {
     COLUMN(ItemChangeRow, player_id, COLUMN_INTEGER),
     COLUMN(ItemChangeRow, unix_s, COLUMN_INTEGER),

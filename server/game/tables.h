@@ -111,6 +111,22 @@ typedef struct {
     int64_t other_player_id;
 } ItemChangeRow;
 
+typedef struct {
+    int64_t fixture_id;
+    int64_t is_store;
+    StoredId kind;
+    StoredId space;
+    int64_t x_mm, y_mm, z_mm;
+    int64_t burn_out_tick;
+} SpawnedFixtureRow;
+
+typedef struct {
+    StoredId store;
+    StoredId item;
+    int64_t missing;
+    int64_t since_tick;
+} ShelfRow;
+
 extern const Table COUNTERS_TABLE;
 extern const Table CHARACTERS_TABLE;
 extern const Table BAG_TABLE;
@@ -124,6 +140,8 @@ extern const Table SPAWNED_TABLE;
 extern const Table RESOURCE_STATES_TABLE;
 extern const Table MOVED_RESOURCES_TABLE;
 extern const Table GROUND_TABLE;
+extern const Table SPAWNED_FIXTURES_TABLE;
+extern const Table SHELVES_TABLE;
 extern const Table ITEM_CHANGES_TABLE; // the ledger, which only the item transaction adds to
 
 // Puts the row if it is to be kept, and else deletes it by its key.

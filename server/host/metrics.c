@@ -83,6 +83,8 @@ static void write_poses(const Host *host, Buffer *out) {
 static void write_game(const Host *host, Buffer *out) {
     GameCounters counters = admin_counters(host->game);
     put(out, "gatherd_gathering_sessions", counters.sessions, "Players who are gathering.");
+    put(out, "gatherd_crafting_sessions", counters.crafting_sessions, "Players who are crafting.");
+    put(out, "gatherd_fires", counters.fires, "Fires that are burning.");
     put(out, "gatherd_resources", counters.resources, "Resources in the world.");
     put(out, "gatherd_resources_depleted", counters.resources_depleted, "Resources depleted.");
     put(out, "gatherd_ground_items", counters.ground_items, "Items on the ground.");
@@ -93,6 +95,30 @@ static void write_game(const Host *host, Buffer *out) {
     put(out, "gatherd_yields_total", counters.yields, "Rolls that succeeded.");
     put(out, "gatherd_swings_total", counters.swings, "Swings that landed.");
     put(out, "gatherd_moves_refused_total", counters.moves_refused, "Moves that were corrected.");
+}
+
+// An id has no line break, which is the third thing that a label must escape.
+static void put_flow(Buffer *out, const char *name, const ItemFlow *flow, uint64_t value) {
+    if (value == 0) {
+        return;
+    }
+    buffer_printf(out, "%s{item=\"", name);
+    for (const char *at = flow->item; *at; at++) {
+        buffer_printf(out, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
+    }
+    buffer_printf(out, "\",cause=\"%s\"} %.16g\n", flow->cause, (double)value);
+}
+
+static void write_economy(const Host *host, Buffer *out) {
+    ItemFlow flow;
+    describe(out, "gatherd_items_made_total", "Items that came into the world.");
+    for (size_t cursor = 0; admin_next_flow(host->game, &cursor, &flow);) {
+        put_flow(out, "gatherd_items_made_total", &flow, flow.made);
+    }
+    describe(out, "gatherd_items_destroyed_total", "Items that left it.");
+    for (size_t cursor = 0; admin_next_flow(host->game, &cursor, &flow);) {
+        put_flow(out, "gatherd_items_destroyed_total", &flow, flow.destroyed);
+    }
 }
 
 static void write_storage(const Host *host, const ProcessFigures *figures, Buffer *out) {
@@ -115,6 +141,7 @@ void metrics_write(const Host *host, Buffer *out) {
     write_players(host, &figures, out);
     write_poses(host, out);
     write_game(host, out);
+    write_economy(host, out);
     write_storage(host, &figures, out);
 }
 

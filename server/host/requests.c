@@ -95,6 +95,13 @@ static const RequestSpec REQUESTS[] = {
     // A player who has accepted must always be able to take it back.
     [MESSAGE_TRADE_CANCEL] = {RATE_EXEMPT, NO_STORAGE, .game = handle_trade_cancel},
 
+    [MESSAGE_CRAFT] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_craft},
+    [MESSAGE_STOP_CRAFTING] = {RATE_EXEMPT, NO_STORAGE, .game = handle_stop_crafting},
+    [MESSAGE_SHOP_OPEN] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_shop_open},
+    [MESSAGE_SHOP_CLOSE] = {RATE_EXEMPT, NO_STORAGE, .game = handle_shop_close},
+    [MESSAGE_SHOP_BUY] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_shop_buy},
+    [MESSAGE_SHOP_SELL] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_shop_sell},
+
     [MESSAGE_EQUIP_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_equip_cosmetic},
     [MESSAGE_TOGGLE_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_toggle_cosmetic},
     [MESSAGE_DETACH_COSMETIC] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_detach_cosmetic},

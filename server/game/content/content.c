@@ -19,6 +19,9 @@ static const struct {
     [CONTENT_KINDS] = {"kind of resource", offsetof(Content, kinds), sizeof(ContentKind)},
     [CONTENT_SPACES] = {"space", offsetof(Content, spaces), sizeof(ContentSpace)},
     [CONTENT_COSMETICS] = {"cosmetic", offsetof(Content, cosmetics), sizeof(ContentCosmetic)},
+    [CONTENT_STATIONS] = {"station", offsetof(Content, stations), sizeof(ContentStation)},
+    [CONTENT_RECIPES] = {"recipe", offsetof(Content, recipes), sizeof(ContentRecipe)},
+    [CONTENT_STORES] = {"store", offsetof(Content, stores), sizeof(ContentStore)},
 };
 
 // Every ARRAY has this layout. It is copied, since C allows no cast between them.
@@ -114,6 +117,21 @@ const char *content_cosmetic_slot(const Content *content, const char *name) {
         }
     }
     return NULL;
+}
+
+const ContentWare *content_find_ware(const ContentStore *store, uint32_t item) {
+    for (uint32_t i = 0; i < store->ware_count; i++) {
+        if (store->wares[i].item == item) {
+            return &store->wares[i];
+        }
+    }
+    return NULL;
+}
+
+uint32_t content_buyback(const Content *content, const ContentStore *store, uint32_t item) {
+    return item == store->currency || !content->items.items[item].tradeable
+               ? 0
+               : buyback_price(content->items.items[item].value, store->buyback_millionths);
 }
 
 bool content_box_contains(ContentBox box, Position position) {

@@ -7,6 +7,7 @@
 #include "base/file_set.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "protocol/economy.h"
 #include "protocol/limits.h"
 #include "protocol/root.h"
 #include "server/game/collision/collision.h"
@@ -70,6 +71,7 @@ typedef struct {
     bool tradeable;     // it may pass from one player to another
     ContentRequirement requirements[CONTENT_REQUIREMENTS_MAX]; // to equip it
     uint32_t requirement_count;
+    uint32_t value; // of which a store pays a share
     ContentTool tool;
 } ContentItem;
 
@@ -165,11 +167,14 @@ typedef struct {
 
 typedef enum {
     CONTENT_BANK,
-    CONTENT_DOOR
+    CONTENT_DOOR,
+    CONTENT_STATION,
+    CONTENT_STORE
 } ContentFixtureType;
 
 typedef struct {
     ContentFixtureType type;
+    uint32_t kind; // a kind of station, or a store
     const char *name;
     uint32_t space;
     Position position;
@@ -186,6 +191,72 @@ typedef struct {
     bool free_for_all;
 } ContentCosmetic;
 
+// A kind of station.
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *description;
+    const char *model;
+    float scale;
+    float y_offset_m;
+    uint32_t burn_ticks_min; // both are 0 if it does not burn out
+    uint32_t burn_ticks_max;
+    uint32_t leaves; // the item that is left when it does; or CONTENT_NONE
+} ContentStation;
+
+// No item is in one twice.
+typedef struct {
+    uint32_t count;
+    ContentStack at[RECIPE_LIST_MAX];
+} ContentStacks;
+
+// A kind of station at which a recipe can be made.
+typedef struct {
+    uint32_t station;
+    uint32_t sure_level; // in place of the recipe's
+} ContentWorkplace;
+
+// odds.h has its chance of success, and what its bonus levels add.
+typedef struct {
+    const char *id;
+    const char *name;
+    const char *category;
+    uint32_t skill; // or CONTENT_NONE
+    uint32_t level;
+    uint32_t xp_tenths;
+    uint32_t ticks;
+    ContentStacks inputs;
+    ContentStacks substitutes; // for the first input
+    ContentStacks tools;       // the first one shows
+    ContentStacks consumables; // each quantity is how many makings one lasts
+    ContentStacks outputs;
+    ContentStacks failure; // what it gives instead
+    uint32_t builds;       // a kind of station that burns out; or CONTENT_NONE
+    ContentWorkplace stations[RECIPE_LIST_MAX];
+    uint32_t station_count;
+    double success_rate; // at the recipe's level
+    uint32_t sure_level; // from which it never fails; or 0
+    uint32_t bonus_levels[CONTENT_BONUS_LEVELS_MAX];
+    uint32_t bonus_count;
+} ContentRecipe;
+
+typedef struct {
+    uint32_t item;
+    uint32_t price;
+    bool limited;
+    uint32_t stock;         // of a full shelf, if it is limited
+    uint32_t restock_ticks; // from the first sale until it is full again; 0 for never
+} ContentWare;
+
+typedef struct {
+    const char *id;
+    const char *name;
+    uint32_t currency; // an item
+    uint32_t buyback_millionths;
+    const ContentWare *wares;
+    uint32_t ware_count;
+} ContentStore;
+
 // The tables that can be searched by id, which is the first member of their entries. Each has a row
 // in content.c.
 typedef enum {
@@ -195,6 +266,9 @@ typedef enum {
     CONTENT_KINDS,
     CONTENT_SPACES,
     CONTENT_COSMETICS,
+    CONTENT_STATIONS,
+    CONTENT_RECIPES,
+    CONTENT_STORES,
     CONTENT_TABLE_COUNT
 } ContentTable;
 
@@ -205,6 +279,9 @@ typedef struct Content {
     ARRAY(ContentKind) kinds;
     ARRAY(ContentSpace) spaces;
     ARRAY(ContentCosmetic) cosmetics;
+    ARRAY(ContentStation) stations;
+    ARRAY(ContentRecipe) recipes;
+    ARRAY(ContentStore) stores;
     ARRAY(ContentPlacement) placements; // each inside its space's bounds
     ARRAY(ContentFixture) fixtures;
     ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
@@ -214,7 +291,7 @@ typedef struct Content {
     Levels levels;
     const char *cosmetic_slots[COSMETIC_SLOTS_MAX];
     uint32_t cosmetic_slot_count;
-    double reach_m; // to a resource, a bank or a door
+    double reach_m; // to a resource or a fixture
     uint32_t spot_move_ticks_min;
     uint32_t spot_move_ticks_max;
 
@@ -272,5 +349,11 @@ bool content_tool_fits(const Content *content, const ContentKind *kind, uint32_t
 
 // The cosmetic slot of this name in either case, as content spells it; or NULL.
 const char *content_cosmetic_slot(const Content *content, const char *name);
+
+// NULL if the store does not sell the item.
+const ContentWare *content_find_ware(const ContentStore *store, uint32_t item);
+
+// What the store pays for one of the item; 0 if it does not buy it.
+uint32_t content_buyback(const Content *content, const ContentStore *store, uint32_t item);
 
 bool content_box_contains(ContentBox box, Position position);

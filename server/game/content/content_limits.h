@@ -28,6 +28,13 @@ enum {
     CONTENT_OWN_FIELDS_MAX = 128, // that game.json lists
     CONTENT_KEY_LENGTH_MAX = 255,
 
+    CONTENT_STATIONS_MAX = 1000, // kinds
+    CONTENT_RECIPES_MAX = 20000,
+    CONTENT_BONUS_LEVELS_MAX = 16, // of one recipe
+    CONSUMABLE_ID_LENGTH_MAX = 58, // so that "uses:" and the id name a stored value
+    CONTENT_STORES_MAX = 1000,
+    CONTENT_CURRENCIES_MAX = 8,
+
     CONTENT_TICKS_MAX = 10000000, // of any cadence or timer
     CONTENT_RATE_MAX = 10000,     // of a low or a high
     CONTENT_POWER_MAX = 100,      // of a tool, as a multiple of the rate

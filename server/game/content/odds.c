@@ -145,3 +145,22 @@ Position odds_position_in(ContentBox box, Random *random) {
     }
     return position;
 }
+
+double odds_making(const ContentRecipe *recipe, uint32_t sure_level, uint32_t level) {
+    if (sure_level > 0 && level >= sure_level) {
+        return 1;
+    }
+    if (sure_level == 0 || level <= recipe->level) {
+        return recipe->success_rate;
+    }
+    double progress = (double)(level - recipe->level) / (sure_level - recipe->level);
+    return recipe->success_rate + (1 - recipe->success_rate) * progress;
+}
+
+uint32_t odds_output_times(const ContentRecipe *recipe, uint32_t level) {
+    uint32_t times = 1;
+    for (uint32_t i = 0; i < recipe->bonus_count; i++) {
+        times += level >= recipe->bonus_levels[i];
+    }
+    return times;
+}

@@ -1,4 +1,5 @@
-// The arithmetic of gathering. The game rolls with it, and `gatherd --rates` predicts with it.
+// The arithmetic of gathering and crafting. The game rolls with it, and `gatherd --rates` predicts
+// with it.
 //
 // `tool` is the one in use, or NULL at a kind that needs none. `level` is in the kind's skill.
 #pragma once
@@ -40,3 +41,10 @@ uint32_t odds_spot_ticks(const Content *content, Random *random);
 
 // Anywhere in the box.
 Position odds_position_in(ContentBox box, Random *random);
+
+// The chance that a making succeeds. It rises evenly from the recipe's rate, at the recipe's level,
+// to 1 at `sure_level`, unless that is 0.
+double odds_making(const ContentRecipe *recipe, uint32_t sure_level, uint32_t level);
+
+// How many times its outputs a success gives: once, and again for each bonus level reached.
+uint32_t odds_output_times(const ContentRecipe *recipe, uint32_t level);

@@ -165,6 +165,7 @@ const GatheringSession *gathering_session(const Gathering *gathering, const Char
 static void begin(Gathering *gathering, Character *character, Resource *resource, uint32_t tool) {
     Environment *env = gathering->env;
     gathering_stop(gathering, character, STOP_SWITCHED);
+    gathering->beginning(gathering->context, character);
     if (LIST_EMPTY(&resource->gatherers)) {
         resources_settle_timer(gathering->resources, resource);
     }

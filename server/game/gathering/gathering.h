@@ -1,6 +1,6 @@
 // Gathering sessions: how one starts, rolls, pays out and ends. A player has one at most.
 //
-// Only this module shows and hides tools, so that every show has exactly one hide.
+// Only a session shows and hides a tool, so that every show has exactly one hide.
 #pragma once
 
 #include "server/game/items/transaction.h"
@@ -43,6 +43,9 @@ typedef struct {
     Environment *env;
     Resources *resources;
     Transaction *transaction;
+    // They are about to gather, so this must end any session of another kind.
+    void (*beginning)(void *context, const Character *character);
+    void *context;
 
     GatheringSession sessions[PEERS_MAX]; // by slot
     ARRAY(GatheringSession *) active;

@@ -43,6 +43,11 @@ static const struct {
     [CAUSE_GIVE] = {"give", EFFECT_MAKES, QUOTA_EARNS},
     [CAUSE_TAKE] = {"take", EFFECT_DESTROYS, QUOTA_FREE},
     [CAUSE_TRADE] = {"trade", EFFECT_MOVES, QUOTA_SPENDS},
+    [CAUSE_CRAFT] = {"craft", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_EARNS},
+    [CAUSE_CRAFT_FAILED] = {"craftFailed", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_FREE},
+    [CAUSE_BURN_OUT] = {"burnOut", EFFECT_MAKES, QUOTA_FREE},
+    [CAUSE_BUY] = {"buy", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_SPENDS},
+    [CAUSE_SELL] = {"sell", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_SPENDS},
 };
 
 static const char *const HOLDER_WORDS[] = {
@@ -98,6 +103,12 @@ typedef struct {
     Balance old;
 } Undo;
 
+// Of one item, by cause.
+typedef struct {
+    uint64_t made[CAUSE_COUNT];
+    uint64_t destroyed[CAUSE_COUNT];
+} Totals;
+
 struct Transaction {
     TransactionDef def;
     bool open;
@@ -109,6 +120,7 @@ struct Transaction {
     ARRAY(Transfer) transfers;
     ARRAY(Undo) undos;
     ARRAY(char *) texts;
+    ARRAY(Totals) totals; // by item, as far as the capacity
 };
 
 // --- Locations. ---
@@ -338,9 +350,12 @@ bool transaction_move(Transaction *transaction, Stack stack, Location from, Loca
                                                                : EFFECT_MOVES));
     assert(cause != CAUSE_OWN_MOVE || is_own_move(from, to));
     uint32_t from_id = from.pile ? from.pile->dropped_by : id_of(from.owner);
+    // A purchase or a sale spends once, for the half that the player parts with.
+    QuotaUse quota = CAUSES[cause].quota;
+    Character *payer = from.owner || quota == QUOTA_SPENDS ? from.owner : to.owner;
     if (!start_step(transaction) || !may_pass(transaction, stack, from_id, to) ||
         !debit(transaction, stack, from) || !credit(transaction, stack, from, to) ||
-        !use_quota(transaction, from.owner ? from.owner : to.owner, CAUSES[cause].quota)) {
+        !use_quota(transaction, payer, quota)) {
         return false;
     }
     if (from.pile) {
@@ -559,7 +574,31 @@ static void write_row(const Environment *env, const Transfer *transfer, ItemChan
     journal_put(env->journal, &ITEM_CHANGES_TABLE, &row);
 }
 
-static void record(const Environment *env, const Transfer *transfer, const char *other) {
+static void add_to_totals(Transaction *transaction, const Transfer *transfer) {
+    Stack stack = transfer->stack;
+    ARRAY_RESERVE(&transaction->totals, (size_t)stack.item + 1);
+    Totals *totals = &transaction->totals.items[stack.item];
+    totals->made[transfer->cause] += transfer->from.holder == HOLDER_NONE ? stack.quantity : 0;
+    totals->destroyed[transfer->cause] += transfer->to.holder == HOLDER_NONE ? stack.quantity : 0;
+}
+
+bool transaction_next_flow(const Transaction *transaction, size_t *cursor, ItemFlow *flow) {
+    while (*cursor < transaction->totals.capacity * CAUSE_COUNT) {
+        uint32_t item = (uint32_t)(*cursor / CAUSE_COUNT);
+        size_t cause = (*cursor)++ % CAUSE_COUNT;
+        const Totals *totals = &transaction->totals.items[item];
+        if (totals->made[cause] > 0 || totals->destroyed[cause] > 0) {
+            *flow = (ItemFlow){catalog_id(&transaction->def.env->catalog, CONTENT_ITEMS, item),
+                               CAUSES[cause].word, totals->made[cause], totals->destroyed[cause]};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void record(Transaction *transaction, const Transfer *transfer, const char *other) {
+    const Environment *env = transaction->def.env;
+    add_to_totals(transaction, transfer);
     const char *source = HOLDER_WORDS[transfer->from.holder];
     const char *destination = HOLDER_WORDS[transfer->to.holder];
     uint32_t from_id = transfer->from_id;
@@ -638,10 +677,11 @@ static void apply_items(Environment *env, const Party *party) {
     }
 }
 
-static void put_pile(const TransactionDef *def, Stack stack, Location to) {
+static void put_pile(Transaction *transaction, Stack stack, Location to) {
+    const TransactionDef *def = &transaction->def;
     for (Pile *old; (old = ground_in_the_way(def->ground, id_of(to.owner)));) {
         Transfer loss = {old->stack, in_pile(old), {0}, CAUSE_CROWDED_OUT, old->dropped_by};
-        record(def->env, &loss, "");
+        record(transaction, &loss, "");
         ground_remove_pile(def->ground, old);
     }
     const Collider *collider = catalog_collider(&def->env->catalog, to.space);
@@ -651,15 +691,15 @@ static void put_pile(const TransactionDef *def, Stack stack, Location to) {
     ground_put_pile(def->ground, id_of(to.owner), to.space, to.position, stack);
 }
 
-static void apply_transfer(const Transaction *transaction, const Transfer *transfer) {
+static void apply_transfer(Transaction *transaction, const Transfer *transfer) {
     Environment *env = transaction->def.env;
     if (is_own_move(transfer->from, transfer->to)) {
         return;
     }
     if (transfer->to.holder == HOLDER_GROUND) {
-        put_pile(&transaction->def, transfer->stack, transfer->to);
+        put_pile(transaction, transfer->stack, transfer->to);
     }
-    record(env, transfer, transaction->other);
+    record(transaction, transfer, transaction->other);
     if (transfer->to.holder == HOLDER_BAG) {
         Stack stack = transfer->stack;
         Message gained = {MESSAGE_ITEM_GAINED, .item_gained = {stack.item, stack.quantity}};
@@ -755,6 +795,7 @@ void transaction_destroy(Transaction *transaction) {
     free(transaction->transfers.items);
     free(transaction->undos.items);
     free(transaction->texts.items);
+    free(transaction->totals.items);
     free(transaction);
 }
 

@@ -47,6 +47,11 @@ typedef enum {
     CAUSE_GIVE,
     CAUSE_TAKE,
     CAUSE_TRADE,
+    CAUSE_CRAFT,
+    CAUSE_CRAFT_FAILED,
+    CAUSE_BURN_OUT,
+    CAUSE_BUY,
+    CAUSE_SELL,
     CAUSE_COUNT
 } Cause;
 
@@ -154,6 +159,11 @@ TrainedSkill transaction_skill(const Transaction *transaction, const Character *
 // NULL if there is none. The text lasts until the transaction ends, or the step is undone.
 const char *transaction_value(const Transaction *transaction, const Character *owner,
                               const char *name);
+
+// --- What all the commits since the start have made and destroyed. ---
+
+// Reads each pair of an item and a cause that has any, by item. Start with `*cursor` at 0.
+bool transaction_next_flow(const Transaction *transaction, size_t *cursor, ItemFlow *flow);
 
 // --- Trying something, within a larger whole. ---
 //

@@ -334,7 +334,7 @@ void resources_review_spawned(Resources *resources) {
 
 bool resources_can_spawn(const Resources *resources, Error *error) {
     if (resources->spawned_count >= SPAWNED_RESOURCES_MAX ||
-        resources->last_spawned_id == UINT32_MAX) {
+        resources->last_spawned_id >= SPAWNED_FIXTURE_FIRST_ID - 1) {
         return error_set(error, "No more resources can be spawned: the limit is %d.",
                          SPAWNED_RESOURCES_MAX);
     }

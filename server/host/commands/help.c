@@ -118,8 +118,11 @@ static void offer_players(Completion *completion) {
 // `parameter` is one choice from a word of a usage.
 static void offer_for(Completion *completion, const char *parameter) {
     static const char *const CONTENT_PARAMETERS[CONTENT_TABLE_COUNT] = {
-        [CONTENT_SLOTS] = "SLOT",     [CONTENT_SKILLS] = "SKILL", [CONTENT_ITEMS] = "ITEM",
-        [CONTENT_KINDS] = "RESOURCE", [CONTENT_SPACES] = "SPACE", [CONTENT_COSMETICS] = "COSMETIC"};
+        [CONTENT_SLOTS] = "SLOT",       [CONTENT_SKILLS] = "SKILL",
+        [CONTENT_ITEMS] = "ITEM",       [CONTENT_KINDS] = "RESOURCE",
+        [CONTENT_SPACES] = "SPACE",     [CONTENT_COSMETICS] = "COSMETIC",
+        [CONTENT_STATIONS] = "STATION", [CONTENT_RECIPES] = "RECIPE",
+        [CONTENT_STORES] = "STORE"};
     if (strcmp(parameter, "COMMAND") == 0) {
         offer_commands(completion);
     } else if (strcmp(parameter, "NAME") == 0) {

@@ -1,4 +1,4 @@
-// Where things are: spaces.json, and the resources, banks and doors of world-areas.json.
+// Where things are: spaces.json, and the resources and fixtures of world-areas.json.
 #include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/content/load/meshes.h"
@@ -305,7 +305,7 @@ static void read_resources(Loader *loader, const Entry *entry, uint32_t space) {
     }
 }
 
-// --- Banks and doors, and where the areas are in the file. ---
+// --- Fixtures, and where the areas are in the file. ---
 
 static bool read_place(Loader *loader, const Entry *entry, uint32_t space, Position *position,
                        const char *left_out) {
@@ -319,34 +319,58 @@ static bool read_place(Loader *loader, const Entry *entry, uint32_t space, Posit
 
 static void add_fixture(Loader *loader, const Entry *entry, const ContentFixture *fixture) {
     Content *content = loader->content;
-    if (loader_has_room(entry, content->fixtures.count, CONTENT_FIXTURES_MAX, "banks and doors")) {
+    if (loader_has_room(entry, content->fixtures.count, CONTENT_FIXTURES_MAX, "fixtures")) {
         ARRAY_PUSH(&content->fixtures, *fixture);
     }
 }
 
-static void read_bank(Loader *loader, const Entry *entry, uint32_t space) {
-    ContentFixture bank = {.type = CONTENT_BANK, .space = space, .to_space = CONTENT_NONE};
-    bank.name = loader_name(loader, entry, "Bank");
-    if (read_place(loader, entry, space, &bank.position, "this bank")) {
-        add_fixture(loader, entry, &bank);
+static void place_fixture(Loader *loader, const Entry *entry, ContentFixture fixture,
+                          const char *left_out) {
+    fixture.name = loader_name(loader, entry, fixture.name);
+    fixture.to_space = CONTENT_NONE;
+    if (read_place(loader, entry, fixture.space, &fixture.position, left_out)) {
+        add_fixture(loader, entry, &fixture);
     }
 }
 
-// What an entry of `stations` or `npcs` can be.
-static const struct {
-    const char *type;
-    void (*read)(Loader *loader, const Entry *entry, uint32_t space);
-} STATIONS[] = {{"bank", read_bank}};
+static void read_store(Loader *loader, const Entry *entry, uint32_t space) {
+    const char *id = entry_id(entry, "storeId");
+    uint32_t store = id ? loader_resolve(loader, entry, "storeId", CONTENT_STORES, id, "this shop")
+                        : CONTENT_NONE;
+    if (store == CONTENT_NONE) {
+        entry_abandon(entry);
+        return;
+    }
+    const char *name = loader->content->stores.items[store].name;
+    place_fixture(loader, entry, (ContentFixture){CONTENT_STORE, store, name, .space = space},
+                  "this shop");
+}
 
+// An entry of `stations` or `npcs` is a store, a bank, a station, or nothing that we know.
 static void read_station(Loader *loader, const Entry *entry, const char *list, uint32_t space) {
     const char *type = entry_text(entry, "type", TITLE_LENGTH_MAX);
+    if (entry_has(entry, "storeId") || strcmp(type, "store") == 0) {
+        read_store(loader, entry, space);
+        return;
+    }
+    if (strcmp(type, "bank") == 0) {
+        place_fixture(loader, entry,
+                      (ContentFixture){CONTENT_BANK, CONTENT_NONE, "Bank", .space = space},
+                      "this bank");
+        return;
+    }
+    uint32_t kind = recipes_find_station(loader, type);
+    if (kind != CONTENT_NONE) {
+        const char *name = loader->content->stations.items[kind].name;
+        place_fixture(loader, entry, (ContentFixture){CONTENT_STATION, kind, name, .space = space},
+                      "this station");
+        return;
+    }
     DidYouMean typo = {.typed = type};
-    for (size_t i = 0; i < COUNT_OF(STATIONS); i++) {
-        if (strcmp(type, STATIONS[i].type) == 0) {
-            STATIONS[i].read(loader, entry, space);
-            return;
-        }
-        did_you_mean_offer(&typo, STATIONS[i].type);
+    did_you_mean_offer(&typo, "bank");
+    size_t kinds = loader->content->stations.count;
+    for (size_t i = 0; i < kinds && loader_may_compare(loader, 1); i++) {
+        did_you_mean_offer(&typo, loader->content->stations.items[i].id);
     }
     entry_abandon(entry);
     if (!*type) {

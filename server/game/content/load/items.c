@@ -243,6 +243,17 @@ static uint32_t read_stack_max(const Entry *entry) {
     return stackable ? stack_max : 1;
 }
 
+// Only a warning, since a world with no shop may mean something else by the word.
+static uint32_t read_value(const Entry *entry) {
+    double value = entry_has(entry, "value") ? cJSON_GetNumberValue(entry_peek(entry, "value")) : 0;
+    if (value >= 0 && value <= QUANTITY_MAX && value == (uint32_t)value) {
+        return (uint32_t)value;
+    }
+    entry_warn(entry, "value", "is not a whole number from 0 to %d, so no store buys this",
+               QUANTITY_MAX);
+    return 0;
+}
+
 void items_read(Loader *loader, Entry *entry) {
     const char *id = loader_claim_id(loader, entry);
     if (!id) {
@@ -257,6 +268,7 @@ void items_read(Loader *loader, Entry *entry) {
     item.equipped_model = loader_text(loader, entry, "equippedModelPath", PATH_LENGTH_MAX);
     item.icon = loader_text(loader, entry, "iconPath", PATH_LENGTH_MAX);
     item.stack_max = read_stack_max(entry);
+    item.value = read_value(entry);
     item.tradeable = true;
     entry_flag(entry, "tradeable", &item.tradeable);
     read_equipment_slot(loader, entry, &item);

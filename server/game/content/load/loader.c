@@ -32,6 +32,7 @@ void loader_destroy(Loader *loader) {
     free(loader->yield_rules.items);
     free(loader->tiers.items);
     free(loader->item_notes.items);
+    free(loader->recipes.items);
     free(loader->files.items);
     free(loader);
 }
@@ -87,19 +88,19 @@ bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const c
     return count < count_max;
 }
 
-const char *loader_claim_id(Loader *loader, Entry *entry) {
+const char *loader_claim_id_in(Loader *loader, Entry *entry, const char *field) {
     const FileKind *kind = loader->file_kind;
     assert(kind->table != NO_TABLE);
     Map *claimed = &loader->claimed[kind->table];
-    entry_name_by(entry, "id");
-    const char *id = entry_id(entry, "id");
+    entry_name_by(entry, field);
+    const char *id = entry_id(entry, field);
     size_t file;
     if (id && map_get_text(claimed, id, &file)) {
         const char *first = loader->files.items[file]->path;
         if (kind->is_older_layout && file + 1 < loader->files.count) {
-            entry_warn(entry, "id", "%s has it too, so this older entry is left out", first);
+            entry_warn(entry, field, "%s has it too, so this older entry is left out", first);
         } else {
-            entry_error(entry, "id", "is a duplicate of an earlier %s in %s",
+            entry_error(entry, field, "is a duplicate of an earlier %s in %s",
                         content_noun(kind->table), first);
         }
     } else if (id && loader_has_room(entry, claimed->count, kind->count_max, "entries")) {
@@ -108,6 +109,10 @@ const char *loader_claim_id(Loader *loader, Entry *entry) {
     }
     entry_abandon(entry);
     return NULL;
+}
+
+const char *loader_claim_id(Loader *loader, Entry *entry) {
+    return loader_claim_id_in(loader, entry, "id");
 }
 
 bool loader_may_compare(Loader *loader, size_t count) {

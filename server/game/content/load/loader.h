@@ -58,6 +58,16 @@ typedef struct {
     double priority; // the higher the better, whichever way its file runs; or 0
 } ItemNotes;
 
+// A recipe that has been read. Its id depends on the others of its file.
+typedef struct {
+    ContentRecipe recipe; // whose id is the entry's own, or empty
+    const char *file;
+    const char *prefix; // the file's name
+    const char *output; // the first ones, as the file has them
+    const char *input;  // or NULL
+    bool is_left_out;
+} RecipeDraft;
+
 // One kind of file: a row of the table in load.c. It has one of the three readers.
 typedef struct Loader Loader;
 typedef struct {
@@ -90,6 +100,7 @@ struct Loader {
     // From the rates files.
     const FileImage *own_rates; // or NULL
     double tick_ms;
+    const char *currency; // an item's id
     SkillRules defaults;
     SkillRules skill_rules[CONTENT_SKILLS_MAX];
     ARRAY(YieldRules) yield_rules;
@@ -104,6 +115,7 @@ struct Loader {
     Map kinds_by_yield;          // by the id of the first yield's item
     Map placement_keys;
     Map scattered; // how many spots with no coordinates each area has of each kind
+    ARRAY(RecipeDraft) recipes;
 
     const FileKind *file_kind;        // of the file that is being read
     ARRAY(EntryFile *) files;         // in the order in which they were opened
@@ -137,6 +149,7 @@ bool loader_has_room(const Entry *entry, size_t count, size_t count_max, const c
 // Names the entry by its `id`, and returns that, kept. NULL if it is bad, or taken in the table
 // that the file fills. content_append then adds the entry.
 const char *loader_claim_id(Loader *loader, Entry *entry);
+const char *loader_claim_id_in(Loader *loader, Entry *entry, const char *field);
 
 // The index of the `id` that a field holds. If there is none, a warning says so, and that
 // `left_out` is left out.

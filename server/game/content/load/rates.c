@@ -151,6 +151,8 @@ static void read_general(Loader *loader, const Entry *file) {
     Content *content = loader->content;
     entry_real(file, "tickMs", 1, TICK_MS_MAX, &loader->tick_ms);
     entry_real(file, "reach", 0, CONTENT_LENGTH_MAX_M, &content->reach_m);
+    const char *currency = loader_text(loader, file, "currency", ID_LENGTH_MAX);
+    loader->currency = *currency ? currency : loader->currency;
     Entry part;
     if (entry_object(file, "spotMoveTicks", &part)) {
         entry_whole(&part, "min", 1, CONTENT_TICKS_MAX, &content->spot_move_ticks_min);

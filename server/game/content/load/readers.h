@@ -42,6 +42,17 @@ void tools_rank(Loader *loader);
 
 void kinds_read(Loader *loader, Entry *entry);
 
+void recipes_read_station(Loader *loader, Entry *entry);
+// The kind of station with this id, which is added if it is a usual one; or CONTENT_NONE.
+uint32_t recipes_find_station(Loader *loader, const char *id);
+void recipes_read(Loader *loader, Entry *entry);
+// Gives the recipes their ids, and adds those that are not left out.
+void recipes_settle(Loader *loader);
+
+void stores_read(Loader *loader, Entry *entry);
+// Warns of each loop of buying, making and selling that prints money.
+void money_loops_report(Loader *loader);
+
 void areas_read_space(Loader *loader, Entry *entry);
 // Adds the one space of a world that names none.
 void areas_add_default_space(Loader *loader);

@@ -100,7 +100,8 @@ static void audit_own(const Game *game, const Character *character, const Client
 }
 
 static void audit_player(const Game *game, const Character *character, const SeenPlayer *seen) {
-    REQUIRE(seen->tool == game->gathering.sessions[character->slot].tool);
+    REQUIRE(seen->tool == game->gathering.sessions[character->slot].tool +
+                              game->crafting.sessions[character->slot].tool);
     REQUIRE(seen->equipment.count == character->inventory.equipment.count);
     for (uint32_t i = 0; i < seen->equipment.count; i++) {
         EquippedItem equipped = seen->equipment.items[i];
@@ -148,7 +149,8 @@ void audit_views(const Trial *trial) {
         }
         size_t known = audit_entities(game, &game->resources.all, SEEN_RESOURCE, view) +
                        audit_entities(game, &game->ground.piles, SEEN_PILE, view) +
-                       audit_entities(game, &game->fixtures.all, SEEN_FIXTURE, view);
+                       audit_entities(game, &game->fixtures.placed, SEEN_FIXTURE, view) +
+                       audit_entities(game, &game->fixtures.spawned, SEEN_FIXTURE, view);
         REQUIRE(known == view->entities.count);
     }
 }
