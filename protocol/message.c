@@ -119,6 +119,16 @@ static void request_refused(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "message", &message->request_refused.message, SENTENCE_LENGTH_MAX);
 }
 
+static void call(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "name", &message->call.name, ID_LENGTH_MAX);
+    field_json(visitor, "args", &message->call.args, JSON_LENGTH_MAX);
+}
+
+static void call_result(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "name", &message->call_result.name, ID_LENGTH_MAX);
+    field_json(visitor, "result", &message->call_result.result, JSON_LENGTH_MAX);
+}
+
 static void request_done(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "request", &message->request_done.request, WORD_LENGTH_MAX);
 }
@@ -681,6 +691,9 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_TRADE_UPDATED] = {"tradeUpdated", FROM_SERVER, trade_updated},
     [MESSAGE_TRADE_ACCEPTED] = {"tradeAccepted", FROM_SERVER, trade_accepted},
     [MESSAGE_TRADE_CLOSED] = {"tradeClosed", FROM_SERVER, trade_closed},
+
+    [MESSAGE_CALL] = {"call", FROM_CLIENT, call},
+    [MESSAGE_CALL_RESULT] = {"callResult", FROM_SERVER, call_result},
 };
 
 _Static_assert(COUNT_OF(MESSAGES) <= MESSAGE_TYPE_LIMIT, "raise MESSAGE_TYPE_LIMIT");

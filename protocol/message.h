@@ -117,6 +117,10 @@ typedef enum {
     MESSAGE_TRADE_UPDATED = 206,
     MESSAGE_TRADE_ACCEPTED = 207,
     MESSAGE_TRADE_CLOSED = 208,
+
+    // A function of the game's scripts, and what it returned.
+    MESSAGE_CALL = 230,
+    MESSAGE_CALL_RESULT = 231,
 } MessageType;
 
 enum {
@@ -363,6 +367,14 @@ typedef struct {
         struct {
             const char *request;
         } request_done;
+        struct {
+            const char *name;
+            const char *args; // JSON
+        } call;
+        struct {
+            const char *name;
+            const char *result; // JSON
+        } call_result;
 
         // --- Requests. ---
 

@@ -52,6 +52,8 @@ typedef enum GatherEventType {
     GATHER_EVENT_TRADE_ACCEPTED = 103,  // player_id: who accepted; sequence
     GATHER_EVENT_TRADE_CLOSED = 104,    // reason; player_id: whom it is about, or 0
 
+    GATHER_EVENT_CALL_RESULT = 130, // text: the call's name; json: what it returned
+
     // Each of these sets resource and resource_id.
     GATHER_EVENT_RESOURCE_ENTERED = 50,
     GATHER_EVENT_RESOURCE_LEFT = 51,

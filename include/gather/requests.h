@@ -53,6 +53,11 @@ GATHER_API GatherResult gather_set_cosmetics(GatherClient *client, const uint32_
 GATHER_API GatherResult gather_set_appearance(GatherClient *client, const char *avatar,
                                               float height_m, bool left_handed);
 
+// Calls a function that the game's scripts declare with gather.rpc. `args_json` is up to 3,800
+// bytes of JSON, or NULL. GATHER_EVENT_CALL_RESULT follows once all that it changed is on disk, or
+// else GATHER_EVENT_REFUSED, and then it has changed nothing.
+GATHER_API GatherResult gather_call(GatherClient *client, const char *name, const char *args_json);
+
 #ifdef __cplusplus
 }
 #endif

@@ -91,6 +91,13 @@ static void handle_request_refused(GatherClient *client, const Message *message)
     event_queue_push(&client->events, &event);
 }
 
+static void handle_call_result(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_CALL_RESULT,
+                         .text = message->call_result.name,
+                         .json = message->call_result.result};
+    event_queue_push(&client->events, &event);
+}
+
 static void handle_request_done(GatherClient *client, const Message *message) {
     GatherEvent event = {.type = GATHER_EVENT_DONE, .request = message->request_done.request};
     event_queue_push(&client->events, &event);
@@ -181,6 +188,7 @@ static MessageHandler *const HANDLERS[] = {
     [MESSAGE_NOTICE] = handle_notice,
     [MESSAGE_REQUEST_REFUSED] = handle_request_refused,
     [MESSAGE_REQUEST_DONE] = handle_request_done,
+    [MESSAGE_CALL_RESULT] = handle_call_result,
     [MESSAGE_CHAT_HEARD] = handle_chat_heard,
     [MESSAGE_LEVEL_GAINED] = handle_level_gained,
     [MESSAGE_GATHERING_STARTED] = handle_gathering_started,

@@ -117,6 +117,13 @@ GatherResult gather_withdraw(GatherClient *client, uint32_t item, uint32_t quant
     return client_send_message(client, &message);
 }
 
+GatherResult gather_call(GatherClient *client, const char *name, const char *args_json) {
+    if (!name) {
+        return client_reject_request(client);
+    }
+    return client_send_message(client, &(Message){MESSAGE_CALL, .call = {name, args_json}});
+}
+
 GatherResult gather_chat(GatherClient *client, const char *text) {
     if (!text || strlen(text) > CHAT_LENGTH_MAX) {
         return client_reject_request(client);

@@ -149,6 +149,8 @@ static const struct {
      "ce01 08 ac02 010203 010405"},
     {{MESSAGE_TRADE_ACCEPTED, .trade_accepted = {300, 2}}, "cf01 03 ac02 02"},
     {{MESSAGE_TRADE_CLOSED, .trade_closed = {"done", 2}}, "d001 06 04646f6e65 02"},
+    {{MESSAGE_CALL, .call = {"f", "[1]"}}, "e601 06 0166 035b315d"},
+    {{MESSAGE_CALL_RESULT, .call_result = {"f", "7"}}, "e701 04 0166 0137"},
 };
 
 static void assert_written_as(const Message *message, const char *hex) {
