@@ -52,7 +52,7 @@ class Schemas(unittest.TestCase):
 
     @needs_data
     def test_hyperscape_matches_the_schemas(self):
-        self.assertEqual(validate_world(HYPERSCAPE), 14)
+        self.assertEqual(validate_world(HYPERSCAPE), 24)
 
 
 class Manual(unittest.TestCase):
