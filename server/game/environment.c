@@ -7,6 +7,12 @@
 #define COUNTER_TICK "tick"
 #define COUNTER_AGE "age_ms"
 
+void environment_report(const Environment *env, GameEvent event) {
+    if (env->observer.happened) {
+        env->observer.happened(env->observer.context, &event);
+    }
+}
+
 void environment_advance(Environment *env, uint64_t now_us) {
     assert(now_us >= env->now_us);
     WorldClock *clock = &env->clock;

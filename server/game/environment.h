@@ -30,6 +30,34 @@ typedef struct {
     bool (*has_room)(void *context, uint16_t slot);
 } GameCallbacks;
 
+typedef enum {
+    GAME_EVENT_GAINED, // of a row of the ledger: `amount` of item `number`, `cause` and `other`
+    GAME_EVENT_LOST,   // likewise
+    GAME_EVENT_LEVEL,  // level `amount` in skill `number`
+    GAME_EVENT_MOVED,
+    GAME_EVENT_ERASED
+} GameEventType;
+
+typedef struct {
+    GameEventType type;
+    uint32_t player_id;
+    uint32_t other_player_id;
+    uint32_t number;
+    uint32_t amount;
+    const char *cause;
+    const char *other;
+} GameEvent;
+
+// How scripts follow the game. A zeroed one hears nothing and allows everything.
+typedef struct {
+    void *context;
+    // It comes in the middle of a change, so it may only take note.
+    void (*happened)(void *context, const GameEvent *event);
+    // For what a player does with no request, as if they had sent this one. It sends its own
+    // refusal. No transaction may be open.
+    bool (*allows)(void *context, uint16_t slot, const Message *request);
+} GameObserver;
+
 // The world's own time. It stands still while the server is down, and is worked out from the time
 // handed in, so an idle world needs no wake-up to keep it.
 typedef struct {
@@ -45,12 +73,15 @@ typedef struct {
     Catalog catalog;
     Journal *journal;
     GameCallbacks callbacks;
+    GameObserver observer;
     Log log;
     Random random;
     uint64_t now_us;
     int64_t unix_s; // only dates records
     WorldClock clock;
 } Environment;
+
+void environment_report(const Environment *env, GameEvent event);
 
 // Moves the world's clock on to `now_us`.
 void environment_advance(Environment *env, uint64_t now_us);

@@ -23,6 +23,8 @@ static void send_placed(Movement *movement, const Character *character, const ch
 }
 
 static void follow(Movement *movement, const Character *character, bool jumped) {
+    environment_report(movement->env,
+                       (GameEvent){GAME_EVENT_MOVED, .player_id = character->player_id});
     gathering_follow(movement->gathering, character);
     crafting_follow(movement->crafting, character);
     shops_follow(movement->shops, character);

@@ -59,6 +59,7 @@ void roster_erase(Roster *roster, Character *character) {
     assert(!character->online && character->party == 0 && character->pile_count == 0);
     uint32_t id = character->player_id;
     tables_erase_player(roster->env->journal, id);
+    environment_report(roster->env, (GameEvent){GAME_EVENT_ERASED, .player_id = id});
 
     size_t index = 0;
     map_get(&roster->by_player_id, &id, sizeof id, &index);

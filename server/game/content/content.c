@@ -52,6 +52,7 @@ void content_destroy(Content *content) {
     free(content->placements.items);
     free(content->fixtures.items);
     free(content->starter_kit.items);
+    free(content->scripts.items);
     free(content);
 }
 

@@ -257,6 +257,12 @@ typedef struct {
     uint32_t ware_count;
 } ContentStore;
 
+// Lua source, which the host runs.
+typedef struct {
+    const char *path;
+    const char *text;
+} ContentScript;
+
 // The tables that can be searched by id, which is the first member of their entries. Each has a row
 // in content.c.
 typedef enum {
@@ -286,6 +292,7 @@ typedef struct Content {
     ARRAY(ContentFixture) fixtures;
     ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
     ARRAY(ContentStack) starter_kit; // it fits in an empty bag
+    ARRAY(ContentScript) scripts;    // in the order of their paths
 
     uint32_t bag_size; // in cells
     Levels levels;

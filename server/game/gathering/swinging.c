@@ -195,6 +195,11 @@ static void land(Swinging *swinging, Character *character, uint32_t resource_id)
     swinging->swings++;
     Message landed = {MESSAGE_SWING_LANDED, .swing_landed = {resource_id}};
     character_notify(env, character, &landed, 0);
+    Message request = {MESSAGE_RESOURCE_GATHER, .resource_gather = {resource_id}};
+    if (env->observer.allows &&
+        !env->observer.allows(env->observer.context, character->slot, &request)) {
+        return;
+    }
     Refusal refusal = env->journal->failing
                           ? refusal_of(REFUSAL_STORAGE)
                           : gathering_start(swinging->gathering, character, resource_id, true);

@@ -43,6 +43,8 @@ static const struct {
     [CAUSE_GIVE] = {"give", EFFECT_MAKES, QUOTA_EARNS},
     [CAUSE_TAKE] = {"take", EFFECT_DESTROYS, QUOTA_FREE},
     [CAUSE_TRADE] = {"trade", EFFECT_MOVES, QUOTA_SPENDS},
+    // Whatever a script does is limited by its budget, and by the rate of calls.
+    [CAUSE_SCRIPT] = {"script", EFFECT_MAKES | EFFECT_MOVES | EFFECT_DESTROYS, QUOTA_FREE},
     [CAUSE_CRAFT] = {"craft", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_EARNS},
     [CAUSE_CRAFT_FAILED] = {"craftFailed", EFFECT_MAKES | EFFECT_DESTROYS, QUOTA_FREE},
     [CAUSE_BURN_OUT] = {"burnOut", EFFECT_MAKES, QUOTA_FREE},
@@ -572,6 +574,13 @@ static void write_row(const Environment *env, const Transfer *transfer, ItemChan
     text_copy(row.destination, sizeof row.destination, destination);
     text_copy(row.cause, sizeof row.cause, CAUSES[transfer->cause].word);
     journal_put(env->journal, &ITEM_CHANGES_TABLE, &row);
+    bool is_gain = transfer->to.holder != HOLDER_NONE &&
+                   row.player_id == id_of(transfer->to.owner) &&
+                   !(is_inventory(transfer->from) && transfer->to.holder == HOLDER_GROUND);
+    environment_report(env, (GameEvent){is_gain ? GAME_EVENT_GAINED : GAME_EVENT_LOST,
+                                        (uint32_t)row.player_id, (uint32_t)row.other_player_id,
+                                        transfer->stack.item, transfer->stack.quantity, row.cause,
+                                        row.other});
 }
 
 static void add_to_totals(Transaction *transaction, const Transfer *transfer) {
@@ -721,6 +730,8 @@ static void apply_xp(Environment *env, Character *character, const Balance *bala
         message =
             (Message){MESSAGE_LEVEL_GAINED, .level_gained = {character->player_id, skill, level}};
         character_broadcast(env, character, &message, character->last_change);
+        environment_report(env, (GameEvent){GAME_EVENT_LEVEL, character->player_id, .number = skill,
+                                            .amount = level});
     }
 }
 

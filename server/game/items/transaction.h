@@ -52,6 +52,7 @@ typedef enum {
     CAUSE_BURN_OUT,
     CAUSE_BUY,
     CAUSE_SELL,
+    CAUSE_SCRIPT,
     CAUSE_COUNT
 } Cause;
 

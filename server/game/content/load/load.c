@@ -1,5 +1,6 @@
 // Which files make a world, and in what order they are read.
 #include "base/text.h"
+#include "base/text_file.h"
 #include "server/game/content/load/readers.h"
 
 #include <stdlib.h>
@@ -18,6 +19,26 @@ static void settle_items(Loader *loader) {
     items_settle_requirements(loader);
     tools_rank(loader);
     rates_check_yields(loader);
+}
+
+static void read_script(Loader *loader, const FileImage *file) {
+    Buffer text = {0};
+    Error error;
+    bool ok = text_file_decode(file->data, file->size, &text, &error);
+    loader->scripts_size += text.size;
+    if (ok && loader->scripts_size > CONTENT_SCRIPTS_SIZE_MAX) {
+        ok =
+            error_set(&error, "the scripts are over %d MiB in all", CONTENT_SCRIPTS_SIZE_MAX >> 20);
+    }
+    if (ok) {
+        ContentScript script = {loader_keep(loader, file->path),
+                                loader_keep(loader, buffer_text(&text))};
+        ARRAY_PUSH(&loader->content->scripts, script);
+    } else {
+        report_add(loader->report, REPORT_ERROR, (ReportPlace){.file = file->path}, "%s",
+                   error.message);
+    }
+    buffer_free(&text);
 }
 
 // A file may refer to what those above it define.
@@ -42,6 +63,7 @@ static const FileKind FILE_KINDS[] = {
     {"world-areas.json", NO_TABLE, .read_json = areas_read},
     {"cosmetics.json", CONTENT_COSMETICS, CONTENT_COSMETICS_MAX, .read_entry = items_read_cosmetic},
     {"starter-kit.json", NO_TABLE, .read_entry = items_read_starter_kit},
+    {"scripts/*.lua", NO_TABLE, .read_bytes = read_script},
 };
 
 static bool ends_with(const char *text, const char *ending) {
@@ -98,7 +120,10 @@ ContentFileUse content_file_use(const char *path) {
     }
     const FileKind *meant = kind_meant(path);
     bool is_near = meant && (!strchr(path, '/') || is_in_folder_of(meant, path));
-    return is_near || strcasestr(path, ".json") ? CONTENT_FILE_IGNORED : CONTENT_FILE_UNRELATED;
+    bool is_stray_script = ends_with(path, ".lua") && strcmp(stem_of(path).text, "tests") != 0 &&
+                           strcmp(stem_of(path).text, "types") != 0;
+    return is_near || is_stray_script || strcasestr(path, ".json") ? CONTENT_FILE_IGNORED
+                                                                   : CONTENT_FILE_UNRELATED;
 }
 
 // Warns of each file that seems misnamed, and notes the others by their top file or folder.

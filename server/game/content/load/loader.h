@@ -123,6 +123,7 @@ struct Loader {
     bool has_file[NO_TABLE + 1];
     bool damaged[NO_TABLE + 1]; // a file could not be read, so a missing id is no news
     size_t comparisons;
+    size_t scripts_size;
 };
 
 void loader_destroy(Loader *loader);
