@@ -52,10 +52,11 @@ static Line any_setting(Soak *soak) {
 
 static Line any_other_command(Soak *soak, const char *who) {
     static const char *const SKILLS[] = {"woodcutting", "mining", "foraging", "attack"};
+    static const char *const FIXTURES[] = {"furnace", "fire", SOAK_STORE};
     Random *random = &soak->random;
     uint32_t number = soak_below(soak, 20);
     Line place = any_place(soak);
-    switch (soak_below(soak, 12)) {
+    switch (soak_below(soak, 13)) {
     case 0:
         return facts_line("setlevel %s %s %u", who, SKILLS[number % COUNT_OF(SKILLS)], 1 + number);
     case 1:
@@ -75,6 +76,10 @@ static Line any_other_command(Soak *soak, const char *who) {
     case 8:
         soak->sim->def.files = soak_world_edition(&soak->world, random);
         return facts_line("reload");
+    case 9:
+        return number < 12
+                   ? facts_line("spawn %s %s", FIXTURES[number % COUNT_OF(FIXTURES)], place.text)
+                   : facts_line("despawn %u", 2000000001 + number % 4);
     default:
         return facts_line("teleport %s %s", who, place.text);
     }

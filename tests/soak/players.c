@@ -2,6 +2,7 @@
 #include "tests/soak/soak.h"
 
 #include <math.h>
+#include <string.h>
 
 static void listen(SimPlayer *player, const GatherEvent *event) {
     SoakClient *client = player->listener;
@@ -99,6 +100,7 @@ static void gather(Soak *soak, GatherClient *client) {
 static void stop(Soak *soak, GatherClient *client) {
     (void)soak;
     gather_stop_gathering(client);
+    gather_stop_crafting(client);
 }
 
 static void ask(Soak *soak, const GatherClient *client, const char *way) {
@@ -157,6 +159,47 @@ static void use_door(Soak *soak, GatherClient *client) {
     gather_use_door(client, fixture ? fixture->id : 1);
 }
 
+// Mostly one that is near.
+static uint32_t any_store(Soak *soak, const GatherClient *client) {
+    uint32_t id = 1;
+    for (uint32_t i = 0; i < gather_fixture_count(client); i++) {
+        const GatherFixture *fixture = gather_fixture_at(client, i);
+        if (strcmp(fixture->type, "store") == 0 && is_near(client, fixture->position) &&
+            soak_below(soak, 10) > 0) {
+            id = fixture->id;
+        }
+    }
+    return id;
+}
+
+static void craft(Soak *soak, GatherClient *client) {
+    uint32_t number = any_number(soak, client, GATHER_TABLE_RECIPES);
+    const GatherRecipe *recipe = gather_recipe(client, number);
+    if (recipe && soak_below(soak, 4) > 0) {
+        gather_shop_buy(client, any_store(soak, client), recipe->inputs.at[0].item,
+                        1 + soak_below(soak, 4));
+    }
+    gather_craft(client, number, 1 + soak_below(soak, 5));
+}
+
+static void shop(Soak *soak, GatherClient *client) {
+    uint32_t store = any_store(soak, client);
+    uint32_t drawn = soak_below(soak, 10);
+    if (drawn < 3) {
+        gather_shop_open(client, store);
+    } else if (drawn < 4) {
+        gather_shop_close(client);
+    }
+    if (drawn % 2 == 0) {
+        gather_shop_buy(client, store,
+                        gather_catalog_find(client, GATHER_TABLE_ITEMS, SOAK_LIMITED),
+                        1 + soak_below(soak, 3));
+    } else {
+        GatherStack stack = soak_any_in_bag(soak, client);
+        gather_shop_sell(client, store, stack.item, stack.quantity);
+    }
+}
+
 static void dress(Soak *soak, GatherClient *client) {
     if (soak_below(soak, 3) > 0) {
         gather_toggle_cosmetic(client, any_number(soak, client, GATHER_TABLE_COSMETICS));
@@ -180,11 +223,12 @@ static void lose_body(Soak *soak, GatherClient *client) {
 static const struct {
     const char *name;
     void (*act)(Soak *soak, GatherClient *client);
-} ACTS[] = {ACT(walk),       ACT(walk),      ACT(gather),          ACT(gather),    ACT(gather),
-            ACT(gather),     ACT(stop),      ACT(equip),           ACT(equip),     ACT(unequip),
-            ACT(drop),       ACT(pick_up),   ACT(pick_up),         ACT(deposit),   ACT(withdraw),
-            ACT(use_door),   ACT(dress),     ACT(draw_or_sheathe), ACT(lose_body), ACT(soak_trade),
-            ACT(soak_trade), ACT(soak_trade)};
+} ACTS[] = {ACT(walk),       ACT(walk),       ACT(gather),    ACT(gather),          ACT(gather),
+            ACT(gather),     ACT(stop),       ACT(equip),     ACT(equip),           ACT(unequip),
+            ACT(drop),       ACT(pick_up),    ACT(pick_up),   ACT(deposit),         ACT(withdraw),
+            ACT(use_door),   ACT(dress),      ACT(craft),     ACT(craft),           ACT(craft),
+            ACT(shop),       ACT(shop),       ACT(shop),      ACT(draw_or_sheathe), ACT(lose_body),
+            ACT(soak_trade), ACT(soak_trade), ACT(soak_trade)};
 
 void soak_play(Soak *soak, SoakClient *client) {
     const SimPlayer *player = client->player;
@@ -196,8 +240,9 @@ void soak_play(Soak *soak, SoakClient *client) {
         trace_note(&soak->trace, "client %u: body", client->witness.number);
         soak_send_body(client);
     }
-    // Those who gather mostly carry on, or nothing would be gathered.
-    if (gather_self(player->client)->resource_id == 0 || soak_below(soak, 3) == 0) {
+    // Those at work mostly carry on, or nothing would be gathered or made.
+    bool works = gather_self(player->client)->resource_id != 0 || gather_crafting(player->client);
+    if (!works || soak_below(soak, 3) == 0) {
         uint32_t drawn = soak_below(soak, COUNT_OF(ACTS));
         trace_note(&soak->trace, "client %u: %s", client->witness.number, ACTS[drawn].name);
         ACTS[drawn].act(soak, player->client);

@@ -19,6 +19,7 @@ static const char *const ITEMS[][2] = {
      "'type':'tool','tier':'steel','equipSlot':'weapon','tool':{'skill':'woodcutting'}"},
     {SOAK_UNTRADEABLE, "'type':'tool','tradeable':false"},
     {"bait", "'stackable':true"},
+    {SOAK_CURRENCY, "'stackable':true"},
     {"sword", NULL}, // these have any of the SHAPES
     {"shield", NULL},
     {"arrows", NULL},
@@ -46,6 +47,13 @@ static const char *const KINDS[][3] = {
     {"rock", "ore", "'type':'ore','toolRequired':'pickaxe'"},
     {"spot", "fish", "'type':'fishing_spot','toolRequired':'rod','secondaryRequired':'bait'"},
     {"herb", "mint", "'type':'herb','harvestSkill':'foraging'"},
+};
+
+const SoakRecipe SOAK_RECIPES[SOAK_RECIPE_COUNT] = {
+    {"sword", "ore", 2, "sword", 1, "gem", NULL, "'station':'furnace','tools':['bronze_pickaxe']"},
+    {"arrows", "mint", 1, "arrows", 2, NULL, "bait", "'tools':['bronze_hatchet']"},
+    {"fire", "logs", 1, NULL, 0, NULL, NULL, "'builds':'fire'"},
+    {"stew", "fish", 1, "mint", 1, NULL, NULL, "'station':['fire','furnace']"},
 };
 
 static const char *const COSMETICS[] = {"cap", "crown", "scarf"};
@@ -86,11 +94,15 @@ static void write_items(Author *author, Buffer *items, Buffer *kit) {
     buffer_append_text(kit, "{'items':[");
     for (size_t i = 0; i < COUNT_OF(ITEMS); i++) {
         const char *shape = SHAPES[draw(author, COUNT_OF(SHAPES))];
-        bool in_kit = draw(author, 8) >= i / 2;
+        bool is_money = strcmp(ITEMS[i][0], SOAK_CURRENCY) == 0;
+        bool in_kit = draw(author, 8) >= i / 2 || is_money;
         bool kept = keeps(author);
-        element(items, kept, "{'id':'%s',%s}", ITEMS[i][0], ITEMS[i][1] ? ITEMS[i][1] : shape);
+        element(items, kept, "{'id':'%s','value':%d,%s}", ITEMS[i][0], SOAK_VALUE,
+                ITEMS[i][1] ? ITEMS[i][1] : shape);
         element(kit, kept && in_kit, "{'itemId':'%s','quantity':%d}", ITEMS[i][0],
-                strcmp(ITEMS[i][0], "bait") == 0 ? 6 : 1);
+                strcmp(ITEMS[i][0], "bait") == 0 ? 6
+                : is_money                       ? 300
+                                                 : 1);
     }
     buffer_append_text(items, "]");
     buffer_append_text(kit, "]}");
@@ -111,6 +123,49 @@ static void write_kinds(Author *author, Buffer *text) {
                 KINDS[i][1]);
     }
     buffer_append_text(text, "]");
+}
+
+static void write_recipes(Author *author, Buffer *text, Buffer *stations) {
+    buffer_printf(stations, "[{'type':'fire','burnTicks':%u,'leaves':'gem'}]",
+                  5 + draw(author, 60));
+    buffer_append_text(text, "[");
+    for (const SoakRecipe *recipe = SOAK_RECIPES; recipe < SOAK_RECIPES + SOAK_RECIPE_COUNT;
+         recipe++) {
+        uint32_t ticks = 1 + draw(author, 4);
+        double rate = 1 - draw(author, 2) / 2.0;
+        if (!keeps(author)) {
+            continue;
+        }
+        element(text, true,
+                "{'id':'%s','inputs':[{'item':'%s','amount':%d}],'skill':'mining','xp':9.5,"
+                "'ticks':%u,'successRate':%.1f,%s",
+                recipe->id, recipe->input, recipe->input_quantity, ticks, rate, recipe->more);
+        if (recipe->output) {
+            buffer_printf(text, ",'output':'%s','outputQuantity':%d", recipe->output,
+                          recipe->output_quantity);
+        }
+        if (recipe->failure) {
+            buffer_printf(text, ",'failure':['%s']", recipe->failure);
+        }
+        if (recipe->consumable) {
+            buffer_printf(text, ",'consumables':[{'item':'%s','uses':%d}]", recipe->consumable,
+                          SOAK_USES);
+        }
+        buffer_append_text(text, "}");
+    }
+    buffer_append_text(text, "]");
+}
+
+static void write_store(Author *author, Buffer *text) {
+    buffer_append_text(text, "[{'id':'" SOAK_STORE "','buybackRate':0.5,'items':[");
+    for (size_t i = 0; i < SOAK_RECIPE_COUNT; i++) {
+        element(text, keeps(author), "{'itemId':'%s','price':%d}", SOAK_RECIPES[i].input,
+                SOAK_PRICE);
+    }
+    uint32_t restock_ticks = 30 * draw(author, 4);
+    element(text, keeps(author), "{'itemId':'%s','price':%d,'stockQuantity':%d,'restockTicks':%u}",
+            SOAK_LIMITED, SOAK_PRICE, SOAK_STOCK, restock_ticks);
+    buffer_append_text(text, "]}]");
 }
 
 static void write_spaces(Author *author, Buffer *text) {
@@ -143,6 +198,10 @@ static void write_areas(Author *author, Buffer *text) {
     for (int hub = 0; hub < SOAK_HUBS; hub++) {
         element(text, keeps(author), "{'type':'bank','position':{'x':%d,'y':0,'z':0}}",
                 HUB_X_M[hub]);
+        element(text, keeps(author), "{'type':'furnace','position':{'x':%d,'z':0.5}}",
+                HUB_X_M[hub]);
+        element(text, keeps(author), "{'storeId':'" SOAK_STORE "','position':{'x':%d,'z':-0.5}}",
+                HUB_X_M[hub]);
     }
     buffer_append_text(text, "],'doors':[");
     element(text, author->has_inn,
@@ -166,8 +225,8 @@ static void write_numbers(Author *author, Buffer *text) {
 
 FileSet soak_world_edition(SoakWorld *world, Random *random) {
     static const char *const PATHS[SOAK_FILES] = {
-        "items.json",     "starter-kit.json", "resources.json", "spaces.json",
-        "cosmetics.json", "world-areas.json", "game.json"};
+        "items.json",       "starter-kit.json",  "resources.json", "spaces.json", "cosmetics.json",
+        "world-areas.json", "recipes/soak.json", "stations.json",  "stores.json", "game.json"};
     soak_world_free(world);
     world->first_seed = world->first_seed ? world->first_seed : random_next(random);
     Author author = {{world->first_seed}, .edits = random};
@@ -177,6 +236,8 @@ FileSet soak_world_edition(SoakWorld *world, Random *random) {
     write_spaces(&author, &texts[3]);
     write_cosmetics(&author, &texts[4]);
     write_areas(&author, &texts[5]);
+    write_recipes(&author, &texts[6], &texts[7]);
+    write_store(&author, &texts[8]);
     write_numbers(&author, &texts[SOAK_FILES - 1]);
     for (size_t i = 0; i < SOAK_FILES; i++) {
         for (char *quote = (char *)texts[i].data; (quote = strchr(quote, '\''));) {

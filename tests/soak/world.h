@@ -10,10 +10,36 @@
 #define SOAK_UNTRADEABLE "rod" // in every edition
 
 enum {
-    SOAK_FILES = 7,
+    SOAK_FILES = 10,
     SOAK_HUBS = 3,
     SOAK_HUB_RADIUS_M = 3
 };
+
+// The terms of crafting and of the store, which are the same in every edition that has them.
+#define SOAK_STORE "stall"
+#define SOAK_CURRENCY "coins"
+#define SOAK_LIMITED "gem"
+
+enum {
+    SOAK_RECIPE_COUNT = 4,
+    SOAK_USES = 3,  // of a consumable
+    SOAK_PRICE = 4, // of every ware
+    SOAK_VALUE = 7, // of every item, of which the store pays half
+    SOAK_STOCK = 5  // of the limited ware
+};
+
+typedef struct {
+    const char *id;
+    const char *input;
+    int input_quantity;
+    const char *output; // it, the failure and the consumable may be NULL
+    int output_quantity;
+    const char *failure;
+    const char *consumable;
+    const char *more; // JSON
+} SoakRecipe;
+
+extern const SoakRecipe SOAK_RECIPES[SOAK_RECIPE_COUNT];
 
 // A zeroed one has no edition yet.
 typedef struct {

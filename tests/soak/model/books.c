@@ -1,5 +1,6 @@
 #include "tests/soak/model/books.h"
 
+#include "tests/soak/model/exchanges.h"
 #include "tests/soak/model/trades.h"
 
 #include <assert.h>
@@ -10,10 +11,12 @@
 
 // As docs/gameplay.md has them: the cause, where from, and where to.
 static const char *const TRANSFERS[] = {
-    "starterKit >bag",  "gather >bag",       "gather >ground", "give >bag",
-    "drop bag>ground",  "pickUp ground>bag", "bait bag>",      "take bag>",
-    "take equipment>",  "take bank>",        "expire ground>", "crowdedOut ground>",
-    "trade bag>player", "trade player>bag",
+    "starterKit >bag",  "gather >bag",       "gather >ground",  "give >bag",
+    "drop bag>ground",  "pickUp ground>bag", "bait bag>",       "take bag>",
+    "take equipment>",  "take bank>",        "expire ground>",  "crowdedOut ground>",
+    "trade bag>player", "trade player>bag",  "craft bag>",      "craft >bag",
+    "craftFailed bag>", "craftFailed >bag",  "burnOut >ground", "buy bag>",
+    "buy >bag",         "sell bag>",         "sell >bag",
 };
 
 static const struct {
@@ -54,6 +57,7 @@ void books_free(Books *books) {
     books_free_totals(&books->ordered);
     books_free_totals(&books->reported);
     books_free_totals(&books->asked);
+    books_free_totals(&books->owed);
     books_free_totals(&books->traded);
     books_free_totals(&books->unexplained);
 }
@@ -179,6 +183,7 @@ void books_watch(void *watcher, const Batch *batch) {
         }
         facts_apply(&books->facts, &change);
         trades_read(books, &change);
+        exchanges_read(books, &change);
         if (holder) {
             count_row(books, &change, holder, 1);
         } else if (strcmp(change.table->name, "item_changes") == 0 && change.delete_by == 0) {
@@ -186,6 +191,7 @@ void books_watch(void *watcher, const Batch *batch) {
         }
     }
     trades_end_commit(books);
+    exchanges_end_commit(books);
     books_free_totals(&books->traded);
     explain_own_moves(books);
     for (size_t i = 0; i < books->unexplained.all.count; i++) {

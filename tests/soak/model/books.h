@@ -32,6 +32,7 @@ typedef struct {
     Totals reported; // by the names of `caused`: what anyone was told of
     Totals asked;    // by "3 into bank": the own moves and trades that were asked for, and not made
     Totals traded;   // within a commit, by "3 to 4": the stacks of a trade, until it is judged
+    Totals owed;     // within a commit: the rows that makings, purchases and sales still lack
     Totals unexplained; // within a commit, by holder and item
 } Books;
 

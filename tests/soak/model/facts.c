@@ -23,6 +23,8 @@ static const struct {
     {"cosmetics", "worn", {"worn"}},
     {"ground_items", "ground", {"item", "quantity"}},
     {"spawned_resources", "spawned", {"kind", "x_mm", "y_mm", "z_mm"}},
+    {"spawned_fixtures", "fixture", {"kind", "x_mm", "y_mm", "z_mm"}},
+    {"shelves", "shelf", {"missing"}},
 };
 
 Line facts_line(const char *format, ...) {

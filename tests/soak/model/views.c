@@ -69,7 +69,8 @@ static void compare_player(const Viewing *viewing, const GatherPlayer *sender) {
         const char *wrong = NULL;
         if (gap_m(shown->position, report.root.position) > ROOT_TOLERANCE_M) {
             wrong = "root";
-        } else if (strcmp(tool, report.session.resource_id ? report.session.tool : "") != 0) {
+        } else if (strcmp(tool, report.session.resource_id ? report.session.tool
+                                                           : report.crafting.tool) != 0) {
             wrong = "tool";
         } else if ((tool[0] || shown == sender) &&
                    shown->resource_id != report.session.resource_id) {
@@ -136,6 +137,10 @@ static void compare_session(const Viewing *viewing) {
         session->tick_ms != settings->game.tick_ms ||
         session->view_range_m != settings->relay.view_range_m) {
         differ(viewing, facts_line("its settings are out of date"));
+    }
+    const char *recipe = viewing->own.crafting.recipe;
+    if (gather_crafting(client) != gather_catalog_find(client, GATHER_TABLE_RECIPES, recipe)) {
+        differ(viewing, facts_line("it is wrong about what it crafts"));
     }
     if (strcmp(gather_catalog_id(client, GATHER_TABLE_SPACES, session->space),
                viewing->own.space) != 0) {

@@ -1,11 +1,13 @@
 #include "tests/soak/model/witness.h"
 
 #include "tests/soak/model/trades.h"
+#include "tests/soak/world.h"
 
 #include <math.h>
 #include <string.h>
 
 #define FIRST_SPAWNED_ID 1000001
+#define FIRST_SPAWNED_FIXTURE_ID 2000000001
 
 // One client's facts, on their way to a visitor.
 typedef struct {
@@ -89,6 +91,20 @@ static void read_resource(const Reading *reading, const GatherResource *resource
     }
 }
 
+static void read_fixture(const Reading *reading, const GatherFixture *fixture) {
+    if (fixture->id >= FIRST_SPAWNED_FIXTURE_ID) {
+        const char *kind = strcmp(fixture->type, "store") == 0 ? SOAK_STORE : fixture->type;
+        put(reading, facts_line("fixture %u", fixture->id), placed(kind, fixture->position));
+    }
+}
+
+static void read_stock(const Reading *reading, uint32_t item, uint32_t stock) {
+    if (strcmp(id_of(reading, GATHER_TABLE_ITEMS, item), SOAK_LIMITED) == 0) {
+        put(reading, facts_line("shelf %s %s", SOAK_STORE, SOAK_LIMITED),
+            stock < SOAK_STOCK ? facts_line("%u", SOAK_STOCK - stock) : (Line){0});
+    }
+}
+
 static void read_belongings(const Reading *reading, uint32_t owner) {
     const GatherClient *client = reading->client;
     uint32_t count;
@@ -128,6 +144,13 @@ void witness_visit_view(const Witness *witness, FactVisitor *visit, void *contex
     for (uint32_t i = 0; i < gather_resource_count(client); i++) {
         read_resource(&reading, gather_resource_at(client, i));
     }
+    for (uint32_t i = 0; i < gather_fixture_count(client); i++) {
+        read_fixture(&reading, gather_fixture_at(client, i));
+    }
+    const GatherShop *shop = gather_shop(client);
+    for (uint32_t i = 0; shop && i < shop->ware_count; i++) {
+        read_stock(&reading, shop->wares[i].item, shop->wares[i].stock);
+    }
 }
 
 static void read_event(const Reading *reading, uint32_t self, const GatherEvent *event) {
@@ -150,6 +173,10 @@ static void read_event(const Reading *reading, uint32_t self, const GatherEvent 
         read_pile(reading, event->ground_item);
     } else if (type == GATHER_EVENT_RESOURCE_ENTERED) {
         read_resource(reading, event->resource);
+    } else if (type == GATHER_EVENT_FIXTURE_ENTERED) {
+        read_fixture(reading, event->fixture);
+    } else if (type == GATHER_EVENT_SHOP_STOCK) {
+        read_stock(reading, event->item, event->quantity);
     } else if (type == GATHER_EVENT_PLACED &&
                (strcmp(event->reason, "teleport") == 0 || strcmp(event->reason, "door") == 0)) {
         put(reading, facts_line("place %u", self),
