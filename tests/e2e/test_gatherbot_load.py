@@ -106,7 +106,7 @@ class Load(EndToEnd):
             (2, "did you mean --seconds?", ["--second", "3"]),
             (2, "--json takes no value", ["--json=yes"]),
             (2, "--bots needs a value", ["--bots"]),
-            (2, '"crowd" is not an option', ["crowd"]),
+            (2, 'unexpected argument "crowd"', ["crowd"]),
             (2, "from 1 to 10000", ["--bots", "0"]),
             (2, "crowd, spread, gather", ["--scenario", "party"]),
             (1, "broken.bvh", ["--motion", self.scratch]),

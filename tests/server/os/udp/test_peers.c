@@ -17,10 +17,13 @@ static ENetHost *client;
 static ENetPeer *server;
 static uint64_t now_us;
 
+static bool has_arrived(int wait_ms) {
+    return poll(&(struct pollfd){.fd = udp_descriptor(udp), .events = POLLIN}, 1, wait_ms) == 1;
+}
+
 // Hands the server what the client has just sent.
 static void deliver(void) {
-    struct pollfd socket = {.fd = udp_descriptor(udp), .events = POLLIN};
-    ck_assert_int_eq(poll(&socket, 1, -1), 1);
+    ck_assert(has_arrived(-1));
     Datagram *datagrams;
     size_t count = udp_read(udp, &datagrams);
     for (size_t i = 0; i < count; i++) {
@@ -48,7 +51,10 @@ static void connect_client(uint16_t slot) {
     while (!sim->host->connections.by_slot[slot]) {
         enet_host_service(client, &(ENetEvent){0}, 0);
         enet_host_flush(client);
-        deliver();
+        // On a busy machine the server's answer may still be on its way, so nothing was sent.
+        if (has_arrived(10)) {
+            deliver();
+        }
     }
 }
 
