@@ -23,7 +23,11 @@ RESOURCES = ("tree_birch", "rock_copper", "rock_tin")
 def camp(x, z):
     spots = [spot for spot in product((-4.5, -1.5, 1.5, 4.5), repeat=2) if 4.5 in map(abs, spot)]
     return {
-        "stations": [{"type": "bank", "position": {"x": x, "y": 0, "z": z}}],
+        "stations": [
+            {"type": station, "position": {"x": x + dx, "y": 0, "z": z}}
+            for station, dx in (("bank", 0), ("furnace", -2), ("anvil", 2))
+        ]
+        + [{"type": "store", "storeId": "green_stall", "position": {"x": x, "y": 0, "z": z + 2}}],
         "resources": [
             {
                 "resourceId": RESOURCES[i % len(RESOURCES)],

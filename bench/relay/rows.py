@@ -44,6 +44,7 @@ class Rows:
         "room",
         "spread",
         "gather",
+        "market",
         "churn",
         "idle",
         "variants",
@@ -160,22 +161,35 @@ class Rows:
         )
         self.report.target("spread: resident KiB a player", many["resident"] / 2500 / 1024, "≤", 64)
 
-    def gather(self):
-        """2,000 players at work, in groups"""
+    def _work(self, scenario, title, seconds):
         ours = self._load(
             2000,
-            "gather",
+            scenario,
             flags=["--groups"],
             content=camps.write(BENCH / "camps"),
             settings=camps.SETTINGS,
-            seconds=3 * self.runner.seconds,
+            seconds=seconds,
         )
-        self.report.results("Gathering", [("gatherd", ours)])
+        self.report.results(title, [("gatherd", ours)])
         self.report.say(
             f"\n{ours['yields_total']:.0f} yields and {ours['commits_total']:.0f} commits a second."
         )
-        self.report.target("gather: late ticks", ours["ticks_late_total"] * ours["window"], "≤", 0)
-        self.report.target("gather: dropped or wrong", faults(ours), "≤", 0)
+        late = ours["ticks_late_total"] * ours["window"]
+        self.report.target(f"{scenario}: late ticks", late, "≤", 0)
+        self.report.target(f"{scenario}: dropped or wrong", faults(ours), "≤", 0)
+        return ours
+
+    def gather(self):
+        """2,000 players at work, in groups"""
+        self._work("gather", "Gathering", 3 * self.runner.seconds)
+
+    def market(self):
+        """2,000 players who gather, craft, shop and trade, in groups"""
+        ours = self._work("market", "Market", 12 * self.runner.seconds)
+        self.report.say(
+            f"In all, {ours['crafts']} crafts, {ours['sales']} sales, "
+            f"{ours['purchases']} purchases and {ours['trades'] // 2} trades."
+        )
 
     def churn(self):
         """300 players who join, leave and use doors; memory over time"""

@@ -1,5 +1,6 @@
 #include "gatherbot/load/behaviour.h"
 
+#include "gatherbot/load/market.h"
 #include "gatherbot/load/scenarios.h"
 #include "libgather/core/pose_maths.h"
 #include "platform/clock.h"
@@ -37,7 +38,8 @@ void behaviour_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     if (event->type == GATHER_EVENT_PLACED) {
         take_placement(swarm, bot, event);
     }
-    if (swarm->options->scenario == SCENARIO_GATHER) {
+    market_take_event(swarm, bot, event);
+    if (scenario_gathers(swarm->options->scenario)) {
         worker_take_event(swarm, bot, event);
     }
 }
@@ -100,7 +102,7 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
         if (was_walking && !bot->walker.walking) {
             bot->beside_resource = is_beside_resource(bot);
         }
-        if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us) {
+        if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us && !market_decide(swarm, bot)) {
             scenario_decide(swarm, bot);
         }
     }
@@ -122,5 +124,8 @@ void behaviour_stop(Bot *bot) {
     bot->walker.walking = false;
     if (bot->state == BOT_PLAYING && gather_self(bot->client)->resource_id != 0) {
         gather_stop_gathering(bot->client);
+    }
+    if (bot->state == BOT_PLAYING && gather_crafting(bot->client) != 0) {
+        gather_stop_crafting(bot->client);
     }
 }

@@ -18,7 +18,7 @@ static int64_t count_in(const GatherStack *stacks, uint32_t count, uint32_t item
     return total;
 }
 
-static int64_t count_in_bag(const Bot *bot, uint32_t item) {
+int64_t checks_count_in_bag(const Bot *bot, uint32_t item) {
     uint32_t count;
     const GatherStack *bag = gather_bag(bot->client, &count);
     return count_in(bag, count, item);
@@ -34,10 +34,14 @@ static Holding *find_holding(Tally *tally, uint32_t item) {
     return &tally->holdings.items[tally->holdings.count - 1];
 }
 
+bool checks_has_gained(Bot *bot, uint32_t item) {
+    return find_holding(&bot->tally, item)->gained > 0;
+}
+
 void checks_drop_gains(Bot *bot) {
     for (size_t i = 0; i < bot->tally.holdings.count; i++) {
         Holding *holding = &bot->tally.holdings.items[i];
-        int64_t carried = count_in_bag(bot, holding->item);
+        int64_t carried = checks_count_in_bag(bot, holding->item);
         if (holding->gained > 0 && carried > 0) {
             gather_drop(bot->client, holding->item, (uint32_t)carried);
             holding->had -= carried;
@@ -67,6 +71,7 @@ void checks_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     case GATHER_EVENT_JOINED:
         bot->tally.holdings.count = 0;
         bot->tally.tool_shown = false;
+        bot->tally.has_spent = swarm->options->scenario == SCENARIO_MARKET;
         break;
     case GATHER_EVENT_BAG:
     case GATHER_EVENT_BANK:
@@ -96,7 +101,7 @@ static bool has_its_gains(const Bot *bot, Error *error) {
     const GatherStack *bank = gather_bank(bot->client, &count);
     for (size_t i = 0; i < bot->tally.holdings.count; i++) {
         const Holding *holding = &bot->tally.holdings.items[i];
-        int64_t has = count_in_bag(bot, holding->item) + count_in(bank, count, holding->item);
+        int64_t has = checks_count_in_bag(bot, holding->item) + count_in(bank, count, holding->item);
         if (holding->gained > 0 && has != holding->had + holding->gained) {
             return error_set(error, "it has %" PRId64 " of %s, where it should have %" PRId64, has,
                              gather_catalog_id(bot->client, GATHER_TABLE_ITEMS, holding->item),
@@ -145,5 +150,5 @@ bool checks_is_settled(const Swarm *swarm, const Bot *bot, Error *error) {
             return false;
         }
     }
-    return has_its_gains(bot, error);
+    return bot->tally.has_spent || has_its_gains(bot, error);
 }

@@ -12,3 +12,8 @@ void checks_drop_gains(Bot *bot);
 // Once all have stood still for a while: whether the bot has all that it was told it gained, and
 // whether an observer sees just those in range, as they are.
 bool checks_is_settled(const Swarm *swarm, const Bot *bot, Error *error);
+
+int64_t checks_count_in_bag(const Bot *bot, uint32_t item);
+
+// Since it joined.
+bool checks_has_gained(Bot *bot, uint32_t item);

@@ -13,8 +13,12 @@
 #define SAMPLE_DEFAULT 20
 
 const char *scenario_name(Scenario scenario) {
-    static const char *const NAMES[SCENARIO_COUNT] = {"crowd", "spread", "gather", "churn"};
+    static const char *const NAMES[SCENARIO_COUNT] = {"crowd", "spread", "gather", "churn", "market"};
     return NAMES[scenario];
+}
+
+bool scenario_gathers(Scenario scenario) {
+    return scenario == SCENARIO_GATHER || scenario == SCENARIO_MARKET;
 }
 
 static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
@@ -23,7 +27,7 @@ static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
             return true;
         }
     }
-    return error_set(error, "--scenario takes crowd, spread, gather or churn, not \"%s\"", name);
+    return error_set(error, "--scenario takes crowd, spread, gather, market or churn, not \"%s\"", name);
 }
 
 bool options_read(LoadOptions *options, char *const *words, Error *error) {
@@ -55,8 +59,8 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
     if (!find_scenario(scenario, &options->scenario, error)) {
         return false;
     }
-    if (options->in_groups && options->scenario != SCENARIO_GATHER) {
-        return error_set(error, "--groups goes with --scenario gather");
+    if (options->in_groups && !scenario_gathers(options->scenario)) {
+        return error_set(error, "--groups goes with --scenario gather or market");
     }
     options->seconds = forever ? 0 : options->seconds;
     options->in_groups |= options->scenario == SCENARIO_SPREAD;

@@ -16,6 +16,7 @@ typedef enum {
     SCENARIO_SPREAD,
     SCENARIO_GATHER,
     SCENARIO_CHURN,
+    SCENARIO_MARKET,
     SCENARIO_COUNT
 } Scenario;
 
@@ -40,3 +41,4 @@ typedef struct {
 bool options_read(LoadOptions *options, char *const *words, Error *error);
 
 const char *scenario_name(Scenario scenario);
+bool scenario_gathers(Scenario scenario);

@@ -23,7 +23,7 @@ static void describe_measuring(const Swarm *swarm, const Census *census) {
     fprintf(stderr, "%.0f s: %u bots, nearest %.1f Hz at %.1f ms, farthest %.1f Hz, ",
             metrics.seconds, census->playing, metrics.nearest_hz, metrics.age_p50_ms,
             metrics.farthest_hz);
-    if (swarm->options->scenario == SCENARIO_GATHER) {
+    if (scenario_gathers(swarm->options->scenario)) {
         fprintf(stderr, "%" PRIu64 " items, ", swarm->totals.items_gained);
     }
     fprintf(stderr, "%" PRIu64 " errors", swarm->totals.errors);
@@ -109,6 +109,10 @@ void report_print_json(const Swarm *swarm) {
         {"itemsGained", (double)totals->items_gained},
         {"xpGained", totals->xp_gained},
         {"bankTrips", (double)totals->bank_trips},
+        {"crafts", (double)totals->crafts},
+        {"sales", (double)totals->sales},
+        {"purchases", (double)totals->purchases},
+        {"trades", (double)totals->trades},
         {"swingsLanded", (double)totals->swings_landed},
         {"refusals", (double)totals->refusals},
         {"corrections", (double)totals->corrections},
@@ -159,14 +163,18 @@ void report_print_text(const Swarm *swarm) {
     }
     printf("  Joining      took %.2f s, with the world's state\n", metrics.join_seconds);
     print_poses(swarm, &metrics);
-    if (options->scenario == SCENARIO_GATHER) {
+    if (scenario_gathers(options->scenario)) {
         printf("  Gathering    %" PRIu64 " items, %.1f xp, %" PRIu64 " trips to the bank, %" PRIu64
                " swings, %" PRIu64 " refusals\n",
                totals->items_gained, totals->xp_gained, totals->bank_trips, totals->swings_landed,
                totals->refusals);
     }
-    if (options->scenario == SCENARIO_GATHER && totals->items_gained == 0) {
+    if (scenario_gathers(options->scenario) && totals->items_gained == 0) {
         puts("               Bots need a starter kit, or /Give, and resources in view.");
+    }
+    if (options->scenario == SCENARIO_MARKET) {
+        printf("  Market       %" PRIu64 " crafts, %" PRIu64 " sales, %" PRIu64 " purchases, %" PRIu64 " parts in trades\n",
+               totals->crafts, totals->sales, totals->purchases, totals->trades);
     }
     if (options->scenario == SCENARIO_CHURN) {
         printf("  Churn        %" PRIu64 " joins, %" PRIu64 " doors\n", totals->joins,

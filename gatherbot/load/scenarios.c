@@ -11,7 +11,7 @@
 #define FIRST_SPACE 1
 #define CORRECTIONS_MAX 5 // after which a bot gives up on its place, and stays where it is
 
-static void rest(const Swarm *swarm, Bot *bot, double min_s, double max_s) {
+void scenario_rest(const Swarm *swarm, Bot *bot, double min_s, double max_s) {
     bot->rest_until_us = swarm_draw_time_us(swarm, bot, min_s, max_s);
 }
 
@@ -22,7 +22,7 @@ static void hurry(const Swarm *swarm, Bot *bot, const double goal[3]) {
               far || !bot->in_place ? INFINITY : RUN_SPEED_M_PER_S);
 }
 
-static const GatherFixture *find_fixture(const Bot *bot, const char *type) {
+const GatherFixture *scenario_find_fixture(const Bot *bot, const char *type) {
     const GatherFixture *nearest = NULL;
     double nearest_m = INFINITY;
     for (uint32_t i = 0; i < gather_fixture_count(bot->client); i++) {
@@ -36,15 +36,14 @@ static const GatherFixture *find_fixture(const Bot *bot, const char *type) {
     return nearest;
 }
 
-// Returns true if the fixture is in reach. Otherwise it sets off for it.
-static bool approach(const Swarm *swarm, Bot *bot, const GatherFixture *fixture) {
-    if (walker_distance_m(bot->walker.position, fixture->position) <= REACH_M) {
-        bot->walker.goal_yaw = walker_bearing(bot->walker.position, fixture->position);
+bool scenario_approach(const Swarm *swarm, Bot *bot, const double place[3]) {
+    if (walker_distance_m(bot->walker.position, place) <= REACH_M) {
+        bot->walker.goal_yaw = walker_bearing(bot->walker.position, place);
         return true;
     }
-    double side = walker_bearing(fixture->position, bot->walker.position);
+    double side = walker_bearing(place, bot->walker.position);
     double spot[3];
-    walker_point_near(fixture->position, side + random_unit(&bot->random) - 0.5, REACH_M * 0.6,
+    walker_point_near(place, side + random_unit(&bot->random) - 0.5, REACH_M * 0.6,
                       spot);
     hurry(swarm, bot, spot);
     return false;
@@ -52,10 +51,10 @@ static bool approach(const Swarm *swarm, Bot *bot, const GatherFixture *fixture)
 
 // Returns false if there is no door to make for.
 static bool take_door(Swarm *swarm, Bot *bot) {
-    const GatherFixture *door = find_fixture(bot, "door");
-    if (door && approach(swarm, bot, door)) {
+    const GatherFixture *door = scenario_find_fixture(bot, "door");
+    if (door && scenario_approach(swarm, bot, door->position)) {
         gather_use_door(bot->client, door->id);
-        rest(swarm, bot, 1, 2);
+        scenario_rest(swarm, bot, 1, 2);
     }
     return door != NULL;
 }
@@ -97,7 +96,7 @@ static void mingle(Swarm *swarm, Bot *bot) {
         bot->clip++;
         stroll(swarm, bot);
     }
-    rest(swarm, bot, 2, bot->action == ACTION_WAVE ? 3 : 8);
+    scenario_rest(swarm, bot, 2, bot->action == ACTION_WAVE ? 3 : 8);
 }
 
 static void roam(Swarm *swarm, Bot *bot) {
@@ -141,6 +140,7 @@ void scenario_dress(Bot *bot) {
 #define FISHING_DISTANCE_M 3.6
 #define CHOICE_SPREAD_M 25.0 // resources that differ by less in distance all have a chance
 #define OTHER_SKILL_M 60.0   // how much farther it goes for the skill that it prefers
+#define SAME_KIND_M 50.0
 #define NO_TOOL_M 10000.0
 
 enum {
@@ -177,6 +177,10 @@ static bool has_tool(const GatherClient *client, const GatherKind *kind) {
     return has;
 }
 
+static uint64_t kind_bit(uint32_t kind) {
+    return UINT64_C(1) << kind % 64;
+}
+
 // As a distance. Without the tool it still tries, since an operator may hand one over.
 static double reluctance_m(Bot *bot, const GatherResource *resource) {
     const GatherKind *kind = gather_kind(bot->client, resource->kind);
@@ -188,6 +192,7 @@ static double reluctance_m(Bot *bot, const GatherResource *resource) {
     return walker_distance_m(bot->home, resource->position) +
            CHOICE_SPREAD_M * random_unit(&bot->random) +
            (action_for(kind) == preferred ? 0 : OTHER_SKILL_M) +
+           (bot->worker.worked & kind_bit(resource->kind) ? SAME_KIND_M : 0) +
            (has_tool(bot->client, kind) ? 0 : NO_TOOL_M);
 }
 
@@ -211,7 +216,7 @@ static void set_out(Swarm *swarm, Bot *bot) {
     const GatherResource *resource = choose_resource(swarm, bot);
     if (!resource) {
         bot->in_place = true;
-        rest(swarm, bot, 1, 3);
+        scenario_rest(swarm, bot, 1, 3);
         return;
     }
     bool fishes = action_for(gather_kind(bot->client, resource->kind)) == ACTION_FISH;
@@ -244,12 +249,16 @@ static void start(Swarm *swarm, Bot *bot) {
     } else {
         gather_start_gathering(bot->client, resource->id);
     }
-    rest(swarm, bot, 4, 5);
+    scenario_rest(swarm, bot, 4, 5);
+}
+
+void worker_start_trip(Worker *worker) {
+    *worker = (Worker){.trips = worker->trips + 1, .setbacks = worker->setbacks + 1};
 }
 
 static void bank(Swarm *swarm, Bot *bot) {
-    const GatherFixture *fixture = find_fixture(bot, "bank");
-    if (fixture && !approach(swarm, bot, fixture)) {
+    const GatherFixture *fixture = scenario_find_fixture(bot, "bank");
+    if (fixture && !scenario_approach(swarm, bot, fixture->position)) {
         return;
     }
     if (fixture) {
@@ -258,9 +267,8 @@ static void bank(Swarm *swarm, Bot *bot) {
     } else {
         checks_drop_gains(bot);
     }
-    Worker *worker = &bot->worker;
-    *worker = (Worker){.trips = worker->trips + 1, .setbacks = worker->setbacks + 1};
-    rest(swarm, bot, 0.5, 1.5);
+    worker_start_trip(&bot->worker);
+    scenario_rest(swarm, bot, 0.5, 1.5);
 }
 
 static void worker_decide(Swarm *swarm, Bot *bot) {
@@ -289,7 +297,7 @@ static void turn_to(Swarm *swarm, Bot *bot, WorkerState state, double rest_s) {
     if (bot->worker.state == WORKER_STARTING || bot->worker.state == WORKER_WORKING) {
         bot->worker.state = state;
         bot->action = ACTION_IDLE;
-        rest(swarm, bot, rest_s, 2 * rest_s);
+        scenario_rest(swarm, bot, rest_s, 2 * rest_s);
     }
 }
 
@@ -299,7 +307,20 @@ static void take_start(Swarm *swarm, Bot *bot, uint32_t resource_id) {
     if (kind && bot->worker.state == WORKER_STARTING) {
         bot->worker.state = WORKER_WORKING;
         bot->action = action_for(kind);
-        rest(swarm, bot, 60, 90);
+        scenario_rest(swarm, bot, 60, 90);
+    }
+}
+
+// Recipes take several things, so a bot of `market` goes for one of each.
+static void take_gain(Swarm *swarm, Bot *bot) {
+    Worker *worker = &bot->worker;
+    const GatherResource *resource = gather_resource(bot->client, worker->resource_id);
+    bool varies = swarm->options->scenario == SCENARIO_MARKET;
+    if (++worker->carried >= MIN_OF(FIRST_LOAD * (worker->trips + 1) + varies, LOAD_MAX)) {
+        turn_to(swarm, bot, WORKER_BANKING, 0.2);
+    } else if (varies && resource) {
+        worker->worked |= kind_bit(resource->kind);
+        turn_to(swarm, bot, WORKER_CHOOSING, 0.2);
     }
 }
 
@@ -316,13 +337,13 @@ void worker_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
         }
         break;
     case GATHER_EVENT_REFUSED:
-        worker->setbacks++;
-        turn_to(swarm, bot, bag_is_full ? WORKER_BANKING : WORKER_CHOOSING, 1.5);
+        if (strncmp(event->request, "trade", strlen("trade")) != 0) {
+            worker->setbacks++;
+            turn_to(swarm, bot, bag_is_full ? WORKER_BANKING : WORKER_CHOOSING, 1.5);
+        }
         break;
     case GATHER_EVENT_ITEM_GAINED:
-        if (++worker->carried >= MIN_OF(FIRST_LOAD * (worker->trips + 1), LOAD_MAX)) {
-            turn_to(swarm, bot, WORKER_BANKING, 0.2);
-        }
+        take_gain(swarm, bot);
         break;
     case GATHER_EVENT_PLACED:
         worker->state = WORKER_CHOOSING;
@@ -338,7 +359,7 @@ void scenario_decide(Swarm *swarm, Bot *bot) {
         take_place(swarm, bot);
     } else if (swarm->stage == STAGE_JOINING) {
         return;
-    } else if (scenario == SCENARIO_GATHER) {
+    } else if (scenario_gathers(scenario)) {
         worker_decide(swarm, bot);
     } else if (scenario == SCENARIO_CHURN) {
         roam(swarm, bot);

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     ARRAY(Holding) holdings;
     bool tool_shown;
+    bool has_spent; // or will, so that the holdings are no measure of what it has
 } Tally;
 
 typedef enum {
@@ -41,9 +42,27 @@ typedef struct {
     uint32_t resource_id;
     bool swings;
     uint32_t carried; // items gained since the last trip
+    uint64_t worked;  // in `market`, a bit for each kind that it has had on this trip
     uint32_t trips;
     uint32_t setbacks; // each makes it prefer another skill
 } Worker;
+
+typedef enum {
+    ERRAND_CRAFT,
+    ERRAND_VISIT_SHOP,
+    ERRAND_SELL,
+    ERRAND_BUY,
+    ERRAND_TRADE,
+    ERRAND_DONE
+} Errand;
+
+// A zeroed one has all its errands before it.
+typedef struct {
+    Errand errand;
+    uint32_t recipes; // tried on this trip
+    uint32_t walks;   // towards a partner
+    uint64_t trade_until_us;
+} Merchant;
 
 typedef struct {
     bool in_range; // at the last review
@@ -118,6 +137,7 @@ typedef struct {
     bool drawn;
     MotionPlayer motion;
     Worker worker;
+    Merchant merchant;
     Tally tally;
 
     GatherStats counted; // of its client, as far as they are in the totals
@@ -138,6 +158,10 @@ typedef struct {
     uint64_t doors;
     uint64_t items_gained;
     uint64_t bank_trips;
+    uint64_t crafts; // sessions that made all that was asked
+    uint64_t sales;
+    uint64_t purchases;
+    uint64_t trades; // counted by each bot that took part
     uint64_t swings_landed;
     uint64_t refusals;
     uint64_t corrections;

@@ -313,7 +313,7 @@ void print_item(const GatherClient *client, uint32_t number) {
 void print_kind(const GatherClient *client, uint32_t number) {
     const GatherKind *kind = gather_kind(client, number);
     cJSON *json = start("kind");
-    add_id(json, "kind", client, GATHER_TABLE_KINDS, number);
+    add_id(json, "kindId", client, GATHER_TABLE_KINDS, number);
     if (kind) {
         cJSON_AddStringToObject(json, "name", kind->name);
         add_id(json, "skill", client, GATHER_TABLE_SKILLS, kind->skill);

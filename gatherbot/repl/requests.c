@@ -208,7 +208,7 @@ static void get_item(Script *script, const cJSON *request) {
 }
 
 static void get_kind(Script *script, const cJSON *request) {
-    const cJSON *id = values_member(request, "kind");
+    const cJSON *id = values_member(request, "kindId");
     print_kind(script->client, values_catalog_number(script->client, GATHER_TABLE_KINDS, id));
 }
 

@@ -76,6 +76,27 @@ class Load(EndToEnd):
         self.assertGreater(report["swingsLanded"], 0)
         self.assertGreaterEqual(report["itemsGained"], 4)
 
+    def test_market_bots_craft_shop_and_trade(self):
+        server = self.start_server(*FAST_WORLD)
+        process = self.start_load(server, "market", 12, None, "--json")
+        self.await_measuring(process)
+        for bot in range(1, 13):  # so that they can smelt after their first load
+            for ore in ["copper_ore", "tin_ore"]:
+                server.ask("/Give", f"market{bot:04}", ore, 1)
+        missing = {"craft", "sell", "buy", "trade"}
+
+        def has_seen_all():
+            for bot in range(1, 13):
+                rows = server.ask("/History", f"market{bot:04}")["history"]
+                missing.difference_update(row["cause"] for row in rows)
+            return not missing
+
+        wait_until(has_seen_all, "every cause")
+        process.send_signal(signal.SIGINT)
+        report = self.report_of(process)
+        for name in ["sales", "purchases", "trades"]:
+            self.assertGreater(report[name], 0, name)
+
     def test_churning_bots_come_back_and_a_kick_fails_the_run(self):
         server = self.start_server(*FAST_WORLD)
         process = self.start_load(server, "churn", 16, None, "--quiet")
