@@ -102,7 +102,8 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
         if (was_walking && !bot->walker.walking) {
             bot->beside_resource = is_beside_resource(bot);
         }
-        if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us && !market_decide(swarm, bot)) {
+        if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us &&
+            !market_decide(swarm, bot)) {
             scenario_decide(swarm, bot);
         }
     }

@@ -101,7 +101,8 @@ static bool has_its_gains(const Bot *bot, Error *error) {
     const GatherStack *bank = gather_bank(bot->client, &count);
     for (size_t i = 0; i < bot->tally.holdings.count; i++) {
         const Holding *holding = &bot->tally.holdings.items[i];
-        int64_t has = checks_count_in_bag(bot, holding->item) + count_in(bank, count, holding->item);
+        int64_t has =
+            checks_count_in_bag(bot, holding->item) + count_in(bank, count, holding->item);
         if (holding->gained > 0 && has != holding->had + holding->gained) {
             return error_set(error, "it has %" PRId64 " of %s, where it should have %" PRId64, has,
                              gather_catalog_id(bot->client, GATHER_TABLE_ITEMS, holding->item),

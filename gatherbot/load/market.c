@@ -6,9 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-#define ANSWER_S 0.4        // about as long as a player takes over a panel
-#define CRAFTING_S 30.0     // the longest that it waits for its makings
-#define BOT_PATIENCE_S 5.0  // with another bot, in a trade
+#define ANSWER_S 0.4       // about as long as a player takes over a panel
+#define CRAFTING_S 30.0    // the longest that it waits for its makings
+#define BOT_PATIENCE_S 5.0 // with another bot, in a trade
 #define USER_PATIENCE_S 120.0
 
 enum {
@@ -117,7 +117,8 @@ static void visit_shop(const Swarm *swarm, Bot *bot) {
     }
 }
 
-// It sells only what it has gained, and so keeps its tools. It keeps one of whatever is useful, too.
+// It sells only what it has gained, and so keeps its tools. It keeps one of whatever is useful,
+// too.
 static void sell(const Swarm *swarm, Bot *bot, const GatherShop *shop) {
     for (size_t i = 0; i < bot->tally.holdings.count; i++) {
         Holding holding = bot->tally.holdings.items[i];

@@ -13,7 +13,8 @@
 #define SAMPLE_DEFAULT 20
 
 const char *scenario_name(Scenario scenario) {
-    static const char *const NAMES[SCENARIO_COUNT] = {"crowd", "spread", "gather", "churn", "market"};
+    static const char *const NAMES[SCENARIO_COUNT] = {"crowd", "spread", "gather", "churn",
+                                                      "market"};
     return NAMES[scenario];
 }
 
@@ -27,7 +28,8 @@ static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
             return true;
         }
     }
-    return error_set(error, "--scenario takes crowd, spread, gather, market or churn, not \"%s\"", name);
+    return error_set(error, "--scenario takes crowd, spread, gather, market or churn, not \"%s\"",
+                     name);
 }
 
 bool options_read(LoadOptions *options, char *const *words, Error *error) {

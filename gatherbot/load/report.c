@@ -173,7 +173,8 @@ void report_print_text(const Swarm *swarm) {
         puts("               Bots need a starter kit, or /Give, and resources in view.");
     }
     if (options->scenario == SCENARIO_MARKET) {
-        printf("  Market       %" PRIu64 " crafts, %" PRIu64 " sales, %" PRIu64 " purchases, %" PRIu64 " parts in trades\n",
+        printf("  Market       %" PRIu64 " crafts, %" PRIu64 " sales, %" PRIu64
+               " purchases, %" PRIu64 " parts in trades\n",
                totals->crafts, totals->sales, totals->purchases, totals->trades);
     }
     if (options->scenario == SCENARIO_CHURN) {

@@ -43,8 +43,7 @@ bool scenario_approach(const Swarm *swarm, Bot *bot, const double place[3]) {
     }
     double side = walker_bearing(place, bot->walker.position);
     double spot[3];
-    walker_point_near(place, side + random_unit(&bot->random) - 0.5, REACH_M * 0.6,
-                      spot);
+    walker_point_near(place, side + random_unit(&bot->random) - 0.5, REACH_M * 0.6, spot);
     hurry(swarm, bot, spot);
     return false;
 }

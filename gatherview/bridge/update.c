@@ -199,6 +199,15 @@ static void add_stacks(cJSON *self, const char *name, const GatherStack *stacks,
     }
 }
 
+// From 0 to 1, between the skill's level and the next.
+static double progress_of(const GatherGame *game, const GatherSkill *skill) {
+    if (!game || skill->level < 1 || skill->level >= game->level_max) {
+        return 1;
+    }
+    const double *xp = &game->level_xp[skill->level - 1];
+    return xp[1] > xp[0] ? (skill->xp - xp[0]) / (xp[1] - xp[0]) : 1;
+}
+
 static void add_skills(cJSON *list, const GatherClient *client) {
     for (uint32_t number = 1; number <= gather_catalog_count(client, GATHER_TABLE_SKILLS);
          number++) {
@@ -208,6 +217,7 @@ static void add_skills(cJSON *list, const GatherClient *client) {
             cJSON_AddStringToObject(entry, "id", skill->id);
             cJSON_AddNumberToObject(entry, "level", skill->level);
             cJSON_AddNumberToObject(entry, "xp", skill->xp);
+            cJSON_AddNumberToObject(entry, "progress", progress_of(gather_game(client), skill));
         }
     }
 }

@@ -89,6 +89,8 @@ export interface Skill {
   id: string;
   level: number;
   xp: number;
+  /** From 0 to 1, towards the next level. */
+  progress: number;
 }
 
 export interface Self {

@@ -5,7 +5,6 @@ import type { Self, Send, Stack, Update } from "../bridge/messages";
 import { find } from "./dom";
 import { type Icons, StackGrid } from "./stacks";
 
-const BAG_CELLS = 28;
 const EQUIPMENT_CELLS = 7;
 const BANK_CELLS = 16;
 
@@ -52,7 +51,7 @@ export class Belongings {
   }
 
   private show({ bag, equipment, bank }: Pick<Self, "bag" | "equipment" | "bank">): void {
-    this.bag.show(bag, BAG_CELLS);
+    this.bag.show(bag, bag.length);
     this.equipment.show(equipment, EQUIPMENT_CELLS);
     this.bank.show(bank, BANK_CELLS);
   }

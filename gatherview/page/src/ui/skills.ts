@@ -4,20 +4,9 @@ import type { Known } from "../bridge/known";
 import type { Skill, Update } from "../bridge/messages";
 import { capitalised, find, make } from "./dom";
 
-const LEVEL_MAX = 99;
-
-/** The server says what the level is. This only places the end of the bar. */
-function xpFor(level: number): number {
-  let points = 0;
-  for (let below = 1; below < level; below++) {
-    points += Math.floor(below + 300 * 2 ** (below / 7));
-  }
-  return Math.floor(points / 4);
-}
-
-function row({ id, level, xp }: Skill): HTMLElement {
+function row({ id, level, xp, progress }: Skill): HTMLElement {
   const bar = make("progress");
-  bar.value = level < LEVEL_MAX ? (xp - xpFor(level)) / (xpFor(level + 1) - xpFor(level)) : 1;
+  bar.value = progress;
   const points = make("span", "xp", `${xp.toLocaleString("en")} xp`);
   const element = make(
     "div",
