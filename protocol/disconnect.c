@@ -19,6 +19,8 @@ const char *disconnect_word(uint32_t reason) {
         [DISCONNECT_TOO_SLOW] = "tooSlow",
         [DISCONNECT_STORAGE] = "storage",
         [DISCONNECT_SHUTDOWN] = "shutdown",
+        [DISCONNECT_TICKET] = "ticket",
+        [DISCONNECT_TICKET_EXPIRED] = "ticketExpired",
     };
     return WORDS[reason < DISCONNECT_REASON_COUNT ? reason : DISCONNECT_NONE];
 }

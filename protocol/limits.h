@@ -26,6 +26,9 @@ enum {
     TITLE_LENGTH_MAX = 127, // the name that people read, of anything else
     AVATAR_LENGTH_MAX = 127,
     PASSWORD_LENGTH_MAX = 255,
+    TICKET_LENGTH_MAX = 16384, // of a login ticket, which travels in parts
+    TICKET_PART_LENGTH_MAX = 3000,
+    SUBJECT_LENGTH_MAX = 255, // of a ticket, as in OpenID Connect
     PATH_LENGTH_MAX = 511,
     CHAT_LENGTH_MAX = 500,
     FIELDS_LENGTH_MAX = 2000,   // of the JSON of a maker's own fields

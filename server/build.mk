@@ -11,5 +11,5 @@ $(call part,host,server/host)
 $(call part,os,server/os $(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
 
 $(call program,gatherd,server/main.c,os host game gltf relay protocol platform base,\
-	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets libedit \
+	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
 	$(GAME_PACKAGES))

@@ -4,7 +4,7 @@
 #   make check ONLY=tests/protocol   those whose path starts so
 
 TEST_PACKAGES := check libuv libenet libcjson sqlite3 libsodium inih libsystemd libutf8proc icu-i18n \
-	libedit libwebsockets -lmeshoptimizer -lembree3
+	libedit libwebsockets cjose -lmeshoptimizer -lembree3
 TEST_SOURCES := $(shell find tests -name 'test_*.c')
 TEST_PROGRAMS := $(patsubst %.c,$(OUT)/%,$(filter $(ONLY)%,$(TEST_SOURCES)))
 

@@ -2,12 +2,14 @@
 
 #include "base/text.h"
 #include "server/host/access/password.h"
+#include "server/host/access/tickets.h"
 #include "server/host/host_state.h"
 #include "server/host/names.h"
 
 #include <assert.h>
 #include <sodium.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Rates are kept for this many buckets of addresses, so their memory is fixed.
 enum {
@@ -32,6 +34,8 @@ typedef struct {
     VisitStage stage;
     uint64_t gives_up_us; // 0 until its login has had to wait
     bool was_throttled;
+    Ticket *ticket;     // until it has logged in; NULL for a guest
+    uint32_t player_id; // from then on
 } Visitor;
 
 // A LoginMessage borrows its text from a packet, so one that waits needs a copy.
@@ -49,8 +53,9 @@ struct Access {
     Bans bans;
     Passes passes;
     PasswordChecker checker;
+    bool has_ticket_news;
     LoginQueue pending;          // oldest first, and at most one for each slot
-    uint64_t retry_us;           // none of those can go further sooner, unless the checker has news
+    uint64_t retry_us;           // none of those can go further sooner, unless there is news
     Visitor visitors[PEERS_MAX]; // by slot
     AddressRates rates[1 << ADDRESS_BUCKET_BITS];
     AddressRates loopback_rates;
@@ -60,7 +65,9 @@ struct Access {
 typedef struct {
     Host *host;
     const LoginMessage *login;
-    const uint8_t *key;
+    const uint8_t *device_key;
+    uint8_t key[ACCOUNT_KEY_SIZE]; // of the account: the device's, or the one for the subject
+    char subject[SUBJECT_LENGTH_MAX + 1]; // empty for a guest
     Visitor *visitor;
     Account *account;               // NULL while the key is new
     char name[NAME_LENGTH_MAX + 1]; // of the account that there is or will be
@@ -79,6 +86,9 @@ Access *access_create(Journal *journal, RowSource stored, uint64_t now_us) {
 }
 
 void access_destroy(Access *access) {
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
+        ticket_release(access->visitors[slot].ticket);
+    }
     bans_free(&access->bans);
     passes_free(&access->passes);
     free(access->pending.items);
@@ -144,7 +154,16 @@ Verdict access_connect(Host *host, uint16_t slot, Address from) {
     return verdict;
 }
 
-void access_leave(Host *host, uint16_t slot) {
+void access_add_ticket_part(Host *host, uint16_t slot, const char *part) {
+    Visitor *visitor = &host->access->visitors[slot];
+    if (visitor->stage == VISIT_HALF_OPEN) {
+        visitor->ticket =
+            visitor->ticket ? visitor->ticket : ticket_create(&host->access->has_ticket_news);
+        ticket_append(visitor->ticket, part);
+    }
+}
+
+uint32_t access_leave(Host *host, uint16_t slot) {
     LoginQueue *queue = &host->access->pending;
     size_t kept = 0;
     for (size_t i = 0; i < queue->count; i++) {
@@ -153,7 +172,10 @@ void access_leave(Host *host, uint16_t slot) {
         }
     }
     queue->count = kept;
-    host->access->visitors[slot].stage = VISIT_NONE;
+    Visitor left = host->access->visitors[slot];
+    host->access->visitors[slot] = (Visitor){.stage = VISIT_NONE};
+    ticket_release(left.ticket);
+    return left.player_id;
 }
 
 // Other addresses may share them.
@@ -196,6 +218,7 @@ static DisconnectReason check_bans(Attempt *attempt) {
         ban = bans_of_player(bans, BAN_JOINING, (uint32_t)attempt->account->row.player_id, unix_s);
     } else if (!ban) {
         ban = bans_of_erased_key(bans, attempt->key, unix_s);
+        ban = ban ? ban : bans_of_erased_key(bans, attempt->device_key, unix_s);
     }
     return check_ban(ban, attempt->why);
 }
@@ -204,8 +227,9 @@ static const char *spent_invite_note(const Attempt *attempt) {
     return attempt->login->invite[0] ? " Your invite is wrong, used or out of date." : "";
 }
 
-// Puts the login off, unless it has waited long enough. Either way the checks end here.
-static DisconnectReason wait_until(Attempt *attempt, uint64_t retry_us) {
+// Puts the login off, unless it has waited long enough. Either way its caller must refuse it,
+// which ends the checks.
+static void put_off(Attempt *attempt, uint64_t retry_us) {
     uint64_t now_us = attempt->host->now_us;
     Visitor *visitor = attempt->visitor;
     if (visitor->gives_up_us == 0) {
@@ -214,8 +238,52 @@ static DisconnectReason wait_until(Attempt *attempt, uint64_t retry_us) {
     if (now_us < visitor->gives_up_us) {
         attempt->retry_us = MIN_OF(retry_us, visitor->gives_up_us);
     }
+}
+
+static DisconnectReason wait_until(Attempt *attempt, uint64_t retry_us) {
+    put_off(attempt, retry_us);
     return refuse(attempt->why, DISCONNECT_PASSWORD,
                   "Too many passwords are being tried on this server. Try again in a moment.");
+}
+
+static DisconnectReason check_ticket(Attempt *attempt) {
+    const Host *host = attempt->host;
+    const Settings *settings = host->settings;
+    Ticket *ticket = attempt->visitor->ticket;
+    bool takes_tickets = settings->ticket_keys[0] != '\0';
+    if (!ticket) {
+        return !takes_tickets || settings->allow_guests
+                   ? DISCONNECT_NONE
+                   : refuse(attempt->why, DISCONNECT_TICKET,
+                            "This server needs a login ticket. Sign in to the game first.");
+    }
+    if (!takes_tickets) {
+        return refuse(attempt->why, DISCONNECT_TICKET,
+                      "This server is not set up for login tickets.");
+    }
+    if (!ticket_is_ready(ticket, &host->services)) {
+        put_off(attempt, NEVER_US);
+        return refuse(attempt->why, DISCONNECT_TIMEOUT,
+                      "The server is too busy to check your ticket. Try again in a moment.");
+    }
+    return ticket_judge(ticket, settings, host->unix_s, attempt->subject, attempt->why);
+}
+
+// A subject with no account yet takes over that of the guest who has played on this device.
+static DisconnectReason find_account(Attempt *attempt) {
+    const Host *host = attempt->host;
+    memcpy(attempt->key, attempt->device_key, sizeof attempt->key);
+    if (attempt->subject[0]) {
+        ticket_account_key(host->settings, attempt->subject, attempt->key);
+    }
+    Account *account = accounts_by_key(host->accounts, attempt->key);
+    attempt->account = account ? account : accounts_by_key(host->accounts, attempt->device_key);
+    find_admission(attempt);
+    return DISCONNECT_NONE;
+}
+
+static bool links_guest(const Attempt *attempt) {
+    return attempt->account && attempt->subject[0] && !attempt->account->row.subject[0];
 }
 
 static DisconnectReason check_password(Attempt *attempt) {
@@ -284,7 +352,8 @@ DisconnectReason access_check_name(const Host *host, const char *typed, const Ac
         error_set(why, "The name %s is taken.", holder->row.name);
         return DISCONNECT_NAME_TAKEN;
     }
-    if (names_is_reserved(name, host->settings->server_name)) {
+    if (names_is_reserved(name, host->settings->server_name) ||
+        strncmp(name, SUBJECT_PREFIX, strlen(SUBJECT_PREFIX)) == 0) {
         error_set(why, "The name %s could be taken for the server or its staff.", name);
         return DISCONNECT_BAD_NAME;
     }
@@ -303,7 +372,8 @@ static DisconnectReason check_name(Attempt *attempt) {
     const Host *host = attempt->host;
     DisconnectReason refusal =
         access_check_name(host, attempt->login->name, NULL, attempt->name, attempt->why);
-    if (refusal == DISCONNECT_NAME_TAKEN && accounts_by_name(host->accounts, attempt->name)) {
+    if (refusal == DISCONNECT_NAME_TAKEN && !attempt->subject[0] &&
+        accounts_by_name(host->accounts, attempt->name)) {
         error_set(attempt->why,
                   "%s If it is yours and you have lost its key, ask the operator to move it to "
                   "this one: %s.",
@@ -327,8 +397,8 @@ static DisconnectReason check_room(Attempt *attempt) {
 
 static DisconnectReason check_storage(Attempt *attempt) {
     const Journal *journal = &attempt->host->journal;
-    bool needs_commit =
-        !attempt->account || attempt->pass || attempt->account->last_change > journal->committed;
+    bool needs_commit = !attempt->account || attempt->pass || links_guest(attempt) ||
+                        attempt->account->last_change > journal->committed;
     if (journal->failing && needs_commit) {
         return refuse(attempt->why, DISCONNECT_STORAGE,
                       "The server cannot save just now, so it takes no new players. Try again "
@@ -367,7 +437,14 @@ static Account *admit(const Attempt *attempt) {
     Host *host = attempt->host;
     Account *account = attempt->account;
     if (!account) {
-        account = accounts_add(host->accounts, attempt->key, attempt->name, host->unix_s);
+        account = accounts_add(host->accounts, attempt->key, attempt->subject, attempt->name,
+                               host->unix_s);
+        feed_add(&host->journal, host->unix_s, "playerCreated", (uint32_t)account->row.player_id,
+                 NULL);
+    } else if (links_guest(attempt)) {
+        accounts_rekey(host->accounts, account, attempt->key, attempt->subject);
+        feed_add(&host->journal, host->unix_s, "playerLinked", (uint32_t)account->row.player_id,
+                 NULL);
     }
     if (attempt->pass) {
         account->row.admission = attempt->admission;
@@ -393,8 +470,8 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
                      const LoginMessage *login) {
     // A stranger learns nothing of names or numbers before the password.
     static DisconnectReason (*const CHECKS[])(Attempt *) = {
-        check_bans, check_password, check_allow_list,       check_name,
-        check_room, check_storage,  check_new_account_rate, check_login_rate};
+        check_ticket, find_account, check_bans,    check_password,         check_allow_list,
+        check_name,   check_room,   check_storage, check_new_account_rate, check_login_rate};
 
     Visitor *visitor = &host->access->visitors[slot];
     assert(visitor->stage == VISIT_HALF_OPEN || visitor->stage == VISIT_PENDING);
@@ -402,13 +479,8 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         return (Verdict){.refusal = DISCONNECT_PROTOCOL, .why = {"Your game logged in twice."}};
     }
     Verdict verdict = {0};
-    Attempt attempt = {.host = host,
-                       .login = login,
-                       .key = key,
-                       .visitor = visitor,
-                       .account = accounts_by_key(host->accounts, key),
-                       .why = &verdict.why};
-    find_admission(&attempt);
+    Attempt attempt = {
+        .host = host, .login = login, .device_key = key, .visitor = visitor, .why = &verdict.why};
     for (size_t i = 0; i < COUNT_OF(CHECKS) && !verdict.refusal; i++) {
         verdict.refusal = CHECKS[i](&attempt);
     }
@@ -421,6 +493,9 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         verdict.player_id = (uint32_t)account->row.player_id;
         verdict.after = account->last_change;
         visitor->stage = VISIT_LOGGED_IN;
+        visitor->player_id = verdict.player_id;
+        ticket_release(visitor->ticket);
+        visitor->ticket = NULL;
     }
     return verdict;
 }
@@ -431,7 +506,7 @@ static void retry_pending(Host *host, LoginRetry *retry) {
     LoginQueue queue = access->pending;
     access->pending = (LoginQueue){0};
     access->retry_us = NEVER_US;
-    access->checker.has_news = false;
+    access->checker.has_news = access->has_ticket_news = false;
     for (size_t i = 0; i < queue.count; i++) {
         PendingLogin *pending = &queue.items[i];
         Visitor *visitor = &access->visitors[pending->slot];
@@ -448,7 +523,7 @@ static void retry_pending(Host *host, LoginRetry *retry) {
 
 uint64_t access_update(Host *host, LoginRetry *retry) {
     Access *access = host->access;
-    if (access->checker.has_news || host->now_us >= access->retry_us) {
+    if (access->checker.has_news || access->has_ticket_news || host->now_us >= access->retry_us) {
         retry_pending(host, retry);
     }
     uint64_t next_us = access->checker.has_news ? host->now_us : access->retry_us;

@@ -1,4 +1,5 @@
-// Who gets in: limits per address, bans, the password, the allow list, invites and a full server.
+// Who gets in: limits per address, tickets, bans, the password, the allow list, invites and a full
+// server.
 #pragma once
 
 #include "protocol/address.h"
@@ -43,6 +44,9 @@ Passes *access_passes(Access *access);
 // Judges a new connection. One that is let in counts against its address until access_leave.
 Verdict access_connect(Host *host, uint16_t slot, Address from);
 
+// Takes the next part of the ticket that a connection sends before its login.
+void access_add_ticket_part(Host *host, uint16_t slot, const char *part);
+
 // Judges the login of a connection that access_connect let in, and makes the account if the key is
 // new. If that player is online already there is room for them: the caller ends the old session.
 Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SIZE],
@@ -58,4 +62,5 @@ DisconnectReason access_check_name(const Host *host, const char *typed, const Ac
                                    char name[NAME_LENGTH_MAX + 1], Error *why);
 
 // The connection is over, at whatever stage. It is harmless for a slot that was never let in.
-void access_leave(Host *host, uint16_t slot);
+// Returns the player who had logged in there, or 0.
+uint32_t access_leave(Host *host, uint16_t slot);

@@ -30,7 +30,8 @@ static const Column COLUMNS[] = {COLUMN(AccountRow, player_id, COLUMN_INTEGER),
                                  COLUMN(AccountRow, admission, COLUMN_INTEGER),
                                  COLUMN(AccountRow, created_s, COLUMN_INTEGER),
                                  COLUMN(AccountRow, last_login_s, COLUMN_INTEGER),
-                                 COLUMN(AccountRow, last_address, COLUMN_TEXT)};
+                                 COLUMN(AccountRow, last_address, COLUMN_TEXT),
+                                 COLUMN(AccountRow, subject, COLUMN_TEXT)};
 static const Table TABLE = {"accounts", sizeof(AccountRow), COLUMNS, COUNT_OF(COLUMNS), 1};
 
 // The one row that remembers the highest id, even once its account is erased.
@@ -192,11 +193,12 @@ Account *accounts_at(const Accounts *accounts, size_t index) {
     return accounts->list.items[index];
 }
 
-Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *name,
-                      int64_t unix_s) {
+Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *subject,
+                      const char *name, int64_t unix_s) {
     assert(!accounts_by_key(accounts, key) && !accounts_by_name(accounts, name));
     AccountRow row = {.player_id = ++accounts->last_id, .created_s = unix_s};
     memcpy(row.key, key, sizeof row.key);
+    text_copy(row.subject, sizeof row.subject, subject);
     text_copy(row.name, sizeof row.name, name);
     Account *account = append(accounts, &row);
     journal_put(accounts->journal, &IDS_TABLE, &(IdsRow){1, accounts->last_id});
@@ -213,9 +215,11 @@ void accounts_rename(Accounts *accounts, Account *account, const char *name) {
     accounts_store(accounts, account);
 }
 
-void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE]) {
+void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE],
+                    const char *subject) {
     size_t index = unindex_account(accounts, account);
     memcpy(account->row.key, key, ACCOUNT_KEY_SIZE);
+    text_copy(account->row.subject, sizeof account->row.subject, subject);
     index_account(accounts, index);
     accounts_store(accounts, account);
 }

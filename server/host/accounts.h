@@ -37,6 +37,7 @@ typedef struct {
     int64_t created_s;
     int64_t last_login_s;
     char last_address[ADDRESS_TEXT_SIZE];
+    char subject[SUBJECT_LENGTH_MAX + 1]; // of their tickets, which `key` then stands for; or empty
 } AccountRow;
 
 typedef struct {
@@ -69,10 +70,11 @@ size_t accounts_count(const Accounts *accounts);
 Account *accounts_at(const Accounts *accounts, size_t index);
 
 // The caller has checked that the key and the name are free, and that the name is a good one.
-Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *name,
-                      int64_t unix_s);
+Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *subject,
+                      const char *name, int64_t unix_s);
 void accounts_rename(Accounts *accounts, Account *account, const char *name);
-void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE]);
+void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE],
+                    const char *subject);
 
 void accounts_store(Accounts *accounts, Account *account);
 

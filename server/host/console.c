@@ -26,6 +26,7 @@ static Call *call_create(Host *host, const ConsoleCall *request) {
         .wants_json = request->json,
         .answer = request->answer,
         .is_ready = request->is_ready,
+        .took_effect = request->took_effect,
         .caller = request->caller,
     };
     memory_require(call->json);
@@ -56,7 +57,8 @@ static bool check_arguments(Call *call) {
 static bool check_rank(Call *call) {
     bool is_outranked = call->actor.role == ROLE_MODERATOR && call->account &&
                         call->account->row.role >= ROLE_MODERATOR;
-    return !is_outranked || call_fail(call, "a moderator cannot do that to a moderator or admin");
+    return !is_outranked || call_fail_as(call, FAILURE_FORBIDDEN,
+                                         "a moderator cannot do that to a moderator or admin");
 }
 
 static bool check_storage(Call *call) {
@@ -65,10 +67,11 @@ static bool check_storage(Call *call) {
         return true;
     }
     if (host->journal.failing) {
-        return call_fail(call, "nothing can be changed while the disk is failing: %s",
-                         host->storage_failure.message);
+        return call_fail_as(call, FAILURE_UNAVAILABLE,
+                            "nothing can be changed while the disk is failing: %s",
+                            host->storage_failure.message);
     }
-    return !host->stopping || call_fail(call, "the server is stopping");
+    return !host->stopping || call_fail_as(call, FAILURE_UNAVAILABLE, "the server is stopping");
 }
 
 static void call_start(Call *call) {
@@ -111,8 +114,8 @@ static void call_deliver(const Call *call) {
     Buffer out = {0};
     write_answer(call, &out);
     if (call->answer) {
-        call->answer(call->caller,
-                     &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out), false});
+        call->answer(call->caller, &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out),
+                                                    false, call->failure});
     } else {
         for (const char *line = buffer_text(&out); *line; line = strchr(line, '\n') + 1) {
             log_line(&call->host->log, call->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR, "%.*s",
@@ -161,7 +164,7 @@ static bool waits_for_caller(const Call *call) {
 static void send_part(Call *call) {
     call_audit(call); // the caller has the data now, even if it never takes the rest
     call->answer(call->caller,
-                 &(ConsoleAnswer){true, &call->actor, buffer_text(&call->text), true});
+                 &(ConsoleAnswer){true, &call->actor, buffer_text(&call->text), .continues = true});
     buffer_clear(&call->text);
 }
 
@@ -184,10 +187,11 @@ static bool advance(Call *call) {
         return false;
     }
     if (!is_stored(call) && call->command->effect == EFFECT_CHANGES) {
-        call->ok = call_fail(call,
-                             "the change is made, but not on disk: %s. The server keeps trying to "
-                             "store it, so do not repeat it",
-                             call->host->storage_failure.message);
+        call->ok =
+            call_fail_as(call, FAILURE_UNSAVED,
+                         "the change is made, but not on disk: %s. The server keeps trying to "
+                         "store it, so do not repeat it",
+                         call->host->storage_failure.message);
     }
     call_deliver(call);
     return true;
@@ -215,22 +219,26 @@ uint64_t console_update(Host *host) {
 static bool choose_command(Call *call) {
     const Words *words = &call->words;
     if (strlen(words->line) > CONSOLE_LINE_LENGTH_MAX) {
-        return call_fail(call, "a command has at most %d bytes", CONSOLE_LINE_LENGTH_MAX);
+        return call_fail_as(call, FAILURE_INVALID, "a command has at most %d bytes",
+                            CONSOLE_LINE_LENGTH_MAX);
     }
     if (words->list.count == 0) {
-        return call_fail(call, "no command was given; /Help lists them");
+        return call_fail_as(call, FAILURE_INVALID, "no command was given; /Help lists them");
     }
     const Command *command =
         command_find(words->list.items[0].text, call->actor.role, &call->error);
     if (!command) {
+        call->failure = FAILURE_INVALID;
         return false;
     }
     if (call->actor.role < command->least_role) {
-        return call_fail(call, "/%s is only for an %s", command->name,
-                         accounts_role_word(command->least_role));
+        return call_fail_as(call, FAILURE_FORBIDDEN, "/%s is only for %s %s", command->name,
+                            command->least_role == ROLE_MODERATOR ? "a" : "an",
+                            accounts_role_word(command->least_role));
     }
     if (call->host->console->calls.count >= CONSOLE_CALLS_MAX && command->effect != EFFECT_LOOKS) {
-        return call_fail(call, "%d commands are already waiting for the disk", CONSOLE_CALLS_MAX);
+        return call_fail_as(call, FAILURE_UNAVAILABLE,
+                            "%d commands are already waiting for the disk", CONSOLE_CALLS_MAX);
     }
     call->command = command;
     return true;

@@ -29,6 +29,7 @@ static void handle_login(Host *host, Connection *connection, const LoginMessage 
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
     } else if (!verdict.is_pending) {
         players_join(host->players, connection, verdict.player_id, login, verdict.after);
+        feed_add(&host->journal, host->unix_s, "playerJoined", verdict.player_id, NULL);
     }
 }
 

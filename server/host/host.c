@@ -2,8 +2,10 @@
 
 #include "gather/api.h"
 #include "server/host/access.h"
+#include "server/host/api.h"
 #include "server/host/connection/connection_limits.h"
 #include "server/host/console.h"
+#include "server/host/console/json.h"
 #include "server/host/dispatch.h"
 #include "server/host/host_state.h"
 
@@ -13,9 +15,12 @@
 static void on_connection_ended(void *context, Connection *connection, Stage was,
                                 const char *message) {
     Host *host = context;
-    access_leave(host, connection->slot);
+    uint32_t player_id = access_leave(host, connection->slot);
     if (was == STAGE_PLAYING) {
         players_leave(host->players, connection, message);
+        cJSON *fields = cJSON_CreateObject();
+        json_text(fields, "reason", disconnect_word(connection->ending));
+        feed_add(&host->journal, host->unix_s, "playerLeft", player_id, fields);
     } else if (message) {
         AddressText address = address_text(connection->link.peer.address);
         log_event(&host->log, LOG_LEVEL_INFO, (LogFields){"refuse", 0, address.text},
@@ -59,6 +64,7 @@ Host *host_create(const HostDef *def) {
     host->console = console_create(host, def->stored); // first: it completes the settings
     host->accounts = accounts_create(&host->journal, def->stored);
     host->access = access_create(&host->journal, def->stored, host->now_us);
+    host->api = api_create(&host->journal, def->stored);
     host->players = players_create(&(PlayersDef){&host->connections, host->accounts, host->settings,
                                                  &host->entropy, host->log});
     host->game = create_game(host, def);
@@ -74,6 +80,7 @@ void host_destroy(Host *host) {
     relay_destroy(host->relay);
     game_destroy(host->game);
     players_destroy(host->players);
+    api_destroy(host->api);
     access_destroy(host->access);
     accounts_destroy(host->accounts);
     console_destroy(host->console);
@@ -93,6 +100,7 @@ uint64_t host_update(Host *host) {
     uint64_t access_us = access_update(host, dispatch_login);
     uint32_t player_count = host_player_count(host);
     uint64_t console_us = console_update(host);
+    uint64_t api_us = api_update(host);
     uint64_t game_us = game_update(host->game);
     uint64_t relay_us = relay_update(host->relay);
     players_update(host->players);
@@ -101,7 +109,7 @@ uint64_t host_update(Host *host) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
     uint64_t next_us = MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
-    return MIN_OF(next_us, access_us);
+    return MIN_OF(next_us, MIN_OF(access_us, api_us));
 }
 
 uint32_t host_player_count(const Host *host) {
@@ -208,7 +216,11 @@ void host_commit_failed(Host *host, const char *cause) {
     }
 }
 
-// --- Stopping. ---
+// --- Starting and stopping. ---
+
+void host_start(Host *host) {
+    feed_add(&host->journal, host->unix_s, "serverStarted", 0, NULL);
+}
 
 void host_stop(Host *host, const char *message) {
     if (host->stopping) {

@@ -71,7 +71,10 @@ void host_committed(Host *host, CommitNumber number);
 // The store keeps the batch and retries it, until it can call host_committed.
 void host_commit_failed(Host *host, const char *cause);
 
-// --- Stopping. ---
+// --- Starting and stopping. ---
+
+// Tells the feed that the world is open, and so that whoever a crash cut off has left.
+void host_start(Host *host);
 
 // Tells every player, stores their places and admits no more. Keep the loop running until
 // host_is_stopped: everything is then on disk, and every connection is handed to `close`.

@@ -6,6 +6,7 @@
 #include "server/host/services.h"
 
 typedef struct Access Access;
+typedef struct Api Api;
 typedef struct Console Console;
 typedef struct Host Host;
 
@@ -30,6 +31,7 @@ struct Host {
     Accounts *accounts;
     Access *access;
     Console *console;
+    Api *api;
     Players *players;
     Connections connections;
 };

@@ -99,6 +99,24 @@ const Setting SETTINGS[] = {
      .max = PEERS_MAX},
     {"Access:uMaxHalfOpenPerAddress", SETTING_WHOLE, MEMBER(half_open_per_address), "16",
      .help = "How many of those may not have logged in yet. 0 sets no limit.", .max = PEERS_MAX},
+    {"Access:sTicketKeys", SETTING_TEXT, MEMBER(ticket_keys), "",
+     .help = "The JWKS file with the keys that sign login tickets. /Reload reads it again.",
+     .needs_restart = true},
+    {"Access:sTicketIssuer", SETTING_WORD, MEMBER(ticket_issuer), "",
+     .help = "The issuer (iss) that a ticket must have, to the letter.", .needs_restart = true},
+    {"Access:sTicketAudience", SETTING_WORD, MEMBER(ticket_audience), "",
+     .help = "The audience (aud) that a ticket must have.", .needs_restart = true},
+    {"Access:bAllowGuests", SETTING_SWITCH, MEMBER(allow_guests), "false",
+     .help = "Once tickets are set up, also admit players who have none."},
+
+    {"Api:uPort", SETTING_PORT_OR_OFF, MEMBER(api_port), "off",
+     .help = "The TCP port of the backend API. 0 picks a free one.", .max = UINT16_MAX,
+     .needs_restart = true},
+    {"Api:sBindAddress", SETTING_WORD, MEMBER(api_bind_address), "127.0.0.1",
+     .help = "The address that it is served on, in plain HTTP.", .check = is_tcp_bind_address,
+     .takes = TCP_BIND_ADDRESS, .needs_restart = true},
+    {"Api:uRequestsPerSecond", SETTING_WHOLE, MEMBER(api_requests_per_s), "1000",
+     .help = "How many requests each token may make.", .min = 1, .max = 100000},
 
     {"Metrics:uPort", SETTING_PORT_OR_OFF, MEMBER(metrics_port), "off",
      .help = "The TCP port of /metrics and /healthz. 0 picks a free one.", .max = UINT16_MAX,
@@ -116,9 +134,11 @@ const Setting SETTINGS[] = {
      .help = "How many scheduled backups are kept.", .min = 1, .max = 1000},
 
     {"Storage:uHistoryDays", SETTING_WHOLE, MEMBER(history_days), "90",
-     .help = "Days that item changes are kept for /History. 0 keeps them for ever.", .max = 36500},
+     .help = "Days that item changes and the feed's events are kept. 0 keeps them for ever.",
+     .max = 36500},
     {"Storage:uAuditDays", SETTING_WHOLE, MEMBER(audit_days), "365",
-     .help = "Days that admin actions are kept for /Audit. 0 keeps them for ever.", .max = 36500},
+     .help = "Days that admin actions and idempotency keys are kept. 0 keeps them for ever.",
+     .max = 36500},
 };
 
 const size_t SETTING_COUNT = COUNT_OF(SETTINGS);

@@ -45,6 +45,14 @@ typedef struct {
     bool allow_list_only;
     uint32_t connections_per_address;
     uint32_t half_open_per_address;
+    char ticket_keys[PATH_LENGTH_MAX + 1]; // empty unless tickets are set up
+    char ticket_issuer[PATH_LENGTH_MAX + 1];
+    char ticket_audience[PATH_LENGTH_MAX + 1];
+    bool allow_guests;
+
+    int32_t api_port; // SETTING_OFF, or 0 for a free one
+    char api_bind_address[PATH_LENGTH_MAX + 1];
+    uint32_t api_requests_per_s;
 
     int32_t metrics_port; // SETTING_OFF, or 0 for a free one
     char metrics_bind_address[PATH_LENGTH_MAX + 1];

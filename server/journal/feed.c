@@ -19,7 +19,8 @@ bool feed_add(Journal *journal, int64_t unix_s, const char *type, uint32_t playe
         json_print(fields, &text);
     }
     EventRow row = {.player_id = player_id, .unix_s = unix_s};
-    bool fits = text_copy(row.type, sizeof row.type, type) &&
+    bool fits = !(journal->failing && journal->open.size > FEED_BACKLOG_SIZE_MAX) &&
+                text_copy(row.type, sizeof row.type, type) &&
                 text_copy(row.fields, sizeof row.fields, fields ? buffer_text(&text) : "{}");
     if (fits) {
         journal_put(journal, &EVENTS_TABLE, &row);

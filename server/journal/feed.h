@@ -17,7 +17,9 @@
 enum {
     EVENT_TYPE_LENGTH_MAX = 63,
     EVENT_FIELDS_LENGTH_MAX = 1023, // as JSON
-    FEED_PAGE_MAX = 500
+    FEED_PAGE_MAX = 500,
+    // Joins and leaves go on while the disk fails, and wait in the open batch up to this size.
+    FEED_BACKLOG_SIZE_MAX = 64 * 1024 * 1024
 };
 
 typedef struct {
@@ -35,7 +37,7 @@ extern const Table EVENTS_TABLE;
 // Erasing a player deletes their events and searches no others. So name other players by their ids
 // alone, and leave out what anyone else typed.
 //
-// It adds nothing, and returns false, if the type or the fields are too long.
+// It adds nothing, and returns false, if the type or the fields are too long, or the backlog is.
 bool feed_add(Journal *journal, int64_t unix_s, const char *type, uint32_t player_id,
               cJSON *fields);
 

@@ -191,8 +191,21 @@ static void read_command_line(Inputs *inputs, const Options *options) {
     }
 }
 
-bool inputs_load(Inputs *inputs, const Options *options, const char *content_folder) {
-    bool is_reload = content_folder != NULL;
+// Any one of the three settings alone would let in people who were not meant.
+static bool read_ticket_keys(Inputs *inputs, const Settings *settings) {
+    int given =
+        !!settings->ticket_keys[0] + !!settings->ticket_issuer[0] + !!settings->ticket_audience[0];
+    Error error = {
+        "tickets need all of Access:sTicketKeys, Access:sTicketIssuer and Access:sTicketAudience"};
+    inputs->ticket_keys = given == 3 ? ticket_keys_read(settings->ticket_keys, &error) : NULL;
+    if (given > 0 && !inputs->ticket_keys) {
+        add_error(&inputs->report, "Access:sTicketKeys", &error);
+    }
+    return given == 0 || inputs->ticket_keys;
+}
+
+bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_force) {
+    bool is_reload = in_force != NULL;
     *inputs = (Inputs){0};
     settings_init(&inputs->settings);
     if (options->config) {
@@ -202,15 +215,18 @@ bool inputs_load(Inputs *inputs, const Options *options, const char *content_fol
         read_password(inputs, options->password_file, is_reload);
     }
     read_command_line(inputs, options);
-    inputs->settings_valid = inputs->report.counts[REPORT_ERROR] == 0;
+    const Settings *paths = is_reload ? in_force : &inputs->settings;
+    inputs->settings_valid =
+        inputs->report.counts[REPORT_ERROR] == 0 && read_ticket_keys(inputs, paths);
 
-    const char *folder = is_reload ? content_folder : inputs->settings.content_folder;
+    const char *folder = paths->content_folder;
     inputs->content = folder[0] != '\0' ? load_content_folder(folder, &inputs->report)
                                         : content_load(content_default_world(), &inputs->report);
     return inputs->settings_valid && inputs->content;
 }
 
 void inputs_free(Inputs *inputs) {
+    ticket_keys_destroy(inputs->ticket_keys);
     if (inputs->content) {
         content_destroy(inputs->content);
     }

@@ -5,6 +5,7 @@
 #include "platform/flags.h"
 #include "server/game/content/content.h"
 #include "server/host/settings.h"
+#include "server/os/ticket_keys.h"
 
 // gatherd's command line. The strings are the arguments' own, or the environment's. Those that were
 // not given are NULL.
@@ -25,11 +26,12 @@ typedef struct {
 typedef struct {
     Settings settings;
     bool settings_valid;
-    Content *content; // NULL if it has an error, or has been taken over
+    Content *content;        // NULL if it has an error, or has been taken over
+    TicketKeys *ticket_keys; // likewise, and if tickets are not set up
     Report report;
 } Inputs;
 
-// A reload passes the folder in force as `content_folder`; NULL takes it from the settings.
+// A reload passes the settings in force, whose paths hold until a restart; the start passes NULL.
 // Returns whether there was no error. Free the inputs either way.
-bool inputs_load(Inputs *inputs, const Options *options, const char *content_folder);
+bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_force);
 void inputs_free(Inputs *inputs);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "gather/api.h"
 #include "platform/clock.h"
+#include "server/host/api.h"
 #include "server/host/metrics.h"
 #include "server/os/console/control.h"
 #include "server/os/console/terminal.h"
@@ -38,6 +39,7 @@ typedef struct {
     Loop *loop;
     UdpServer *udp;
     Http *http;
+    Http *api;
     Store *store;
     Host *host;
     Control *control;
@@ -46,6 +48,7 @@ typedef struct {
     Systemd systemd;
     HugePages huge_pages;
     Jobs rereads;
+    TicketKeys *ticket_keys; // only those jobs touch them, and they run one at a time
     bool reload_wanted;
     bool reloading;
     bool stop_wanted;
@@ -56,8 +59,8 @@ typedef struct {
 
 typedef struct {
     Job job;
-    const Options *options;
-    char content_folder[PATH_LENGTH_MAX + 1];
+    Server *server;
+    Settings in_force;
     RereadDone *done;
     void *request;
     Inputs inputs;
@@ -65,7 +68,7 @@ typedef struct {
 
 static void load_inputs(Job *job) {
     RereadJob *reread = (RereadJob *)job;
-    inputs_load(&reread->inputs, reread->options, reread->content_folder);
+    inputs_load(&reread->inputs, reread->server->options, &reread->in_force);
 }
 
 static void finish_reread(Job *job) {
@@ -76,6 +79,11 @@ static void finish_reread(Job *job) {
         for (size_t i = 0; i < inputs->report.lines[severity].count; i++) {
             buffer_printf(&problems[severity], "%s\n", inputs->report.lines[severity].items[i]);
         }
+    }
+    if (inputs->settings_valid && inputs->content) {
+        ticket_keys_destroy(reread->server->ticket_keys);
+        reread->server->ticket_keys = inputs->ticket_keys;
+        inputs->ticket_keys = NULL;
     }
     reread->done(reread->request,
                  &(Reread){.settings = inputs->settings_valid ? &inputs->settings : NULL,
@@ -93,10 +101,10 @@ static void reread(void *context, RereadDone *done, void *request) {
     Server *server = context;
     RereadJob *job = memory_alloc(1, sizeof *job);
     *job = (RereadJob){.job = {.work = load_inputs, .finish = finish_reread},
-                       .options = server->options,
+                       .server = server,
+                       .in_force = server->settings,
                        .done = done,
                        .request = request};
-    text_copy(job->content_folder, sizeof job->content_folder, server->settings.content_folder);
     jobs_add(&server->rereads, &job->job);
 }
 
@@ -125,6 +133,43 @@ static void run_job(void *context, JobStep *work, JobStep *done, void *request) 
     jobs_add(&server->rereads, &job->job);
 }
 
+typedef struct {
+    Job job;
+    const Server *server;
+    char *ticket;
+    TicketVerified *done;
+    void *request;
+
+    bool is_good;
+    Buffer claims;
+    Error error;
+} TicketJob;
+
+static void check_signature(Job *job) {
+    TicketJob *own = (TicketJob *)job;
+    own->is_good =
+        ticket_keys_verify(own->server->ticket_keys, own->ticket, &own->claims, &own->error);
+}
+
+static void finish_ticket(Job *job) {
+    TicketJob *own = (TicketJob *)job;
+    own->done(own->request, buffer_text(&own->claims), own->is_good ? NULL : own->error.message);
+    buffer_free(&own->claims);
+    free(own->ticket);
+    free(own);
+}
+
+static void verify_ticket(void *context, const char *ticket, TicketVerified *done, void *request) {
+    Server *server = context;
+    TicketJob *job = memory_alloc(1, sizeof *job);
+    *job = (TicketJob){.job = {.work = check_signature, .finish = finish_ticket},
+                       .server = server,
+                       .ticket = memory_copy_text(ticket),
+                       .done = done,
+                       .request = request};
+    jobs_add(&server->rereads, &job->job);
+}
+
 static void backup(void *context, const char *path, BackupDone *done, void *request) {
     Server *server = context;
     store_backup(server->store, path, done, request);
@@ -133,6 +178,11 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
 static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
     Server *server = context;
     store_read_log(server->store, query, done, request);
+}
+
+static void read_feed(void *context, FeedQuery query, FeedRead *done, void *request) {
+    Server *server = context;
+    store_read_feed(server->store, query, done, request);
 }
 
 static void quit(void *context) {
@@ -150,6 +200,7 @@ static ProcessFigures figures(void *context) {
     const Server *server = context;
     ProcessFigures result = {.port = udp_server_address(server->udp).port,
                              .metrics_port = server->http ? http_address(server->http).port : 0};
+    result.api_port = server->api ? http_address(server->api).port : 0;
     result.send_failures = udp_server_send_failures(server->udp);
     loop_add_figures(server->loop, &result);
     store_add_figures(server->store, &result);
@@ -162,6 +213,8 @@ static Services services_of(Server *server) {
                       .run_job = run_job,
                       .backup = backup,
                       .read_log = read_log,
+                      .read_feed = read_feed,
+                      .verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
                       .figures = figures};
@@ -184,6 +237,15 @@ static const HttpRoute METRICS_ROUTES[] = {
     {"/metrics", "text/plain; version=0.0.4; charset=utf-8", answer_metrics},
     {"/healthz", "text/plain; charset=utf-8", answer_health},
 };
+
+static void respond_to_client(void *client, const HttpResponse *response) {
+    http_respond(client, response);
+}
+
+static void handle_api_request(void *context, const HttpRequest *request, HttpClient *client) {
+    const Server *server = context;
+    api_handle(server->host, request, respond_to_client, client);
+}
 
 // --- A turn of the loop. ---
 
@@ -245,6 +307,9 @@ static uint64_t take_turn(void *context, uint64_t now_us) {
     store_update(server->store, host, now_us);
     server->stop_wanted |= store_failure(server->store) != NULL;
     jobs_update(&server->rereads);
+    if (server->api) {
+        http_update(server->api);
+    }
     handle_signals(server, now_us);
 
     uint64_t host_us = host_update(host);
@@ -289,6 +354,19 @@ static bool open_ports(Server *server, Error *error) {
     return server->http;
 }
 
+static bool open_api(Server *server, Error *error) {
+    const Settings *settings = &server->settings;
+    if (settings->api_port == SETTING_OFF) {
+        return true;
+    }
+    server->api =
+        http_open(&server->uv,
+                  &(HttpDef){"Api", settings->api_bind_address, (uint16_t)settings->api_port,
+                             .context = server, .handle = handle_api_request},
+                  error);
+    return server->api;
+}
+
 static bool open_world(Server *server, Inputs *inputs, Error *error) {
     server->store = store_open(&server->uv, &server->folder, &server->settings, server->log, error);
     if (!server->store) {
@@ -304,6 +382,7 @@ static bool open_world(Server *server, Inputs *inputs, Error *error) {
                    .unix_s = clock_unix_s()};
     randombytes_buf(def.entropy.seed, sizeof def.entropy.seed);
     server->host = host_create(&def);
+    host_start(server->host);
     inputs->content = NULL;
     def.services.settings_changed(server); // the stored ones are now among them
     sodium_memzero(&def, sizeof def);
@@ -357,12 +436,20 @@ static void log_start(const Server *server, const Report *report) {
         log_event(log, LOG_LEVEL_INFO, fields, "metrics are at http://%s/metrics",
                   address_text(http_address(server->http)).text);
     }
+    if (server->api) {
+        Address api = http_address(server->api);
+        log_event(log, LOG_LEVEL_INFO, fields, "the backend API is at http://%s/v1%s",
+                  address_text(api).text,
+                  address_is_loopback(api) ? "" : "; its tokens cross the network unencrypted");
+    }
 
     Address address = udp_server_address(server->udp);
     const char *reach = "open to anyone who can reach it; GameServer:sPassword would limit that";
     if (address_is_loopback(address)) {
         reach = "for this machine only; set GameServer:sBindAddress=0.0.0.0 to open it to the "
                 "network";
+    } else if (settings->ticket_keys[0] != '\0' && !settings->allow_guests) {
+        reach = "for those with a login ticket";
     } else if (settings->password[0] != '\0' || settings->allow_list_only) {
         reach = settings->allow_list_only ? "with an allow list" : "with a password";
     }
@@ -375,10 +462,12 @@ static void start(Server *server) {
     Error error;
     if (inputs_load(&inputs, server->options, NULL)) {
         server->settings = inputs.settings;
+        server->ticket_keys = inputs.ticket_keys;
+        inputs.ticket_keys = NULL;
         logger_set_level(server->logger, server->settings.log_level);
         if (data_folder_open(&server->folder, server->options->data_folder, &error) &&
-            open_ports(server, &error) && open_world(server, &inputs, &error) &&
-            open_consoles(server, &error)) {
+            open_ports(server, &error) && open_api(server, &error) &&
+            open_world(server, &inputs, &error) && open_consoles(server, &error)) {
             server->huge_pages = huge_pages_start();
             server->loop = loop_open(&server->uv, (LoopCallbacks){take_turn, on_signal, server});
             log_start(server, &inputs.report);
@@ -400,6 +489,10 @@ static void close_all(Server *server) {
     if (server->http) {
         http_close(server->http);
     }
+    if (server->api) {
+        http_close(server->api);
+    }
+    ticket_keys_destroy(server->ticket_keys);
     if (server->host) {
         host_destroy(server->host);
     }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "server/game/admin.h"
 #include "server/host/access.h"
+#include "server/host/api/receipts.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/call.h"
 #include "server/host/names.h"
@@ -51,6 +52,10 @@ static bool set_role(Call *call) {
                       role == ROLE_PLAYER ? "" : " Type /Help for your commands.");
             call->account->row.role = role;
             accounts_store(call->host->accounts, call->account);
+            cJSON *fields = cJSON_CreateObject();
+            json_text(fields, "role", accounts_role_word(role));
+            feed_add(&call->host->journal, call->host->unix_s, "roleChanged", call->player_id,
+                     fields);
             call_notify(call, "role", sentence.message);
             json_text(call->json, "role", accounts_role_word(role));
             return true;
@@ -73,7 +78,7 @@ static bool rekey(Call *call) {
         return call_fail(call, "that is already the key of %s%s", holder->row.name,
                          holder == call->account ? "" : "; /Erase that account to free it");
     }
-    accounts_rekey(accounts, call->account, key);
+    accounts_rekey(accounts, call->account, key, "");
     call_disconnect(call, DISCONNECT_KICKED, "This character has been moved to another key.");
     json_text(call->json, "key", accounts_key_text(key).text);
     return true;
@@ -129,6 +134,8 @@ static bool erase_now(Call *call, Redaction *redaction) {
     bans_erase_account(bans, &account->row, redaction);
     passes_erase_account(access_passes(host->access), &account->row, redaction);
     audit_erase(&host->journal, redaction);
+    receipts_erase_player(&host->journal, redaction);
+    feed_erase_player(&host->journal, host->unix_s, call->player_id);
     accounts_erase(host->accounts, account);
     journal_scrub(&host->journal);
     names_redact_actor(redaction, call->actor.name); // an admin may erase themselves
@@ -149,7 +156,8 @@ static void gather_names(void *request, const LogPage *page, const char *failure
     Call *call = request;
     Erasure *erasure = call->work;
     if (failure) {
-        call_finish(call, call_fail(call, "cannot read the database: %s", failure));
+        call_finish(
+            call, call_fail_as(call, FAILURE_UNAVAILABLE, "cannot read the database: %s", failure));
         return;
     }
     const AuditRow *rows = (const void *)page->rows.data;

@@ -170,7 +170,8 @@ static const Command COMMANDS[] = {
     {"Invite", "[DURATION...]", ROLE_ADMIN, EFFECT_CHANGES, invite,
      .help = "Makes a code that takes one player past the password and the allow list.",
      .text = "{invite}\n"
-             "It lets one player in, as their invite or their password, and lasts" UNTIL_TEXT "."},
+             "It lets one player in, as their invite or their password, and lasts" UNTIL_TEXT ".",
+     .secret = "invite"},
     {"Uninvite", "CODE", ROLE_ADMIN, EFFECT_CHANGES, uninvite,
      .help = "Withdraws an invite, by its code or the first four characters of that.",
      .text = "Invite {label} is withdrawn."},

@@ -41,6 +41,10 @@ static bool set_level(Call *call) {
     }
     json_text(call->json, "skill", skill);
     json_integer(call->json, "level", level);
+    cJSON *fields = cJSON_CreateObject();
+    json_text(fields, "skill", skill);
+    json_integer(fields, "level", level);
+    feed_add(&call->host->journal, call->host->unix_s, "levelSet", call->player_id, fields);
     return true;
 }
 
@@ -64,22 +68,25 @@ static bool teleport(Call *call) {
     return true;
 }
 
-static bool change_cosmetic(Call *call,
-                            bool (*carry_out)(Game *, uint32_t, const char *, Error *)) {
+static bool change_cosmetic(Call *call, bool (*carry_out)(Game *, uint32_t, const char *, Error *),
+                            const char *event) {
     const char *cosmetic = argument_word(call);
     if (!carry_out(call->host->game, call->player_id, cosmetic, &call->error)) {
         return false;
     }
     json_text(call->json, "cosmeticId", cosmetic);
+    cJSON *fields = cJSON_CreateObject();
+    json_text(fields, "cosmeticId", cosmetic);
+    feed_add(&call->host->journal, call->host->unix_s, event, call->player_id, fields);
     return true;
 }
 
 static bool grant(Call *call) {
-    return change_cosmetic(call, admin_grant_cosmetic);
+    return change_cosmetic(call, admin_grant_cosmetic, "cosmeticGranted");
 }
 
 static bool revoke(Call *call) {
-    return change_cosmetic(call, admin_revoke_cosmetic);
+    return change_cosmetic(call, admin_revoke_cosmetic, "cosmeticRevoked");
 }
 
 static const Command COMMANDS[] = {

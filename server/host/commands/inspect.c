@@ -9,6 +9,7 @@
 const char INSPECT_TEXT[] =
     "{name}, {role} #{$id}\n"
     "Key        {key}\n"
+    "{?subject}Subject    {subject}\n{/}"
     "Created    {created:date}\n"
     "Last login {lastLogin:date} from {lastAddress}\n"
     "{?muted}Chat       muted{?mutedUntil} until {mutedUntil:date}{/}"
@@ -140,6 +141,8 @@ static void write_account(Call *call) {
     json_text(call->json, "name", row->name);
     json_text(call->json, "role", accounts_role_word((Role)row->role));
     json_text(call->json, "key", key.text);
+    json_text(call->json, "subject",
+              call->account->row.subject[0] ? call->account->row.subject : NULL);
     json_bool(call->json, "allowed", row->admission != ADMISSION_NONE);
     json_integer(call->json, "created", row->created_s);
     json_integer(call->json, "lastLogin", row->last_login_s);

@@ -22,6 +22,22 @@ static bool kick(Call *call) {
     return true;
 }
 
+// The reason is left out: it may name another player, and outlive their erasure.
+static void add_to_feed(const Call *call, const Ban *ban, bool is_lifted) {
+    cJSON *fields = cJSON_CreateObject();
+    const char *type = is_lifted ? "playerUnbanned" : "playerBanned";
+    if (ban->scope == BAN_CHAT) {
+        type = is_lifted ? "playerUnmuted" : "playerMuted";
+    } else if (ban->player_id == 0) {
+        type = is_lifted ? "addressUnbanned" : "addressBanned";
+        json_text(fields, "address", network_text(ban_network(ban)).text);
+    }
+    if (!is_lifted) {
+        json_until(fields, "until", ban->until_s);
+    }
+    feed_add(&call->host->journal, call->host->unix_s, type, (uint32_t)ban->player_id, fields);
+}
+
 // Takes the rest of the arguments, for a ban that has its target. Returns what the player reads.
 static bool impose(Call *call, Ban ban, Error *sentence) {
     Host *host = call->host;
@@ -36,6 +52,7 @@ static bool impose(Call *call, Ban ban, Error *sentence) {
         !bans_add(bans, ban, host->now_us, &call->error)) {
         return false;
     }
+    add_to_feed(call, &ban, false);
     ban_explain(&ban, sentence);
     json_until(call->json, "until", ban.until_s);
     json_text(call->json, "reason", ban.reason);
@@ -51,9 +68,12 @@ static bool impose(Call *call, Ban ban, Error *sentence) {
 
 static bool lift(Call *call, Ban target, const char *name) {
     Error why;
-    return bans_lift(access_bans(call->host->access), &target, call->actor.role, call->host->unix_s,
-                     &why) ||
-           call_fail(call, "%s %s", name, why.message);
+    if (!bans_lift(access_bans(call->host->access), &target, call->actor.role, call->host->unix_s,
+                   &why)) {
+        return call_fail(call, "%s %s", name, why.message);
+    }
+    add_to_feed(call, &target, true);
+    return true;
 }
 
 static Ban ban_of_network(Network network) {
@@ -112,7 +132,7 @@ static bool unban(Call *call) {
         return player_id == 0 && argument_fail_no_player(call, target);
     }
     if (call->actor.role < ROLE_ADMIN) {
-        return call_fail(call, "bans of addresses are only for an admin");
+        return call_fail_as(call, FAILURE_FORBIDDEN, "bans of addresses are only for an admin");
     }
     if (!lift(call, ban_of_network(network), target)) {
         return false;
@@ -180,6 +200,7 @@ static bool rename_player(Call *call) {
     const char *quote = !strchr(old, ' ') ? "" : strchr(old, '"') ? "'" : "\"";
     text_format(call->audited, sizeof call->audited, "%s%s%s %s", quote, old, quote, name);
     accounts_rename(host->accounts, call->account, name);
+    feed_add(&host->journal, host->unix_s, "playerRenamed", call->player_id, NULL);
     OnlinePlayer player;
     if (players_find(host->players, call->player_id, &player)) {
         players_announce_change(host->players, player.slot);

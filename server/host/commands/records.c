@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "server/game/tables.h"
+#include "server/host/api/events.h"
 #include "server/host/commands/inspect.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/call.h"
@@ -70,6 +71,13 @@ static void list_action(Call *call, const void *stored, cJSON *json) {
     json_text(json, "command", row->command);
 }
 
+static void list_event(Call *call, const void *stored, cJSON *json) {
+    events_describe(call->host->accounts, stored, json);
+}
+
+static const LogFormat EVENTS_FORMAT = {"events", list_event, "{time:date}  {type}",
+                                        "No events are recorded."};
+
 static const LogFormat HISTORY_FORMAT = {
     "history", list_item_change,
     "{time:date}  {name}: {cause} {quantity} {itemId}{?from} from {from}{/}{?to} to {to}{/}"
@@ -93,7 +101,8 @@ static void list_page(void *request, const LogPage *page, const char *failure) {
     Listing *listing = call->work;
     if (failure) {
         call_end_array(call);
-        call_finish(call, call_fail(call, "cannot read the database: %s", failure));
+        call_finish(
+            call, call_fail_as(call, FAILURE_UNAVAILABLE, "cannot read the database: %s", failure));
         return;
     }
     for (size_t at = 0; at < page->rows.size; at += listing->query.table->row_size) {
@@ -185,10 +194,15 @@ static bool audit(Call *call) {
     return true;
 }
 
+static void export_events(Call *call) {
+    LogQuery query = {&EVENTS_TABLE, call->player_id, .limit = export_limit(call)};
+    start_listing(call, &EVENTS_FORMAT, query, succeed);
+}
+
 static void export_audit(Call *call) {
     const Listing *history = call->work;
     json_bool(call->json, "historyIsWhole", history->listed < history->query.limit);
-    start_listing(call, &AUDIT_FORMAT, audit_query(call), succeed);
+    start_listing(call, &AUDIT_FORMAT, audit_query(call), export_events);
 }
 
 static bool export(Call *call) {

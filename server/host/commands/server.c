@@ -41,6 +41,7 @@ static bool status(Call *call) {
     } figures_by_key[] = {
         {"port", figures.port},
         {"metricsPort", figures.metrics_port},
+        {"apiPort", figures.api_port},
         {"timeMs", host->now_us / US_PER_MS},
         {"uptimeMs", (host->now_us - host->started_us) / US_PER_MS},
         {"players", players_count(host->players)},
@@ -140,7 +141,8 @@ static void backup_done(void *request, const char *path, uint64_t size, const ch
 static bool backup(Call *call) {
     const char *file = argument_rest(call);
     if (file[0] && call->actor.role != ROLE_OPERATOR) {
-        return call_fail(call, "only an operator can choose the file; type /Backup alone");
+        return call_fail_as(call, FAILURE_FORBIDDEN,
+                            "only an operator can choose the file; type /Backup alone");
     }
     Buffer path = {0};
     if (call->folder && file[0] != '/') {

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "server/host/access.h"
+#include "server/host/access/tickets.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/template.h"
 #include "server/host/dates.h"
@@ -16,7 +17,8 @@
 #include <string.h>
 
 enum {
-    NAME_WORDS_MAX = 32
+    NAME_WORDS_MAX = 32,
+    NAME_TYPED_SIZE = 2 * SUBJECT_LENGTH_MAX // what is cut to this is too long to name anyone
 };
 
 void call_defer(Call *call) {
@@ -84,6 +86,12 @@ void call_finish(Call *call, bool ok) {
     }
     // Even an answer that only reads must wait: it may show a change that a crash would undo.
     bool waits = effect == EFFECT_READS || effect == EFFECT_CHANGES;
+    // A list that was streamed only showed things, though it may be audited.
+    if (call->took_effect && (effect == EFFECT_ACTS || effect == EFFECT_CHANGES) &&
+        !call->has_arrays) {
+        call->took_effect(call->caller, call);
+        waits = true;
+    }
     call->after = waits ? journal_latest(&call->host->journal) : 0;
     call->ok = ok;
     call->state = CALL_FINISHED;
@@ -105,8 +113,17 @@ bool call_fail(Call *call, const char *format, ...) {
     return false;
 }
 
+bool call_fail_as(Call *call, Failure failure, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(call->error.message, sizeof call->error.message, format, arguments);
+    va_end(arguments);
+    call->failure = failure;
+    return false;
+}
+
 bool call_fail_usage(Call *call) {
-    return call_fail(call, "usage: %s", command_synopsis(call->command).text);
+    return call_fail_as(call, FAILURE_INVALID, "usage: %s", command_synopsis(call->command).text);
 }
 
 bool call_disconnect(const Call *call, DisconnectReason reason, const char *sentence) {
@@ -147,14 +164,16 @@ const char *argument_rest(Call *call) {
 
 bool argument_sentence(Call *call, char *out, size_t out_size) {
     return names_clean_sentence(out, out_size, argument_rest(call)) ||
-           call_fail(call, "the text is too long: the limit is %zu bytes", out_size - 1);
+           call_fail_as(call, FAILURE_INVALID, "the text is too long: the limit is %zu bytes",
+                        out_size - 1);
 }
 
 bool argument_integer(Call *call, const char *what, int64_t min, int64_t max, int64_t *value) {
     const char *word = argument_word(call);
     return !word || number_parse_integer(word, min, max, value) ||
-           call_fail(call, "%s is a whole number from %" PRId64 " to %" PRId64 ", not \"%.64s\"",
-                     what, min, max, word);
+           call_fail_as(call, FAILURE_INVALID,
+                        "%s is a whole number from %" PRId64 " to %" PRId64 ", not \"%.64s\"", what,
+                        min, max, word);
 }
 
 bool argument_position(Call *call, Position *position) {
@@ -163,8 +182,9 @@ bool argument_position(Call *call, Position *position) {
     for (size_t axis = 0; axis < COUNT_OF(metres); axis++) {
         const char *word = argument_word(call);
         if (!number_parse_real(word, -max_m, max_m, &metres[axis])) {
-            return call_fail(call, "%c is a number of metres from %.0f to %.0f, not \"%.64s\"",
-                             "XYZ"[axis], -max_m, max_m, word);
+            return call_fail_as(call, FAILURE_INVALID,
+                                "%c is a number of metres from %.0f to %.0f, not \"%.64s\"",
+                                "XYZ"[axis], -max_m, max_m, word);
         }
     }
     *position = position_from_metres(metres);
@@ -186,12 +206,20 @@ bool argument_until(Call *call, int64_t *until_s) {
         taken += strlen(argument_word(call)) + 1;
     }
     *until_s = seconds == FOREVER_S ? FOREVER_S : MIN_OF(call->host->unix_s + seconds, FOREVER_S);
-    return is_clear && (taken <= length + 1 ||
-                        call_fail(call, "the DURATION and the reason are in one pair of quotes"));
+    if (is_clear && taken > length + 1) {
+        is_clear = call_fail(call, "the DURATION and the reason are in one pair of quotes");
+    }
+    call->failure = is_clear ? call->failure : FAILURE_INVALID;
+    return is_clear;
 }
 
 static Account *find_account(const Call *call, const char *name) {
     const Accounts *accounts = call->host->accounts;
+    if (strncmp(name, SUBJECT_PREFIX, strlen(SUBJECT_PREFIX)) == 0) {
+        uint8_t key[ACCOUNT_KEY_SIZE];
+        ticket_account_key(call->host->settings, name + strlen(SUBJECT_PREFIX), key);
+        return accounts_by_key(accounts, key);
+    }
     uint32_t id = names_id(name);
     return id ? accounts_by_id(accounts, id) : accounts_by_name(accounts, name);
 }
@@ -209,6 +237,7 @@ bool argument_try_player(Call *call, const char *name) {
 }
 
 bool argument_fail_no_player(Call *call, const char *name) {
+    call->failure = FAILURE_NO_PLAYER;
     Network network;
     if (network_parse(name, &network)) {
         return call_fail(call, "there is no player %s; /BanAddress bans an address", name);
@@ -228,7 +257,7 @@ bool argument_player(Call *call) {
     const Words *words = &call->words;
     const Word *first = &words->list.items[call->next_word];
     size_t left = words->list.count - call->next_word;
-    char name[4 * NAME_LENGTH_MAX] = "";
+    char name[NAME_TYPED_SIZE] = "";
     char shortest[sizeof name] = "";
     bool fits_usage = false;
     size_t used = 0;

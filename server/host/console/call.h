@@ -33,6 +33,7 @@ struct Call {
     // them, and whether or not the command fails.
     cJSON *json;
     Error error;
+    Failure failure;
 
     // What a command keeps between turns of the loop. It is freed with the call.
     void *work;
@@ -50,13 +51,15 @@ struct Call {
     bool wants_json;
     void (*answer)(void *caller, const ConsoleAnswer *answer);
     bool (*is_ready)(void *caller);
+    void (*took_effect)(void *caller, const Call *call);
     void *caller;
 };
 
 // --- Finishing. A call that is neither deferred nor yielded finishes when `run` returns. ---
 
-// Sets the error, and returns false.
+// These set the error, and return false. The first is for FAILURE_REFUSED.
 bool call_fail(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
+bool call_fail_as(Call *call, Failure failure, const char *format, ...) PRINTF_LIKE(3, 4);
 bool call_fail_usage(Call *call);
 
 // A command that waits for a service defers itself, and is finished from the callback.
@@ -110,8 +113,8 @@ bool argument_position(Call *call, Position *position);
 // When something ends: after the duration that the next words give, and never if they give none.
 bool argument_until(Call *call, int64_t *until_s);
 
-// Sets the call's player from a name or a #number. A name may be several words, as long as enough
-// are left for the usage.
+// Sets the call's player from a name, a #number or a #sub:SUBJECT. A name may be several words, as
+// long as enough are left for the usage.
 bool argument_player(Call *call);
 
 // These set the call's player, and return false, with no error, if there is none.

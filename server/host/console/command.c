@@ -11,7 +11,7 @@ const CommandGroup *command_group(size_t index) {
     static const CommandGroup *const GROUPS[] = {
         &SERVER_COMMANDS, &SETTINGS_COMMANDS,   &PLAYER_COMMANDS,    &CHARACTER_COMMANDS,
         &WORLD_COMMANDS,  &MODERATION_COMMANDS, &ADMISSION_COMMANDS, &ACCOUNT_COMMANDS,
-        &RECORD_COMMANDS, &HELP_COMMANDS};
+        &RECORD_COMMANDS, &BACKEND_COMMANDS,    &HELP_COMMANDS};
     return index < COUNT_OF(GROUPS) ? GROUPS[index] : NULL;
 }
 

@@ -20,11 +20,24 @@ typedef struct {
     char name[NAME_LENGTH_MAX + 1]; // for the audit log
 } Actor;
 
+// What kind of thing went wrong, for a caller that must act on it.
+typedef enum {
+    FAILURE_REFUSED, // it was understood, and cannot be done as things are
+    FAILURE_INVALID, // no such command, or not with these arguments
+    FAILURE_FORBIDDEN,
+    FAILURE_NO_PLAYER,
+    FAILURE_UNAVAILABLE, // nothing was changed, and it may work later
+    FAILURE_UNSAVED      // the change is made, and has not yet reached the disk
+} Failure;
+
+typedef struct Call Call;
+
 typedef struct {
     bool ok;
     const Actor *actor; // who asked
     const char *text;   // whole lines that are safe on a terminal, or one line of JSON
     bool continues;     // it is only a part, which may end anywhere, and `ok` is not yet known
+    Failure failure;    // unless it is `ok`
 } ConsoleAnswer;
 
 typedef struct {
@@ -40,10 +53,11 @@ typedef struct {
     // If this is set, a long list is answered in parts. Each waits until this says that the caller
     // is done with the last; the caller then has host_update run.
     bool (*is_ready)(void *caller);
+    // If this is set, it is called when a command that acts or changes has succeeded. What it
+    // writes to the journal is in the same batch as the change, and the answer waits for that.
+    void (*took_effect)(void *caller, const Call *call);
     void *caller;
 } ConsoleCall;
-
-typedef struct Call Call;
 
 typedef enum {
     EFFECT_LOOKS,  // at what is never stored, so it answers at once
@@ -66,6 +80,7 @@ typedef struct {
     // about. If there is none, they get the JSON.
     const char *text;
     bool uses_database; // so it starts only once all earlier changes are there
+    const char *secret; // the member of its JSON that is shown once, and never stored
 } Command;
 
 typedef struct {
@@ -76,7 +91,7 @@ typedef struct {
 
 extern const CommandGroup SERVER_COMMANDS, SETTINGS_COMMANDS, PLAYER_COMMANDS, CHARACTER_COMMANDS,
     WORLD_COMMANDS, MODERATION_COMMANDS, ADMISSION_COMMANDS, ACCOUNT_COMMANDS, RECORD_COMMANDS,
-    HELP_COMMANDS;
+    BACKEND_COMMANDS, HELP_COMMANDS;
 
 // In the manual's order; NULL past the last.
 const CommandGroup *command_group(size_t index);
