@@ -108,8 +108,23 @@ void shown_present_players(GatherClient *client) {
     }
 }
 
+static void read_economy(const GatherClient *client) {
+    for (uint32_t number = 1; number <= 300; number++) {
+        const GatherRecipe *recipe = gather_recipe(client, number);
+        const GatherStation *station = gather_station(client, number);
+        FUZZ_REQUIRE(!recipe || recipe->inputs.count <= GATHER_RECIPE_LIST_MAX);
+        read_text(recipe ? recipe->category : "");
+        read_text(station ? station->description : "");
+    }
+    const GatherShop *shop = gather_shop(client);
+    for (uint32_t i = 0; shop && i < shop->ware_count; i++) {
+        gather_shop_pays(client, shop->wares[i].item);
+    }
+}
+
 void shown_read_world(const GatherClient *client) {
-    for (GatherTable table = 0; table <= GATHER_TABLE_COSMETICS; table++) {
+    read_economy(client);
+    for (GatherTable table = 0; table <= GATHER_TABLE_RECIPES; table++) {
         for (uint32_t number = 1; number <= MIN_OF(gather_catalog_count(client, table), 300);
              number++) {
             const char *id = gather_catalog_id(client, table, number);

@@ -59,6 +59,14 @@ static void sow(FuzzCorpus *corpus) {
                      "'toolRequired':'bronze_pickaxe','baseCycleTicks':4,'scale':2,"
                      "'harvestYield':[{'itemId':'ore','quantity':1,'chance':1,'xpAmount':5}]}]");
 
+    fuzz_append_json(
+        fuzz_new_seed(corpus),
+        "items.json\n[{'id':'coins'},{'id':'a','value':9},{'id':'b','value':90}]" FUZZ_MARK
+        "recipes/tanning.json\n[{'input':'a','output':'b','cost':1},"
+        "{'raw':'b','cooked':'a','burnt':'b','stopBurnLevel':{'fire':9}},"
+        "{'runeItemId':'coins','essenceTypes':['a','b'],'multiRuneLevels':[2]}]" FUZZ_MARK
+        "stores.json\n[{'id':'s','buyback':true,'items':[{'id':'a','restockTime':5}]}]");
+
     // A group with no name, which is also the key of tiers in any group.
     fuzz_append_json(fuzz_new_seed(corpus), "tier-requirements.json\n{'':{'iron':{}}}");
 

@@ -184,10 +184,24 @@ static void take_trade(ClientView *view, const Message *message) {
     }
 }
 
+static void take_economy(ClientView *view, const Message *message) {
+    if (message->type == MESSAGE_CRAFTING_STARTED) {
+        REQUIRE(view->gathering == 0);
+        view->crafting = message->crafting_started.recipe;
+    } else if (message->type == MESSAGE_CRAFTING_STOPPED) {
+        REQUIRE(view->crafting != 0);
+        view->crafting = 0;
+        text_copy(view->crafting_end, sizeof view->crafting_end, message->crafting_stopped.reason);
+    } else if (message->type == MESSAGE_SHOP_STOCK) {
+        view->stock[message->shop_stock.item] = message->shop_stock.stock;
+    }
+}
+
 void view_take(ClientView *view, const Message *message) {
     view->counts[message->type]++;
     take_scenery(view, message);
     take_player(view, message);
     take_own(view, message);
     take_trade(view, message);
+    take_economy(view, message);
 }

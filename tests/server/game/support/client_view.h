@@ -54,7 +54,10 @@ typedef struct {
     bool owned[VIEW_NUMBERS];
     uint32_t gathering; // the resource, or 0
     char stop_reason[WORD_LENGTH_MAX + 1];
-    uint32_t trade_revision; // 0 unless a trade is open
+    uint32_t crafting; // the recipe, or 0
+    char crafting_end[WORD_LENGTH_MAX + 1];
+    uint32_t stock[VIEW_NUMBERS]; // by item, as last told
+    uint32_t trade_revision;      // 0 unless a trade is open
     char trade_end[WORD_LENGTH_MAX + 1];
     char refusal[WORD_LENGTH_MAX + 1];
     char refusal_message[SENTENCE_LENGTH_MAX + 1];
