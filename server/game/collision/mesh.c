@@ -248,6 +248,12 @@ static void visit_near(Tracer *tracer, vec3s centre, float radius_m, RTCPointQue
     tracer->work++;
 }
 
+// Most triangles that a search meets are the ground, and this is the quick way to pass them over.
+static bool is_below(const Triangle *triangle, float height) {
+    const vec3s *corners = triangle->corners;
+    return corners[0].y < height && corners[1].y < height && corners[2].y < height;
+}
+
 static vec3s nearest_on_line(vec3s from, vec3s to, vec3s point) {
     vec3s line = glms_vec3_sub(to, from);
     float squared = glms_vec3_norm2(line);
@@ -318,17 +324,11 @@ static void note_edge(GapSearch *search, Line edge, vec3s near, vec3s side) {
     }
 }
 
-// Most triangles that are near a line are the floor, and this is the quick way to pass them over.
-static bool is_well_below(const Triangle *triangle, float height) {
-    const vec3s *corners = triangle->corners;
-    return MAX_OF(MAX_OF(corners[0].y, corners[1].y), corners[2].y) < height - GAP_MIN_M;
-}
-
 static bool look_for_gap(struct RTCPointQueryFunctionArguments *found) {
     GapSearch *search = found->userPtr;
     const Triangle *triangle = &search->tracer->mesh->triangles[found->primID];
     Line line = search->line;
-    if (search->squeezed || is_well_below(triangle, MIN_OF(line.from.y, line.to.y))) {
+    if (search->squeezed || is_below(triangle, MIN_OF(line.from.y, line.to.y) - GAP_MIN_M)) {
         return false;
     }
     search->tracer->work += 2;
@@ -374,7 +374,11 @@ typedef struct {
 
 static bool look_for_ledge(struct RTCPointQueryFunctionArguments *found) {
     LedgeSearch *search = found->userPtr;
-    const vec3s *corners = search->tracer->mesh->triangles[found->primID].corners;
+    const Triangle *triangle = &search->tracer->mesh->triangles[found->primID];
+    if (is_below(triangle, MAX_OF(search->lowest, search->best))) {
+        return false;
+    }
+    const vec3s *corners = triangle->corners;
     vec3s normal = glms_vec3_crossn(glms_vec3_sub(corners[1], corners[0]),
                                     glms_vec3_sub(corners[2], corners[0]));
     search->tracer->work++;

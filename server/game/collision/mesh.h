@@ -65,5 +65,5 @@ static inline vec3s point_raised(vec3s point, float height_m) {
 }
 
 static inline float point_ground_distance(vec3s a, vec3s b) {
-    return hypotf(a.x - b.x, a.z - b.z);
+    return glms_vec2_distance((vec2s){{a.x, a.z}}, (vec2s){{b.x, b.z}});
 }
