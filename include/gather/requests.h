@@ -17,7 +17,8 @@ extern "C" {
 GATHER_API void gather_set_request_id(GatherClient *client, uint32_t request_id);
 
 // Says where the player now stands. Call it as often as you like: the newest place is sent, until
-// the server has it. A move that is too fast or out of bounds is answered by GATHER_EVENT_PLACED.
+// the server has it. A move that is too fast, out of bounds, through a wall or high in the air is
+// answered by GATHER_EVENT_PLACED.
 GATHER_API GatherResult gather_move(GatherClient *client, const double position[3], float yaw);
 
 GATHER_API GatherResult gather_use_door(GatherClient *client, uint32_t fixture_id);
