@@ -64,3 +64,6 @@ $(call part,gltf,gltf)
 
 # What a program that links the gltf part needs. meshoptimizer has no pkg-config file.
 GLTF_PACKAGES := libcjson libsodium -lmeshoptimizer
+
+# And one that links the voice part.
+VOICE_PACKAGES := opus speexdsp

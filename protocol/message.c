@@ -79,6 +79,12 @@ static void notice(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "text", &message->notice.text, SENTENCE_LENGTH_MAX);
 }
 
+static void voice_state(FieldVisitor *visitor, Message *message) {
+    field_bool(visitor, "muted", &message->voice_state.muted);
+    field_bool(visitor, "onStage", &message->voice_state.on_stage);
+    field_text(visitor, "party", &message->voice_state.party, WORD_LENGTH_MAX);
+}
+
 static void clock_ping(FieldVisitor *visitor, Message *message) {
     field_u64(visitor, "clientTimeUs", &message->clock_ping.client_time_us);
 }
@@ -600,6 +606,7 @@ static const MessageSpec MESSAGES[] = {
     [MESSAGE_SERVER_SETTINGS] = {"serverSettings", FROM_SERVER, server_settings},
     [MESSAGE_SYNCED] = {"synced", FROM_SERVER, NULL},
     [MESSAGE_NOTICE] = {"notice", FROM_SERVER, notice},
+    [MESSAGE_VOICE_STATE] = {"voiceState", FROM_SERVER, voice_state},
     [MESSAGE_CLOCK_PING] = {"clockPing", FROM_CLIENT, clock_ping},
     [MESSAGE_CLOCK_PONG] = {"clockPong", FROM_SERVER, clock_pong},
     [MESSAGE_LANE_PROBE] = {"laneProbe", FROM_CLIENT, lane_probe},

@@ -121,6 +121,8 @@ typedef enum {
     // A function of the game's scripts, and what it returned.
     MESSAGE_CALL = 230,
     MESSAGE_CALL_RESULT = 231,
+
+    MESSAGE_VOICE_STATE = 240,
 } MessageType;
 
 enum {
@@ -341,6 +343,11 @@ typedef struct {
             const char *topic;
             const char *text;
         } notice;
+        struct {
+            bool muted;
+            bool on_stage;
+            const char *party;
+        } voice_state;
         struct {
             uint64_t client_time_us;
         } clock_ping;

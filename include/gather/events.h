@@ -83,7 +83,9 @@ typedef enum GatherEventType {
     GATHER_EVENT_GATHERING_STOPPED = 75, // reason
     GATHER_EVENT_ITEM_GAINED = 76,       // item, quantity
     GATHER_EVENT_XP_GAINED = 77,         // skill, xp: the amount gained
-    GATHER_EVENT_SWING_LANDED = 78       // resource_id
+    GATHER_EVENT_SWING_LANDED = 78,      // resource_id
+
+    GATHER_EVENT_VOICE_STATE = 140 // gather_voice_state has changed
 } GatherEventType;
 
 typedef struct GatherEvent {

@@ -35,4 +35,8 @@
 
 #include "gather/presence.h" // showing the bodies of others
 
+#include "gather/face.h" // gaze, blinks and expressions
+
+#include "gather/voice.h" // voice, as frames of Opus
+
 #endif

@@ -62,6 +62,7 @@ GatherResult client_create(const GatherClientDef *given, const ClientLink *link,
     made->pose_mode = def.pose_mode;
     made->players.ignores_others = def.pose_mode >= GATHER_POSES_COUNT;
     client_world_clear(&made->world, &made->events);
+    client_voice_set_state(&made->voice, false, false, "");
     *client = made;
     return GATHER_OK;
 }
@@ -78,6 +79,7 @@ void gather_destroy(GatherClient *client) {
     client_players_clear(&client->players, &client->events);
     client_world_clear(&client->world, &client->events);
     client_catalog_clear(&client->catalog);
+    client_voice_free(&client->voice);
     client_connection_free(&client->connection);
     event_queue_free(&client->events);
     free(client);
@@ -107,6 +109,7 @@ static void end_poll(GatherClient *client) {
 void gather_poll(GatherClient *client) {
     ClientConnection *connection = &client->connection;
     event_queue_clear(&client->events);
+    client->voice.heard.count = 0;
     if (connection->phase == PHASE_CLOSED) {
         return;
     }

@@ -18,6 +18,7 @@ static void handle_welcome(GatherClient *client, const WelcomeMessage *welcome) 
     // The last catalog was kept until now, for the events that ended its connection.
     client_catalog_clear(&client->catalog);
     pose_sender_start(client);
+    client_voice_start(client);
     event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_JOINED,
                                                      .player_id = welcome->player_id,
                                                      .text = welcome->name});
@@ -173,6 +174,12 @@ static void handle_swing_landed(GatherClient *client, const Message *message) {
     event_queue_push(&client->events, &event);
 }
 
+static void handle_voice_state(GatherClient *client, const Message *message) {
+    client_voice_set_state(&client->voice, message->voice_state.muted,
+                           message->voice_state.on_stage, message->voice_state.party);
+    event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_VOICE_STATE});
+}
+
 // --- Dispatch. ---
 
 typedef void MessageHandler(GatherClient *client, const Message *message);
@@ -199,6 +206,7 @@ static MessageHandler *const HANDLERS[] = {
     [MESSAGE_ITEM_GAINED] = handle_item_gained,
     [MESSAGE_XP_GAINED] = handle_xp_gained,
     [MESSAGE_SWING_LANDED] = handle_swing_landed,
+    [MESSAGE_VOICE_STATE] = handle_voice_state,
 };
 
 static void dispatch(GatherClient *client, const Message *message, const Record *record) {
@@ -246,6 +254,10 @@ static void receive_records(GatherClient *client, const uint8_t *records, size_t
     while (!client->connection.failed && record_next(&packet, &record)) {
         if (!record_is_pose(record.type)) {
             receive_message(client, &record);
+        } else if (record.type == VOICE_RECORD_HEARD) {
+            client_voice_receive(client, &record);
+        } else if (record.type == FACE_RECORD_SEEN) {
+            faces_receive(client, &record);
         } else if (client->connection.phase == PHASE_JOINED) {
             pose_inbox_receive(client, &record);
         }

@@ -72,6 +72,8 @@ bool gather_present(GatherClient *client, uint32_t player_id, GatherPresence *pr
         (hands && !struct_size_is_known(hands, HAND_POSE_SIZES))) {
         return false;
     }
+    player->track->pose_times.delay_min_ms = player->track->root_times.delay_min_ms =
+        client_voice_delay_ms(client, player_id);
     GatherPresence now = {.driver = choose_driver(client, player), .drawn = player->shown.drawn};
     if ((now.driver == GATHER_DRIVER_BODY && body && !play_body(client, player, body)) ||
         (now.driver == GATHER_DRIVER_HANDS && hands && !play_hands(client, player, hands))) {

@@ -9,6 +9,7 @@
 #include "libgather/core/client_limits.h"
 #include "libgather/core/outbox.h"
 #include "libgather/core/players.h"
+#include "libgather/core/voice.h"
 #include "libgather/core/world.h"
 
 // What the server has been told over this connection.
@@ -47,6 +48,8 @@ struct GatherClient {
     PoseFollow follow;
     uint32_t budget_kbit_per_s;
 
+    ClientVoice voice;
+    SentFace sent_face;
     ClientCatalog catalog;
     ClientWorld world;
 };

@@ -42,6 +42,7 @@ uint32_t timeline_add(Timeline *timeline, double now_ms, double time_ms) {
 static void follow_need(Timeline *timeline, double now_ms) {
     double wanted_ms =
         MIN_OF(timeline->need_ms + JITTER_MARGIN * timeline->jitter_ms, DELAY_MAX_MS);
+    wanted_ms = MAX_OF(wanted_ms, timeline->delay_min_ms);
     double step_max_ms = MAX_OF(now_ms - timeline->played_ms, 0) * SPEED_CHANGE_MAX;
     timeline->delay_ms += clamp(wanted_ms - timeline->delay_ms, step_max_ms);
     timeline->played_ms = now_ms;

@@ -11,13 +11,14 @@
 // A zeroed one is empty.
 typedef struct {
     double times_ms[TIMELINE_SAMPLES];
-    uint32_t added;     // a sample's place is its number modulo TIMELINE_SAMPLES
-    double arrived_ms;  // of the newest
-    double played_ms;   // when the delay was last moved
-    double interval_ms; // between samples, smoothed; 0 until there are two
-    double need_ms;     // the delay that would just do, smoothed
-    double jitter_ms;   // its mean deviation
-    double delay_ms;    // in use; it follows the two above slowly, so that motion never jumps
+    uint32_t added;      // a sample's place is its number modulo TIMELINE_SAMPLES
+    double arrived_ms;   // of the newest
+    double played_ms;    // when the delay was last moved
+    double interval_ms;  // between samples, smoothed; 0 until there are two
+    double need_ms;      // the delay that would just do, smoothed
+    double jitter_ms;    // its mean deviation
+    double delay_ms;     // in use; it follows the two above slowly, so that motion never jumps
+    double delay_min_ms; // its owner may ask for more than it needs, to keep in step with a voice
 } Timeline;
 
 // Between two places. A fraction over 1 is past the newest sample.

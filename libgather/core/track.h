@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gather/presence.h"
+#include "libgather/core/faces.h"
 #include "libgather/core/timeline.h"
 #include "protocol/pose/types.h"
 #include "protocol/root.h"
@@ -27,6 +28,8 @@ typedef struct {
     TrackContent content;
     Timeline pose_times;
     TrackPose poses[TIMELINE_SAMPLES];
+
+    FaceTrack face;
 
     uint64_t settled_us; // on the client's clock: when the arms may return after a sheathe
     bool refused;        // the game cannot show their body

@@ -2,18 +2,24 @@
 
 #include "base/memory.h"
 #include "server/relay/scheduler/scheduler.h"
+#include "server/relay/streams/faces/faces.h"
 #include "server/relay/streams/poses/poses.h"
+#include "server/relay/streams/voice/voice.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 // In the order of their priority. Poses come last, since they can use any budget up.
 enum {
+    STREAM_VOICE,
+    STREAM_FACES,
     STREAM_POSES,
     STREAM_COUNT
 };
 
 static const StreamKind *const STREAM_KINDS[STREAM_COUNT] = {
+    [STREAM_VOICE] = &VOICE_STREAM,
+    [STREAM_FACES] = &FACE_STREAM,
     [STREAM_POSES] = &POSE_STREAM,
 };
 
@@ -129,6 +135,15 @@ void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jum
 
 void relay_set_hidden(Relay *relay, uint16_t viewer, uint16_t subject, bool hidden) {
     interest_set_hidden(&relay->interest, viewer, subject, hidden);
+}
+
+void relay_seat_voice(Relay *relay, uint16_t slot, VoiceSeat seat) {
+    assert(relay->interest.sets[slot]);
+    voices_seat(relay->streams[STREAM_VOICE].state, slot, seat);
+}
+
+VoiceCounters relay_voice_counters(const Relay *relay) {
+    return voices_counters(relay->streams[STREAM_VOICE].state);
 }
 
 bool relay_is_synced(const Relay *relay, uint16_t slot) {

@@ -10,6 +10,7 @@
 #include "protocol/root.h"
 #include "server/relay/context.h"
 #include "server/relay/status.h"
+#include "server/relay/streams/voice/seat.h"
 
 typedef struct Relay Relay;
 
@@ -40,6 +41,10 @@ void relay_move(Relay *relay, uint16_t slot, uint32_t space, Root root, bool jum
 // anything from the one to the other. It holds one way, until either leaves. Called right after
 // relay_join, it comes before any announcement.
 void relay_set_hidden(Relay *relay, uint16_t viewer, uint16_t subject, bool hidden);
+
+// It holds until the player leaves.
+void relay_seat_voice(Relay *relay, uint16_t slot, VoiceSeat seat);
+VoiceCounters relay_voice_counters(const Relay *relay);
 
 // Whether a player who joined has been told of everyone in range.
 bool relay_is_synced(const Relay *relay, uint16_t slot);

@@ -9,4 +9,10 @@ typedef struct {
     float view_range_m;
     uint32_t client_budget_kbit_per_s;
     uint32_t total_budget_kbit_per_s; // 0 for no cap
+
+    uint32_t voices_max; // that one listener is sent
+    float whisper_range_m;
+    float talk_range_m;
+    float shout_range_m;
+    float face_range_m;
 } RelayRules;

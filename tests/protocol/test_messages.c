@@ -26,6 +26,7 @@ static const struct {
      "04 0e 01 02 00006040 00009040 0000b040"},
     {{.type = MESSAGE_SYNCED}, "05 00"},
     {{MESSAGE_NOTICE, .notice = {"t", "hi"}}, "06 05 0174 026869"},
+    {{MESSAGE_VOICE_STATE, .voice_state = {true, false, "a"}}, "f001 04 01 00 0161"},
     {{MESSAGE_CLOCK_PING, .clock_ping = {4294967297}}, "07 08 0100000001000000"},
     {{MESSAGE_CLOCK_PONG, .clock_pong = {4294967297, 4294967298}},
      "08 10 0100000001000000 0200000001000000"},

@@ -10,7 +10,7 @@
 #include "server/relay/scheduler/burst.h"
 
 enum {
-    STREAM_KINDS_MAX = 4
+    STREAM_KINDS_MAX = 6
 };
 
 typedef struct Scheduler Scheduler;
