@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -177,7 +178,18 @@ static void fill_standard_descriptors(void) {
     }
 }
 
+// Left alone, glibc raises this threshold after a large block is freed, and then each thread that
+// ever reloads content keeps a whole mesh's worth of memory.
+static void return_large_blocks_to_system(void) {
+    enum {
+        LARGE_BLOCK_SIZE = 1 << 20
+    };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 2 * LARGE_BLOCK_SIZE);
+}
+
 int main(int count, char **arguments) {
+    return_large_blocks_to_system();
     fill_standard_descriptors();
     if (sodium_init() < 0) {
         return fail("cannot start libsodium", EXIT_FAILURE);

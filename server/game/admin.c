@@ -478,3 +478,9 @@ bool admin_reload(Game *game, Content *content, Error *error) {
     }
     return true;
 }
+
+Content *admin_take_old_content(Game *game) {
+    Content *old = game->old_content;
+    game->old_content = NULL;
+    return old;
+}

@@ -151,6 +151,9 @@ bool admin_is_fixture_id(uint32_t id);
 // Swaps the content, with players online. The game takes it over, also when this fails.
 bool admin_reload(Game *game, Content *content, Error *error);
 
+// Hands over the content that a reload replaced, for a caller who can destroy it on another thread.
+Content *admin_take_old_content(Game *game);
+
 // Deletes a character and its ledger. The player must be offline. An account that never had a
 // character is no error.
 bool admin_erase(Game *game, uint32_t player_id, Error *error);

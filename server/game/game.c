@@ -23,7 +23,8 @@ static void announce_definitions(Game *game) {
 
 // Nothing here can fail, which is what makes a reload whole or nothing.
 static void adopt(Game *game, Content *content) {
-    Content *old = game->content;
+    content_destroy(game->old_content);
+    game->old_content = game->content;
     game->content = content;
     catalog_adopt(&game->env.catalog, content);
     announce_definitions(game);
@@ -41,9 +42,6 @@ static void adopt(Game *game, Content *content) {
         cosmetics_review(&game->env, character);
         gathering_review(&game->gathering, character);
         trade_review(&game->trades, character);
-    }
-    if (old) {
-        content_destroy(old);
     }
 }
 
@@ -192,6 +190,7 @@ void game_destroy(Game *game) {
     roster_free(&game->roster);
     catalog_free(&game->env.catalog);
     content_destroy(game->content);
+    content_destroy(game->old_content);
     free(game);
 }
 

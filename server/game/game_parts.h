@@ -10,6 +10,7 @@
 
 struct Game {
     Content *content;
+    Content *old_content; // that a reload replaced, until somebody takes it; or NULL
     Environment env;
     Roster roster;
     Replication replication;

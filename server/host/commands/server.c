@@ -88,6 +88,19 @@ static void list_lines(cJSON *array, const char *lines) {
     }
 }
 
+static void destroy_content(void *content) {
+    content_destroy(content);
+}
+
+static void do_nothing(void *request) {
+    (void)request;
+}
+
+// Freeing a large collision mesh would hold the loop for tens of milliseconds.
+static void discard(Host *host, Content *content) {
+    host->services.run_job(host->services.context, destroy_content, do_nothing, content);
+}
+
 // The content goes first, since only that can fail.
 static bool apply_reread(Call *call, const Reread *reread) {
     Host *host = call->host;
@@ -95,14 +108,13 @@ static bool apply_reread(Call *call, const Reread *reread) {
     list_lines(warnings, reread->warnings);
     list_lines(json_array(call->json, "errors"), reread->errors);
     if (!reread->settings || !reread->content) {
-        if (reread->content) {
-            content_destroy(reread->content);
-        }
+        discard(host, reread->content);
         return call_fail(call, "nothing was reloaded, because of errors in the files");
     }
     if (!admin_reload(host->game, reread->content, &call->error)) {
         return false;
     }
+    discard(host, admin_take_old_content(host->game));
     Buffer notes = {0};
     overrides_rebase(&host->console->overrides, reread->settings, &notes);
     host_apply_settings(host);
