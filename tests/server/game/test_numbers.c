@@ -4,6 +4,7 @@
 #include "tests/server/game/support/trial.h"
 #include "tests/support/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static Content *game_of(const char *numbers) {
@@ -82,6 +83,26 @@ START_TEST(a_game_without_combat_asks_no_combat_level_and_keeps_what_was_earned)
 }
 END_TEST
 
+START_TEST(the_built_in_world_loads_with_any_one_skill_or_none) {
+    static const char *const GAMES[] = {"{\"skills\":[]}", "{\"skills\":[\"mining\"]}",
+                                        "{\"skills\":[\"attack\"]}", "{\"skills\":[\"smithing\"]}"};
+    FileSet world = content_default_world();
+    ARRAY(FileImage) files = {0};
+    ARRAY_PUSH(&files, (FileImage){"game.json", (const uint8_t *)GAMES[_i], strlen(GAMES[_i])});
+    for (size_t i = 0; i < world.count; i++) {
+        ARRAY_PUSH(&files, world.files[i]);
+    }
+    Report report = {0};
+    Content *content = content_load((FileSet){files.items, files.count}, &report);
+    ck_assert_ptr_nonnull(content);
+    ck_assert_uint_eq(content->skills.count, _i > 0);
+    ck_assert_int_eq(content->kinds.count > 0, _i == 1);
+    trial_destroy(trial_create(content, 1));
+    report_free(&report);
+    free(files.items);
+}
+END_TEST
+
 START_TEST(content_names_the_cosmetic_slots) {
     Trial *trial = trial_create(WORLD("game.json", "{'cosmeticSlots':['Tail']}", "cosmetics.json",
                                       "[{'id':'brush','slot':'tail'}]"),
@@ -153,6 +174,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_new_curve_changes_levels_and_keeps_experience);
     tcase_add_test(tests, a_growing_curve_compounds_and_odds_peak_at_its_top);
     tcase_add_test(tests, a_game_without_combat_asks_no_combat_level_and_keeps_what_was_earned);
+    tcase_add_loop_test(tests, the_built_in_world_loads_with_any_one_skill_or_none, 0, 4);
     tcase_add_test(tests, content_names_the_cosmetic_slots);
     tcase_add_test(tests, bad_numbers_are_errors_that_say_why);
     tcase_add_test(tests, a_makers_fields_are_kept_and_typos_are_still_named);

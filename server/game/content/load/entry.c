@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -389,7 +390,7 @@ static void take_own_field(const Entry *entry, cJSON *member, cJSON *own, char *
     cJSON_AddItemReferenceToObject(own, member->string, member);
     char *printed = cJSON_PrintUnformatted(own);
     memory_require(printed != NULL);
-    if (strlen(printed) <= FIELDS_LENGTH_MAX) {
+    if (printed && strlen(printed) <= FIELDS_LENGTH_MAX) {
         text_copy(json, FIELDS_LENGTH_MAX + 1, printed);
     } else {
         cJSON_DeleteItemFromObjectCaseSensitive(own, member->string);
@@ -402,6 +403,7 @@ static void take_own_field(const Entry *entry, cJSON *member, cJSON *own, char *
 
 void entry_take_own_fields(const Entry *entry, const char *const *listed, size_t listed_count,
                            char json[FIELDS_LENGTH_MAX + 1]) {
+    assert(entry->json);
     *json = '\0';
     cJSON *own = cJSON_CreateObject();
     for (size_t i = 0; i < listed_count; i++) {
