@@ -67,6 +67,15 @@ static void sow(FuzzCorpus *corpus) {
         "{'runeItemId':'coins','essenceTypes':['a','b'],'multiRuneLevels':[2]}]" FUZZ_MARK
         "stores.json\n[{'id':'s','buyback':true,'items':[{'id':'a','restockTime':5}]}]");
 
+    static const char *const CURVES[] = {"[0,10,25.5]", "{'first':10,'growth':1.2}"};
+    for (size_t i = 0; i < COUNT_OF(CURVES); i++) {
+        seed = fuzz_new_seed(corpus);
+        fuzz_append_json(seed, "game.json\n{'bagSize':30,'skills':['woodcutting','mining'],"
+                               "'cosmeticSlots':['Head'],'fields':['glow'],'experience':");
+        fuzz_append_json(seed, CURVES[i]);
+        fuzz_append_json(seed, "}" FUZZ_MARK "items.json\n[{'id':'gem','glow':{'a':[1]},'hue':2}]");
+    }
+
     // A group with no name, which is also the key of tiers in any group.
     fuzz_append_json(fuzz_new_seed(corpus), "tier-requirements.json\n{'':{'iron':{}}}");
 
