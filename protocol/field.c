@@ -70,6 +70,9 @@ void field_serialize(FieldVisitor *visitor, const Field *field) {
     case FIELD_POSITION:
         position_serialize(stream, field->value);
         break;
+    case FIELD_ROTATION:
+        rotation_serialize(stream, field->value);
+        break;
     case FIELD_LIST:
         serialize_list(visitor, field);
         break;
@@ -148,6 +151,10 @@ void field_bytes(FieldVisitor *visitor, const char *name, uint8_t *bytes, uint32
 
 void field_position(FieldVisitor *visitor, const char *name, Position *value) {
     visitor->visit(visitor, &(Field){FIELD_POSITION, name, .value = value});
+}
+
+void field_rotation(FieldVisitor *visitor, const char *name, Rotation *value) {
+    visitor->visit(visitor, &(Field){FIELD_ROTATION, name, .value = value});
 }
 
 void field_root(FieldVisitor *visitor, Root *value) {

@@ -23,6 +23,7 @@ typedef enum {
     FIELD_JSON,
     FIELD_BYTES,
     FIELD_POSITION,
+    FIELD_ROTATION,
     FIELD_YAW,
     FIELD_LIST
 } FieldType;
@@ -93,6 +94,9 @@ void field_json(FieldVisitor *visitor, const char *name, const char **value, uin
 void field_bytes(FieldVisitor *visitor, const char *name, uint8_t *bytes, uint32_t size);
 
 void field_position(FieldVisitor *visitor, const char *name, Position *value);
+
+// It is the identity where JSON leaves it out.
+void field_rotation(FieldVisitor *visitor, const char *name, Rotation *value);
 
 // Two fields: `position` and `yaw`.
 void field_root(FieldVisitor *visitor, Root *value);

@@ -37,6 +37,7 @@ enum {
     JSON_LENGTH_MAX = 3800, // of a game's own data in one message
     JSON_DEPTH_MAX = 16,
     JSON_NUMBER_LENGTH_MAX = 40,
+    UNRELIABLE_MESSAGE_SIZE_MAX = 480, // of a record that fits in a datagram on any path
 
     BAG_SIZE_MAX = 256, // cells
     LEVELS_MAX = 200,

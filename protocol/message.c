@@ -591,6 +591,83 @@ static void trade_closed(FieldVisitor *visitor, Message *message) {
     field_varint(visitor, "playerId", &message->trade_closed.player_id);
 }
 
+// --- Shared objects. ---
+
+static void object(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "objectId", &message->object.object_id);
+}
+
+static void object_offer(FieldVisitor *visitor, Message *message) {
+    object(visitor, message);
+    field_varint(visitor, "playerId", &message->object.player_id);
+}
+
+static void grip(FieldVisitor *visitor, const char **hand, ObjectTransform *value) {
+    field_text(visitor, "hand", hand, WORD_LENGTH_MAX);
+    field_position(visitor, "gripPosition", &value->position);
+    field_rotation(visitor, "gripRotation", &value->rotation);
+}
+
+static void grab_object(FieldVisitor *visitor, Message *message) {
+    object(visitor, message);
+    grip(visitor, &message->grab_object.hand, &message->grab_object.grip);
+}
+
+// This and the next two each begin with the one before, as their structs do.
+static void object_moved(FieldVisitor *visitor, Message *message) {
+    object(visitor, message);
+    field_varint(visitor, "timeMs", &message->object_moved.time_ms);
+    field_position(visitor, "position", &message->object_moved.transform.position);
+    field_rotation(visitor, "rotation", &message->object_moved.transform.rotation);
+}
+
+static void object_owned(FieldVisitor *visitor, Message *message) {
+    object_moved(visitor, message);
+    field_varint(visitor, "playerId", &message->object_owned.player_id);
+    grip(visitor, &message->object_owned.hand, &message->object_owned.grip);
+}
+
+static void object_entered(FieldVisitor *visitor, Message *message) {
+    object_owned(visitor, message);
+    field_text(visitor, "kind", &message->object_entered.kind, ID_LENGTH_MAX);
+    field_bool(visitor, "canBeSnatched", &message->object_entered.can_be_snatched);
+}
+
+// --- Between players. ---
+
+static void game_message(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "topic", &message->game_message.topic, ID_LENGTH_MAX);
+    field_json(visitor, "data", &message->game_message.data, JSON_LENGTH_MAX);
+    field_text(visitor, "to", &message->game_message.to, WORD_LENGTH_MAX);
+    field_bool(visitor, "reliable", &message->game_message.is_reliable);
+}
+
+static void game_message_heard(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->game_message_heard.player_id);
+    field_text(visitor, "topic", &message->game_message_heard.topic, ID_LENGTH_MAX);
+    field_json(visitor, "data", &message->game_message_heard.data, JSON_LENGTH_MAX);
+}
+
+static void block(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->block.player_id);
+}
+
+static void block_updated(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->block_updated.player_id);
+    field_text(visitor, "name", &message->block_updated.name, NAME_LENGTH_MAX);
+    field_bool(visitor, "blocked", &message->block_updated.is_blocked);
+}
+
+static void report(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->report.player_id);
+    field_text(visitor, "reason", &message->report.reason, CHAT_LENGTH_MAX);
+}
+
+static void report_filed(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "reportId", &message->report_filed.report_id);
+    field_varint(visitor, "playerId", &message->report_filed.player_id);
+}
+
 // --- The table. ---
 
 typedef struct {
@@ -701,6 +778,25 @@ static const MessageSpec MESSAGES[] = {
 
     [MESSAGE_CALL] = {"call", FROM_CLIENT, call},
     [MESSAGE_CALL_RESULT] = {"callResult", FROM_SERVER, call_result},
+
+    [MESSAGE_GRAB_OBJECT] = {"grabObject", FROM_CLIENT, grab_object},
+    [MESSAGE_MOVE_OBJECT] = {"moveObject", FROM_CLIENT, object_moved},
+    [MESSAGE_THROW_OBJECT] = {"throwObject", FROM_CLIENT, object},
+    [MESSAGE_RELEASE_OBJECT] = {"releaseObject", FROM_CLIENT, object},
+    [MESSAGE_OFFER_OBJECT] = {"offerObject", FROM_CLIENT, object_offer},
+    [MESSAGE_OBJECT_ENTERED] = {"objectEntered", FROM_SERVER, object_entered},
+    [MESSAGE_OBJECT_OWNED] = {"objectOwned", FROM_SERVER, object_owned},
+    [MESSAGE_OBJECT_MOVED] = {"objectMoved", FROM_SERVER, object_moved},
+    [MESSAGE_OBJECT_OFFERED] = {"objectOffered", FROM_SERVER, object_offer},
+    [MESSAGE_OBJECT_LEFT] = {"objectLeft", FROM_SERVER, object},
+
+    [MESSAGE_GAME_MESSAGE] = {"gameMessage", FROM_CLIENT, game_message},
+    [MESSAGE_GAME_MESSAGE_HEARD] = {"gameMessage", FROM_SERVER, game_message_heard},
+    [MESSAGE_BLOCK] = {"block", FROM_CLIENT, block},
+    [MESSAGE_UNBLOCK] = {"unblock", FROM_CLIENT, block},
+    [MESSAGE_BLOCK_UPDATED] = {"blockUpdated", FROM_SERVER, block_updated},
+    [MESSAGE_REPORT] = {"report", FROM_CLIENT, report},
+    [MESSAGE_REPORT_FILED] = {"reportFiled", FROM_SERVER, report_filed},
 };
 
 _Static_assert(COUNT_OF(MESSAGES) <= MESSAGE_TYPE_LIMIT, "raise MESSAGE_TYPE_LIMIT");

@@ -7,6 +7,7 @@
 #include "protocol/economy.h"
 #include "protocol/field.h"
 #include "protocol/limits.h"
+#include "protocol/objects.h"
 #include "protocol/record.h"
 #include "protocol/seal.h"
 
@@ -123,6 +124,27 @@ typedef enum {
     MESSAGE_CALL_RESULT = 231,
 
     MESSAGE_VOICE_STATE = 240,
+
+    // Shared objects. Each of these begins with the object's id.
+    MESSAGE_GRAB_OBJECT = 260,
+    MESSAGE_MOVE_OBJECT = 261,
+    MESSAGE_THROW_OBJECT = 262,
+    MESSAGE_RELEASE_OBJECT = 263,
+    MESSAGE_OFFER_OBJECT = 264,
+    MESSAGE_OBJECT_ENTERED = 265,
+    MESSAGE_OBJECT_OWNED = 266,
+    MESSAGE_OBJECT_MOVED = 267,
+    MESSAGE_OBJECT_OFFERED = 268,
+    MESSAGE_OBJECT_LEFT = 269,
+
+    // Between players: a game's own messages, blocks and reports.
+    MESSAGE_GAME_MESSAGE = 272,
+    MESSAGE_GAME_MESSAGE_HEARD = 273,
+    MESSAGE_BLOCK = 274,
+    MESSAGE_UNBLOCK = 275,
+    MESSAGE_BLOCK_UPDATED = 276,
+    MESSAGE_REPORT = 277,
+    MESSAGE_REPORT_FILED = 278,
 } MessageType;
 
 enum {
@@ -322,6 +344,13 @@ typedef struct {
     uint32_t level;
     uint32_t xp_tenths;
 } SkillUpdatedMessage;
+
+typedef struct {
+    const char *topic;
+    const char *data; // JSON
+    const char *to;   // server, near, or a player's id in decimal
+    bool is_reliable;
+} GameMessageRequest;
 
 // A message borrows its strings. Items, equipment slots, skills and the like are numbers from the
 // catalog.
@@ -543,6 +572,42 @@ typedef struct {
         struct {
             uint32_t fixture_id;
         } fixture_left;
+
+        // --- Shared objects. ---
+
+        struct {
+            uint32_t object_id;
+            uint32_t player_id; // of an offer: the other player
+        } object;
+        GrabObjectMessage grab_object;
+        ObjectEnteredMessage object_entered;
+        ObjectOwnedMessage object_owned;
+        ObjectMovedMessage object_moved; // in both directions
+
+        // --- Between players. ---
+
+        GameMessageRequest game_message;
+        struct {
+            uint32_t player_id; // 0 for the server
+            const char *topic;
+            const char *data;
+        } game_message_heard;
+        struct {
+            uint32_t player_id;
+        } block;
+        struct {
+            uint32_t player_id;
+            const char *name;
+            bool is_blocked;
+        } block_updated;
+        struct {
+            uint32_t player_id;
+            const char *reason;
+        } report;
+        struct {
+            uint32_t report_id;
+            uint32_t player_id;
+        } report_filed;
 
         // --- The player's own. ---
 

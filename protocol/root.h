@@ -12,6 +12,14 @@ typedef struct {
     uint16_t yaw; // in 65,536ths of a turn about +Y; 0 faces +Z, and a quarter turn faces +X
 } Root;
 
+// A unit quaternion [x, y, z, w], in parts of ROTATION_ONE.
+typedef struct {
+    int16_t xyzw[4];
+} Rotation;
+
+#define ROTATION_ONE INT16_MAX
+#define ROTATION_IDENTITY ((Rotation){{0, 0, 0, ROTATION_ONE}})
+
 // A coordinate that is not finite, or is past COORDINATE_MAX_MM, becomes one that
 // position_is_valid refuses.
 Position position_from_metres(const double metres[3]);
@@ -26,6 +34,20 @@ uint16_t yaw_from_radians(double radians);
 
 // From -pi up to pi.
 double yaw_to_radians(uint16_t yaw);
+
+// One that is not finite, or whose length is a tenth or more from 1, becomes one that
+// rotation_is_valid refuses.
+Rotation rotation_from_floats(const float xyzw[4]);
+Rotation rotation_from_yaw(uint16_t yaw);
+
+// The rotation must be valid.
+void rotation_to_floats(Rotation rotation, float xyzw[4]);
+
+bool rotation_is_valid(Rotation rotation);
+bool rotation_equal(Rotation a, Rotation b);
+
+// It fails the stream on one that is not valid.
+void rotation_serialize(Stream *stream, Rotation *rotation);
 
 void position_serialize(Stream *stream, Position *position);
 void root_serialize(Stream *stream, Root *root);

@@ -37,6 +37,16 @@ static cJSON *list_to_json(const GatherClient *client, const Field *list) {
     return array;
 }
 
+static cJSON *rotation_to_json(Rotation rotation) {
+    float xyzw[4];
+    rotation_to_floats(rotation, xyzw);
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; i < COUNT_OF(xyzw); i++) {
+        cJSON_AddItemToArray(array, values_of_float(xyzw[i]));
+    }
+    return array;
+}
+
 static cJSON *field_to_json(const GatherClient *client, const Field *field) {
     const void *value = field->value;
     double metres[3];
@@ -67,6 +77,8 @@ static cJSON *field_to_json(const GatherClient *client, const Field *field) {
     case FIELD_POSITION:
         position_to_metres(*(const Position *)value, metres);
         return cJSON_CreateDoubleArray(metres, 3);
+    case FIELD_ROTATION:
+        return rotation_to_json(*(const Rotation *)value);
     case FIELD_YAW:
         return values_of_float((float)yaw_to_radians(*(const uint16_t *)value));
     case FIELD_LIST:

@@ -60,6 +60,7 @@ static uint32_t scaled(const cJSON *json, double scale, uint32_t max) {
 static void set_field(const GatherClient *client, const Field *field, const cJSON *json) {
     void *value = field->value;
     double reals[3] = {values_real(json)};
+    float xyzw[4];
     switch (field->type) {
     case FIELD_BOOL:
         *(bool *)value = values_bool(json, false);
@@ -93,6 +94,10 @@ static void set_field(const GatherClient *client, const Field *field, const cJSO
         values_reals(json, reals, 3);
         *(Position *)value = position_from_metres(reals);
         break;
+    case FIELD_ROTATION:
+        values_floats(json, xyzw, 4);
+        *(Rotation *)value = rotation_from_floats(xyzw);
+        break;
     case FIELD_YAW:
         *(uint16_t *)value = yaw_from_radians(reals[0]);
         break;
@@ -111,6 +116,8 @@ static void encode_field(FieldVisitor *visitor, const Field *field) {
         set_field(encoder->client, field, json);
     } else if (field->type == FIELD_QUANTITY) {
         *(uint32_t *)field->value = 1;
+    } else if (field->type == FIELD_ROTATION && !rotation_is_valid(*(Rotation *)field->value)) {
+        *(Rotation *)field->value = ROTATION_IDENTITY;
     }
     if (field->type == FIELD_TEXT) {
         encode_text(visitor->stream, field, json);
@@ -118,6 +125,10 @@ static void encode_field(FieldVisitor *visitor, const Field *field) {
         encode_json(visitor->stream, field, json);
     } else if (field->type == FIELD_LIST) {
         encode_list(encoder, field, json);
+    } else if (field->type == FIELD_ROTATION) {
+        for (int i = 0; i < 4; i++) { // valid or not
+            stream_u16(visitor->stream, (uint16_t *)&((Rotation *)field->value)->xyzw[i]);
+        }
     } else if (field->type == FIELD_VARINT) {
         stream_varint(visitor->stream, field->value); // whatever its bounds
     } else {
@@ -152,6 +163,32 @@ static void set_appearance(Script *script, const cJSON *request) {
     const GatherPlayer *self = gather_self(script->client);
     Appearance now = {self->avatar, (uint16_t)lroundf(self->height_m * 1000), self->left_handed};
     send_message(script, request, &(Message){MESSAGE_SET_APPEARANCE, .set_appearance = {now}});
+}
+
+static void move_object(Script *script, const cJSON *request) {
+    ObjectMovedMessage now = {.time_ms = gather_server_time_ms(script->client)};
+    const GatherObject *object =
+        gather_object(script->client, values_count(values_member(request, "objectId"), 0));
+    if (object) {
+        now.transform = (ObjectTransform){position_from_metres(object->position),
+                                          rotation_from_floats(object->rotation)};
+    }
+    send_message(script, request, &(Message){MESSAGE_MOVE_OBJECT, .object_moved = now});
+}
+
+// `to` is a word or a number, and the wire has both as text.
+static void send_game_message(Script *script, const cJSON *request) {
+    const cJSON *to = values_member(request, "to");
+    char *whom = to && !cJSON_IsString(to) ? cJSON_PrintUnformatted(to) : NULL;
+    cJSON *fields = cJSON_Duplicate(request, true);
+    if (whom) {
+        cJSON_ReplaceItemInObjectCaseSensitive(fields, "to", cJSON_CreateString(whom));
+    }
+    Message defaults = {MESSAGE_GAME_MESSAGE,
+                        .game_message = {.to = "server", .is_reliable = true}};
+    send_message(script, fields, &defaults);
+    cJSON_Delete(fields);
+    cJSON_free(whom);
 }
 
 static void send_body(Script *script, const cJSON *request) {
@@ -228,6 +265,8 @@ static const struct {
 } SPECIALS[] = {
     {"move", move},
     {"setAppearance", set_appearance},
+    {"moveObject", move_object},
+    {"gameMessage", send_game_message},
     {"RequestBodyPose", send_body},
     {"RequestHandPose", send_hands},
     {"follow", follow},

@@ -5,6 +5,7 @@
 #ifndef GATHER_EVENTS_H
 #define GATHER_EVENTS_H
 
+#include "gather/objects.h"
 #include "gather/pose.h"
 #include "gather/world.h"
 
@@ -74,6 +75,18 @@ typedef enum GatherEventType {
     GATHER_EVENT_SHOP_STOCK = 84,       // item, quantity: how many are left, if it is limited
     GATHER_EVENT_SHOP_CLOSED = 85,      // reason
 
+    // Each of these sets object, and player_id to its owner or 0.
+    GATHER_EVENT_OBJECT_ENTERED = 160,
+    GATHER_EVENT_OBJECT_LEFT = 161,
+    GATHER_EVENT_OBJECT_OWNED = 162, // it was grabbed, thrown or released
+    GATHER_EVENT_OBJECT_MOVED = 163,
+    GATHER_EVENT_OBJECT_OFFERED = 164, // to the player at this end
+
+    // See gather/social.h. Each of these sets player_id.
+    GATHER_EVENT_GAME_MESSAGE = 170, // reason: the topic, json; player_id is 0 for the server
+    GATHER_EVENT_BLOCK = 171,        // text: their name; quantity: 1, or 0 if it was lifted
+    GATHER_EVENT_REPORTED = 172,     // sequence: the report's id
+
     // The player's own. What these report is on the server's disk.
     GATHER_EVENT_BAG = 70,               // slot: the place in the bag; item, quantity
     GATHER_EVENT_BANK = 71,              // item, quantity: all that is there now
@@ -121,6 +134,7 @@ typedef struct GatherEvent {
     uint32_t request_id; // of the request that this answers, if gather_set_request_id gave it one
     const char *json;    // a game's own data, or NULL
     uint32_t recipe;
+    const GatherObject *object;
 } GatherEvent;
 
 GATHER_API uint32_t gather_event_count(const GatherClient *client);

@@ -31,6 +31,10 @@
 
 #include "gather/trade.h" // trading with another player
 
+#include "gather/objects.h" // picking things up, and throwing them
+
+#include "gather/social.h" // the game's own messages, blocks and reports
+
 #include "gather/tracking.h" // sending the player's body
 
 #include "gather/presence.h" // showing the bodies of others

@@ -78,6 +78,7 @@ void gather_destroy(GatherClient *client) {
     }
     client_players_clear(&client->players, &client->events);
     client_world_clear(&client->world, &client->events);
+    object_table_clear(&client->objects, &client->events);
     client_catalog_clear(&client->catalog);
     client_voice_free(&client->voice);
     client_connection_free(&client->connection);
@@ -102,6 +103,7 @@ static void end_poll(GatherClient *client) {
     if (connection->failed) {
         client_players_clear(&client->players, &client->events);
         client_world_clear(&client->world, &client->events);
+        object_table_clear(&client->objects, &client->events);
         client_connection_end(connection, &client->events);
     }
 }

@@ -180,6 +180,39 @@ static void handle_voice_state(GatherClient *client, const Message *message) {
     event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_VOICE_STATE});
 }
 
+static void handle_game_message(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_GAME_MESSAGE,
+                         .player_id = message->game_message_heard.player_id,
+                         .reason = message->game_message_heard.topic,
+                         .json = message->game_message_heard.data};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_block_updated(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_BLOCK,
+                         .player_id = message->block_updated.player_id,
+                         .text = message->block_updated.name,
+                         .quantity = message->block_updated.is_blocked};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_report_filed(GatherClient *client, const Message *message) {
+    GatherEvent event = {.type = GATHER_EVENT_REPORTED,
+                         .player_id = message->report_filed.player_id,
+                         .sequence = message->report_filed.report_id};
+    event_queue_push(&client->events, &event);
+}
+
+static void handle_object(GatherClient *client, const Message *message) {
+    ClientConnection *connection = &client->connection;
+    double time_ms = server_clock_unwrap_ms(&connection->clock, connection->polled_us,
+                                            message->object_moved.time_ms);
+    if (!object_table_receive(&client->objects, &client->events, message, client_now_ms(client),
+                              time_ms)) {
+        client_connection_fail_for_memory(connection);
+    }
+}
+
 // --- Dispatch. ---
 
 typedef void MessageHandler(GatherClient *client, const Message *message);
@@ -206,6 +239,14 @@ static MessageHandler *const HANDLERS[] = {
     [MESSAGE_ITEM_GAINED] = handle_item_gained,
     [MESSAGE_XP_GAINED] = handle_xp_gained,
     [MESSAGE_SWING_LANDED] = handle_swing_landed,
+    [MESSAGE_GAME_MESSAGE_HEARD] = handle_game_message,
+    [MESSAGE_BLOCK_UPDATED] = handle_block_updated,
+    [MESSAGE_REPORT_FILED] = handle_report_filed,
+    [MESSAGE_OBJECT_ENTERED] = handle_object,
+    [MESSAGE_OBJECT_OWNED] = handle_object,
+    [MESSAGE_OBJECT_MOVED] = handle_object,
+    [MESSAGE_OBJECT_OFFERED] = handle_object,
+    [MESSAGE_OBJECT_LEFT] = handle_object,
     [MESSAGE_VOICE_STATE] = handle_voice_state,
 };
 

@@ -7,6 +7,7 @@
 #include "base/rate.h"
 #include "libgather/core/catalog.h"
 #include "libgather/core/client_limits.h"
+#include "libgather/core/object_table.h"
 #include "libgather/core/outbox.h"
 #include "libgather/core/players.h"
 #include "libgather/core/voice.h"
@@ -52,6 +53,7 @@ struct GatherClient {
     SentFace sent_face;
     ClientCatalog catalog;
     ClientWorld world;
+    RowTable objects; // of ClientObject
 };
 
 // The server's clock when the last poll began, which is the time that a frame shows.

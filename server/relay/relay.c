@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "server/relay/scheduler/scheduler.h"
 #include "server/relay/streams/faces/faces.h"
+#include "server/relay/streams/messages/messages.h"
+#include "server/relay/streams/objects/objects.h"
 #include "server/relay/streams/poses/poses.h"
 #include "server/relay/streams/voice/voice.h"
 
@@ -13,13 +15,15 @@
 enum {
     STREAM_VOICE,
     STREAM_FACES,
+    STREAM_MESSAGES,
+    STREAM_OBJECTS,
     STREAM_POSES,
     STREAM_COUNT
 };
 
 static const StreamKind *const STREAM_KINDS[STREAM_COUNT] = {
-    [STREAM_VOICE] = &VOICE_STREAM,
-    [STREAM_FACES] = &FACE_STREAM,
+    [STREAM_VOICE] = &VOICE_STREAM,      [STREAM_FACES] = &FACE_STREAM,
+    [STREAM_MESSAGES] = &MESSAGE_STREAM, [STREAM_OBJECTS] = &OBJECT_STREAM,
     [STREAM_POSES] = &POSE_STREAM,
 };
 
@@ -170,6 +174,14 @@ bool relay_receive(Relay *relay, uint16_t slot, const Record *record) {
         }
     }
     return false;
+}
+
+void relay_post(Relay *relay, uint16_t viewer, const uint8_t *record, size_t size) {
+    message_stream_post(relay->streams[STREAM_MESSAGES].state, viewer, record, size);
+}
+
+void relay_move_object(Relay *relay, uint16_t owner, const ObjectMovedMessage *moved) {
+    object_stream_put(relay->streams[STREAM_OBJECTS].state, owner, moved);
 }
 
 bool relay_reach(const Relay *relay, uint16_t slot, Reach *reach) {

@@ -5,6 +5,7 @@
 // Players are known here by their slots.
 #pragma once
 
+#include "protocol/objects.h"
 #include "protocol/reach.h"
 #include "protocol/record.h"
 #include "protocol/root.h"
@@ -59,6 +60,12 @@ void relay_prefetch(const Relay *relay, uint16_t slot);
 // Hands a record of the relay's range to the stream that owns its type. Returns whether it was a
 // new pose that passed every check.
 bool relay_receive(Relay *relay, uint16_t slot, const Record *record);
+
+// Sends a record of up to UNRELIABLE_MESSAGE_SIZE_MAX bytes in one of the viewer's next bursts.
+void relay_post(Relay *relay, uint16_t viewer, const uint8_t *record, size_t size);
+
+// Passes a move that the game has checked to those who see the object's owner.
+void relay_move_object(Relay *relay, uint16_t owner, const ObjectMovedMessage *moved);
 
 // From the player's newest pose. Returns false while they are not tracked.
 bool relay_reach(const Relay *relay, uint16_t slot, Reach *reach);

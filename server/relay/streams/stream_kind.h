@@ -31,7 +31,7 @@ typedef struct {
 
 // `stream` is what `create` returned. Those after `fill` may be NULL.
 typedef struct {
-    uint32_t first_record; // the types that it takes from clients
+    uint32_t first_record; // the types that it takes from clients; 0 and no `receive` for none
     uint32_t last_record;
     float share_max; // of the room that it finds in a burst, so that later streams do not starve
 
