@@ -7,9 +7,11 @@ $(call part,game,server/game server/journal $(call embed,rates,config,config/rat
 GAME_PACKAGES := $(GLTF_PACKAGES) -lembree3
 
 $(call part,relay,server/relay)
-$(call part,host,server/host)
-$(call part,os,server/os $(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
+$(call part,host,server/host server/lua)
+$(call part,tester,server/tester $(call embed,prelude,server/tester,server/tester/prelude.lua))
+$(call part,os,server/os $(call embed,template,config/template,$(shell find config/template -type f)) \
+	$(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
 
-$(call program,gatherd,server/main.c,os host game gltf relay protocol platform base,\
-	libuv libenet sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
+$(call program,gatherd,server/main.c,os tester host game gltf relay protocol platform base,\
+	libuv libenet lua5.4 sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
 	$(GAME_PACKAGES))

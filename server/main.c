@@ -1,9 +1,10 @@
-// gatherd: serves one world, or checks, rates or restores one.
+// gatherd: serves one world, or starts, checks, tests, rates or restores one.
 
 #include "base/text.h"
 #include "gather/api.h"
 #include "server/game/rates_report.h"
 #include "server/os/bind.h"
+#include "server/os/game_folder.h"
 #include "server/os/inputs.h"
 #include "server/os/server.h"
 #include "server/os/store/sqlite/files.h"
@@ -25,13 +26,15 @@ static const char HELP[] =
     "  --config FILE            read settings from this INI file\n"
     "  --set Section:key=value  set one setting, over the file's; may be repeated\n"
     "  --data-dir DIR           keep the world's state here (default ./gatherd-data)\n"
-    "  --content DIR            load the world from this folder of JSON files\n"
+    "  --content DIR            load the world from this folder of JSON and Lua files\n"
     "  --password-file FILE     read the players' password from this file\n"
     "\n"
     "Instead of serving:\n"
+    "  --new DIR                start a game of your own in this folder\n"
     "  --check                  report every problem in the settings and the content\n"
     "  --rates                  print what an hour of gathering gives\n"
     "  --json                   print either of those as JSON\n"
+    "  --test                   run the content's own tests, in its tests/*.lua\n"
     "  --restore FILE           put this backup in place of the data folder's database\n"
     "  -h, --help               print this\n"
     "  -V, --version            print the version\n"
@@ -55,6 +58,8 @@ static bool read_options(Options *options, char *const *words, Error *error) {
         {"--password-file", .text = &options->password_file, .is_path = true},
         {"--check", .on = &options->check},
         {"--rates", .on = &options->rates},
+        {"--test", .on = &options->test},
+        {"--new", .text = &options->new_folder, .is_path = true},
         {"--json", .on = &options->json},
         {"--restore", .text = &options->backup, .is_path = true},
         {"--help", .on = &options->help, .letter = 'h'},
@@ -68,8 +73,10 @@ static bool read_options(Options *options, char *const *words, Error *error) {
             return error_set(error, "--set takes Section:key=value");
         }
     }
-    if (options->check + options->rates + (options->backup != NULL) > 1) {
-        return error_set(error, "choose one of --check, --rates and --restore");
+    if (options->check + options->rates + options->test + !!options->new_folder +
+            !!options->backup >
+        1) {
+        return error_set(error, "choose one of --new, --check, --test, --rates and --restore");
     }
     if (options->json && !options->check && !options->rates) {
         return error_set(error, "--json goes with --check or --rates");
@@ -127,6 +134,26 @@ static int examine(const Options *options) {
     return status;
 }
 
+static int run_tests(const Options *options) {
+    Buffer text = {0};
+    bool passed = game_folder_test(options, &text);
+    int status = print(buffer_text(&text), passed);
+    buffer_free(&text);
+    return status;
+}
+
+static int start_game(const char *folder) {
+    Error error;
+    if (!game_folder_create(folder, &error)) {
+        return fail(error.message, EXIT_FAILURE);
+    }
+    printf("Started a game in %s. Its rules are in scripts/.\n"
+           "  Test it:   gatherd --content %s --test\n"
+           "  Serve it:  gatherd --content %s\n",
+           folder, folder, folder);
+    return EXIT_SUCCESS;
+}
+
 static int restore(const Options *options) {
     DataFolder folder;
     char kept[PATH_MAX];
@@ -163,6 +190,12 @@ static int act(const Options *options) {
     }
     if (options->check || options->rates) {
         return examine(options);
+    }
+    if (options->new_folder) {
+        return start_game(options->new_folder);
+    }
+    if (options->test) {
+        return run_tests(options);
     }
     return options->backup ? restore(options) : serve(options);
 }

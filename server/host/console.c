@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "server/host/console/call.h"
 #include "server/host/console/state.h"
+#include "server/host/scripts.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -226,7 +227,8 @@ static bool choose_command(Call *call) {
         return call_fail_as(call, FAILURE_INVALID, "no command was given; /Help lists them");
     }
     const Command *command =
-        command_find(words->list.items[0].text, call->actor.role, &call->error);
+        command_find(scripts_commands(call->host->scripts), words->list.items[0].text,
+                     call->actor.role, &call->error);
     if (!command) {
         call->failure = FAILURE_INVALID;
         return false;

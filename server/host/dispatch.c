@@ -4,6 +4,7 @@
 #include "server/host/connection/connection_limits.h"
 #include "server/host/host_state.h"
 #include "server/host/requests.h"
+#include "server/host/scripts.h"
 
 #include <assert.h>
 
@@ -29,6 +30,7 @@ static void handle_login(Host *host, Connection *connection, const LoginMessage 
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
     } else if (!verdict.is_pending) {
         players_join(host->players, connection, verdict.player_id, login, verdict.after);
+        scripts_player_joined(host->scripts, connection->slot);
         feed_add(&host->journal, host->unix_s, "playerJoined", verdict.player_id, NULL);
     }
 }
@@ -88,6 +90,7 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
         requests_handle(host, connection->slot, &message);
     }
     players_end_request(host->players, &message);
+    scripts_run_events(host->scripts);
 }
 
 // The link is secure by now, so a connection that is ended stays allocated until the next update.

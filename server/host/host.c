@@ -8,6 +8,7 @@
 #include "server/host/console/json.h"
 #include "server/host/dispatch.h"
 #include "server/host/host_state.h"
+#include "server/host/scripts.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static void on_connection_ended(void *context, Connection *connection, Stage was
     Host *host = context;
     uint32_t player_id = access_leave(host, connection->slot);
     if (was == STAGE_PLAYING) {
+        scripts_player_leaving(host->scripts, connection->slot);
         players_leave(host->players, connection, message);
         cJSON *fields = cJSON_CreateObject();
         json_text(fields, "reason", disconnect_word(connection->ending));
@@ -72,11 +74,13 @@ Host *host_create(const HostDef *def) {
         relay_create(&(RelayDef){host->settings->relay, players_relay_callbacks(host->players)});
     relay_set_time(host->relay, host->now_us);
     players_attach(host->players, host->game, host->relay);
+    host->scripts = scripts_create(host, def->cpu_clock);
     return host;
 }
 
 void host_destroy(Host *host) {
     connections_free(&host->connections);
+    scripts_destroy(host->scripts);
     relay_destroy(host->relay);
     game_destroy(host->game);
     players_destroy(host->players);
@@ -102,6 +106,11 @@ uint64_t host_update(Host *host) {
     uint64_t console_us = console_update(host);
     uint64_t api_us = api_update(host);
     uint64_t game_us = game_update(host->game);
+    // A script may start something in the game, which must then be asked again when it has work.
+    uint64_t runs = scripts_counters(host->scripts).runs;
+    uint64_t scripts_us = scripts_update(host->scripts);
+    game_us =
+        scripts_counters(host->scripts).runs > runs ? host->now_us : MIN_OF(game_us, scripts_us);
     uint64_t relay_us = relay_update(host->relay);
     players_update(host->players);
     uint64_t connections_us = connections_update(&host->connections);
@@ -189,7 +198,7 @@ size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t an
 // --- The store. ---
 
 bool host_take_batch(Host *host, Batch *batch) {
-    return journal_take(&host->journal, batch);
+    return !scripts_hold_batch(host->scripts) && journal_take(&host->journal, batch);
 }
 
 void host_committed(Host *host, CommitNumber number) {
@@ -238,6 +247,7 @@ void host_stop(Host *host, const char *message) {
 
 bool host_is_stopped(const Host *host) {
     // Every connection that is closing has a deadline.
-    return host->stopping && slot_set_is_empty(&host->connections.timed) &&
+    return host->stopping && !scripts_hold_batch(host->scripts) &&
+           slot_set_is_empty(&host->connections.timed) &&
            host->journal.committed == journal_latest(&host->journal);
 }

@@ -18,11 +18,14 @@ typedef struct Content Content;
 
 typedef struct {
     Settings *settings; // borrowed; the host lays the stored ones over them
-    Content *content;   // the host takes it over
+    Content *content;   // the host takes it over; it must pass scripts_check
     RowSource stored;
     NoiseKeyPair identity;
     Entropy entropy; // secret, and new at every start: it feeds keys, and uSeed when that is 0
     Services services;
+    // Microseconds of processor time that the calling thread has had, to end a script whose
+    // instructions are abnormally slow. With NULL, only counts end a run, so a run repeats exactly.
+    uint64_t (*cpu_clock)(void);
     Log log;
     uint64_t now_us;
     int64_t unix_s;

@@ -9,6 +9,7 @@ typedef struct Access Access;
 typedef struct Api Api;
 typedef struct Console Console;
 typedef struct Host Host;
+typedef struct Scripts Scripts;
 
 struct Host {
     uint64_t now_us;
@@ -31,6 +32,7 @@ struct Host {
     Accounts *accounts;
     Access *access;
     Console *console;
+    Scripts *scripts;
     Api *api;
     Players *players;
     Connections connections;

@@ -4,6 +4,7 @@
 #include "server/host/chat.h"
 #include "server/host/connection/connection_limits.h"
 #include "server/host/host_state.h"
+#include "server/host/scripts.h"
 
 #include <assert.h>
 
@@ -11,6 +12,7 @@
 typedef enum {
     RATE_ACTION, // the player's rate of actions, and their broadcast quota
     RATE_CHAT,   // the account's rate of chat, and that quota
+    RATE_CALL,   // the player's share of the scripts' time, and that quota
     RATE_EXEMPT  // nothing: it is never refused for coming too often
 } RateClass;
 
@@ -73,6 +75,7 @@ static const RequestSpec REQUESTS[] = {
     [MESSAGE_LANE_PROBE] = {RATE_EXEMPT, NO_STORAGE, .host = ignore_stray_probe},
     [MESSAGE_MOVE] = {RATE_EXEMPT, NO_STORAGE, .host = handle_move},
     [MESSAGE_CHAT] = {RATE_CHAT, NO_STORAGE, .host = chat_receive},
+    [MESSAGE_CALL] = {RATE_CALL, NEEDS_STORAGE, .host = scripts_handle_call},
     [MESSAGE_SET_APPEARANCE] = {RATE_ACTION, NEEDS_STORAGE, handle_set_appearance,
                                 announce_appearance},
 
@@ -115,12 +118,15 @@ static const RequestSpec *find_spec(MessageType type) {
     return spec && (spec->game || spec->host) ? spec : NULL;
 }
 
-// Returns false if the game sent a refusal.
+// Each of these returns false if it sent a refusal.
+
+static bool admit(Game *game, uint16_t slot, const RequestSpec *spec, MessageType type) {
+    return game_admit(game, slot, type, spec->rate == RATE_ACTION, spec->storage == NEEDS_STORAGE);
+}
+
 static bool run_in_game(Game *game, uint16_t slot, const RequestSpec *spec,
                         const Message *request) {
-    return game_admit(game, slot, request->type, spec->rate == RATE_ACTION,
-                      spec->storage == NEEDS_STORAGE) &&
-           (!spec->game || game_handle(game, slot, spec->game, request));
+    return !spec->game || game_handle(game, slot, spec->game, request);
 }
 
 // The rate is the account's, so that joining again does not renew it.
@@ -150,7 +156,8 @@ void requests_handle(Host *host, uint16_t slot, const Message *request) {
     uint64_t since = players_quota_meter(host->players);
     if (spec->rate == RATE_CHAT && !may_chat(host, slot)) {
         players_refuse(host->players, slot, type, "rate", "You are talking too fast.");
-    } else if (run_in_game(host->game, slot, spec, request) && spec->host) {
+    } else if (admit(host->game, slot, spec, type) && scripts_allow(host->scripts, slot, request) &&
+               run_in_game(host->game, slot, spec, request) && spec->host) {
         spec->host(host, slot, request);
     }
     if (has_quota) {
@@ -161,5 +168,7 @@ void requests_handle(Host *host, uint16_t slot, const Message *request) {
 void requests_handle_in_game(Game *game, uint16_t slot, const Message *request) {
     const RequestSpec *spec = find_spec(request->type);
     assert(spec && spec->game);
-    run_in_game(game, slot, spec, request);
+    if (admit(game, slot, spec, request->type)) {
+        run_in_game(game, slot, spec, request);
+    }
 }

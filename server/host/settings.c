@@ -59,6 +59,14 @@ const Setting SETTINGS[] = {
      .help = "The folder of the world's content, as --content. Empty serves the embedded world.",
      .needs_restart = true},
 
+    {"Scripts:uMaxInstructions", SETTING_WHOLE, MEMBER(script_steps_max), "250000",
+     .help = "The most Lua instructions in one run of a handler. Nothing else runs meanwhile.",
+     .min = 10000, .max = 10000000},
+    {"Scripts:uMaxMemoryKiB", SETTING_WHOLE, MEMBER(script_memory_max_kib), "2048",
+     .help = "The most memory that one run of a handler may allocate.", .min = 128, .max = 16384},
+    {"Scripts:uMaxCallsPerSecond", SETTING_WHOLE, MEMBER(script_calls_per_s), "50",
+     .help = "The most calls that one player may make a second, on average.", .min = 1, .max = 500},
+
     {"Gameplay:bUseLegacyHandPose", SETTING_SWITCH, MEMBER(relay.use_legacy_hand_pose), "false",
      .help = "Relay only heads and hands, and refuse body poses."},
     {"Gameplay:uTickMs", SETTING_WHOLE, MEMBER(game.tick_ms), "600",

@@ -38,6 +38,10 @@ typedef struct {
     RelayRules relay;
     uint64_t seed; // 0 draws a random one
 
+    uint32_t script_steps_max;
+    uint32_t script_memory_max_kib;
+    uint32_t script_calls_per_s;
+
     bool use_lane;
     bool use_aes;
     bool use_offload;

@@ -168,8 +168,8 @@ static const char *match_special(const Matcher *matcher, const char *at, const c
     *pattern = item_end(matcher, rest);
     sandbox_charge(matcher->lua, (uint64_t)(*pattern - rest) / 2);
     unsigned char before = at == matcher->text ? 0 : (unsigned char)at[-1];
-    bool is_frontier = !is_in_set(before, rest, *pattern - 1) &&
-                       is_in_set((unsigned char)*at, rest, *pattern - 1);
+    bool is_frontier =
+        !is_in_set(before, rest, *pattern - 1) && is_in_set((unsigned char)*at, rest, *pattern - 1);
     return is_frontier ? at : NULL;
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "base/text_file.h"
+#include "platform/clock.h"
 #include "platform/file.h"
+#include "server/host/scripts.h"
 #include "server/host/settings/file.h"
 
 #include <dirent.h>
@@ -222,6 +224,12 @@ bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_forc
     const char *folder = paths->content_folder;
     inputs->content = folder[0] != '\0' ? load_content_folder(folder, &inputs->report)
                                         : content_load(content_default_world(), &inputs->report);
+    Error error;
+    if (inputs->content && !scripts_check(inputs->content, clock_thread_cpu_us, &error)) {
+        add_error(&inputs->report, NULL, &error);
+        content_destroy(inputs->content);
+        inputs->content = NULL;
+    }
     return inputs->settings_valid && inputs->content;
 }
 

@@ -16,6 +16,8 @@ typedef struct {
     const char *content_folder;
     const char *password_file;
     const char *backup; // to restore
+    const char *new_folder;
+    bool test;
     bool check;
     bool rates;
     bool json;

@@ -373,6 +373,7 @@ static bool open_world(Server *server, Inputs *inputs, Error *error) {
         return false;
     }
     HostDef def = {.settings = &server->settings,
+                   .cpu_clock = clock_thread_cpu_us,
                    .content = inputs->content,
                    .stored = store_rows(server->store),
                    .identity = store_identity(server->store),

@@ -4,6 +4,7 @@
 #include "server/game/admin.h"
 #include "server/game/content/content.h"
 #include "server/host/console/call.h"
+#include "server/host/scripts.h"
 #include "server/host/settings.h"
 
 #include <string.h>
@@ -29,10 +30,16 @@ static void describe_command(const Command *command, cJSON *json) {
     json_text(json, "role", accounts_role_word(command->least_role));
 }
 
+// The server's groups, and then the game's own; NULL past that.
+static const CommandGroup *group_at(const Call *call, size_t index) {
+    const CommandGroup *group = command_group(index);
+    return !group && command_group(index - 1) ? scripts_commands(call->host->scripts) : group;
+}
+
 static void list_commands(Call *call) {
     cJSON *array = json_array(call->json, "commands");
     const CommandGroup *group;
-    for (size_t i = 0; (group = command_group(i)); i++) {
+    for (size_t i = 0; (group = group_at(call, i)); i++) {
         const char *title = group->title;
         for (const Command *command = group->commands; command < group->commands + group->count;
              command++) {
@@ -68,8 +75,10 @@ static bool help(Call *call) {
         explain_setting(call, setting);
         return true;
     }
-    const Command *command =
-        strchr(topic, ':') ? NULL : command_find(topic, call->actor.role, &call->error);
+    const Command *command = strchr(topic, ':')
+                                 ? NULL
+                                 : command_find(scripts_commands(call->host->scripts), topic,
+                                                call->actor.role, &call->error);
     if (command) {
         describe_command(command, call->json);
     }
@@ -91,12 +100,14 @@ static void offer(Completion *completion, const char *word) {
 }
 
 static void offer_commands(Completion *completion) {
-    const Command *command;
-    for (size_t i = 0; (command = command_at(i)); i++) {
-        CommandText word;
-        text_format(word.text, sizeof word.text, "%s%s", completion->typed[0] == '/' ? "/" : "",
-                    command->name);
-        offer(completion, word.text);
+    const CommandGroup *group;
+    for (size_t i = 0; (group = group_at(completion->call, i)); i++) {
+        for (size_t j = 0; j < group->count; j++) {
+            CommandText word;
+            text_format(word.text, sizeof word.text, "%s%s", completion->typed[0] == '/' ? "/" : "",
+                        group->commands[j].name);
+            offer(completion, word.text);
+        }
     }
 }
 
@@ -151,7 +162,8 @@ static bool complete(Call *call) {
         offer_commands(&completion);
         return true;
     }
-    const Command *command = command_find(words[0].text, call->actor.role, NULL);
+    const Command *command =
+        command_find(scripts_commands(call->host->scripts), words[0].text, call->actor.role, NULL);
     CommandText choices = command ? command_parameter(command, count - 2) : (CommandText){0};
     for (char *rest = choices.text; rest;) {
         offer_for(&completion, strsep(&rest, "|"));

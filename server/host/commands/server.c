@@ -7,6 +7,7 @@
 #include "server/host/console/call.h"
 #include "server/host/console/state.h"
 #include "server/host/dates.h"
+#include "server/host/scripts.h"
 
 #include <string.h>
 
@@ -111,7 +112,7 @@ static bool apply_reread(Call *call, const Reread *reread) {
         discard(host, reread->content);
         return call_fail(call, "nothing was reloaded, because of errors in the files");
     }
-    if (!admin_reload(host->game, reread->content, &call->error)) {
+    if (!scripts_reload(host->scripts, reread->content, &call->error)) {
         return false;
     }
     discard(host, admin_take_old_content(host->game));

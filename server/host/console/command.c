@@ -26,12 +26,17 @@ const Command *command_at(size_t index) {
     return NULL;
 }
 
-const Command *command_find(const char *name, Role role, Error *error) {
+static const Command *extra_or_own(const CommandGroup *extra, size_t index) {
+    size_t count = extra ? extra->count : 0;
+    return index < count ? &extra->commands[index] : command_at(index - count);
+}
+
+const Command *command_find(const CommandGroup *extra, const char *name, Role role, Error *error) {
     name += name[0] == '/' ? 1 : 0;
     DidYouMean typo = {.typed = name};
     const char *longer = NULL;
     const Command *command;
-    for (size_t i = 0; (command = command_at(i)); i++) {
+    for (size_t i = 0; (command = extra_or_own(extra, i)); i++) {
         if (text_equal_nocase(name, command->name)) {
             return command;
         }

@@ -97,9 +97,9 @@ extern const CommandGroup SERVER_COMMANDS, SETTINGS_COMMANDS, PLAYER_COMMANDS, C
 const CommandGroup *command_group(size_t index);
 const Command *command_at(size_t index);
 
-// In any case, with or without its slash. Otherwise it returns NULL, and the error names the
-// nearest that `role` may use.
-const Command *command_find(const char *name, Role role, Error *error);
+// Among those and the `extra` ones, which may be NULL; in any case, with or without its slash.
+// Otherwise it returns NULL, and the error names the nearest that `role` may use.
+const Command *command_find(const CommandGroup *extra, const char *name, Role role, Error *error);
 
 typedef struct {
     char text[96];
