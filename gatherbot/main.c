@@ -14,6 +14,7 @@ static const char HELP[] =
     "repl is one player. It reads one JSON request a line, and prints one JSON message a line.\n"
     "  --key FILE         the account, made on first use; servers are pinned in FILE.pins\n"
     "  --invite CODE      an invite to the server\n"
+    "  --ticket JWT       a login ticket, whose subject is then the account\n"
     "  --avatar ID, --height METRES, --left-handed\n"
     "  --linger S         after the input ends, wait this long for answers (0.5)\n"
     "\n"

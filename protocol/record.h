@@ -8,6 +8,7 @@
 // Types are shared out in ranges, so that a record finds its module without being parsed.
 enum {
     RECORD_PADDING = 0, // it has no length: the rest of the packet is filler
+    RECORD_TICKET = 31, // the next bytes of a login ticket, which may be longer than a packet
     RECORD_POSE_FIRST = 32,
     RECORD_POSE_LAST = 63,
     RECORD_CATALOG_FIRST = 96,

@@ -134,6 +134,7 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
         {"--name", .text = &def->name},
         {"--key", .text = key_path},
         {"--invite", .text = &def->invite},
+        {"--ticket", .text = &def->ticket},
         {"--avatar", .text = &def->avatar},
         {"--height", .real = &height_m, .min = 0.5, .max = 2.5},
         {"--left-handed", .on = &def->left_handed},
@@ -141,6 +142,9 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
     };
     if (!process_read_flags(flags, COUNT_OF(flags), words, def, error)) {
         return false;
+    }
+    if (def->ticket && !def->ticket[0]) { // as from a shell variable that was never set
+        return error_set(error, "--ticket is empty");
     }
     def->height_m = (float)height_m;
     return (def->name && *key_path) || error_set(error, "--name NAME and --key FILE are needed");

@@ -63,6 +63,9 @@ typedef struct GatherClientDef {
     bool left_handed;
     GatherPoseMode pose_mode;
     uint32_t flags; // GATHER_NO_*
+    // A JWT from the game's backend, whose subject is then the account, on any device. Whoever has
+    // it can log in, so pin the server's key.
+    const char *ticket;
 } GatherClientDef;
 
 typedef enum GatherState {
@@ -120,6 +123,11 @@ GATHER_API void gather_public_key(const uint8_t secret_key[GATHER_KEY_SIZE],
 // Makes a client, which starts to connect at its first poll. How that ends is told by an event,
 // also where the address, the name or the password will not do.
 GATHER_API GatherResult gather_create(const GatherClientDef *def, GatherClient **client);
+
+// Replaces the ticket for every later login; NULL removes it. A session outlasts its ticket, but to
+// connect again takes one that has not expired. A client that has joined before, and is refused with
+// `ticketExpired`, keeps trying, so that the game can fetch a fresh one and pass it here.
+GATHER_API GatherResult gather_set_ticket(GatherClient *client, const char *ticket);
 
 // Frees it at once. Unless it has left, the server is told by one datagram, which may be lost.
 GATHER_API void gather_destroy(GatherClient *client);

@@ -76,11 +76,30 @@ GatherResult client_connection_init(ClientConnection *connection, const GatherCl
     if (def->pin_count > 0) {
         memcpy(identity->pins, def->pins, (size_t)def->pin_count * GATHER_KEY_SIZE);
     }
+    return client_connection_set_ticket(connection, def->ticket);
+}
+
+GatherResult client_connection_set_ticket(ClientConnection *connection, const char *ticket) {
+    char *copy = NULL;
+    if (ticket && ticket[0]) {
+        size_t size = strlen(ticket) + 1;
+        copy = malloc(size);
+        if (!copy) {
+            return GATHER_ERROR_MEMORY;
+        }
+        memcpy(copy, ticket, size);
+    }
+    if (connection->ticket) {
+        sodium_memzero(connection->ticket, strlen(connection->ticket));
+        free(connection->ticket);
+    }
+    connection->ticket = copy;
     return GATHER_OK;
 }
 
 void client_connection_free(ClientConnection *connection) {
     free_login(connection->login);
+    client_connection_set_ticket(connection, NULL);
     free(connection->identity.pins);
     sodium_memzero(connection, sizeof *connection);
 }
@@ -122,7 +141,7 @@ static void enter_phase(ClientConnection *connection, ConnectionPhase phase, uin
     connection->deadline_us = connection->polled_us + timeout_us;
 }
 
-_Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255, "the failures state these");
+_Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255 && TICKET_LENGTH_MAX == 16384, "the failures state these");
 
 static void start_linking(ClientConnection *connection) {
     const LoginMessage *login = connection->login;
@@ -170,6 +189,23 @@ void client_connection_send_reliable(ClientConnection *connection, uint8_t *reco
     }
 }
 
+// Returns false if it has failed the connection.
+static bool send_ticket(ClientConnection *connection) {
+    const char *rest = connection->ticket ? connection->ticket : "";
+    if (!fits(rest, TICKET_LENGTH_MAX)) {
+        client_connection_fail(connection, "ticket", "The ticket is over 16,384 bytes, or is not UTF-8.");
+    }
+    while (*rest && !connection->failed) {
+        Record part = {RECORD_TICKET, (const uint8_t *)rest, MIN_OF(strlen(rest), (size_t)TICKET_PART_LENGTH_MAX)};
+        rest += part.size;
+        uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
+        Stream packet = stream_writer(bytes, sizeof bytes - CIPHER_TAG_SIZE);
+        record_write(&packet, &part);
+        client_connection_send_reliable(connection, bytes, packet.at);
+    }
+    return !connection->failed;
+}
+
 static void log_in(ClientConnection *connection) {
     const uint8_t *server_key = connection->handshake.noise.remote_identity;
     memcpy(connection->session.server_key, server_key, GATHER_KEY_SIZE);
@@ -179,6 +215,9 @@ static void log_in(ClientConnection *connection) {
     }
     connection->channel = noise_finish(&connection->handshake.noise);
     connection->phase = PHASE_LOGIN;
+    if (!send_ticket(connection)) {
+        return;
+    }
     uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes - CIPHER_TAG_SIZE);
     message_write(&packet, &(Message){MESSAGE_LOGIN, .login = *connection->login});
@@ -272,7 +311,7 @@ void client_connection_check_deadline(ClientConnection *connection) {
 static bool is_transient(const char *reason) {
     static const char *const TRANSIENT[] = {"closed",  "timeout",      "shutdown", "full",
                                             "tooSlow", "addressLimit", "storage",  "unreachable",
-                                            "address", "corrupt"};
+                                            "address", "corrupt", "ticketExpired"};
     for (size_t i = 0; i < COUNT_OF(TRANSIENT); i++) {
         if (strcmp(reason, TRANSIENT[i]) == 0) {
             return true;

@@ -41,6 +41,7 @@ typedef struct {
     Entropy entropy;
     ClientIdentity identity;
     LoginMessage *login;
+    char *ticket; // or NULL
     ClientHandshake handshake;
     ConnectionFailure failure;
     char server_name[TITLE_LENGTH_MAX + 1];
@@ -81,6 +82,8 @@ void client_connection_send_reliable(ClientConnection *connection, uint8_t *reco
 
 // For the next login, which would otherwise undo a change.
 void client_connection_set_appearance(ClientConnection *connection, const Appearance *appearance);
+
+GatherResult client_connection_set_ticket(ClientConnection *connection, const char *ticket);
 
 // The server has proved that it is still there.
 void client_connection_hear(ClientConnection *connection);

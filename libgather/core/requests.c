@@ -200,3 +200,7 @@ GatherResult gather_trade_accept(GatherClient *client, uint32_t revision) {
 GatherResult gather_trade_cancel(GatherClient *client) {
     return client_send_message(client, &(Message){.type = MESSAGE_TRADE_CANCEL});
 }
+
+GatherResult gather_set_ticket(GatherClient *client, const char *ticket) {
+    return client_connection_set_ticket(&client->connection, ticket);
+}

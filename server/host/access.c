@@ -154,12 +154,12 @@ Verdict access_connect(Host *host, uint16_t slot, Address from) {
     return verdict;
 }
 
-void access_add_ticket_part(Host *host, uint16_t slot, const char *part) {
+void access_add_ticket_part(Host *host, uint16_t slot, const Record *part) {
     Visitor *visitor = &host->access->visitors[slot];
     if (visitor->stage == VISIT_HALF_OPEN) {
         visitor->ticket =
             visitor->ticket ? visitor->ticket : ticket_create(&host->access->has_ticket_news);
-        ticket_append(visitor->ticket, part);
+        ticket_append(visitor->ticket, part->body, part->size);
     }
 }
 

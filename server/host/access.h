@@ -45,7 +45,7 @@ Passes *access_passes(Access *access);
 Verdict access_connect(Host *host, uint16_t slot, Address from);
 
 // Takes the next part of the ticket that a connection sends before its login.
-void access_add_ticket_part(Host *host, uint16_t slot, const char *part);
+void access_add_ticket_part(Host *host, uint16_t slot, const Record *part);
 
 // Judges the login of a connection that access_connect let in, and makes the account if the key is
 // new. If that player is online already there is room for them: the caller ends the old session.

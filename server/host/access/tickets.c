@@ -41,9 +41,9 @@ void ticket_release(Ticket *ticket) {
     }
 }
 
-void ticket_append(Ticket *ticket, const char *part) {
+void ticket_append(Ticket *ticket, const void *part, size_t size) {
     if (ticket->text.size <= TICKET_LENGTH_MAX) { // one part more shows that it is too long
-        buffer_append_text(&ticket->text, part);
+        buffer_append(&ticket->text, part, size);
     }
 }
 

@@ -22,7 +22,7 @@ Ticket *ticket_create(bool *has_news);
 // It may be NULL, and may be in the service's hands.
 void ticket_release(Ticket *ticket);
 
-void ticket_append(Ticket *ticket, const char *part);
+void ticket_append(Ticket *ticket, const void *part, size_t size);
 
 // Starts the check of its signature, if need be, and returns whether that has ended.
 bool ticket_is_ready(Ticket *ticket, const Services *services);
