@@ -20,7 +20,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_ANSWERS,
                                                 &FUZZ_REPL,
                                                 &FUZZ_PAGE,
-                                                &FUZZ_KEY_FILE,
+                                                &FUZZ_KEY_FILE, &FUZZ_API, &FUZZ_TICKETS,
                                                 &FUZZ_NAMES,
                                                 &FUZZ_SETTINGS,
                                                 &FUZZ_CONTENT,

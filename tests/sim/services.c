@@ -82,6 +82,12 @@ static void read_log(void *context, const LogQuery *query, LogRead *done, void *
     buffer_free(&page.rows);
 }
 
+// A ticket here is its claims, with no signature.
+static void verify_ticket(void *context, const char *ticket, TicketVerified *done, void *request) {
+    (void)context;
+    done(request, ticket, NULL);
+}
+
 static void quit(void *context) {
     Sim *sim = context;
     sim->quit_asked = true;
@@ -102,6 +108,7 @@ Services sim_services(Sim *sim) {
                       .run_job = run_job,
                       .backup = backup,
                       .read_log = read_log,
+.verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
                       .figures = figures};
