@@ -125,8 +125,8 @@ GATHER_API void gather_public_key(const uint8_t secret_key[GATHER_KEY_SIZE],
 GATHER_API GatherResult gather_create(const GatherClientDef *def, GatherClient **client);
 
 // Replaces the ticket for every later login; NULL removes it. A session outlasts its ticket, but to
-// connect again takes one that has not expired. A client that has joined before, and is refused with
-// `ticketExpired`, keeps trying, so that the game can fetch a fresh one and pass it here.
+// connect again takes one that has not expired. A client that has joined before, and is refused
+// with `ticketExpired`, keeps trying, so that the game can fetch a fresh one and pass it here.
 GATHER_API GatherResult gather_set_ticket(GatherClient *client, const char *ticket);
 
 // Frees it at once. Unless it has left, the server is told by one datagram, which may be lost.

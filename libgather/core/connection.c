@@ -141,7 +141,8 @@ static void enter_phase(ClientConnection *connection, ConnectionPhase phase, uin
     connection->deadline_us = connection->polled_us + timeout_us;
 }
 
-_Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255 && TICKET_LENGTH_MAX == 16384, "the failures state these");
+_Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255 && TICKET_LENGTH_MAX == 16384,
+               "the failures state these");
 
 static void start_linking(ClientConnection *connection) {
     const LoginMessage *login = connection->login;
@@ -193,10 +194,12 @@ void client_connection_send_reliable(ClientConnection *connection, uint8_t *reco
 static bool send_ticket(ClientConnection *connection) {
     const char *rest = connection->ticket ? connection->ticket : "";
     if (!fits(rest, TICKET_LENGTH_MAX)) {
-        client_connection_fail(connection, "ticket", "The ticket is over 16,384 bytes, or is not UTF-8.");
+        client_connection_fail(connection, "ticket",
+                               "The ticket is over 16,384 bytes, or is not UTF-8.");
     }
     while (*rest && !connection->failed) {
-        Record part = {RECORD_TICKET, (const uint8_t *)rest, MIN_OF(strlen(rest), (size_t)TICKET_PART_LENGTH_MAX)};
+        Record part = {RECORD_TICKET, (const uint8_t *)rest,
+                       MIN_OF(strlen(rest), (size_t)TICKET_PART_LENGTH_MAX)};
         rest += part.size;
         uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
         Stream packet = stream_writer(bytes, sizeof bytes - CIPHER_TAG_SIZE);
@@ -309,9 +312,9 @@ void client_connection_check_deadline(ClientConnection *connection) {
 
 // Whether the cause may pass by itself. A kick, a ban or a second login must not be fought.
 static bool is_transient(const char *reason) {
-    static const char *const TRANSIENT[] = {"closed",  "timeout",      "shutdown", "full",
-                                            "tooSlow", "addressLimit", "storage",  "unreachable",
-                                            "address", "corrupt", "ticketExpired"};
+    static const char *const TRANSIENT[] = {
+        "closed",  "timeout",     "shutdown", "full",    "tooSlow",      "addressLimit",
+        "storage", "unreachable", "address",  "corrupt", "ticketExpired"};
     for (size_t i = 0; i < COUNT_OF(TRANSIENT); i++) {
         if (strcmp(reason, TRANSIENT[i]) == 0) {
             return true;

@@ -108,7 +108,7 @@ Services sim_services(Sim *sim) {
                       .run_job = run_job,
                       .backup = backup,
                       .read_log = read_log,
-.verify_ticket = verify_ticket,
+                      .verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
                       .figures = figures};

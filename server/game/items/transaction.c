@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "server/game/content/odds.h"
 #include "server/game/game_limits.h"
+#include "server/journal/feed.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -716,6 +717,16 @@ static void apply_transfer(Transaction *transaction, const Transfer *transfer) {
     }
 }
 
+static void add_level_to_feed(const Environment *env, const Character *character, uint32_t skill,
+                              uint32_t level) {
+    StoredId id;
+    catalog_copy_id(&env->catalog, CONTENT_SKILLS, skill, id);
+    cJSON *fields = cJSON_CreateObject();
+    cJSON_AddStringToObject(fields, "skill", id);
+    cJSON_AddNumberToObject(fields, "level", level);
+    feed_add(env->journal, env->unix_s, "levelGained", character->player_id, fields);
+}
+
 static void apply_xp(Environment *env, Character *character, const Balance *balance) {
     uint32_t skill = balance->key.number;
     uint32_t xp_tenths = (uint32_t)balance->now;
@@ -729,6 +740,7 @@ static void apply_xp(Environment *env, Character *character, const Balance *bala
     if (level > odds_level_at(env->catalog.content, xp_tenths - balance->xp_gained)) {
         message =
             (Message){MESSAGE_LEVEL_GAINED, .level_gained = {character->player_id, skill, level}};
+        add_level_to_feed(env, character, skill, level);
         character_broadcast(env, character, &message, character->last_change);
         environment_report(env, (GameEvent){GAME_EVENT_LEVEL, character->player_id, .number = skill,
                                             .amount = level});

@@ -26,7 +26,8 @@ static void check_response(void *count, const HttpResponse *response) {
 
 static void read_empty_feed(void *context, FeedQuery query, FeedRead *done, void *request) {
     (void)context;
-    FUZZ_REQUIRE(query.after >= FEED_FROM_OLDEST && query.limit >= 1 && query.limit <= FEED_PAGE_MAX);
+    FUZZ_REQUIRE(query.after >= FEED_FROM_OLDEST && query.limit >= 1 &&
+                 query.limit <= FEED_PAGE_MAX);
     done(request, &(FeedPage){0}, NULL);
 }
 
@@ -39,10 +40,14 @@ static int run_api(const uint8_t *data, size_t size) {
     char *body = next_text(&input);
     Sim *sim = sim_create(&(SimDef){0});
     sim->host->services.read_feed = read_empty_feed;
-    FUZZ_REQUIRE(api_tokens_add(api_tokens(sim->host->api), "a", &(ApiSecret){"s"}, ROLE_PLAYER, 0, NULL));
+    FUZZ_REQUIRE(
+        api_tokens_add(api_tokens(sim->host->api), "a", &(ApiSecret){"s"}, ROLE_PLAYER, 0, NULL));
     int count = 0;
-    api_handle(sim->host, &(HttpRequest){HTTP_GET, "/v1/events", query, "Bearer s", NULL, "", 0}, check_response, &count);
-    api_handle(sim->host, &(HttpRequest){HTTP_POST, "/v1/commands", "", "Bearer s", key, body, strlen(body)}, check_response, &count);
+    api_handle(sim->host, &(HttpRequest){HTTP_GET, "/v1/events", query, "Bearer s", NULL, "", 0},
+               check_response, &count);
+    api_handle(sim->host,
+               &(HttpRequest){HTTP_POST, "/v1/commands", "", "Bearer s", key, body, strlen(body)},
+               check_response, &count);
     FUZZ_REQUIRE(count == 2);
     sim_destroy(sim);
     free(query);
@@ -52,7 +57,8 @@ static int run_api(const uint8_t *data, size_t size) {
 }
 
 static void sow_api(FuzzCorpus *corpus) {
-    fuzz_append_json(fuzz_new_seed(corpus), "after=12&limit=5" FUZZ_MARK "order 1" FUZZ_MARK "{'command':['Give','Ann','logs','3']}");
+    fuzz_append_json(fuzz_new_seed(corpus), "after=12&limit=5" FUZZ_MARK "order 1" FUZZ_MARK
+                                            "{'command':['Give','Ann','logs','3']}");
     fuzz_add_words(corpus, "after= limit= \\u0000 \\ud800");
 }
 
@@ -97,10 +103,12 @@ static int run_tickets(const uint8_t *data, size_t size) {
 
 // The key is the curve's base point.
 static void sow_tickets(FuzzCorpus *corpus) {
-    fuzz_append_json(fuzz_new_seed(corpus),
-                     "{'keys':[{'kty':'EC','crv':'P-256','x':'axfR8uEsQkf4vOblY6RA8ncDfYEt6zOg9KE5RdiYwpY',"
-                     "'y':'T-NC4v4af5uO5-tKfA-eFivOM1drMV7Oy7ZAaDe_UfU'}]}" FUZZ_MARK "eyJhbGciOiJFUzI1NiJ9.e30.AAAA" FUZZ_MARK
-                     "{'iss':'us','aud':['game'],'sub':'1','exp':2000,'nbf':900}");
+    fuzz_append_json(
+        fuzz_new_seed(corpus),
+        "{'keys':[{'kty':'EC','crv':'P-256','x':'axfR8uEsQkf4vOblY6RA8ncDfYEt6zOg9KE5RdiYwpY',"
+        "'y':'T-NC4v4af5uO5-tKfA-eFivOM1drMV7Oy7ZAaDe_UfU'}]}" FUZZ_MARK
+        "eyJhbGciOiJFUzI1NiJ9.e30.AAAA" FUZZ_MARK
+        "{'iss':'us','aud':['game'],'sub':'1','exp':2000,'nbf':900}");
     fuzz_add_words(corpus, "RSA P-384 \"kid\" \"alg\" \"use\" \"n\" \"e\" \\u0000 1e999");
 }
 

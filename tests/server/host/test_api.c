@@ -28,9 +28,10 @@ static void send_order(Shop *shop, uint32_t order) {
     char body[64];
     text_format(key, sizeof key, "order %u", order);
     text_format(body, sizeof body, "{\"command\":[\"Give\",\"Ann\",\"coins\",\"%u\"]}", order + 1);
-    api_handle(shop->sim->host,
-               &(HttpRequest){HTTP_POST, "/v1/commands", "", shop->authorization, key, body, strlen(body)},
-               on_response, &shop->is_confirmed[order]);
+    api_handle(
+        shop->sim->host,
+        &(HttpRequest){HTTP_POST, "/v1/commands", "", shop->authorization, key, body, strlen(body)},
+        on_response, &shop->is_confirmed[order]);
     shop->sim->server_due_us = shop->sim->network.now_us;
 }
 
@@ -54,7 +55,8 @@ START_TEST(a_retried_grant_gives_once_whatever_fails) {
     sim_player_destroy(sim_join(sim, "Ann"));
     Shop shop = {.sim = sim};
     sim_command(sim, "/ApiToken shop");
-    text_format(shop.authorization, sizeof shop.authorization, "Bearer %s", operator_text(sim, "token"));
+    text_format(shop.authorization, sizeof shop.authorization, "Bearer %s",
+                operator_text(sim, "token"));
     sim->disk.commit_us = 20 * US_PER_MS;
 
     Random random = {(uint64_t)_i};

@@ -11,9 +11,12 @@ static const char *ticket_for_a_minute(const Sim *sim, char text[static 128]) {
 }
 
 START_TEST(a_client_comes_back_once_it_has_a_fresh_ticket) {
-    Sim *sim = sim_create(&(SimDef){.settings = {"Access:sTicketKeys=keys", "Access:sTicketIssuer=us", "Access:sTicketAudience=game"}});
+    Sim *sim =
+        sim_create(&(SimDef){.settings = {"Access:sTicketKeys=keys", "Access:sTicketIssuer=us",
+                                          "Access:sTicketAudience=game"}});
     char text[128];
-    SimPlayer *ann = sim_connect(sim, (GatherClientDef){.name = "Ann", .ticket = ticket_for_a_minute(sim, text)});
+    SimPlayer *ann = sim_connect(
+        sim, (GatherClientDef){.name = "Ann", .ticket = ticket_for_a_minute(sim, text)});
     sim_await(ann, GATHER_EVENT_JOINED);
     uint32_t id = gather_session(ann->client)->player_id;
     sim_run(sim, 61 * US_PER_S);
