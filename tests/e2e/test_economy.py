@@ -70,6 +70,15 @@ class Economy(EndToEnd):
         self.assertEqual(server.ask("/Despawn", stall)["fixtureId"], stall)
         bob.expect("shopClosed", reason="noShop")
 
+    def test_inspect_shows_what_a_player_is_making(self):
+        server = self.start_server("Gameplay:uTickMs=5000")
+        ann = self.join(server, "Ann")
+        for item in "logs", "tinderbox":
+            server.ask("/Give", "Ann", item)
+        ann.send("craft", recipeId="firemaking/fire", count=2)
+        ann.expect("craftingStarted")
+        self.assertIn("firemaking/fire, 2 to go", server.ctl("/Inspect", "Ann").stdout)
+
     @needs_data
     def test_hyperscape_plays_by_its_values(self):
         server = self.start_server(QUICK, arguments=["--content", HYPERSCAPE])

@@ -32,8 +32,9 @@ typedef struct {
     uint64_t ticks_late; // that ran a whole tick or more after their time
 } Crafting;
 
-// Starts a session of `count` makings. At the recipe in hand, it only sets how many are left.
-Refusal crafting_start(Crafting *crafting, Character *character, uint32_t recipe, uint32_t count);
+// Starts `count` makings of the recipe with this number. At the recipe in hand, it only sets how
+// many are left.
+Refusal crafting_start(Crafting *crafting, Character *character, uint32_t number, uint32_t count);
 
 // NULL if they have none, or are offline.
 const CraftingSession *crafting_session(const Crafting *crafting, const Character *character);

@@ -30,6 +30,7 @@ const char INSPECT_TEXT[] =
     "{!$noCharacter}Place      {position} in {space}\n"
     "{?gathering}Gathering  {gathering.kind} (resource {gathering.resourceId})"
     "{?gathering.tool} with {gathering.tool}{/}{?gathering.bySwings}, by swings{/}\n{/}"
+    "{?crafting}Crafting   {crafting.recipeId}, {crafting.left} to go\n{/}"
     "Bag        {#inventory}" STACK_TEXT "{/}{!inventory}nothing\n{/}"
     "Equipment  {#equipped}{slot}: " STACK_TEXT "{/}{!equipped}nothing\n{/}"
     "Bank       {#bank}" STACK_TEXT "{/}{!bank}nothing\n{/}"
@@ -172,6 +173,11 @@ static void write_place(Call *call, const CharacterReport *report) {
     json_text(call->json, "avatar", report->appearance.avatar);
     json_real(call->json, "height", report->appearance.height_mm / 1000.0);
     json_bool(call->json, "leftHanded", report->appearance.left_handed);
+    if (report->crafting.recipe) {
+        cJSON *crafting = json_object(call->json, "crafting");
+        json_text(crafting, "recipeId", report->crafting.recipe);
+        json_integer(crafting, "left", report->crafting.left);
+    }
     if (session->resource_id == 0) {
         json_text(call->json, "gathering", NULL);
         return;
