@@ -68,6 +68,10 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
         handle_pose(host, connection->slot, record);
         return;
     }
+    if (!playing && record->type == RECORD_TICKET) {
+        access_add_ticket_part(host, connection->slot, record);
+        return;
+    }
     Message message;
     MessageText text;
     MessageReadResult result = message_read(record, FROM_CLIENT, &message, &text);
