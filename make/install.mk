@@ -47,7 +47,7 @@ install-data:
 	find config/schema config/world -type f | while read -r file; do \
 		install -D -m 644 "$$file" "$(DESTDIR)$(DATADIR)/gatherd/$${file#config/}" || exit; done
 	$(call install_files,$(DATADIR)/doc/gatherd,README.md)
-	$(call install_files,$(DATADIR)/doc/gatherd/docs,$(wildcard docs/*.md docs/*.jpg docs/*.svg))
+	$(call install_files,$(DATADIR)/doc/gatherd/docs,$(wildcard docs/*.md docs/*.json docs/*.jpg docs/*.svg))
 
 install-lib%: all
 	$(call install_files,$(INCLUDEDIR)/$*,$(wildcard include/$*/*.h))
