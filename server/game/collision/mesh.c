@@ -64,7 +64,10 @@ static bool build(CollisionMesh *mesh, const GltfTriangle *triangles, size_t cou
                                              sizeof *corners, 3 * count);
     uint32_t *indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0,
                                                 RTC_FORMAT_UINT3, 3 * sizeof *indices, count);
-    memory_require(corners && indices);
+    if (!corners || !indices) {
+        rtcReleaseGeometry(geometry);
+        return false;
+    }
     for (uint32_t i = 0; i < 3 * count; i++) {
         indices[i] = i;
         for (int axis = 0; axis < 3; axis++) {
