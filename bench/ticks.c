@@ -188,14 +188,15 @@ static void measure_transactions(Bench *bench) {
 int main(void) {
     Report report = {0};
     Bench *bench = memory_alloc(1, sizeof *bench);
-    bench->game = game_create(&(GameDef){.content = content_load(content_default_world(), &report),
-                                         .rules = {.tick_ms = TICK_MS,
-                                                   .speed_max_m_per_s = 8,
-                                                   .hop_max_m = 10,
-                                                   .resource_range_m = 220},
-                                         .journal = &bench->journal,
-                                         .stored = {.read = read_nothing},
-                                         .callbacks = {bench, encode, encode, moved, has_room}});
+    bench->game =
+        game_create(&(GameDef){.content = content_load(content_default_world(), &report),
+                               .rules = {.tick_ms = TICK_MS,
+                                         .speed_max_m_per_s = 8,
+                                         .hop_max_m = 10,
+                                         .resource_range_m = 220},
+                               .journal = &bench->journal,
+                               .stored = {.read = read_nothing},
+                               .callbacks = {bench, encode, encode, moved, .has_room = has_room}});
     report_free(&report);
     measure_characters(bench);
     populate(bench);

@@ -103,7 +103,7 @@ static void measure(const GltfTriangles *triangles, Crowd crowd, const char *lab
         .rules = {.tick_ms = 600, .speed_max_m_per_s = 8, .hop_max_m = 10, .resource_range_m = 220},
         .journal = &bench->journal,
         .stored = {.read = read_nothing},
-        .callbacks = {bench, note_placement, note_placement, ignore_move, has_room}});
+        .callbacks = {bench, note_placement, note_placement, ignore_move, .has_room = has_room}});
     populate(bench, crowd);
 
     double busy_ms = 0;

@@ -1,5 +1,6 @@
 #include "gatherbot/load/behaviour.h"
 
+#include "gatherbot/load/carrying.h"
 #include "gatherbot/load/market.h"
 #include "gatherbot/load/scenarios.h"
 #include "libgather/core/pose_maths.h"
@@ -35,6 +36,7 @@ static void take_placement(Swarm *swarm, Bot *bot, const GatherEvent *event) {
 }
 
 void behaviour_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
+    carrying_take_event(swarm, bot, event);
     if (event->type == GATHER_EVENT_PLACED) {
         take_placement(swarm, bot, event);
     }
@@ -103,7 +105,7 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
             bot->beside_resource = is_beside_resource(bot);
         }
         if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us &&
-            !market_decide(swarm, bot)) {
+            !carrying_fetch(swarm, bot) && !market_decide(swarm, bot)) {
             scenario_decide(swarm, bot);
         }
     }
@@ -111,6 +113,7 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
     if (swarm->stage == STAGE_JOINING) {
         return;
     }
+    carrying_take_turn(swarm, bot);
     GatherBodyPose body;
     uint32_t start = bot->action >= ACTION_CHOP && bot->worker.swings ? 0 : bot->turns * bot->index;
     motion_play(&bot->motion, choose_motion(swarm->motions, bot), start, bot->height_m, &body);

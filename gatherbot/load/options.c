@@ -50,6 +50,7 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--sample", .count = &options->sample_count, .min = 1, .max = BOTS_MAX},
         {"--warmup", .real = &options->warmup_s, .min = 0, .max = SECONDS_MAX},
         {"--groups", .on = &options->in_groups},
+        {"--objects", .count = &options->object_count, .min = 0, .max = BOTS_MAX},
         {"--fingers", .on = &options->fingers},
         {"--budget", .count = &options->budget_kbit_per_s, .min = 0, .max = UINT32_MAX},
         {"--prefix", .text = &options->prefix},
@@ -63,6 +64,9 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
     }
     if (options->in_groups && !scenario_gathers(options->scenario)) {
         return error_set(error, "--groups goes with --scenario gather or market");
+    }
+    if (options->object_count > (options->scenario == SCENARIO_CHURN ? 0 : options->bot_count)) {
+        return error_set(error, "--objects takes at most one for each bot, and none in churn");
     }
     options->seconds = forever ? 0 : options->seconds;
     options->in_groups |= options->scenario == SCENARIO_SPREAD;

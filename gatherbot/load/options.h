@@ -26,6 +26,7 @@ typedef struct {
     Scenario scenario;
     uint32_t bot_count;
     uint32_t sample_count;
+    uint32_t object_count;
     uint32_t budget_kbit_per_s;
     double seconds; // 0 for no end
     double warmup_s;

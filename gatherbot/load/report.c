@@ -1,5 +1,6 @@
 #include "gatherbot/load/report.h"
 
+#include "gatherbot/load/carrying.h"
 #include "gatherbot/load/metrics.h"
 #include "platform/lines.h"
 
@@ -114,6 +115,8 @@ void report_print_json(const Swarm *swarm) {
         {"purchases", (double)totals->purchases},
         {"trades", (double)totals->trades},
         {"swingsLanded", (double)totals->swings_landed},
+        {"objectMovesSent", (double)totals->object_moves_sent},
+        {"nearObjectHz", carrying_near_hz(totals)},
         {"refusals", (double)totals->refusals},
         {"corrections", (double)totals->corrections},
     };
@@ -180,6 +183,10 @@ void report_print_text(const Swarm *swarm) {
     if (options->scenario == SCENARIO_CHURN) {
         printf("  Churn        %" PRIu64 " joins, %" PRIu64 " doors\n", totals->joins,
                totals->doors);
+    }
+    if (options->object_count > 0) {
+        printf("  Objects      %" PRIu64 " moves sent; those within 5 m came %.1f times a second\n",
+               totals->object_moves_sent, carrying_near_hz(totals));
     }
     if (totals->corrections > 0) {
         printf("  Moves        %" PRIu64 " were refused and corrected\n", totals->corrections);

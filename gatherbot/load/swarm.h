@@ -139,6 +139,8 @@ typedef struct {
     Worker worker;
     Merchant merchant;
     Tally tally;
+    uint32_t object_id; // that it carries, or goes for
+    uint32_t grabs;     // tries at that
 
     GatherStats counted; // of its client, as far as they are in the totals
     uint64_t poses_sent; // while measuring
@@ -152,7 +154,10 @@ typedef struct {
     uint64_t poses_received;
     uint64_t bytes_received;
     uint64_t datagrams_lost;
-    uint64_t late_turns; // that were left out, because the bots could not keep up
+    uint64_t object_moves_sent;
+    uint64_t near_object_moves; // that the sample got
+    uint64_t near_object_turns; // for which an object was near one of them
+    uint64_t late_turns;        // that were left out, because the bots could not keep up
     uint64_t errors;
     uint64_t joins;
     uint64_t doors;

@@ -1,6 +1,7 @@
 #include "server/game/admin.h"
 
 #include "base/did_you_mean.h"
+#include "base/text.h"
 #include "server/game/character/cosmetics.h"
 #include "server/game/content/odds.h"
 #include "server/game/game_parts.h"
@@ -483,4 +484,69 @@ Content *admin_take_old_content(Game *game) {
     Content *old = game->old_content;
     game->old_content = NULL;
     return old;
+}
+
+// --- Shared objects. ---
+
+bool admin_next_object(const Game *game, size_t *cursor, ObjectReport *report) {
+    if (*cursor >= game->objects.all.count) {
+        return false;
+    }
+    const Object *object = (const Object *)game->objects.all.items[(*cursor)++];
+    *report = (ObjectReport){object->entity.id,
+                             object->def.kind,
+                             catalog_id(&game->env.catalog, CONTENT_SPACES, object->entity.space),
+                             object->transform.position,
+                             object->def.origin != OBJECT_BY_CONTENT,
+                             object->owner ? object->owner->player_id : 0,
+                             object->state == OBJECT_HELD};
+    return true;
+}
+
+bool admin_spawn_object(Game *game, const char *kind, const char *space, uint32_t near_id,
+                        Position position, uint32_t *object_id, Error *error) {
+    const Character *near = roster_find(&game->roster, near_id);
+    ObjectDef def = {.home = {position, ROTATION_IDENTITY},
+                     .return_s = CONTENT_OBJECT_RETURN_DEFAULT_S,
+                     .origin = OBJECT_BY_OPERATOR};
+    if (!text_copy(def.kind, sizeof def.kind, kind)) {
+        def.kind[0] = '\0';
+    }
+    // With no space yet, this checks all but the bounds, before a new space might be made.
+    if (!can_change(game, error) || !objects_can_spawn(&game->objects, &def, 0, error)) {
+        return false;
+    }
+    def.space = near ? near->space : catalog_first_space(&game->env.catalog);
+    if (!resolve_space(game, space, position, &def.space, error)) {
+        return false;
+    }
+    *object_id = objects_spawn(&game->objects, &def, 0);
+    return true;
+}
+
+static const Object *find_object(const Game *game, uint32_t object_id, Error *error) {
+    const Object *object = objects_find(&game->objects, object_id);
+    if (!object) {
+        error_set(error, "There is no object %u.", object_id);
+    }
+    return object;
+}
+
+bool admin_despawn_object(Game *game, uint32_t object_id, Error *error) {
+    const Object *object = can_change(game, error) ? find_object(game, object_id, error) : NULL;
+    if (object && object->def.origin == OBJECT_BY_CONTENT) {
+        return error_set(error, "Content places that object. Take it out there, and /Reload.");
+    }
+    if (object) {
+        objects_remove(&game->objects, object_id);
+    }
+    return object != NULL;
+}
+
+bool admin_return_object(Game *game, uint32_t object_id, Error *error) {
+    const Object *object = find_object(game, object_id, error);
+    if (object) {
+        objects_place(&game->objects, object_id, object->def.space, object->def.home);
+    }
+    return object != NULL;
 }

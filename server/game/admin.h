@@ -157,3 +157,26 @@ Content *admin_take_old_content(Game *game);
 // Deletes a character and its ledger. The player must be offline. An account that never had a
 // character is no error.
 bool admin_erase(Game *game, uint32_t player_id, Error *error);
+
+// --- Shared objects. ---
+
+typedef struct {
+    uint32_t object_id;
+    const char *kind;
+    const char *space;
+    Position position;
+    bool spawned;
+    uint32_t owner_id; // or 0
+    bool held;
+} ObjectReport;
+
+// Start with `*cursor` at 0. Returns false past the last.
+bool admin_next_object(const Game *game, size_t *cursor, ObjectReport *report);
+
+// If `space` is NULL, it is that of the player `near_id`, or else the first.
+bool admin_spawn_object(Game *game, const char *kind, const char *space, uint32_t near_id,
+                        Position position, uint32_t *object_id, Error *error);
+bool admin_despawn_object(Game *game, uint32_t object_id, Error *error);
+
+// Takes it from its owner, and puts it at its home.
+bool admin_return_object(Game *game, uint32_t object_id, Error *error);

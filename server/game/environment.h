@@ -28,6 +28,12 @@ typedef struct {
     void (*moved)(void *context, uint16_t slot, uint32_t space, Root root, bool jumped);
     // Whether the player's queue is short enough for state that could as well go later.
     bool (*has_room)(void *context, uint16_t slot);
+    // Whether either of two players, by id, has blocked the other. NULL where nobody can.
+    bool (*is_blocked)(void *context, uint32_t a, uint32_t b);
+    // These three carry what is not stored. Unreliable messages may be lost or overtaken.
+    void (*send_unreliable)(void *context, uint16_t slot, const Message *message);
+    void (*send_to_viewers)(void *context, uint16_t slot, const Message *message, bool reliably);
+    void (*stream_object)(void *context, uint16_t owner, const ObjectMovedMessage *moved);
 } GameCallbacks;
 
 typedef enum {

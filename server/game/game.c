@@ -31,6 +31,7 @@ static void adopt(Game *game, Content *content) {
     resources_adopt(&game->resources);
     fixtures_adopt(&game->fixtures);
     swinging_adopt(&game->swinging);
+    objects_adopt(&game->objects);
     // Before anyone is moved, since these look at what the old content defined.
     crafting_review_all(&game->crafting);
     shops_adopt(&game->shops);
@@ -149,6 +150,10 @@ static void connect_parts(Game *game) {
     game->movement.crafting = &game->crafting;
     game->movement.shops = &game->shops;
     game->movement.store_due_us = NEVER_US;
+
+    game->objects.env = game->messages.env = env;
+    game->objects.roster = game->messages.roster = roster;
+    game->objects.replication = replication;
 }
 
 Game *game_create(const GameDef *def) {
@@ -170,6 +175,7 @@ Game *game_create(const GameDef *def) {
     stored.read(stored.source, &OPERATOR_SPACES_TABLE, visit_space, &game->env.catalog);
     resources_restore(&game->resources, stored);
     ground_restore(&game->ground, stored);
+    objects_restore(&game->objects, stored);
     fixtures_restore(&game->fixtures, stored);
     shops_restore(&game->shops, stored);
     announce_definitions(game);
@@ -184,6 +190,7 @@ void game_destroy(Game *game) {
     free(game->trades.open.items);
     transaction_destroy(game->transaction);
     entities_free(&game->ground.piles);
+    entities_free(&game->objects.all);
     resources_free(&game->resources);
     fixtures_free(&game->fixtures);
     replication_free(&game->replication);
@@ -260,6 +267,7 @@ uint64_t game_update(Game *game) {
     next_us = sooner(next_us, crafting_update(&game->crafting));
     next_us = sooner(next_us, trades_update(&game->trades));
     next_us = sooner(next_us, run_stored_timers(game));
+    next_us = sooner(next_us, objects_update(&game->objects));
     next_us = sooner(next_us, movement_update(&game->movement));
     return sooner(next_us, replication_update(&game->replication));
 }
@@ -348,6 +356,7 @@ void game_leave(Game *game, uint16_t slot) {
     crafting_stop(&game->crafting, character, STOP_DISCONNECTED);
     shops_close(&game->shops, character, gathering_stop_word(STOP_DISCONNECTED));
     trade_leave(&game->trades, character);
+    objects_leave(&game->objects, character);
     swinging_leave(&game->swinging, slot);
     replication_leave(&game->replication, slot);
     roster_leave(&game->roster, character);

@@ -4,9 +4,11 @@
 // admin.c for operators. A part is given the others that it needs, and never the Game.
 #pragma once
 
+#include "server/game/messages.h"
 #include "server/game/movement.h"
 #include "server/game/trade.h"
 #include "server/game/world/fixtures.h"
+#include "server/game/world/objects.h"
 
 struct Game {
     Content *content;
@@ -24,4 +26,6 @@ struct Game {
     Crafting crafting;
     Shops shops;
     Movement movement;
+    Objects objects;
+    GameMessages messages;
 };

@@ -304,3 +304,30 @@ Refusal handle_detach_all_cosmetics(Game *game, Character *character, const Mess
 Refusal handle_set_cosmetics(Game *game, Character *character, const Message *request) {
     return cosmetics_wear(&game->env, character, &request->set_cosmetics.cosmetics);
 }
+
+// --- Shared objects, and the game's own messages. ---
+
+Refusal handle_grab_object(Game *game, Character *character, const Message *request) {
+    return objects_grab(&game->objects, character, &request->grab_object);
+}
+
+Refusal handle_move_object(Game *game, Character *character, const Message *request) {
+    return objects_move(&game->objects, character, &request->object_moved);
+}
+
+Refusal handle_throw_object(Game *game, Character *character, const Message *request) {
+    return objects_throw(&game->objects, character, request->object.object_id);
+}
+
+Refusal handle_release_object(Game *game, Character *character, const Message *request) {
+    return objects_release(&game->objects, character, request->object.object_id);
+}
+
+Refusal handle_offer_object(Game *game, Character *character, const Message *request) {
+    return objects_offer(&game->objects, character, request->object.object_id,
+                         request->object.player_id);
+}
+
+Refusal handle_game_message(Game *game, Character *character, const Message *request) {
+    return game_messages_receive(&game->messages, character, &request->game_message);
+}

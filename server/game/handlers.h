@@ -38,3 +38,10 @@ GameHandler handle_shop_open;
 GameHandler handle_shop_close;
 GameHandler handle_shop_buy;
 GameHandler handle_shop_sell;
+
+GameHandler handle_grab_object;
+GameHandler handle_move_object;
+GameHandler handle_throw_object;
+GameHandler handle_release_object;
+GameHandler handle_offer_object;
+GameHandler handle_game_message;

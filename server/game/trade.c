@@ -66,7 +66,8 @@ static void close_trade(Trades *trades, Character *character, Message message) {
 
 // The one place that says whom a player may ask.
 static Refusal check_partner(Trades *trades, const Character *character, const Character *other) {
-    if (!other || !other->online || other == character) {
+    if (!other || !other->online || other == character ||
+        character_blocks(trades->env, character, other)) {
         return refusal_of(REFUSAL_NO_PLAYER);
     }
     Refusal refusal = check_reach(trades->env, character, other);
@@ -134,7 +135,8 @@ uint64_t trades_update(Trades *trades) {
         trades->checked_tick = env->clock.tick;
         for (size_t i = trades->open.count; i-- > 0;) {
             Character *character = trades->open.items[i];
-            if (have_parted(env, character, trader_of(trades, character)->partner)) {
+            const Character *partner = trader_of(trades, character)->partner;
+            if (have_parted(env, character, partner) || character_blocks(env, character, partner)) {
                 close_trade(trades, character, closed("tooFar", NULL));
             }
         }

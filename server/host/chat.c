@@ -6,6 +6,7 @@
 #include "server/host/console/json.h"
 #include "server/host/host_state.h"
 #include "server/host/names.h"
+#include "server/host/safety.h"
 #include "server/host/scripts.h"
 
 #include <string.h>
@@ -73,6 +74,7 @@ void chat_receive(Host *host, uint16_t slot, const Message *request) {
                   "%s says: %s", account->row.name, clean);
         players_broadcast(host->players, slot,
                           &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {player.player_id, clean}});
+        safety_note_chat(host, slot, clean);
         cJSON *event = scripts_emit(host->scripts, "chat", player.player_id);
         if (event) {
             json_text(event, "text", clean);

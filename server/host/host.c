@@ -8,6 +8,7 @@
 #include "server/host/console/json.h"
 #include "server/host/dispatch.h"
 #include "server/host/host_state.h"
+#include "server/host/safety/reports.h"
 #include "server/host/scripts.h"
 
 #include <assert.h>
@@ -67,8 +68,10 @@ Host *host_create(const HostDef *def) {
     host->accounts = accounts_create(&host->journal, def->stored);
     host->access = access_create(&host->journal, def->stored, host->now_us);
     host->api = api_create(&host->journal, def->stored);
-    host->players = players_create(&(PlayersDef){&host->connections, host->accounts, host->settings,
-                                                 &host->entropy, host->log});
+    host->blocks = blocks_create(&host->journal, def->stored);
+    host->reports = reports_create(&host->journal, def->stored);
+    host->players = players_create(&(PlayersDef){&host->connections, host->accounts, host->blocks,
+                                                 host->settings, &host->entropy, host->log});
     host->game = create_game(host, def);
     host->relay =
         relay_create(&(RelayDef){host->settings->relay, players_relay_callbacks(host->players)});
@@ -86,6 +89,8 @@ void host_destroy(Host *host) {
     players_destroy(host->players);
     api_destroy(host->api);
     access_destroy(host->access);
+    reports_destroy(host->reports);
+    blocks_destroy(host->blocks);
     accounts_destroy(host->accounts);
     console_destroy(host->console);
     journal_free(&host->journal);

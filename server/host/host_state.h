@@ -9,6 +9,7 @@ typedef struct Access Access;
 typedef struct Api Api;
 typedef struct Console Console;
 typedef struct Host Host;
+typedef struct Reports Reports;
 typedef struct Scripts Scripts;
 
 struct Host {
@@ -31,6 +32,8 @@ struct Host {
     Relay *relay;
     Accounts *accounts;
     Access *access;
+    Blocks *blocks;
+    Reports *reports;
     Console *console;
     Scripts *scripts;
     Api *api;

@@ -32,6 +32,7 @@ typedef struct {
 struct Players {
     Connections *connections;
     const Accounts *accounts;
+    const Blocks *blocks;
     const Settings *settings;
     Entropy *entropy;
     Log log;
@@ -65,6 +66,10 @@ static const char *name_at(const Players *players, uint16_t slot) {
 
 uint32_t players_count(const Players *players) {
     return (uint32_t)players->slots_by_player.count;
+}
+
+uint32_t players_id_at(const Players *players, uint16_t slot) {
+    return id_at(players, slot);
 }
 
 PlayerCounters players_counters(const Players *players) {
@@ -121,6 +126,8 @@ static Topic topic_of(const Players *players, const Message *message) {
     case MESSAGE_CHAT_HEARD:
     case MESSAGE_NOTICE:
         return (Topic){TOPIC_LIVE, NO_SLOT};
+    case MESSAGE_GAME_MESSAGE_HEARD: // one from a script may report a change
+        return (Topic){message->game_message_heard.player_id ? TOPIC_LIVE : TOPIC_OWN, NO_SLOT};
     case MESSAGE_REQUEST_DONE:
     case MESSAGE_REQUEST_REFUSED:
         // One from before commits failed may follow from a change that is stuck. A later one
@@ -136,6 +143,12 @@ static Topic topic_of(const Players *players, const Message *message) {
     case MESSAGE_GROUND_ITEM_ENTERED:
     case MESSAGE_GROUND_ITEM_LEFT:
         return (Topic){TOPIC_GROUND_ITEM, message->ground_item_entered.ground_item_id};
+    case MESSAGE_OBJECT_ENTERED:
+    case MESSAGE_OBJECT_OWNED:
+    case MESSAGE_OBJECT_MOVED:
+    case MESSAGE_OBJECT_OFFERED:
+    case MESSAGE_OBJECT_LEFT:
+        return (Topic){TOPIC_OBJECT, message->object.object_id};
     case MESSAGE_FIXTURE_ENTERED:
     case MESSAGE_FIXTURE_LEFT:
         return (Topic){TOPIC_FIXTURE, message->fixture_entered.fixture_id};
@@ -308,6 +321,35 @@ void players_announce_storage(Players *players) {
     send_to_all(players, &(Message){MESSAGE_NOTICE, .notice = {"storage", text}}, 0);
 }
 
+// --- Blocks. ---
+
+static void hide_if_blocked(Players *players, uint16_t slot, uint32_t other_id) {
+    size_t other;
+    if (map_get(&players->slots_by_player, &other_id, sizeof other_id, &other)) {
+        bool hidden = blocks_separate(players->blocks, id_at(players, slot), other_id);
+        relay_set_hidden(players->relay, slot, (uint16_t)other, hidden);
+        relay_set_hidden(players->relay, (uint16_t)other, slot, hidden);
+    }
+}
+
+void players_apply_block(Players *players, uint16_t slot, uint32_t other_id, bool is_blocked) {
+    const char *name = is_blocked ? accounts_name(players->accounts, other_id) : "";
+    players_send(players, slot,
+                 &(Message){MESSAGE_BLOCK_UPDATED, .block_updated = {other_id, name, is_blocked}});
+    hide_if_blocked(players, slot, other_id);
+}
+
+// For one who joins, before anyone is told of them.
+static void apply_blocks(Players *players, uint16_t slot) {
+    const PlayerBlocks *own = blocks_of(players->blocks, id_at(players, slot));
+    for (size_t i = 0; i < own->blocked.count; i++) {
+        players_apply_block(players, slot, own->blocked.items[i], true);
+    }
+    for (size_t i = 0; i < own->blocked_by.count; i++) {
+        hide_if_blocked(players, slot, own->blocked_by.items[i]);
+    }
+}
+
 // --- Coming and going. ---
 
 static uint32_t offered_features(const Settings *settings) {
@@ -360,6 +402,7 @@ void players_join(Players *players, Connection *connection, uint32_t player_id,
     send_message(players, slot, &own, presence.last_change);
     occupant->in_relay = true;
     relay_join(players->relay, slot, player_id, presence.space, presence.root);
+    apply_blocks(players, slot);
 
     AddressText address = address_text(occupant->known.address);
     log_event(&players->log, LOG_LEVEL_INFO, (LogFields){"join", player_id, address.text},
@@ -414,8 +457,44 @@ static void on_moved(void *context, uint16_t slot, uint32_t space, Root root, bo
     }
 }
 
+static bool is_blocked(void *players, uint32_t a, uint32_t b) {
+    return blocks_separate(((const Players *)players)->blocks, a, b);
+}
+
+// What does not fit in a datagram goes reliably, which is no worse for the receiver.
+static void post(Players *players, uint16_t slot, uint16_t subject, const uint8_t *record,
+                 size_t size, bool reliably) {
+    if (reliably || size > UNRELIABLE_MESSAGE_SIZE_MAX) {
+        queue(players, slot, (Ordering){{TOPIC_LIVE, subject}, 0}, record, size);
+    } else if (players->by_slot[slot].in_relay) {
+        relay_post(players->relay, slot, record, size);
+        players->quota_meter += size + QUOTA_BYTES_PER_MESSAGE;
+    }
+}
+
+static void send_unreliable(void *players, uint16_t slot, const Message *message) {
+    uint8_t record[RECORD_SIZE_MAX];
+    post(players, slot, NO_SLOT, record, encode(players, message, record), false);
+}
+
+static void send_to_viewers(void *context, uint16_t slot, const Message *message, bool reliably) {
+    Players *players = context;
+    uint8_t record[RECORD_SIZE_MAX];
+    size_t size = encode(players, message, record);
+    uint16_t viewers[PEERS_MAX];
+    size_t count = relay_viewers(players->relay, slot, viewers);
+    for (size_t i = 0; i < count; i++) {
+        post(players, viewers[i], slot, record, size, reliably);
+    }
+}
+
+static void stream_object(void *players, uint16_t owner, const ObjectMovedMessage *moved) {
+    relay_move_object(((Players *)players)->relay, owner, moved);
+}
+
 GameCallbacks players_game_callbacks(Players *players) {
-    return (GameCallbacks){players, send_message, broadcast_change, on_moved, has_room};
+    return (GameCallbacks){players,    send_message,    broadcast_change, on_moved,     has_room,
+                           is_blocked, send_unreliable, send_to_viewers,  stream_object};
 }
 
 // --- The relay's callbacks. ---
@@ -519,6 +598,7 @@ Players *players_create(const PlayersDef *def) {
     Players *players = memory_alloc(1, sizeof *players);
     players->connections = def->connections;
     players->accounts = def->accounts;
+    players->blocks = def->blocks;
     players->settings = def->settings;
     players->entropy = def->entropy;
     players->log = def->log;

@@ -5,6 +5,7 @@
 #include "server/game/game.h"
 #include "server/host/accounts.h"
 #include "server/host/connection/connections.h"
+#include "server/host/safety/blocks.h"
 #include "server/host/settings.h"
 #include "server/relay/relay.h"
 
@@ -14,6 +15,7 @@ typedef struct Players Players;
 typedef struct {
     Connections *connections;
     const Accounts *accounts;
+    const Blocks *blocks;
     const Settings *settings;
     Entropy *entropy;
     Log log;
@@ -69,6 +71,9 @@ void players_disconnect(Players *players, uint16_t slot, DisconnectReason reason
 uint32_t players_count(const Players *players);
 PlayerCounters players_counters(const Players *players);
 
+// The slot must be playing.
+uint32_t players_id_at(const Players *players, uint16_t slot);
+
 // These return false if no such player is online.
 bool players_at(const Players *players, uint16_t slot, OnlinePlayer *player);
 bool players_find(const Players *players, uint32_t player_id, OnlinePlayer *player);
@@ -93,6 +98,9 @@ void players_end_request(Players *players, const Message *request);
 
 // Sends `playerUpdated`, with the account's present name, to the player and all who see them.
 void players_announce_change(Players *players, uint16_t slot);
+
+// The player has blocked or unblocked another: tells them so, and parts or reunites the two.
+void players_apply_block(Players *players, uint16_t slot, uint32_t other_id, bool is_blocked);
 
 // Sends `serverSettings` to everyone, if what it carries has changed.
 void players_announce_settings(Players *players);

@@ -4,6 +4,7 @@
 #include "server/host/chat.h"
 #include "server/host/connection/connection_limits.h"
 #include "server/host/host_state.h"
+#include "server/host/safety.h"
 #include "server/host/scripts.h"
 
 #include <assert.h>
@@ -12,6 +13,7 @@
 typedef enum {
     RATE_ACTION, // the player's rate of actions, and their broadcast quota
     RATE_CHAT,   // the account's rate of chat, and that quota
+    RATE_QUOTA,  // that quota; its handler has a rate of its own
     RATE_CALL,   // the player's share of the scripts' time, and that quota
     RATE_EXEMPT  // nothing: it is never refused for coming too often
 } RateClass;
@@ -111,6 +113,18 @@ static const RequestSpec REQUESTS[] = {
     [MESSAGE_DETACH_ALL_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE,
                                       .game = handle_detach_all_cosmetics},
     [MESSAGE_SET_COSMETICS] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_set_cosmetics},
+
+    [MESSAGE_GRAB_OBJECT] = {RATE_ACTION, NO_STORAGE, .game = handle_grab_object},
+    [MESSAGE_OFFER_OBJECT] = {RATE_ACTION, NO_STORAGE, .game = handle_offer_object},
+    // Each object has a rate of moves. The other two have an effect once for each grab.
+    [MESSAGE_MOVE_OBJECT] = {RATE_EXEMPT, NO_STORAGE, .game = handle_move_object},
+    [MESSAGE_THROW_OBJECT] = {RATE_EXEMPT, NO_STORAGE, .game = handle_throw_object},
+    [MESSAGE_RELEASE_OBJECT] = {RATE_EXEMPT, NO_STORAGE, .game = handle_release_object},
+
+    [MESSAGE_GAME_MESSAGE] = {RATE_QUOTA, NO_STORAGE, .game = handle_game_message},
+    [MESSAGE_BLOCK] = {RATE_ACTION, NEEDS_STORAGE, .host = safety_block},
+    [MESSAGE_UNBLOCK] = {RATE_ACTION, NEEDS_STORAGE, .host = safety_block},
+    [MESSAGE_REPORT] = {RATE_ACTION, NEEDS_STORAGE, .host = safety_report},
 };
 
 static const RequestSpec *find_spec(MessageType type) {

@@ -115,11 +115,16 @@ void sim_player_destroy(SimPlayer *player) {
 }
 
 static void remember(SimPlayer *player, const GatherEvent *event) {
-    size_t text_size = strlen(event->request) + strlen(event->reason) + strlen(event->text) + 3;
+    const char *json = event->json ? event->json : "";
+    size_t text_size =
+        strlen(event->request) + strlen(event->reason) + strlen(event->text) + strlen(json) + 4;
     SimHeard *heard = memory_alloc(1, sizeof *heard + text_size);
     heard->time_us = player->sim->network.now_us;
     memcpy(&heard->event, event, offsetof(GatherEvent, session));
-    const char **strings[] = {&heard->event.request, &heard->event.reason, &heard->event.text};
+    heard->event.request_id = event->request_id;
+    heard->event.json = json;
+    const char **strings[] = {&heard->event.request, &heard->event.reason, &heard->event.text,
+                              &heard->event.json};
     char *text = (char *)(heard + 1);
     for (size_t i = 0; i < COUNT_OF(strings); i++) {
         size_t size = strlen(*strings[i]) + 1;

@@ -164,6 +164,11 @@ Message character_equipment_message(const Character *character) {
 
 // --- Reading. ---
 
+bool character_blocks(const Environment *env, const Character *a, const Character *b) {
+    return env->callbacks.is_blocked &&
+           env->callbacks.is_blocked(env->callbacks.context, a->player_id, b->player_id);
+}
+
 bool character_may_act(const Environment *env, Character *character) {
     // However short the tick, a player can act on every one.
     RateLimit limit = {MIN_OF(REQUEST_INTERVAL_MS, env->rules.tick_ms) * US_PER_MS, REQUEST_BURST};

@@ -113,6 +113,9 @@ Message character_equipment_message(const Character *character);
 
 // --- Reading. ---
 
+// Whether either has blocked the other. Nothing may then pass between them.
+bool character_blocks(const Environment *env, const Character *a, const Character *b);
+
 // Counts an action against the player's rate, unless it would pass it.
 bool character_may_act(const Environment *env, Character *character);
 

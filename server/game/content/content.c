@@ -51,6 +51,7 @@ void content_destroy(Content *content) {
     free(content->blocks.items);
     free(content->placements.items);
     free(content->fixtures.items);
+    free(content->objects.items);
     free(content->starter_kit.items);
     free(content->scripts.items);
     free(content);

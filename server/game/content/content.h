@@ -183,6 +183,15 @@ typedef struct {
     const ContentLock *lock; // or NULL
 } ContentFixture;
 
+// A shared object, at its home.
+typedef struct {
+    const char *kind;
+    uint32_t space;
+    Root root;
+    bool can_be_snatched;
+    uint32_t return_s; // 0 for never
+} ContentObject;
+
 typedef struct {
     const char *id;
     const char *name;
@@ -290,6 +299,7 @@ typedef struct Content {
     ARRAY(ContentStore) stores;
     ARRAY(ContentPlacement) placements; // each inside its space's bounds
     ARRAY(ContentFixture) fixtures;
+    ARRAY(ContentObject) objects;
     ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
     ARRAY(ContentStack) starter_kit; // it fits in an empty bag
     ARRAY(ContentScript) scripts;    // in the order of their paths

@@ -7,6 +7,7 @@
 #include "server/host/console/audit.h"
 #include "server/host/console/call.h"
 #include "server/host/names.h"
+#include "server/host/safety.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +134,7 @@ static bool erase_now(Call *call, Redaction *redaction) {
     }
     bans_erase_account(bans, &account->row, redaction);
     passes_erase_account(access_passes(host->access), &account->row, redaction);
+    safety_erase_player(host, redaction);
     audit_erase(&host->journal, redaction);
     receipts_erase_player(&host->journal, redaction);
     feed_erase_player(&host->journal, host->unix_s, call->player_id);

@@ -4,6 +4,7 @@
 #include "server/game/tables.h"
 #include "server/host/api/events.h"
 #include "server/host/commands/inspect.h"
+#include "server/host/commands/reports.h"
 #include "server/host/console/audit.h"
 #include "server/host/console/call.h"
 
@@ -208,6 +209,7 @@ static void export_audit(Call *call) {
 static bool export(Call *call) {
     call->wants_json |= call->actor.role == ROLE_OPERATOR;
     inspect_player(call);
+    reports_export(call);
     call_render(call, INSPECT_TEXT, call->json);
     start_listing(call, &HISTORY_FORMAT, ledger_query(call), export_audit);
     return true;

@@ -20,6 +20,7 @@ typedef enum {
     // The id of these is the thing's own.
     TOPIC_RESOURCE,
     TOPIC_GROUND_ITEM,
+    TOPIC_OBJECT,
     TOPIC_FIXTURE
 } TopicKind;
 

@@ -12,6 +12,7 @@ static void print(SimPlayer *player, const GatherEvent *event) {
 
 static int run(const uint8_t *data, size_t size) {
     Sim *sim = small_world_start();
+    sim_command(sim, "/SpawnObject ball 0 0 0");
     SimPlayer *bystander = sim_join(sim, "Bystander");
     SimPlayer *player = sim_join(sim, "Visitor");
     bystander->listen = player->listen = print;
@@ -46,6 +47,12 @@ static void sow(FuzzCorpus *corpus) {
         "'grips':[{'holds':'weapon','position':[0,0,0],'rotation':[0,0,0,1]}]}" FUZZ_MARK
         "{'type':'RequestHandPose','drawn':true,'handsActive':true,'eyeHeight':1.5}" FUZZ_MARK
         "{'type':'follow','playerIds':[1]}" FUZZ_MARK "{'type':'setBudget','kbitPerSecond':99}",
+        "{'type':'gameMessage','topic':'t','data':{'a':[1]},'to':1,'requestId':0}" FUZZ_MARK
+        "{'type':'grabObject','objectId':1,'hand':'left','gripRotation':[0,0,0,1]}" FUZZ_MARK
+        "{'type':'moveObject','objectId':1,'position':[0,1,0]}" FUZZ_MARK
+        "{'type':'offerObject','objectId':1,'playerId':1}" FUZZ_MARK
+        "{'type':'throwObject','objectId':1}" FUZZ_MARK
+        "{'type':'report','playerId':1,'reason':'r'}" FUZZ_MARK "{'type':'unblock','playerId':1}",
         "{'type':'chat','text':'hello'}" FUZZ_MARK
         "{'type':'setCosmetics','cosmeticIds':['hat']}" FUZZ_MARK
         "{'type':'toggleCosmetic','cosmeticId':'hat'}" FUZZ_MARK "{'type':'getCosmetics'}" FUZZ_MARK

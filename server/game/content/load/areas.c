@@ -482,6 +482,23 @@ static void read_doors(Loader *loader, const Entry *area, uint32_t space) {
     }
 }
 
+static void read_objects(Loader *loader, const Entry *area, uint32_t space) {
+    Content *content = loader->content;
+    Entry entry;
+    for (EntryList list = entry_list(area, "objects"); entry_next_object(&list, &entry);) {
+        ContentObject object = {entry_id(&entry, "kind"), space, .root.yaw = read_yaw(&entry),
+                                .return_s = CONTENT_OBJECT_RETURN_DEFAULT_S};
+        entry_flag(&entry, "canBeSnatched", &object.can_be_snatched);
+        entry_whole(&entry, "returnSeconds", 0, INT32_MAX, &object.return_s);
+        if (read_place(loader, &entry, space, &object.root.position, "this object") &&
+            object.kind &&
+            loader_has_room(&entry, content->objects.count, CONTENT_OBJECTS_MAX, "objects")) {
+            object.kind = loader_keep(loader, object.kind);
+            ARRAY_PUSH(&content->objects, object);
+        }
+    }
+}
+
 static void read_area(Loader *loader, Entry *area) {
     entry_name_by(area, "id");
     entry_peek(area, "name"); // a label for whoever edits the file
@@ -491,6 +508,7 @@ static void read_area(Loader *loader, Entry *area) {
         read_stations(loader, area, "npcs", space);
         read_stations(loader, area, "stations", space);
         read_doors(loader, area, space);
+        read_objects(loader, area, space);
     } else {
         entry_abandon(area);
     }
@@ -498,7 +516,7 @@ static void read_area(Loader *loader, Entry *area) {
 
 // As against a group of areas, whose members are all objects with any names.
 static bool is_area(const Entry *entry) {
-    static const char *const LISTS[] = {"resources", "npcs", "stations", "doors"};
+    static const char *const LISTS[] = {"resources", "npcs", "stations", "doors", "objects"};
     for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
         const cJSON *list = entry_peek(entry, LISTS[i]);
         if (list && !cJSON_IsObject(list)) {

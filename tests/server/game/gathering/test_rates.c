@@ -91,13 +91,13 @@ START_TEST(yields_match_the_formula) {
     Tally tally = {0};
     Journal journal = {0};
     MemoryStore *store = memory_store_create();
-    Game *game =
-        game_create(&(GameDef){.content = load_world(),
-                               .rules = {.tick_ms = 600, .resource_range_m = 200},
-                               .seed = (uint64_t)_i,
-                               .journal = &journal,
-                               .stored = memory_store_source(store),
-                               .callbacks = {&tally, tally_gain, tally_gain, NULL, has_room}});
+    Game *game = game_create(
+        &(GameDef){.content = load_world(),
+                   .rules = {.tick_ms = 600, .resource_range_m = 200},
+                   .seed = (uint64_t)_i,
+                   .journal = &journal,
+                   .stored = memory_store_source(store),
+                   .callbacks = {&tally, tally_gain, tally_gain, NULL, .has_room = has_room}});
     start_sessions(game, rolled);
     while (game->gathering.rolls < ROLLS) {
         game_set_time(game, game_update(game), 0);

@@ -66,13 +66,14 @@ static bool has_room(void *context, uint16_t slot) {
 }
 
 static void start(Trial *trial, Content *content) {
-    trial->game = game_create(&(GameDef){.content = content,
-                                         .rules = trial->rules,
-                                         .seed = trial->seed++,
-                                         .journal = &trial->journal,
-                                         .stored = memory_store_source(trial->store),
-                                         .callbacks = {trial, send_to, broadcast, moved, has_room},
-                                         .now_us = trial->now_us});
+    trial->game = game_create(
+        &(GameDef){.content = content,
+                   .rules = trial->rules,
+                   .seed = trial->seed++,
+                   .journal = &trial->journal,
+                   .stored = memory_store_source(trial->store),
+                   .callbacks = {trial, send_to, broadcast, moved, .has_room = has_room},
+                   .now_us = trial->now_us});
     trial_settle(trial);
 }
 

@@ -1,0 +1,28 @@
+// Who has blocked whom. Only the one who made a block can lift it, but it holds both ways.
+#pragma once
+
+#include "base/memory.h"
+#include "server/journal/journal.h"
+
+enum {
+    BLOCKS_PER_PLAYER_MAX = 1000
+};
+
+typedef struct Blocks Blocks;
+
+typedef struct {
+    ARRAY(uint32_t) blocked;
+    ARRAY(uint32_t) blocked_by;
+} PlayerBlocks;
+
+Blocks *blocks_create(Journal *journal, RowSource stored);
+void blocks_destroy(Blocks *blocks);
+
+// Never NULL. It lasts until the next block is made.
+const PlayerBlocks *blocks_of(const Blocks *blocks, uint32_t player_id);
+
+// Whether either has blocked the other.
+bool blocks_separate(const Blocks *blocks, uint32_t a, uint32_t b);
+
+// Returns false if that would be one block too many.
+bool blocks_set(Blocks *blocks, uint32_t player_id, uint32_t other_id, bool is_blocked);
