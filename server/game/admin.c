@@ -391,6 +391,19 @@ bool admin_revoke_cosmetic(Game *game, uint32_t player_id, const char *cosmetic,
     return true;
 }
 
+// Anyone can pick up a pile that has no owner, so those that must not change hands go with theirs.
+static void remove_untradeable_piles(Game *game, const Character *character) {
+    transaction_begin(game->transaction, NULL);
+    for (size_t i = 0; i < game->ground.piles.count; i++) {
+        Pile *pile = (Pile *)game->ground.piles.items[i];
+        if (pile->dropped_by == character->player_id &&
+            !catalog_is_tradeable(&game->env.catalog, pile->stack.item)) {
+            transaction_take(game->transaction, pile->stack, in_pile(pile), CAUSE_EXPIRE);
+        }
+    }
+    transaction_commit(game->transaction);
+}
+
 bool admin_erase(Game *game, uint32_t player_id, Error *error) {
     if (!can_change(game, error)) {
         return false;
@@ -400,6 +413,7 @@ bool admin_erase(Game *game, uint32_t player_id, Error *error) {
         return error_set(error, "They are online.");
     }
     if (character) {
+        remove_untradeable_piles(game, character);
         ground_disown(&game->ground, character);
         roster_erase(&game->roster, character);
     }

@@ -209,6 +209,17 @@ START_TEST(an_untradeable_item_passes_neither_by_trade_nor_by_the_ground) {
 }
 END_TEST
 
+START_TEST(erasing_a_player_frees_no_untradeable_pile) {
+    Trial *trial = trial_create(medal_world(false), 1);
+    trial_give(trial, ANN, "medal", 1);
+    trial_drop(trial, ANN, "medal", 1);
+    trial_leave(trial, ANN);
+    ck_assert(admin_erase(trial->game, ANN + 1, NULL));
+    ck_assert_str_eq(trial_pick_up(trial, BOB, 1), "noGroundItem");
+    trial_destroy(trial);
+}
+END_TEST
+
 START_TEST(trading_back_and_forth_cannot_fill_the_ledger) {
     Trial *trial = trial_create(meadow_load(), 1);
     trial_give(trial, ANN, "logs", 1);
@@ -242,5 +253,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_request_needs_another_player_who_is_free);
     tcase_add_test(tests, requests_are_rationed_and_run_out);
     tcase_add_test(tests, an_untradeable_item_passes_neither_by_trade_nor_by_the_ground);
+    tcase_add_test(tests, erasing_a_player_frees_no_untradeable_pile);
     tcase_add_test(tests, trading_back_and_forth_cannot_fill_the_ledger);
 }
