@@ -23,6 +23,7 @@ lint-tidy: $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 lint-scripts:
 	@shellcheck -x $(SHELL_FILES)
 	@shellcheck --shell bash config/completion/*
+	@luacheck --quiet $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.lua' -print)
 	@pyflakes3 $(shell find $(C_FOLDERS) scripts -name node_modules -prune -o -name '*.py' -print)
 
 lint-layers: all

@@ -319,7 +319,9 @@ static void take_verdict(lua_State *lua, void *context) {
 
 bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request) {
     const Host *host = scripts->run.host;
-    if (!scripts->run.program || !message_is_request(request->type)) {
+    const Handler *veto = find_handler(scripts, HANDLER_VETO, message_name(request->type));
+    // Any other request is held to a rate by the server's own rules.
+    if (!veto && request->type != MESSAGE_CALL && request->type != MESSAGE_GAME_MESSAGE) {
         return true;
     }
     if (host->now_us <
@@ -330,12 +332,7 @@ bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request) {
     Asking asking;
     asking.character = roster_at(&host->game->roster, slot);
     asking.request = request;
-    RunDef def = {find_handler(scripts, HANDLER_VETO, message_name(request->type)),
-                  true,
-                  push_request,
-                  take_verdict,
-                  &asking,
-                  true};
+    RunDef def = {veto, true, push_request, take_verdict, &asking, true};
     while (def.handler && run_for_player(scripts, &def)) {
         def.handler = def.handler->next;
     }

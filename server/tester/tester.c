@@ -79,6 +79,9 @@ static int native_send(lua_State *lua) {
     }
     luaL_checktype(lua, 3, LUA_TTABLE);
     fields_read(lua, 3, &game_of(lua)->env.catalog, &message);
+    if (message.type == MESSAGE_MOVE_OBJECT) {
+        message.object_moved.time_ms = (uint32_t)(game_of(lua)->env.now_us / US_PER_MS);
+    }
     if (!test_player_send(check_player(lua), &message)) {
         return luaL_error(lua, "the player has left, or a field of that %s is over its limit",
                           name);

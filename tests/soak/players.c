@@ -209,6 +209,11 @@ static void dress(Soak *soak, GatherClient *client) {
     }
 }
 
+static void call(Soak *soak, GatherClient *client) {
+    Line number = facts_line("%u", 1 + soak_below(soak, 6));
+    gather_call(client, soak_below(soak, 3) > 0 ? "mint" : "doomed", number.text);
+}
+
 static void draw_or_sheathe(Soak *soak, GatherClient *client) {
     gather_set_drawn(client, soak_below(soak, 2));
 }
@@ -223,12 +228,14 @@ static void lose_body(Soak *soak, GatherClient *client) {
 static const struct {
     const char *name;
     void (*act)(Soak *soak, GatherClient *client);
-} ACTS[] = {ACT(walk),       ACT(walk),       ACT(gather),    ACT(gather),          ACT(gather),
-            ACT(gather),     ACT(stop),       ACT(equip),     ACT(equip),           ACT(unequip),
-            ACT(drop),       ACT(pick_up),    ACT(pick_up),   ACT(deposit),         ACT(withdraw),
-            ACT(use_door),   ACT(dress),      ACT(craft),     ACT(craft),           ACT(craft),
-            ACT(shop),       ACT(shop),       ACT(shop),      ACT(draw_or_sheathe), ACT(lose_body),
-            ACT(soak_trade), ACT(soak_trade), ACT(soak_trade)};
+} ACTS[] = {ACT(walk),      ACT(walk),       ACT(gather),     ACT(gather),
+            ACT(gather),    ACT(gather),     ACT(stop),       ACT(equip),
+            ACT(equip),     ACT(unequip),    ACT(drop),       ACT(pick_up),
+            ACT(pick_up),   ACT(deposit),    ACT(withdraw),   ACT(use_door),
+            ACT(dress),     ACT(craft),      ACT(craft),      ACT(craft),
+            ACT(shop),      ACT(shop),       ACT(shop),       ACT(draw_or_sheathe),
+            ACT(lose_body), ACT(soak_trade), ACT(soak_trade), ACT(soak_trade),
+            ACT(call),      ACT(call)};
 
 void soak_play(Soak *soak, SoakClient *client) {
     const SimPlayer *player = client->player;

@@ -113,7 +113,9 @@ static void require_clean_log(Soak *soak) {
     static const char ERROR[] = "\nerror: ";
     for (const char *at = buffer_text(&soak->sim->log); (at = strstr(at, ERROR)); at++) {
         const char *line = at + strlen(ERROR);
-        if (strncmp(line, "cannot save", strlen("cannot save")) != 0) {
+        // The script fails on purpose.
+        if (strncmp(line, "cannot save", strlen("cannot save")) != 0 &&
+            strncmp(line, "scripts/soak.lua:", strlen("scripts/soak.lua:")) != 0) {
             trace_fail(&soak->trace, "the server logged: %.*s", (int)strcspn(line, "\n"), line);
         }
     }
@@ -159,7 +161,8 @@ SoakOutcome soak_run(uint64_t seed, bool verbose) {
     soak_start_server(soak);
     require_clean_log(soak);
 
-    SoakOutcome outcome = {.digest = soak->sim->network.digest,
+    SoakOutcome outcome = {.call_results = (uint64_t)books_total(&soak->books.caused, "results"),
+                           .digest = soak->sim->network.digest,
                            .ledger_rows = memory_store_count(soak->sim->disk.store, "item_changes"),
                            .crashes = soak->crashes + 1,
                            .trades =

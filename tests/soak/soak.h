@@ -54,6 +54,7 @@ typedef struct {
     uint64_t ledger_rows;
     uint64_t crashes;
     uint64_t trades;
+    uint64_t call_results;
 } SoakOutcome;
 
 // Fails the test if a promise is broken.

@@ -33,6 +33,7 @@ START_TEST(a_seed_gives_the_same_run_again) {
     SoakOutcome first = soak_run(1, false);
     ck_assert_uint_gt(first.facts_checked, 100);
     ck_assert_uint_gt(first.ledger_rows, 20);
+    ck_assert_uint_gt(first.call_results, 0);
     ck_assert_uint_eq(soak_run(1, false).digest, first.digest);
     ck_assert_uint_ne(soak_run(2, false).digest, first.digest);
 }

@@ -1,5 +1,7 @@
 #include "tests/soak/world.h"
 
+#include "tests/soak/model/runs.h"
+
 #include <string.h>
 
 enum {
@@ -245,7 +247,8 @@ FileSet soak_world_edition(SoakWorld *world, Random *random) {
         }
         world->files[i] = (FileImage){PATHS[i], texts[i].data, texts[i].size};
     }
-    return (FileSet){world->files, SOAK_FILES};
+    world->files[SOAK_FILES] = (FileImage){"scripts/soak.lua", RUNS_SCRIPT, strlen(RUNS_SCRIPT)};
+    return (FileSet){world->files, COUNT_OF(world->files)};
 }
 
 void soak_world_free(SoakWorld *world) {

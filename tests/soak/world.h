@@ -45,7 +45,7 @@ extern const SoakRecipe SOAK_RECIPES[SOAK_RECIPE_COUNT];
 typedef struct {
     uint64_t first_seed; // most of each edition is drawn from this, and so is like the first
     Buffer texts[SOAK_FILES];
-    FileImage files[SOAK_FILES];
+    FileImage files[SOAK_FILES + 1]; // and the script
 } SoakWorld;
 
 void soak_world_free(SoakWorld *world);

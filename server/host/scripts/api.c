@@ -1,7 +1,6 @@
 #include "server/host/scripts/api.h"
 
 #include "server/game/character/cosmetics.h"
-#include "server/host/chat.h"
 #include "server/host/names.h"
 #include "server/host/scripts/storage.h"
 #include "server/lua/library.h"
@@ -364,7 +363,8 @@ static int player_notify(lua_State *lua) {
 }
 
 static void apply_announce(Host *host, const ScriptAction *action) {
-    chat_announce(host, action->text);
+    players_send_all(host->players,
+                     &(Message){MESSAGE_CHAT_HEARD, .chat_heard = {0, action->text}});
 }
 
 static int gather_announce(lua_State *lua) {

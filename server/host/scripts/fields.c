@@ -33,6 +33,16 @@ static void push_position(lua_State *lua, Position position) {
     }
 }
 
+static void push_rotation(lua_State *lua, Rotation rotation) {
+    float xyzw[4];
+    rotation_to_floats(rotation, xyzw);
+    lua_createtable(lua, COUNT_OF(xyzw), 0);
+    for (size_t i = 0; i < COUNT_OF(xyzw); i++) {
+        lua_pushnumber(lua, xyzw[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+}
+
 static void push_list(TableVisitor *own, const Field *list) {
     luaL_checkstack(own->lua, LUA_MINSTACK, NULL);
     lua_newtable(own->lua);
@@ -86,6 +96,9 @@ static void push_value(TableVisitor *own, const Field *field) {
     case FIELD_POSITION:
         push_position(lua, *(const Position *)value);
         return;
+    case FIELD_ROTATION:
+        push_rotation(lua, *(const Rotation *)value);
+        return;
     case FIELD_YAW:
         lua_pushnumber(lua, yaw_to_radians(*(const uint16_t *)value) * DEGREES_PER_RADIAN);
         return;
@@ -130,6 +143,16 @@ static const char *keep_string(const TableVisitor *own) {
     lua_pushvalue(own->lua, -1);
     luaL_ref(own->lua, own->strings);
     return text;
+}
+
+static Rotation read_rotation(lua_State *lua) {
+    float xyzw[4];
+    for (size_t i = 0; i < COUNT_OF(xyzw); i++) {
+        lua_geti(lua, -1, (lua_Integer)i + 1);
+        xyzw[i] = (float)lua_tonumber(lua, -1);
+        lua_pop(lua, 1);
+    }
+    return rotation_from_floats(xyzw);
 }
 
 static void read_list(TableVisitor *own, const Field *list) {
@@ -184,6 +207,9 @@ static void read_value(TableVisitor *own, const Field *field) {
     case FIELD_POSITION:
         *(Position *)value = program_check_position(lua, -1);
         return;
+    case FIELD_ROTATION:
+        *(Rotation *)value = read_rotation(lua);
+        return;
     case FIELD_YAW:
         *(uint16_t *)value = yaw_from_radians(lua_tonumber(lua, -1) / DEGREES_PER_RADIAN);
         return;
@@ -205,6 +231,8 @@ static void read_field(FieldVisitor *visitor, const Field *field) {
         read_value(own, field);
     } else if (field->type == FIELD_QUANTITY) {
         *(uint32_t *)field->value = 1;
+    } else if (field->type == FIELD_ROTATION) {
+        *(Rotation *)field->value = rotation_from_yaw(0);
     } else if (field->type == FIELD_TEXT) {
         *(const char **)field->value = "";
     }

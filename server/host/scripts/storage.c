@@ -38,6 +38,8 @@ static void stage_value(lua_State *lua, Character *owner, const char *name, cons
 static const char *check_value_name(lua_State *lua) {
     const char *name = program_check_name(lua, 1, VALUE_NAME_LENGTH_MAX);
     luaL_argcheck(lua, name[0] != TIMER_MARK, 1, "names that start with @ are the timers'");
+    luaL_argcheck(lua, strncmp(name, "uses:", strlen("uses:")) != 0, 1,
+                  "names that start with uses: count the uses of crafting's consumables");
     return name;
 }
 

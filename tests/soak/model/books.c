@@ -1,6 +1,7 @@
 #include "tests/soak/model/books.h"
 
 #include "tests/soak/model/exchanges.h"
+#include "tests/soak/model/runs.h"
 #include "tests/soak/model/trades.h"
 
 #include <assert.h>
@@ -16,7 +17,8 @@ static const char *const TRANSFERS[] = {
     "take equipment>",  "take bank>",        "expire ground>",  "crowdedOut ground>",
     "trade bag>player", "trade player>bag",  "craft bag>",      "craft >bag",
     "craftFailed bag>", "craftFailed >bag",  "burnOut >ground", "buy bag>",
-    "buy >bag",         "sell bag>",         "sell >bag",
+    "buy >bag",         "sell bag>",         "sell >bag",       "script bag>",
+    "script >bag",
 };
 
 static const struct {
@@ -58,6 +60,7 @@ void books_free(Books *books) {
     books_free_totals(&books->reported);
     books_free_totals(&books->asked);
     books_free_totals(&books->owed);
+    books_free_totals(&books->scripted);
     books_free_totals(&books->traded);
     books_free_totals(&books->unexplained);
 }
@@ -184,6 +187,7 @@ void books_watch(void *watcher, const Batch *batch) {
         facts_apply(&books->facts, &change);
         trades_read(books, &change);
         exchanges_read(books, &change);
+        runs_read(books, &change);
         if (holder) {
             count_row(books, &change, holder, 1);
         } else if (strcmp(change.table->name, "item_changes") == 0 && change.delete_by == 0) {
@@ -192,6 +196,7 @@ void books_watch(void *watcher, const Batch *batch) {
     }
     trades_end_commit(books);
     exchanges_end_commit(books);
+    runs_end_commit(books);
     books_free_totals(&books->traded);
     explain_own_moves(books);
     for (size_t i = 0; i < books->unexplained.all.count; i++) {

@@ -33,6 +33,7 @@ typedef struct {
     Totals asked;    // by "3 into bank": the own moves and trades that were asked for, and not made
     Totals traded;   // within a commit, by "3 to 4": the stacks of a trade, until it is judged
     Totals owed;     // within a commit: the rows that makings, purchases and sales still lack
+    Totals scripted; // within a commit: what the runs of scripts still lack
     Totals unexplained; // within a commit, by holder and item
 } Books;
 

@@ -1,5 +1,6 @@
 #include "tests/soak/model/witness.h"
 
+#include "tests/soak/model/runs.h"
 #include "tests/soak/model/trades.h"
 #include "tests/soak/world.h"
 
@@ -265,6 +266,7 @@ void witness_hear(Witness *witness, const GatherEvent *event) {
     witness->joined |= event->type == GATHER_EVENT_JOINED;
     witness->player_id = event->type == GATHER_EVENT_JOINED ? event->player_id : witness->player_id;
     pair_event(witness, event);
+    runs_hear(witness->books, witness->player_id, event);
     read_event(&reading, self, event);
     if (event->type == GATHER_EVENT_ITEM_GAINED) {
         Line name =
