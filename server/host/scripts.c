@@ -252,6 +252,43 @@ static void on_game_event(void *context, const GameEvent *event) {
     }
 }
 
+static Refusal on_game_message(void *context, Character *sender, const char *topic,
+                               const char *data) {
+    cJSON *fields = scripts_emit(context, "gameMessage", sender->player_id);
+    if (fields) {
+        json_text(fields, "topic", topic);
+        cJSON_AddItemToObject(fields, "data", cJSON_Parse(data));
+    }
+    return refusal_of(REFUSAL_NONE);
+}
+
+// One that has been removed has neither kind nor position, so it is no event.
+static void emit_object(Scripts *scripts, const char *name, const Character *character,
+                        uint32_t id) {
+    static const char *const AXES[] = {"x", "y", "z"};
+    const Game *game = scripts->run.game;
+    const Object *object = objects_find(&game->objects, id);
+    cJSON *fields = object ? scripts_emit(scripts, name, character->player_id) : NULL;
+    if (fields) {
+        json_integer(fields, "objectId", id);
+        json_text(fields, "kind", object->def.kind);
+        cJSON *place = json_object(fields, "position");
+        json_text(place, "space",
+                  catalog_id(&game->env.catalog, CONTENT_SPACES, object->entity.space));
+        for (size_t axis = 0; axis < COUNT_OF(AXES); axis++) {
+            json_real(place, AXES[axis], object->transform.position.mm[axis] / 1000.0);
+        }
+    }
+}
+
+static void on_grabbed(void *scripts, Character *character, uint32_t object_id) {
+    emit_object(scripts, "objectGrabbed", character, object_id);
+}
+
+static void on_released(void *scripts, Character *character, uint32_t object_id) {
+    emit_object(scripts, "objectReleased", character, object_id);
+}
+
 // --- Requests. ---
 
 typedef struct {
@@ -297,7 +334,13 @@ static int push_request(lua_State *lua, void *context) {
         request->type == MESSAGE_RESOURCE_GATHER
             ? resources_find(&game->resources, request->resource_gather.resource_id)
             : NULL;
-    if (door) {
+    const Object *object = request->type == MESSAGE_GRAB_OBJECT
+                               ? objects_find(&game->objects, request->grab_object.object_id)
+                               : NULL;
+    if (object) {
+        lua_pushstring(lua, object->def.kind);
+        lua_setfield(lua, -2, "kind");
+    } else if (door) {
         lua_pushstring(lua, door->content->name);
         lua_setfield(lua, -2, "name");
         lua_pushstring(lua, catalog_id(catalog, CONTENT_SPACES, door->leads_to));
@@ -567,6 +610,10 @@ Scripts *scripts_create(Host *host, CpuClock *cpu_clock) {
     Scripts *scripts = memory_alloc(1, sizeof *scripts);
     scripts->run = (ScriptRun){host, host->game, .clock = cpu_clock};
     scripts->turn_ends_at = SCRIPT_STEPS_PER_TURN;
+    host->game->objects.hooks =
+        (ObjectHooks){scripts, .grabbed = on_grabbed, .released = on_released};
+    host->game->messages.heard = on_game_message;
+    host->game->messages.context = scripts;
     Program *program;
     Error error;
     if (!load(admin_content(host->game), host->log, NULL, &program, &error)) {

@@ -2,6 +2,7 @@
 
 #include "server/game/character/cosmetics.h"
 #include "server/host/names.h"
+#include "server/host/scripts/sharing.h"
 #include "server/host/scripts/storage.h"
 #include "server/lua/library.h"
 #include "server/lua/ordering.h"
@@ -410,12 +411,14 @@ void api_open(lua_State *lua) {
     lua_register(lua, "xpcall", xpcall);
     luaL_setfuncs(lua, FUNCTIONS, 0);
     luaL_setfuncs(lua, STORAGE_FUNCTIONS, 0);
+    luaL_setfuncs(lua, SHARING_FUNCTIONS, 0);
 
     run_push_player_type(lua);
     luaL_setfuncs(lua, METAMETHODS, 0);
     lua_newtable(lua);
     luaL_setfuncs(lua, METHODS, 0);
     luaL_setfuncs(lua, STORAGE_METHODS, 0);
+    luaL_setfuncs(lua, SHARING_METHODS, 0);
     // getmetatable shows only the methods, so that no script can give players a __gc.
     lua_pushvalue(lua, -1);
     lua_setfield(lua, -3, "__metatable");

@@ -12,10 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const SCRIPT_EVENTS[] = {"started",       "joined",     "left",         "gathered",
-                                     "crafted",       "bought",     "sold",         "traded",
-                                     "dropped",       "pickedUp",   "levelGained",  "chat",
-                                     "enteredRegion", "leftRegion", "enteredSpace", NULL};
+const char *const SCRIPT_EVENTS[] = {
+    "started",     "joined",        "left",           "gathered",   "crafted",
+    "bought",      "sold",          "traded",         "dropped",    "pickedUp",
+    "levelGained", "chat",          "enteredRegion",  "leftRegion", "enteredSpace",
+    "gameMessage", "objectGrabbed", "objectReleased", NULL};
 
 // --- Arguments. ---
 

@@ -126,7 +126,8 @@ START_TEST(what_the_left_handler_does_is_stored_at_a_stop) {
                          "gather.rpc('left', function(player) return player:get('left') end)";
     Sim *sim = sim_create(&(SimDef){.files = fill(&folder, script)});
     sim_join(sim, "Ann");
-    operator_restart(sim);
+    sim_stop_server(sim);
+    sim_start_server(sim);
     ck_assert_str_eq(call(sim_join(sim, "Ann"), "left"), "7");
     sim_destroy(sim);
 }
