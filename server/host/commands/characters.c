@@ -35,7 +35,8 @@ static bool take(Call *call) {
 static bool set_level(Call *call) {
     const char *skill = argument_word(call);
     int64_t level = 0;
-    if (!argument_integer(call, "LEVEL", 1, LEVELS_MAX, &level) ||
+    uint32_t level_max = admin_content(call->host->game)->levels.count;
+    if (!argument_integer(call, "LEVEL", 1, level_max, &level) ||
         !admin_set_level(call->host->game, call->player_id, skill, (uint32_t)level, &call->error)) {
         return false;
     }
