@@ -281,7 +281,7 @@ static bool read_feed_query(const char *text, FeedQuery *query, Error *error) {
 
 static void get_events(Exchange *exchange, const HttpRequest *request) {
     const Services *services = &exchange->host->services;
-    FeedQuery query;
+    FeedQuery query = {0};
     Error why;
     if (exchange->actor.role == ROLE_MODERATOR) { // who may not see /History either
         refuse(exchange, &FORBIDDEN, "the feed is not for a moderator's token");
