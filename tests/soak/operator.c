@@ -56,6 +56,11 @@ static Line any_other_command(Soak *soak, const char *who) {
     Random *random = &soak->random;
     uint32_t number = soak_below(soak, 20);
     Line place = any_place(soak);
+    if (soak_below(soak, 8) == 0) {
+        return number < 10
+                   ? facts_line("spawnobject cup %s", place.text)
+                   : facts_line("%sobject %u", number % 2 ? "despawn" : "return", number - 9);
+    }
     switch (soak_below(soak, 13)) {
     case 0:
         return facts_line("setlevel %s %s %u", who, SKILLS[number % COUNT_OF(SKILLS)], 1 + number);

@@ -228,14 +228,40 @@ static void lose_body(Soak *soak, GatherClient *client) {
 static const struct {
     const char *name;
     void (*act)(Soak *soak, GatherClient *client);
-} ACTS[] = {ACT(walk),      ACT(walk),       ACT(gather),     ACT(gather),
-            ACT(gather),    ACT(gather),     ACT(stop),       ACT(equip),
-            ACT(equip),     ACT(unequip),    ACT(drop),       ACT(pick_up),
-            ACT(pick_up),   ACT(deposit),    ACT(withdraw),   ACT(use_door),
-            ACT(dress),     ACT(craft),      ACT(craft),      ACT(craft),
-            ACT(shop),      ACT(shop),       ACT(shop),       ACT(draw_or_sheathe),
-            ACT(lose_body), ACT(soak_trade), ACT(soak_trade), ACT(soak_trade),
-            ACT(call),      ACT(call)};
+} ACTS[] = {ACT(walk),
+            ACT(walk),
+            ACT(gather),
+            ACT(gather),
+            ACT(gather),
+            ACT(gather),
+            ACT(stop),
+            ACT(equip),
+            ACT(equip),
+            ACT(unequip),
+            ACT(drop),
+            ACT(pick_up),
+            ACT(pick_up),
+            ACT(deposit),
+            ACT(withdraw),
+            ACT(use_door),
+            ACT(dress),
+            ACT(craft),
+            ACT(craft),
+            ACT(craft),
+            ACT(shop),
+            ACT(shop),
+            ACT(shop),
+            ACT(draw_or_sheathe),
+            ACT(lose_body),
+            ACT(soak_handle_object),
+            ACT(soak_handle_object),
+            ACT(soak_handle_object),
+            ACT(soak_socialise),
+            ACT(soak_trade),
+            ACT(soak_trade),
+            ACT(soak_trade),
+            ACT(call),
+            ACT(call)};
 
 void soak_play(Soak *soak, SoakClient *client) {
     const SimPlayer *player = client->player;

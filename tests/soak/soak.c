@@ -156,6 +156,7 @@ SoakOutcome soak_run(uint64_t seed, bool verbose) {
     for (int round = 0; round < ROUNDS; round++) {
         storm(soak);
         calm(soak);
+        soak_call_roll(soak);
     }
     sim_crash_server(soak->sim, soak_below(soak, 2));
     soak_start_server(soak);

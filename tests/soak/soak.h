@@ -45,6 +45,7 @@ struct Soak {
     size_t order_count;
     uint32_t fault_mask; // the kinds of fault that this run has
     uint32_t crashes;
+    uint32_t messages_sent;
 };
 
 // What a run went through, to show that it tested something.
@@ -77,6 +78,14 @@ GatherStack soak_any_in_bag(Soak *soak, const GatherClient *client);
 
 void soak_trade(Soak *soak, GatherClient *client);
 void soak_answer_trade(Soak *soak, GatherClient *client, const GatherEvent *event);
+
+// --- social.c ---
+
+void soak_handle_object(Soak *soak, GatherClient *client);
+void soak_socialise(Soak *soak, GatherClient *client);
+
+// Once the views agree: a message to those near must reach just those who see its sender.
+void soak_call_roll(Soak *soak);
 
 // --- operator.c ---
 

@@ -205,6 +205,12 @@ static void write_areas(Author *author, Buffer *text) {
         element(text, keeps(author), "{'storeId':'" SOAK_STORE "','position':{'x':%d,'z':-0.5}}",
                 HUB_X_M[hub]);
     }
+    buffer_append_text(text, "],'objects':[");
+    for (size_t hub = 0; hub < COUNT_OF(HUB_X_M); hub++) {
+        element(text, keeps(author),
+                "{'kind':'ball','position':{'x':%d,'z':0},'canBeSnatched':%s,'returnSeconds':4}",
+                HUB_X_M[hub], hub % 2 ? "true" : "false");
+    }
     buffer_append_text(text, "],'doors':[");
     element(text, author->has_inn,
             "{'position':{'x':0,'y':0,'z':1},'to':{'space':'inn','position':{'x':1,'y':0,'z':1}}}");

@@ -54,6 +54,19 @@ static double distance_m(const Viewing *viewing, const char *space, Position pos
                : INFINITY;
 }
 
+static bool are_parted(const Viewing *viewing, uint32_t other_id) {
+    const MemoryStore *store = viewing->sim->disk.store;
+    uint32_t own_id = gather_self(viewing->witness->client)->id;
+    for (size_t row = 0; row < memory_store_count(store, "blocks"); row++) {
+        int64_t by = memory_store_integer(store, "blocks", row, "player_id");
+        int64_t of = memory_store_integer(store, "blocks", row, "blocked_id");
+        if ((by == own_id && of == other_id) || (by == other_id && of == own_id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void compare_player(const Viewing *viewing, const GatherPlayer *sender) {
     const GatherClient *client = viewing->witness->client;
     CharacterReport report;
@@ -63,8 +76,10 @@ static void compare_player(const Viewing *viewing, const GatherPlayer *sender) {
     const GatherPlayer *shown = gather_player(client, sender->id);
     double range_m = viewing->sim->settings.relay.view_range_m;
     if (compare_presence(viewing, facts_line("player %u", sender->id), shown,
-                         distance_m(viewing, report.space, report.root.position), range_m,
-                         PLAYER_SLACK_M(range_m))) {
+                         are_parted(viewing, sender->id)
+                             ? INFINITY
+                             : distance_m(viewing, report.space, report.root.position),
+                         range_m, PLAYER_SLACK_M(range_m))) {
         const char *tool = gather_catalog_id(client, GATHER_TABLE_ITEMS, shown->tool_item);
         const char *wrong = NULL;
         if (gap_m(shown->position, report.root.position) > ROOT_TOLERANCE_M) {
@@ -108,6 +123,33 @@ static void compare_resources(const Viewing *viewing) {
     }
     if (found != gather_resource_count(client)) {
         differ(viewing, facts_line("it shows a resource that is gone"));
+    }
+}
+
+static void compare_objects(const Viewing *viewing) {
+    const GatherClient *client = viewing->witness->client;
+    uint32_t found = 0;
+    ObjectReport report;
+    for (size_t cursor = 0; admin_next_object(viewing->sim->host->game, &cursor, &report);) {
+        const GatherObject *shown = gather_object(client, report.object_id);
+        OnlinePlayer owner;
+        if (report.owner_id &&
+            !players_find(viewing->sim->host->players, report.owner_id, &owner)) {
+            differ(viewing, facts_line("the owner of object %u has gone", report.object_id));
+        }
+        if (!compare_presence(viewing, facts_line("object %u", report.object_id), shown,
+                              distance_m(viewing, report.space, report.position),
+                              viewing->sim->settings.game.resource_range_m, SCENERY_SLACK_M)) {
+            continue;
+        }
+        found++;
+        if (shown->owner_id != report.owner_id || shown->held != report.held ||
+            gap_m(shown->position, report.position) > 0 || strcmp(shown->kind, report.kind) != 0) {
+            differ(viewing, facts_line("object %u is not as on the server", report.object_id));
+        }
+    }
+    if (found != gather_object_count(client)) {
+        differ(viewing, facts_line("it shows an object that is gone"));
     }
 }
 
@@ -176,6 +218,7 @@ static void compare_view(Viewing *viewing, const Witness *const *witnesses, size
     }
     compare_resources(viewing);
     compare_piles(viewing);
+    compare_objects(viewing);
 }
 
 bool views_agree(const Sim *sim, const Witness *const *witnesses, size_t count, Error *difference) {

@@ -5,6 +5,7 @@
 #include "tests/soak/world.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FIRST_SPAWNED_ID 1000001
@@ -221,9 +222,30 @@ static void pair_event(Witness *witness, const GatherEvent *event) {
         pair(witness, "pile", event->ground_item->id, type == GATHER_EVENT_GROUND_ITEM_ENTERED);
     } else if (type == GATHER_EVENT_TRADE_OPENED || type == GATHER_EVENT_TRADE_CLOSED) {
         pair(witness, "trade", 0, type == GATHER_EVENT_TRADE_OPENED);
+    } else if (type == GATHER_EVENT_OBJECT_ENTERED || type == GATHER_EVENT_OBJECT_LEFT) {
+        pair(witness, "object", event->object->id, type == GATHER_EVENT_OBJECT_ENTERED);
     } else if (type == GATHER_EVENT_FIXTURE_ENTERED || type == GATHER_EVENT_FIXTURE_LEFT) {
         pair(witness, "fixture", event->fixture->id, type == GATHER_EVENT_FIXTURE_ENTERED);
     }
+}
+
+size_t witness_last_message(const Witness *witness, uint32_t player_id) {
+    size_t number = 0;
+    map_get_text(&witness->last_messages, facts_line("reliable %u", player_id).text, &number);
+    return number;
+}
+
+static void hear_message(Witness *witness, const GatherEvent *event) {
+    size_t number = strtoul(event->json, NULL, 10);
+    if (strcmp(event->reason, facts_line("unreliable %u", event->player_id).text) == 0) {
+        return;
+    }
+    if (strcmp(event->reason, facts_line("reliable %u", event->player_id).text) != 0 ||
+        number <= witness_last_message(witness, event->player_id)) {
+        trace_fail(witness->books->trace, "message: client %u got `%s` %zu from %u, out of turn",
+                   witness->number, event->reason, number, event->player_id);
+    }
+    map_put_text(&witness->last_messages, event->reason, number);
 }
 
 static void hear_end(Witness *witness, const GatherEvent *event) {
@@ -254,6 +276,7 @@ void witness_begin(Witness *witness, Books *books, const GatherClient *client, u
 void witness_end(Witness *witness) {
     map_free(&witness->reader.positions);
     map_free(&witness->present);
+    map_free(&witness->last_messages);
 }
 
 void witness_hear(Witness *witness, const GatherEvent *event) {
@@ -274,6 +297,8 @@ void witness_hear(Witness *witness, const GatherEvent *event) {
         books_report(witness->books, name.text, event->quantity);
     } else if (event->type == GATHER_EVENT_TRADE_CLOSED && strcmp(event->reason, "done") == 0) {
         trades_hear_done(witness->books, witness->player_id);
+    } else if (event->type == GATHER_EVENT_GAME_MESSAGE) {
+        hear_message(witness, event);
     } else if (event->type == GATHER_EVENT_DISCONNECTED) {
         hear_end(witness, event);
     }

@@ -14,11 +14,15 @@ typedef struct {
     FactReader reader;
     Map present; // what has entered or been shown
     uint64_t facts_checked;
+    Map last_messages; // by sender: the number of the newest reliable one
 } Witness;
 
 void witness_begin(Witness *witness, Books *books, const GatherClient *client, unsigned number);
 void witness_end(Witness *witness);
 void witness_hear(Witness *witness, const GatherEvent *event);
+
+// 0 if it has had no reliable message from that player.
+size_t witness_last_message(const Witness *witness, uint32_t player_id);
 
 // Calls `visit` with each stored fact that the client now shows, the empty ones included.
 typedef void FactVisitor(void *context, const char *name, const char *value);
