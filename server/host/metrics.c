@@ -4,6 +4,7 @@
 #include "gather/api.h"
 #include "server/game/admin.h"
 #include "server/host/host_state.h"
+#include "server/host/scripts.h"
 
 #include <string.h>
 
@@ -95,6 +96,10 @@ static void write_game(const Host *host, Buffer *out) {
     put(out, "gatherd_yields_total", counters.yields, "Rolls that succeeded.");
     put(out, "gatherd_swings_total", counters.swings, "Swings that landed.");
     put(out, "gatherd_moves_refused_total", counters.moves_refused, "Moves that were corrected.");
+    ScriptCounters scripts = scripts_counters(host->scripts);
+    put(out, "gatherd_script_runs_total", scripts.runs, "Runs of the scripts' handlers.");
+    put(out, "gatherd_script_failures_total", scripts.failures,
+        "Runs that had an error or passed a budget, and events that were dropped.");
 }
 
 // An id has no line break, which is the third thing that a label must escape.

@@ -35,6 +35,7 @@ struct Scripts {
     uint64_t queued_since_us;
     uint32_t chain;        // of the events that the present run causes
     uint64_t turn_ends_at; // in the steps of all runs
+    uint64_t long_steps;   // that requests have had in this turn
 
     ScriptCommand command_texts[SCRIPT_COMMANDS_MAX];
     Command commands[SCRIPT_COMMANDS_MAX];
@@ -303,6 +304,7 @@ static bool run_for_player(Scripts *scripts, const RunDef *def) {
     Outcome outcome;
     run_handler(&scripts->run, def, &outcome);
     charge(scripts, asking->character, outcome.steps);
+    scripts->long_steps += outcome.steps - MIN_OF(outcome.steps, SCRIPT_SHORT_RUN_STEPS);
     if (!outcome.ok) {
         char message[SENTENCE_LENGTH_MAX + 1] =
             "The game's script failed. The server's log says why.";
@@ -370,6 +372,11 @@ bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request) {
     if (host->now_us <
         rate_within_credit_us(&scripts->by_slot[slot].cost, SCRIPT_PLAYER_CREDIT_MS * US_PER_MS)) {
         players_refuse(host->players, slot, request->type, "rate", "Too many requests at once.");
+        return false;
+    }
+    // A whole crowd may meet the same endless loop at once, each within their own share.
+    if (scripts->long_steps > SCRIPT_LONG_STEPS_PER_TURN) {
+        players_refuse(host->players, slot, request->type, "rate", "The game is busy. Try again.");
         return false;
     }
     Asking asking;
@@ -519,6 +526,7 @@ uint64_t scripts_update(Scripts *scripts) {
         }
     }
     // The requests of the next turn get a share of their own.
+    scripts->long_steps = 0;
     scripts->turn_ends_at = run->steps + SCRIPT_STEPS_PER_TURN;
     bool has_events = scripts->events.count > scripts->events_done && !host->journal.failing;
     return has_events ? host->now_us : MAX_OF(next_us, host->now_us);

@@ -35,7 +35,7 @@ static bool is_in_class(unsigned char letter, unsigned char class) {
     if (!found && name != 'z') {
         return letter == class;
     }
-    // The terminal sets a locale, which must not decide what a script does.
+    // Only ASCII, so that no locale decides what a script does.
     bool is_in = found ? letter < 0x80 && TESTS[found - NAMES](letter) : letter == 0;
     return is_in != is_negated;
 }

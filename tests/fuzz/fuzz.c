@@ -16,6 +16,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_LINES,
                                                 &FUZZ_CONSOLE,
                                                 &FUZZ_TEMPLATE,
+                                                &FUZZ_PATTERNS,
                                                 &FUZZ_CONTROL,
                                                 &FUZZ_ANSWERS,
                                                 &FUZZ_REPL,

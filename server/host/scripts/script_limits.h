@@ -28,6 +28,9 @@ enum {
     // What one player's requests and events may cost.
     SCRIPT_PLAYER_STEPS_PER_S = 500000,
     SCRIPT_PLAYER_CREDIT_MS = 2000,
+    // And those of all players in one turn, not counting the first steps of each run.
+    SCRIPT_LONG_STEPS_PER_TURN = 1000000,
+    SCRIPT_SHORT_RUN_STEPS = 5000,
 
     SCRIPT_DELAY_MIN_MS = 10,
     SCRIPT_DELAY_MAX_DAYS = 3650,

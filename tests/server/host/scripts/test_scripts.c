@@ -106,6 +106,25 @@ START_TEST(a_player_who_keeps_using_up_the_budget_is_slowed) {
     sim_destroy(sim);
 }
 
+START_TEST(a_crowd_that_meets_an_endless_loop_does_not_hold_up_the_turn) {
+    Folder folder;
+    Sim *sim = sim_create(&(SimDef){.files = fill(&folder, BANK)});
+    SimPlayer *crowd[12];
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        crowd[i] = sim_join(sim, (char[]){'P', 'x', (char)('a' + i), '\0'});
+    }
+    sim->stalled_until_us = sim->network.now_us + US_PER_S; // so that all arrive in one turn
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        gather_call(crowd[i]->client, "spin", NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        sim_await(crowd[i], GATHER_EVENT_REFUSED);
+    }
+    ck_assert_uint_le(scripts_counters(sim->host->scripts).runs, 5);
+    ck_assert_str_eq(call(crowd[0], "look"), "[0,0]");
+    sim_destroy(sim);
+}
+
 START_TEST(timers_wait_for_a_failing_disk) {
     Folder folder;
     Sim *sim = sim_create(&(SimDef){.files = fill(&folder, BANK)});
@@ -137,6 +156,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, erasing_a_player_ends_their_timers_and_scores);
     tcase_add_test(tests, a_reload_is_whole_or_nothing);
     tcase_add_test(tests, a_player_who_keeps_using_up_the_budget_is_slowed);
+    tcase_add_test(tests, a_crowd_that_meets_an_endless_loop_does_not_hold_up_the_turn);
     tcase_add_test(tests, timers_wait_for_a_failing_disk);
     tcase_add_test(tests, what_the_left_handler_does_is_stored_at_a_stop);
 }
