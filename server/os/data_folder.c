@@ -103,12 +103,20 @@ static bool lock_file(DataFolder *folder, Error *error) {
     return locked;
 }
 
+// A folder opens only for reading, so it takes only a shared lock: each server sets one, and then
+// looks for another's. It is not flock's, on which a client with its key file here would wait.
+static bool is_marked_by_another(int folder) {
+    struct flock ours = {.l_type = F_RDLCK};
+    struct flock other = {.l_type = F_WRLCK};
+    return fcntl(folder, F_OFD_SETLK, &ours) == 0 && fcntl(folder, F_OFD_GETLK, &other) == 0 &&
+           other.l_type != F_UNLCK;
+}
+
 // The folder itself is locked, since nobody can delete that as stale. The file is locked too: it
 // names the holder, and a network file system may lock nothing else.
 static bool lock(DataFolder *folder, Error *error) {
     folder->folder_lock = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder->folder_lock >= 0 && flock(folder->folder_lock, LOCK_EX | LOCK_NB) != 0 &&
-        errno == EWOULDBLOCK) {
+    if (folder->folder_lock >= 0 && is_marked_by_another(folder->folder_lock)) {
         return name_holder(folder, error);
     }
     if (!lock_file(folder, error)) {

@@ -25,3 +25,7 @@ class KeyFiles(EndToEnd):
         self.assertEqual(result.returncode, 1)
         self.assertIn("holds no key", result.stderr)
         self.assertTrue(link.is_char_device())
+
+    def test_a_key_may_lie_in_a_running_servers_data_folder(self):
+        server = self.start_server()
+        self.join(server, "Ada", key="data/Ada")
