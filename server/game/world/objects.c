@@ -454,7 +454,9 @@ Refusal objects_move(Objects *objects, Character *character, const ObjectMovedMe
     }
     uint64_t now_ms = env->now_us / US_PER_MS;
     int32_t age_ms = (int32_t)((uint32_t)now_ms - move->time_ms);
-    uint64_t time_ms = recent_ms(env, now_ms - MIN_OF((uint64_t)MAX_OF(age_ms, 0), now_ms));
+    // It must be later than any time that recent_ms has given, or receivers would ignore it.
+    age_ms = MIN_OF(MAX_OF(age_ms, 0), SAMPLE_AGE_MAX_MS - 1);
+    uint64_t time_ms = now_ms - MIN_OF((uint64_t)age_ms, now_ms);
     RefusalReason reason = judge_move(object, move->transform.position, time_ms);
     if (reason == REFUSAL_NONE) {
         object->sent_time_ms = move->time_ms;

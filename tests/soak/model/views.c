@@ -145,7 +145,9 @@ static void compare_objects(const Viewing *viewing) {
         found++;
         if (shown->owner_id != report.owner_id || shown->held != report.held ||
             gap_m(shown->position, report.position) > 0 || strcmp(shown->kind, report.kind) != 0) {
-            differ(viewing, facts_line("object %u is not as on the server", report.object_id));
+            differ(viewing, facts_line("object %u is %.3f m off, with owner %u for %u",
+                                       report.object_id, gap_m(shown->position, report.position),
+                                       shown->owner_id, report.owner_id));
         }
     }
     if (found != gather_object_count(client)) {

@@ -186,6 +186,18 @@ START_TEST(a_late_joiner_and_one_who_lost_the_stream_get_the_present) {
 }
 END_TEST
 
+START_TEST(a_move_that_waited_out_a_stall_is_not_taken_for_old_news) {
+    grab(ann);
+    sim_run(sim, 2 * US_PER_S);
+    sim->stalled_until_us = sim->network.now_us + 2 * US_PER_S;
+    gather_grab_object(ann->client, ball, GATHER_HAND_LEFT, NULL);
+    move(ann, 2, 1, 0);
+    gather_release_object(ann->client, ball);
+    await_owner(bob, 0);
+    assert_at(seen_by(bob)->position, 2, 1, 0);
+}
+END_TEST
+
 START_TEST(an_owner_who_vanishes_lets_go) {
     grab(ann);
     move(ann, 2, 1.5, 0);
@@ -291,6 +303,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, moves_that_cannot_be_reach_nobody);
     tcase_add_test(tests, a_held_object_is_in_the_hand_that_the_receiver_sees);
     tcase_add_test(tests, a_late_joiner_and_one_who_lost_the_stream_get_the_present);
+    tcase_add_test(tests, a_move_that_waited_out_a_stall_is_not_taken_for_old_news);
     tcase_add_loop_test(tests, an_owner_who_vanishes_lets_go, 0, 3);
     tcase_add_test(tests, it_goes_with_a_holder_who_streams_nothing_and_later_goes_home);
     tcase_add_test(tests, what_an_operator_spawns_stays_until_it_is_despawned);
