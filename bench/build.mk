@@ -19,6 +19,7 @@ $(call relay_bench,baseline_bots,rig gltf,libenet $(GLTF_PACKAGES))
 $(call relay_bench,floor_server,protocol,libsodium)
 $(call relay_bench,floor_bots,protocol,libsodium)
 $(call relay_bench,proxy)
+$(call relay_bench,picture,client rig gltf protocol,libenet $(GLTF_PACKAGES))
 
 -include $(filter-out bench/build.mk,$(wildcard bench/*.mk))
 

@@ -31,6 +31,7 @@ static const char HELP[] =
     "  --warmup S         how long to run in place before measuring (1)\n"
     "  --groups           with gather: spread out in groups first, and work what is near\n"
     "  --fingers          send fingers too\n"
+    "  --noise            add the noise of trackers: 0.5 mm and 0.1 degrees\n"
     "  --budget KBIT      ask for at most this many kbit/s of poses each\n"
     "  --prefix TEXT      name the bots TEXT0001 and so on, not after the scenario\n"
     "  --key FILE         the secret that the bots' keys follow from, made on first use\n"

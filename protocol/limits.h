@@ -2,8 +2,8 @@
 #pragma once
 
 enum {
-    PROTOCOL_VERSION_MIN = 1,
-    PROTOCOL_VERSION_MAX = 1,
+    PROTOCOL_VERSION_MIN = 2,
+    PROTOCOL_VERSION_MAX = 2,
     PROTOCOL_DEFAULT_PORT = 10578,
 
     DATAGRAM_SIZE_MAX = 1200,   // ENet's MTU, and the lane's

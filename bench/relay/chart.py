@@ -1,10 +1,10 @@
-"""Draws figures against the number of players, as SVG panels side by side on logarithmic axes."""
+"""Draws figures as SVG panels side by side on logarithmic axes."""
 
 import math
 
 PANEL_WIDTH, HEIGHT = 320, 330
 LEFT, RIGHT, TOP, BOTTOM = 46, 18, 36, 230
-COLOURS = {"gatherd": "#1f6feb", "baseline": "#cf222e", "floor": "#6e7781"}
+COLOURS = {"gatherd": "#1f6feb", "baseline": "#cf222e", "floor": "#6e7781", "release": "#bf8700"}
 
 
 class Axis:
@@ -32,15 +32,15 @@ def stroke(name):
     return f'fill="none" stroke="{COLOURS[name.split(",")[0]]}" stroke-width="2"{dashes}'
 
 
-def panel(title, series):
-    """`series` maps a name to (players, value) points. A name with a comma is drawn dashed."""
+def panel(title, series, caption):
+    """`series` maps a name to (x, value) points. A name with a comma is drawn dashed."""
     series = {name: [point for point in points if point[1] > 0] for name, points in series.items()}
     every = [point for points in series.values() for point in points]
-    x = Axis([players for players, _ in every], LEFT, PANEL_WIDTH - RIGHT)
+    x = Axis([at for at, _ in every], LEFT, PANEL_WIDTH - RIGHT)
     y = Axis([value for _, value in every], BOTTOM, TOP)
     middle = (x.start + x.end) / 2
     yield text(middle, 20, title, extra=' font-weight="bold" font-size="13"')
-    yield text(middle, BOTTOM + 32, "players in one place")
+    yield text(middle, BOTTOM + 32, caption)
     for tick in x.ticks:
         yield f'<path d="M{x(tick)} {TOP}V{BOTTOM}" stroke="#e4e7eb"/>'
         yield text(x(tick), BOTTOM + 15, f"{tick:g}")
@@ -48,7 +48,7 @@ def panel(title, series):
         yield f'<path d="M{x.start} {y(tick)}H{x.end}" stroke="#e4e7eb"/>'
         yield text(LEFT - 6, y(tick) + 4, f"{tick:g}", "end")
     for row, (name, points) in enumerate(series.items()):
-        places = [(x(players), y(value)) for players, value in points]
+        places = [(x(at), y(value)) for at, value in points]
         yield f'<polyline points="{" ".join(f"{a},{b}" for a, b in places)}" {stroke(name)}/>'
         for a, b in places:
             yield f'<circle cx="{a}" cy="{b}" r="2.5" fill="{COLOURS[name.split(",")[0]]}"/>'
@@ -57,8 +57,8 @@ def panel(title, series):
         yield text(LEFT + 30, key_y, name, "start")
 
 
-def draw(panels):
-    """`panels` maps a title to its series."""
+def draw(panels, caption):
+    """`panels` maps a title to its series. `caption` names the x axis."""
     width = PANEL_WIDTH * len(panels)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {HEIGHT}" width="{width}"'
@@ -68,7 +68,7 @@ def draw(panels):
     for index, (title, series) in enumerate(panels.items()):
         lines += [
             f'<g transform="translate({index * PANEL_WIDTH})">',
-            *panel(title, series),
+            *panel(title, series, caption),
             "</g>",
         ]
     return "\n".join([*lines, "</svg>", ""])

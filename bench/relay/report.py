@@ -15,6 +15,8 @@ COLUMNS = {
     "age p50": "{p50:.1f}",
     "age p99": "{p99:.1f}",
     "kbit/s": "{kbitPerS:,.0f}",
+    "errorMm p50": "{errorP50:.1f}",
+    "p99": "{errorP99:.0f}",
     "MiB": "{mebibytes:.0f}",
     "bots' CPU": "{botCpu:.0%}",
 }

@@ -9,6 +9,7 @@ from report import median_of
 from runs import BENCH, Link, Variant, cpu_seconds, resident_bytes
 
 CROWD = 1000
+LEAN_KBIT_PER_S = 720  # with IP and UDP headers, which the figures leave out
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
 BASELINE_CURVE = (16, 40, 60, 70, 80, 90, 100, 110, 120)
 STEAL_MAX = 0.1  # of a core; a run that lost more is made again
@@ -20,16 +21,23 @@ VARIANTS = (
     Variant("AES, no offloads", send_offload=False, receive_offload=False),
     Variant("ChaCha, offloads", cipher="chacha"),
 )
+SLOW_LINK = Link("500 kbit/s", delay_ms=10, kbit_per_s=500)
+FAR_LINK = Link("100 ms round trip, 2% loss", loss_percent=2, delay_ms=50)
 LINKS = (
     Link("clean"),
     Link("5% loss", loss_percent=5),
     Link("100 ± 30 ms each way", delay_ms=100, jitter_ms=30),
-    Link("500 kbit/s", delay_ms=10, kbit_per_s=500),
 )
+PICTURE_CROWD = 300
+PICTURE_BUDGETS = (125, 250, 500, 700, 1000, 2000)
 
 
 def faults(result):
     return result["bots"] - result["connected"] + result["errors"]
+
+
+def kbit_per_s(result):
+    return result["bytesPerClientPerSecond"] * 8 / 1000
 
 
 def holds(result):
@@ -42,6 +50,8 @@ class Rows:
     NAMES = (
         "crowd",
         "room",
+        "groups",
+        "picture",
         "spread",
         "gather",
         "market",
@@ -54,8 +64,9 @@ class Rows:
         "curve",
     )
 
-    def __init__(self, runner, report, rounds, out):
+    def __init__(self, runner, release, report, rounds, out):
         self.runner = runner
+        self.release = release  # the runner of a release to compare with, or None
         self.report = report
         self.rounds = rounds
         self.out = out
@@ -75,6 +86,13 @@ class Rows:
 
     def _load(self, *arguments, **options):
         return self._run("gatherd", self.runner.load, *arguments, **options)
+
+    def _both(self, *arguments, **options):
+        """Named runs of gatherd and then of the release, if there is one."""
+        runs = [("gatherd", self._load(*arguments, **options))]
+        if self.release:
+            runs.append(("release", self._run("release", self.release.load, *arguments, **options)))
+        return runs
 
     def _floor(self, *arguments, **options):
         return self._run("floor", self.runner.floor, *arguments, **options)
@@ -102,20 +120,24 @@ class Rows:
         return result
 
     def crowd(self):
-        """1,000 players in one place, beside the floor and the baseline; joining and memory"""
+        """1,000 players in one place, beside the floor, the baseline and the release; joining and memory"""
         limit = self._baseline_limit()
         rounds, baselines = [], []
         for _ in range(self.rounds):
-            ours = self._load(CROWD)
-            rounds.append((ours, self._floor(ours), self._floor(ours, receives=True)))
+            ours, *release = (run for _, run in self._both(CROWD))
+            lean = self._load(CROWD, settings=[f"Network:uClientKbps={LEAN_KBIT_PER_S}"])
+            floors = self._floor(ours), self._floor(ours, receives=True)
+            rounds.append((ours, lean, *floors, *release))
             baselines.append(self._baseline_held(limit))
-        ours, floor, both_ways = map(median_of, zip(*rounds))
+        ours, lean, floor, both_ways, *release = map(median_of, zip(*rounds))
         # Its limit may differ between rounds, so one whole run stands for it.
         baseline = sorted(baselines, key=lambda run: run["usPerPose"])[(self.rounds - 1) // 2]
         self.report.results(
             "A crowd",
             [
                 ("gatherd", ours),
+                (f"gatherd, uClientKbps={LEAN_KBIT_PER_S}", lean),
+                *(("release", run) for run in release),
                 ("floor", floor),
                 ("floor that also receives", both_ways),
                 ("baseline, at its limit", baseline),
@@ -125,7 +147,12 @@ class Rows:
         target("crowd: nearest Hz", ours["nearestHz"], "≥", 28)
         target("crowd: farthest Hz", ours["farthestHz"], "≥", 2)
         target("crowd: age p99, ms", ours["p99"], "≤", 40)
-        target("crowd: Mbit/s a client", ours["bytesPerClientPerSecond"] * 8 / 1e6, "≤", 2)
+        target("crowd: kbit/s a client", kbit_per_s(ours), "≤", 975)
+        target("lean crowd: kbit/s a client", kbit_per_s(lean), "≤", 700)
+        target("lean crowd: nearest Hz", lean["nearestHz"], "≥", 28)
+        target("lean crowd: farthest Hz", lean["farthestHz"], "≥", 2)
+        for run in release:
+            target("lean crowd: CPU over the release's", lean["cpu"] / run["cpu"], "≤", 1)
         target("crowd: dropped or wrong", faults(ours), "≤", 0)
         target(
             "crowd: baseline's CPU a pose over ours",
@@ -139,12 +166,57 @@ class Rows:
 
     def room(self):
         """16 players"""
-        runs = [self._load(16) for _ in range(self.rounds)]
-        ours = median_of(runs)
-        self.report.results("A small room", [("gatherd", ours)])
+        rounds = [self._both(16) for _ in range(self.rounds)]
+        medians = [(side[0][0], median_of([run for _, run in side])) for side in zip(*rounds)]
+        self.report.results("A small room", medians)
+        runs = [sides[0][1] for sides in rounds]
         missing = sum(run["samplePosesExpected"] - run["samplePosesReceived"] for run in runs)
         self.report.target("room: poses not delivered", missing, "≤", 0)
-        self.report.target("room: age p99, ms", ours["p99"], "≤", 2)
+        self.report.target("room: age p99, ms", medians[0][1]["p99"], "≤", 10)
+        self.report.target("room: kbit/s", kbit_per_s(medians[0][1]), "≤", 200)
+
+    def groups(self):
+        """240 players in groups of 20: on a clean link and a far one, with noise, with fingers"""
+        group = {"count": 240, "scenario": "spread", "settings": camps.SETTINGS}
+        clean = self._both(**group)
+        far = self._both(**group, link=FAR_LINK)
+        results = clean + [(f"{name}, {FAR_LINK.name}", run) for name, run in far]
+        results += [(f"{name}, fingers", run) for name, run in self._both(**group, flags=["--fingers"])]
+        results.append(("gatherd, noise", self._load(**group, flags=["--noise"])))
+        self.report.results("Groups of 20", results)
+        ours = clean[0][1]
+        missing = ours["samplePosesExpected"] - ours["samplePosesReceived"]
+        self.report.target("groups: poses not delivered", missing, "≤", 0)
+        self.report.target("groups: kbit/s", kbit_per_s(ours), "≤", 175)
+        self.report.target("groups on a far link: kbit/s", kbit_per_s(far[0][1]), "≤", 220)
+
+    def picture(self):
+        """the error of what is shown against the traffic, among 300, with a chart"""
+        sides = {"gatherd": self.runner, **({"release": self.release} if self.release else {})}
+        runs = {name: side.picture(PICTURE_CROWD, PICTURE_BUDGETS) for name, side in sides.items()}
+        self.results.append({"name": "picture", **runs})
+        ends = [band["toM"] for band in runs["gatherd"][0]["bands"]]
+        titles = [f"{start} to {end} m" for start, end in zip([0, *ends], ends)]
+        table = [["", "budget", "kbit/s", *titles]]
+        for name, viewers in runs.items():
+            for budget, viewer in zip(PICTURE_BUDGETS, viewers):
+                errors = [f"{band['p50']:.1f} / {band['p99']:.0f}" for band in viewer["bands"]]
+                table.append([name, str(budget), str(viewer["kbitPerS"]), *errors])
+        self.report.table("The worst joint's error in mm, p50 / p99", table)
+
+        def lines(band):
+            return {
+                name + suffix: [(each["kbitPerS"], each["bands"][band][share]) for each in viewers]
+                for name, viewers in runs.items()
+                for suffix, share in (("", "p50"), (", p99", "p99"))
+            }
+
+        panels = {f"Error at {title}, mm": lines(band) for band, title in enumerate(titles)}
+        self._save_chart("picture.svg", chart.draw(panels, "kbit/s to the viewer"))
+
+    def _save_chart(self, name, drawing):
+        (self.out / name).write_text(drawing, encoding="utf-8")
+        self.report.progress(f"drew {self.out / name}")
 
     def spread(self):
         """250 and 2,500 players in groups of 20"""
@@ -233,14 +305,19 @@ class Rows:
     def links(self):
         """100 players behind loss, delay and a slow link"""
         flags = ["--warmup", 5]  # for the budgets to settle
-        self.report.results(
-            "Bad links", [(link.name, self._load(100, link=link, flags=flags)) for link in LINKS]
-        )
+        results = [(link.name, self._load(100, link=link, flags=flags)) for link in LINKS]
+        slow = self._both(100, link=SLOW_LINK, flags=flags)
+        results += [(f"{SLOW_LINK.name}, {name}", run) for name, run in slow]
+        self.report.results("Bad links", results)
+        self.report.target("slow link: age p99, ms", slow[0][1]["p99"], "≤", 80)
 
     def overload(self):
         """2,000 players in one place, and the console meanwhile"""
-        ours = self._load(2000, flags=["--warmup", 3], watch=lambda server: server.console_ms())
-        self.report.results("Overload", [("gatherd", ours)])
+        runs = self._both(2000, flags=["--warmup", 3], watch=lambda server: server.console_ms())
+        self.report.results("Overload", runs)
+        ours = runs[0][1]
+        self.report.target("overload: nearest Hz", ours["nearestHz"], "≥", 28)
+        self.report.target("overload: farthest Hz", ours["farthestHz"], "≥", 2)
         self.report.target(
             "overload: slowest console answer, ms", max(ours["watched"], default=0), "≤", 100
         )
@@ -250,7 +327,7 @@ class Rows:
         """300 players, without the receive offload that only loopback gives"""
         cases = (
             ("one crowd", "crowd", []),
-            ("one crowd, uClientKbps=600", "crowd", ["Network:uClientKbps=600"]),
+            ("one crowd, uClientKbps=300", "crowd", ["Network:uClientKbps=300"]),
             ("groups of 20", "spread", camps.SETTINGS),
         )
         results = [
@@ -284,8 +361,7 @@ class Rows:
                 "Age of the nearest at p99, ms": {
                     name: line(name, "p99") for name in ("gatherd", "baseline")
                 },
-            }
+            },
+            "players in one place",
         )
-        path = self.out / "performance.svg"
-        path.write_text(drawing, encoding="utf-8")
-        self.report.progress(f"drew {path}")
+        self._save_chart("performance.svg", drawing)

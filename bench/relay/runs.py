@@ -101,7 +101,8 @@ def running(core, command, **options):
 class Gatherd:
     """A server that has started."""
 
-    def __init__(self, process, folder):
+    def __init__(self, process, folder, programs):
+        self.programs = programs
         self.pid = process.pid
         self.folder = folder
         deadline = time.monotonic() + START_TIMEOUT_S
@@ -114,7 +115,8 @@ class Gatherd:
         self.port = self.status()["port"]
 
     def status(self):
-        command = [BIN / "gatherctl", "--data-dir", self.folder / "data", "--json", "/Status"]
+        command = [self.programs / "gatherctl", "--data-dir", self.folder / "data"]
+        command += ["--json", "/Status"]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
     def console_ms(self):
@@ -124,16 +126,17 @@ class Gatherd:
 
 
 class Runner:
-    """Starts servers and bots on their cores."""
+    """Starts servers and bots on their cores. `release` is another built tree to take them from."""
 
-    def __init__(self, seconds, motion):
-        cores = sorted(os.sched_getaffinity(0))
+    def __init__(self, cores, seconds, motion, release=None):
         if len(cores) < 2:
             raise Failure("the benchmark needs two cores")
         self.server_core, self.bot_core = cores[0], cores[-1]
         os.sched_setaffinity(0, {self.bot_core})
         self.seconds = seconds
         self.motion = motion
+        self.release = release
+        self.programs = release / "build/bin" if release else BIN
 
     def _sample(self, pid, metrics_address):
         return {
@@ -173,6 +176,8 @@ class Runner:
             result["posesPerS"] = result["posesReceived"] / result["seconds"]
             result["usPerPose"] = result["cpu"] * 1e6 / result["posesPerS"]
             result.update(result.pop("nearestAgeMs"))
+        if "errorMm" in result:
+            result.update(errorP50=result["errorMm"]["p50"], errorP99=result["errorMm"]["p99"])
         return result
 
     @contextmanager
@@ -186,14 +191,14 @@ class Runner:
         # Not in /tmp, which may be memory: commits must reach a disk.
         with tempfile.TemporaryDirectory(dir=BENCH) as name, ExitStack() as stack:
             folder = Path(name)
-            command = [BIN / "gatherd", "--data-dir", folder / "data"]
+            command = [self.programs / "gatherd", "--data-dir", folder / "data"]
             command += ["--content", content] if content else []
             command += [word for setting in settings for word in ("--set", setting)]
             log = stack.enter_context(open(folder / "log", "w", encoding="utf-8"))
             process = stack.enter_context(
                 running(self.server_core, command, stdout=log, stderr=log)
             )
-            yield Gatherd(process, folder)
+            yield Gatherd(process, folder, self.programs)
 
     def load(
         self,
@@ -225,7 +230,7 @@ class Runner:
                 ]
                 proxy = stack.enter_context(running(self.bot_core, command, stdout=subprocess.PIPE))
                 port = int(proxy.stdout.readline())
-            command = [BIN / "gatherbot", "load", "--server", f"127.0.0.1:{port}", "--json"]
+            command = [self.programs / "gatherbot", "load", "--server", f"127.0.0.1:{port}", "--json"]
             command += ["--bots", count, "--scenario", scenario, "--seconds", seconds]
             command += ["--motion", self.motion] if self.motion else []
             command += ["--key", server.folder / "bots.key", *variant.bot_flags(), *flags]
@@ -238,6 +243,35 @@ class Runner:
             )
             result["mebibytes"] = result["resident"] / 2**20
             return result
+
+    def _picture_program(self):
+        """Ours is built by make. The release's is the same source, linked with its libgather."""
+        if not self.release:
+            return BENCH / "picture"
+        program = BENCH / "picture-release"
+        packages = ["pkg-config", "--libs", "libenet", "libsodium", "libcjson", "libutf8proc"]
+        command = ["cc", "-O2", "-D_GNU_SOURCE", f"-I{self.release}", f"-I{self.release}/include"]
+        command += [Path(__file__).with_name("picture.c"), "-o", program, "-Wl,--start-group"]
+        command += [*self.release.glob("build/parts/*.a"), "-Wl,--end-group", "-lm", "-pthread"]
+        command += subprocess.check_output(packages, text=True).split()
+        if subprocess.run(command, check=False).returncode != 0:
+            raise Failure(f"picture.c does not build with {self.release}")
+        return program
+
+    def picture(self, count, budgets):
+        """For each budget, the traffic of a viewer among `count` performers, and its errors."""
+        if not self.motion:
+            raise Failure("the picture needs motion capture; pass --motion")
+        program = self._picture_program()
+        settings = ["Gameplay:fMaxSpeed=100", f"Network:uClientKbps={max(budgets)}"]
+        with self.gatherd(settings) as server:
+            command = [program, server.port, count, self.seconds, ",".join(map(str, budgets))]
+            command += sorted(self.motion.glob("*.bvh"))
+            with running(self.bot_core, command, stdout=subprocess.PIPE) as process:
+                lines = process.communicate(timeout=self.seconds + RUN_OVERTIME_S)[0].splitlines()
+        if len(lines) != len(budgets):
+            raise Failure("picture gave no figures")
+        return [json.loads(line) for line in lines]
 
     def baseline(self, count):
         clips = sorted(self.motion.glob("*.bvh")) if self.motion else []

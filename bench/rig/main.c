@@ -7,7 +7,6 @@
 #include "libgather/core/track.h"
 #include "libgatherrig/rig_limits.h"
 #include "platform/file.h"
-#include "protocol/pose/body.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,7 +24,7 @@
 typedef struct {
     Track *track;
     GatherRigAvatar *avatar;
-    TrackPose arriving;
+    PoseFrame arriving;
 } Remote;
 
 // The linker's wrappers take no argument through which to reach a counter.
@@ -93,8 +92,7 @@ static void send_poses(Remote *remotes, const GatherRigClip *clip, int frame) {
             float half = 0.3f * sinf((float)time_s + (float)bone);
             memcpy(pose.rotations[bone], (float[]){0, 0, sinf(half), cosf(half)}, sizeof(float[4]));
         }
-        TrackPose *packed = &remotes[i].arriving;
-        packed->size = (uint8_t)pose_body_pack(&pose, POSE_DETAIL_FINE, packed->bytes);
+        pose_frame_from_body(&remotes[i].arriving, &pose);
     }
 }
 
@@ -103,12 +101,11 @@ static void show_frame(Remote *remotes, int frame, bool retargets) {
     for (int i = 0; i < BODIES; i++) {
         Remote *remote = &remotes[i];
         if (sends(i, frame)) {
-            track_add_pose(remote->track, now_ms, frame * FRAME_MS, TRACK_BODIES,
-                           (PackedPose){remote->arriving.bytes, remote->arriving.size});
+            track_add_pose(remote->track, now_ms, frame * FRAME_MS, &remote->arriving);
         }
         GatherBodyPose pose = {.size = sizeof pose};
         GatherRigError error;
-        require(track_play_body(remote->track, now_ms, &pose), "a pose did not unpack");
+        track_play_body(remote->track, now_ms, &pose);
         require(!retargets || gatherrig_avatar_pose(remote->avatar, &pose, &error), error.message);
     }
 }

@@ -86,11 +86,11 @@ static void send_body(Swarm *swarm, Bot *bot, const GatherBodyPose *body) {
     }
     GatherStats stats = {.size = sizeof stats};
     gather_stats(bot->client, &stats);
-    SentPose *sent = &bot->sent[stats.body_sequence % SENT_POSES_KEPT];
-    sent->sequence = stats.body_sequence;
-    sent->sent_us = sent_us;
-    memcpy(sent->head, body->head, sizeof sent->head);
-    memcpy(sent->hands, body->hands, sizeof sent->hands);
+    if (stats.body_sequence == bot->sequence) {
+        return; // the library sends a body at rest less often
+    }
+    bot->sequence = stats.body_sequence;
+    bot->sent[bot->sequence % SENT_POSES_KEPT] = (SentPose){bot->sequence, sent_us, bot->motion};
     if (swarm->stage == STAGE_MEASURING) {
         bot->poses_sent++;
         swarm->totals.poses_sent++;
@@ -116,7 +116,11 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
     carrying_take_turn(swarm, bot);
     GatherBodyPose body;
     uint32_t start = bot->action >= ACTION_CHOP && bot->worker.swings ? 0 : bot->turns * bot->index;
-    motion_play(&bot->motion, choose_motion(swarm->motions, bot), start, bot->height_m, &body);
+    motion_advance(&bot->motion, choose_motion(swarm->motions, bot), start);
+    motion_pose(&bot->motion, bot->height_m, &body);
+    if (swarm->options->noise) {
+        motion_add_noise(&body, &bot->random);
+    }
     if (gather_session(bot->client)->use_legacy_hand_pose) {
         send_hands(bot, &body);
     } else {

@@ -79,6 +79,7 @@ void bot_join(Swarm *swarm, Bot *bot) {
     bot->visit_due_us = swarm->now_us + SYNC_TIMEOUT_US;
     bot->counted = (GatherStats){0};
     bot->drawn = false;
+    bot->sequence = 0;
     memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
     gather_set_budget(bot->client, swarm->options->budget_kbit_per_s);
     watch_sockets(swarm, bot);
@@ -228,7 +229,8 @@ void bot_prepare_turn(const Bot *bot) {
 void bot_take_turn(Swarm *swarm, Bot *bot) {
     bot->turns++;
     bool is_lazy = swarm->options->bot_count > SMALL_SWARM_MAX;
-    if (!is_lazy || bot->turns % TURNS_PER_LAZY_POLL == 0) {
+    uint64_t polled_us = bot->observer ? clock_monotonic_us() : 0;
+    if (!is_lazy || bot->observer || bot->turns % TURNS_PER_LAZY_POLL == 0) {
         bot_poll(swarm, bot);
     }
     if (swarm->now_us >= bot->visit_due_us) {
@@ -240,5 +242,9 @@ void bot_take_turn(Swarm *swarm, Bot *bot) {
     if (bot->observer && swarm->stage == STAGE_MEASURING &&
         swarm->now_us >= bot->observer->reviewed_us + REVIEW_US) {
         observer_review(swarm, bot);
+    }
+    if (bot->observer && bot->state == BOT_PLAYING && swarm->stage >= STAGE_WARMING &&
+        swarm->stage <= STAGE_MEASURING) {
+        observer_show_bodies(swarm, bot, polled_us);
     }
 }

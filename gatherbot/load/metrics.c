@@ -1,27 +1,27 @@
 #include "gatherbot/load/metrics.h"
 
+#include "libgather/core/pose_maths.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#define CGLM_ALL_UNALIGNED
-#include <cglm/vec3.h>
+#define JOINT_ERROR_MAX_M 0.25f // at the coarsest level, with room to spare
+#define SHOWN_PER_TURN 4        // of the nearest and of the rest, each
+#define CHECKED_ONE_IN 8
+#define GROWTH 1.01 // from one bin of a histogram to the next
 
-#define NEAREST_COUNT 10
-#define JOINT_ERROR_MAX_M 0.1f // of a head or a hand, at the coarsest detail
-#define GROWTH 1.01            // from one bin of a histogram to the next
-
-void histogram_add(Histogram *histogram, uint64_t duration_us) {
-    double bin = ceil(log((double)MAX_OF(duration_us, 1)) / log(GROWTH));
+void histogram_add(Histogram *histogram, uint64_t micros) {
+    double bin = ceil(log((double)MAX_OF(micros, 1)) / log(GROWTH));
     histogram->bins[(size_t)MIN_OF(bin, HISTOGRAM_BINS - 1)]++;
     histogram->total++;
 }
 
-double histogram_quantile_ms(const Histogram *histogram, double share) {
+double histogram_quantile(const Histogram *histogram, double share) {
     uint64_t below = 0;
     for (int bin = 0; bin < HISTOGRAM_BINS && histogram->total > 0; bin++) {
         below += histogram->bins[bin];
         if ((double)below >= share * (double)histogram->total) {
-            return pow(GROWTH, bin) / US_PER_MS;
+            return pow(GROWTH, bin) / 1000;
         }
     }
     return 0;
@@ -78,18 +78,17 @@ void observer_review(const Swarm *swarm, Bot *bot) {
             offer(&nearest, i, distance_m);
         }
     }
+    observer->nearest_count = nearest.count;
     for (uint32_t i = 0; i < nearest.count; i++) {
+        observer->nearest[i] = nearest.bots[i].index;
         observer->subjects[nearest.bots[i].index].near = true;
     }
 }
 
-static float joint_error_m(const SentPose *sent, const GatherBodyPose *body) {
-    float error_m = glm_vec3_distance((float *)sent->head, (float *)body->head);
-    for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
-        error_m = glm_max(
-            error_m, glm_vec3_distance((float *)sent->hands[hand], (float *)body->hands[hand]));
-    }
-    return error_m;
+static float joint_error_m(const Bot *sender, const SentPose *sent, const GatherBodyPose *body) {
+    GatherBodyPose truth;
+    motion_pose(&sent->motion, sender->height_m, &truth);
+    return motion_worst_joint_m(&truth, body, sender->height_m);
 }
 
 void observer_take_body(Swarm *swarm, Bot *bot, const GatherEvent *event) {
@@ -99,9 +98,13 @@ void observer_take_body(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     }
     const SentPose *sent = &sender->sent[event->sequence % SENT_POSES_KEPT];
     bool is_kept = sent->sequence == event->sequence;
-    if (is_kept && !(joint_error_m(sent, event->body) <= JOINT_ERROR_MAX_M)) {
-        swarm_fail(swarm, bot, "pose %u of %s arrived %.2f m off", event->sequence, sender->name,
-                   joint_error_m(sent, event->body));
+    // Comparing every joint is too costly for every pose, and a fault would spoil a run of them.
+    if (is_kept && event->sequence % CHECKED_ONE_IN == 1) {
+        float error_m = joint_error_m(sender, sent, event->body);
+        if (!(error_m <= JOINT_ERROR_MAX_M)) {
+            swarm_fail(swarm, bot, "pose %u of %s arrived %.2f m off", event->sequence,
+                       sender->name, error_m);
+        }
     }
     // One that is no longer kept is at least as old as the pose that took its place.
     uint64_t sent_us =
@@ -115,6 +118,69 @@ void observer_take_body(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     if (subject->near) {
         bot->observer->near_received++;
         histogram_add(&swarm->nearest_ages, swarm->now_us - sent_us);
+    }
+}
+
+double error_band_end_m(unsigned band) {
+    return band + 1 < ERROR_BANDS ? 2 << band : INFINITY;
+}
+
+// The sender moves evenly from each pose to the next. Returns false if that moment is not known.
+static bool find_truth(const Bot *sender, uint64_t time_us, GatherBodyPose *truth) {
+    for (uint32_t age = 0; age + 1 < SENT_POSES_KEPT; age++) {
+        const SentPose *to = &sender->sent[(sender->sequence - age) % SENT_POSES_KEPT];
+        const SentPose *from = &sender->sent[(sender->sequence - age - 1) % SENT_POSES_KEPT];
+        if (from->sent_us == 0 || time_us > to->sent_us) {
+            return false;
+        }
+        if (time_us >= from->sent_us) {
+            GatherBodyPose earlier;
+            motion_pose(&from->motion, sender->height_m, &earlier);
+            motion_pose(&to->motion, sender->height_m, truth);
+            pose_maths_blend_bodies(&earlier, truth,
+                                    (float)(time_us - from->sent_us) /
+                                        (float)(to->sent_us - from->sent_us));
+            return true;
+        }
+    }
+    return false;
+}
+
+static void show_body(Swarm *swarm, const Bot *bot, const Bot *sender, uint64_t polled_us) {
+    GatherPresence presence = {.size = sizeof presence};
+    GatherBodyPose shown = {.size = sizeof shown};
+    GatherBodyPose truth;
+    if (!gather_present(bot->client, sender->player_id, &presence, &shown, NULL) ||
+        presence.driver != GATHER_DRIVER_BODY || swarm->stage != STAGE_MEASURING ||
+        !find_truth(sender, polled_us - (uint64_t)(int64_t)(presence.delay_ms * US_PER_MS),
+                    &truth)) {
+        return;
+    }
+    double distance_m = walker_distance_m(bot->walker.position, sender->walker.position);
+    unsigned band = 0;
+    while (distance_m >= error_band_end_m(band)) {
+        band++;
+    }
+    float error_m = motion_worst_joint_m(&truth, &shown, sender->height_m);
+    histogram_add(&swarm->errors[band], (uint64_t)(error_m * 1e6f));
+}
+
+// Subjects take turns. In a crowd few of them are near, so the near have turns of their own.
+void observer_show_bodies(Swarm *swarm, Bot *bot, uint64_t polled_us) {
+    Observer *observer = bot->observer;
+    uint32_t count = swarm->options->bot_count;
+    for (uint32_t i = 0; i < MIN_OF(SHOWN_PER_TURN, observer->nearest_count); i++) {
+        uint32_t index =
+            observer->nearest[(bot->turns * SHOWN_PER_TURN + i) % observer->nearest_count];
+        show_body(swarm, bot, &swarm->bots[index], polled_us);
+    }
+    for (uint32_t tried = 0, shown = 0; tried < count && shown < SHOWN_PER_TURN; tried++) {
+        observer->next_shown = (observer->next_shown + 1) % count;
+        const Subject *subject = &observer->subjects[observer->next_shown];
+        if (subject->in_range && !subject->near) {
+            show_body(swarm, bot, &swarm->bots[observer->next_shown], polled_us);
+            shown++;
+        }
     }
 }
 
@@ -177,8 +243,8 @@ Metrics metrics_of(const Swarm *swarm) {
     uint64_t join_us = MAX_OF(swarm->last_synced_us, swarm->started_us) - swarm->started_us;
     Metrics metrics = {.seconds = (double)window_us / US_PER_S,
                        .join_seconds = (double)join_us / US_PER_S,
-                       .age_p50_ms = histogram_quantile_ms(&swarm->nearest_ages, 0.5),
-                       .age_p99_ms = histogram_quantile_ms(&swarm->nearest_ages, 0.99)};
+                       .age_p50_ms = histogram_quantile(&swarm->nearest_ages, 0.5),
+                       .age_p99_ms = histogram_quantile(&swarm->nearest_ages, 0.99)};
     Rates nearest = {0};
     Rates farthest = {0};
     for (uint32_t i = 0; i < swarm->options->bot_count; i++) {

@@ -7,10 +7,11 @@
 
 #define REVIEW_US 250000 // how often an observer looks at who is in range
 
-void histogram_add(Histogram *histogram, uint64_t duration_us);
+void histogram_add(Histogram *histogram, uint64_t micros);
 
-// The upper edge of the bin that holds this share of the durations; 0 if it is empty.
-double histogram_quantile_ms(const Histogram *histogram, double share);
+// The upper edge of the bin that holds this share of the values, in milliseconds or millimetres; 0
+// if it is empty.
+double histogram_quantile(const Histogram *histogram, double share);
 
 // A rate is negative where there was nobody to measure it by.
 typedef struct {
@@ -28,6 +29,13 @@ void observer_review(const Swarm *swarm, Bot *bot);
 
 // Counts, times and checks a body that has just come out of the library.
 void observer_take_body(Swarm *swarm, Bot *bot, const GatherEvent *event);
+
+// Has the library show a few bodies, as of the poll that began at `polled_us`, and compares each
+// with the truth at the moment that it shows.
+void observer_show_bodies(Swarm *swarm, Bot *bot, uint64_t polled_us);
+
+// Where a band of distances ends. The last has no end.
+double error_band_end_m(unsigned band);
 
 ObserverMetrics observer_metrics(const Swarm *swarm, const Observer *observer, uint64_t window_us);
 

@@ -52,6 +52,7 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--groups", .on = &options->in_groups},
         {"--objects", .count = &options->object_count, .min = 0, .max = BOTS_MAX},
         {"--fingers", .on = &options->fingers},
+        {"--noise", .on = &options->noise},
         {"--budget", .count = &options->budget_kbit_per_s, .min = 0, .max = UINT32_MAX},
         {"--prefix", .text = &options->prefix},
         {"--key", .text = &options->key_path},

@@ -35,6 +35,7 @@ typedef struct {
     const char *key_path;
     bool in_groups;
     bool fingers;
+    bool noise;
     bool json;
     bool quiet;
 } LoadOptions;

@@ -81,6 +81,31 @@ static void add_number(cJSON *json, const char *name, double value) {
     cJSON_AddNumberToObject(json, name, round(value * 1000) / 1000);
 }
 
+static void add_errors(cJSON *json, const Swarm *swarm) {
+    Histogram all = {0};
+    cJSON *bands = cJSON_CreateArray();
+    for (unsigned band = 0; band < ERROR_BANDS; band++) {
+        const Histogram *errors = &swarm->errors[band];
+        if (errors->total == 0) {
+            continue;
+        }
+        cJSON *row = cJSON_CreateObject();
+        add_number(row, "fromM", band > 0 ? error_band_end_m(band - 1) : 0);
+        add_number(row, "samples", (double)errors->total);
+        add_number(row, "p50", histogram_quantile(errors, 0.5));
+        add_number(row, "p99", histogram_quantile(errors, 0.99));
+        cJSON_AddItemToArray(bands, row);
+        all.total += errors->total;
+        for (size_t bin = 0; bin < HISTOGRAM_BINS; bin++) {
+            all.bins[bin] += errors->bins[bin];
+        }
+    }
+    cJSON *error = cJSON_AddObjectToObject(json, "errorMm");
+    add_number(error, "p50", histogram_quantile(&all, 0.5));
+    add_number(error, "p99", histogram_quantile(&all, 0.99));
+    cJSON_AddItemToObject(error, "byDistance", bands);
+}
+
 void report_print_json(const Swarm *swarm) {
     Metrics metrics = metrics_of(swarm);
     const Totals *totals = &swarm->totals;
@@ -128,6 +153,7 @@ void report_print_json(const Swarm *swarm) {
     cJSON *age = cJSON_AddObjectToObject(json, "nearestAgeMs");
     add_number(age, "p50", metrics.age_p50_ms);
     add_number(age, "p99", metrics.age_p99_ms);
+    add_errors(json, swarm);
     lines_print_json(json);
 }
 
@@ -136,6 +162,16 @@ static void print_poses(const Swarm *swarm, const Metrics *metrics) {
     printf("  Nearest 10   %.1f poses a second each, %.1f ms old (%.1f ms at p99)\n",
            metrics->nearest_hz, metrics->age_p50_ms, metrics->age_p99_ms);
     printf("  Worst served %.1f poses a second\n", metrics->farthest_hz);
+    const char *title = "Worst joint";
+    for (unsigned band = 0; band < ERROR_BANDS; band++) {
+        const Histogram *errors = &swarm->errors[band];
+        if (errors->total > 0) {
+            printf("  %-12s %.1f mm off (%.1f mm at p99), from %.0f m away\n", title,
+                   histogram_quantile(errors, 0.5), histogram_quantile(errors, 0.99),
+                   band > 0 ? error_band_end_m(band - 1) : 0);
+            title = "";
+        }
+    }
     printf("  Poses        %" PRIu64 " sent, %" PRIu64 " received", totals->poses_sent,
            totals->poses_received);
     if (metrics->sample_expected > 0) {

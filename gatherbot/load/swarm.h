@@ -11,7 +11,9 @@
 enum {
     TURNS_PER_S = 30,
     SENT_POSES_KEPT = 64, // by each bot, for receivers to compare with
-    HISTOGRAM_BINS = 1800 // which reach a minute
+    NEAREST_COUNT = 10,
+    ERROR_BANDS = 5,
+    HISTOGRAM_BINS = 1800 // which reach 60 million
 };
 
 // The least that a bot must have of an item, in its bag and bank together.
@@ -78,10 +80,14 @@ typedef struct {
     uint64_t reviewed_us;
     uint64_t near_us; // summed over the nearest
     uint64_t near_received;
-    Subject subjects[]; // by the bots' index
+    uint32_t nearest[NEAREST_COUNT];
+    uint32_t nearest_count;
+    uint32_t next_shown; // the subject whose turn it is to be compared with the truth
+    Subject subjects[];  // by the bots' index
 } Observer;
 
-// Durations, counted in bins that are each 1% wider than the last. A zeroed one is empty.
+// Microseconds or micrometres, counted in bins that are each 1% wider than the last. A zeroed one
+// is empty.
 typedef struct {
     uint64_t total;
     uint64_t bins[HISTOGRAM_BINS];
@@ -109,8 +115,7 @@ typedef enum {
 typedef struct {
     uint32_t sequence;
     uint64_t sent_us;
-    float head[3];
-    float hands[GATHER_HAND_COUNT][3];
+    MotionPlayer motion; // which gives the true pose
 } SentPose;
 
 typedef struct {
@@ -144,6 +149,7 @@ typedef struct {
 
     GatherStats counted; // of its client, as far as they are in the totals
     uint64_t poses_sent; // while measuring
+    uint32_t sequence;   // of the last
     SentPose *sent;      // the last SENT_POSES_KEPT; kept apart, so that the bots lie close
     char name[BOT_NAME_SIZE];
 } Bot;
@@ -197,6 +203,7 @@ typedef struct {
 
     Totals totals;
     Histogram nearest_ages;
+    Histogram errors[ERROR_BANDS]; // of the bodies shown, by distance from the viewer
 } Swarm;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "gatherbot/process.h"
 #include "gatherrig/clip.h"
 #include "platform/file.h"
+#include "protocol/pose/body.h"
 
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
@@ -15,6 +16,8 @@
 #include <string.h>
 
 #define WALKING_CLIP_ERROR_MAX_M_PER_S 0.5
+#define NOISE_M 0.0005f
+#define NOISE_DEGREES 0.1f
 
 enum {
     FADE_FRAMES = 8,
@@ -168,20 +171,76 @@ static void scale(GatherBodyPose *body, float factor) {
     }
 }
 
-void motion_play(MotionPlayer *player, const Motion *motion, uint32_t start, float height_m,
-                 GatherBodyPose *body) {
+void motion_advance(MotionPlayer *player, const Motion *motion, uint32_t start) {
     bool changes = motion != player->motion;
     player->motion = motion;
     player->frame = (changes ? start : player->frame + 1) % motion->frame_count;
+    player->fade_frames_left -= player->fade_frames_left > 0;
     if (player->shown && (changes || (player->frame == 0 && !motion->seamless))) {
         player->fading = player->shown;
         player->fade_frames_left = FADE_FRAMES;
     }
     player->shown = &motion->frames[player->frame];
+}
+
+void motion_pose(const MotionPlayer *player, float height_m, GatherBodyPose *body) {
     *body = *player->shown;
     if (player->fade_frames_left > 0) {
-        float share = (float)player->fade_frames_left-- / (FADE_FRAMES + 1);
-        mix_in(player->fading, glm_smooth(share), body);
+        mix_in(player->fading, glm_smooth((float)player->fade_frames_left / (FADE_FRAMES + 1)),
+               body);
     }
     scale(body, height_m / HUMANOID_HEIGHT_M);
+}
+
+// Each axis is the sum of four uniform draws, which is near enough to a normal one.
+static void add_noise(float vector[3], float deviation, Random *random) {
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t bits = random_next(random);
+        uint32_t sum = (uint16_t)bits + (uint16_t)(bits >> 16) + (uint16_t)(bits >> 32) +
+                       (uint16_t)(bits >> 48);
+        vector[axis] += ((float)sum / UINT16_MAX - 2) * sqrtf(3) * deviation;
+    }
+}
+
+void motion_add_noise(GatherBodyPose *body, Random *random) {
+    float *places[] = {body->hips, body->head, body->hands[0], body->hands[1]};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        add_noise(places[i], NOISE_M, random);
+    }
+    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
+        if ((pose_part_of(bone) & ~body->parts) == 0) {
+            versor turn = GLM_QUAT_IDENTITY_INIT;
+            add_noise(turn, glm_rad(NOISE_DEGREES) / 2, random);
+            glm_quat_mul(body->rotations[bone], turn, body->rotations[bone]);
+        }
+    }
+}
+
+static void place_joints(const GatherBodyPose *body, float height_m,
+                         vec3 joints[GATHER_BONE_COUNT]) {
+    versor turns[GATHER_BONE_COUNT];
+    memcpy(turns, body->rotations, sizeof turns);
+    memcpy(joints[GATHER_BONE_HIPS], body->hips, sizeof(vec3));
+    for (int bone = GATHER_BONE_SPINE; bone < GATHER_BONE_COUNT; bone++) {
+        const HumanoidBone *link = humanoid_bone((GatherBone)bone);
+        glm_vec3_scale((float *)link->offset_m, height_m / HUMANOID_HEIGHT_M, joints[bone]);
+        glm_quat_rotatev(turns[link->parent], joints[bone], joints[bone]);
+        glm_vec3_add(joints[link->parent], joints[bone], joints[bone]);
+        glm_quat_mul(turns[link->parent], turns[bone], turns[bone]);
+    }
+}
+
+float motion_worst_joint_m(const GatherBodyPose *a, const GatherBodyPose *b, float height_m) {
+    vec3 joints[2][GATHER_BONE_COUNT];
+    place_joints(a, height_m, joints[0]);
+    place_joints(b, height_m, joints[1]);
+    float worst_m = glm_vec3_distance((float *)a->head, (float *)b->head);
+    for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
+        worst_m =
+            fmaxf(worst_m, glm_vec3_distance((float *)a->hands[hand], (float *)b->hands[hand]));
+    }
+    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
+        worst_m = fmaxf(worst_m, glm_vec3_distance(joints[0][bone], joints[1][bone]));
+    }
+    return worst_m;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/random.h"
 #include "gatherbot/motion/actions.h"
 
 enum {
@@ -39,7 +40,16 @@ typedef struct {
 bool motions_load(Motions *motions, const char *folder, bool fingers, Error *error);
 void motions_free(Motions *motions);
 
-// Goes on with `motion`, or fades to its frame `start`, and gives the next pose for a figure of
-// this height.
-void motion_play(MotionPlayer *player, const Motion *motion, uint32_t start, float height_m,
-                 GatherBodyPose *body);
+// Goes on to the next frame of `motion`, or fades to its frame `start`.
+void motion_advance(MotionPlayer *player, const Motion *motion, uint32_t start);
+
+// The present pose, for a figure of this height. A copy of the player gives the same one later.
+void motion_pose(const MotionPlayer *player, float height_m, GatherBodyPose *body);
+
+// What trackers add: a standard deviation of 0.5 mm on each axis of each place, and of 0.1 degrees
+// about each axis of each bone that travels.
+void motion_add_noise(GatherBodyPose *body, Random *random);
+
+// How far apart two poses put their worst joint, on the standard figure at this height. The places
+// of the head and hands count as joints too.
+float motion_worst_joint_m(const GatherBodyPose *a, const GatherBodyPose *b, float height_m);

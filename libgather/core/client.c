@@ -79,6 +79,8 @@ void gather_destroy(GatherClient *client) {
     client_players_clear(&client->players, &client->events);
     client_world_clear(&client->world, &client->events);
     object_table_clear(&client->objects, &client->events);
+    pose_decoder_free(&client->decoder);
+    free(client->sender.sent.frames.frames);
     client_catalog_clear(&client->catalog);
     client_voice_free(&client->voice);
     client_connection_free(&client->connection);
@@ -104,6 +106,7 @@ static void end_poll(GatherClient *client) {
         client_players_clear(&client->players, &client->events);
         client_world_clear(&client->world, &client->events);
         object_table_clear(&client->objects, &client->events);
+        pose_decoder_free(&client->decoder);
         client_connection_end(connection, &client->events);
     }
 }

@@ -23,10 +23,13 @@ enum {
     MOVE_INTERVAL_US = 33000,
     MOVE_REPEAT_US = 100000,
     PIGGYBACK_WAIT_US = 40000, // how long a move or a report waits for a pose to travel with
-    REPORT_AGE_MAX_US = 20000,
 
-    BODY_GAP_US = 100000,     // without a body from the game, after which a gap is counted
-    BODY_SILENCE_US = 300000, // after which hand poses take over
+    BODY_GAP_US = 100000,      // without a body from the game, after which a gap is counted
+    BODY_SILENCE_US = 300000,  // after which hand poses take over
+    REST_INTERVAL_US = 165000, // between poses at rest; three can be lost before the body is
+    // The server may have dropped a frame of ours that is older than either of these.
+    BASELINE_AGE_MAX_MS = 1000,
+    BASELINE_FRAMES_MAX = 20,
     STATUS_INTERVAL_US = 10000000,
 
     PINS_MAX = 1024,
@@ -34,10 +37,12 @@ enum {
     ENTITIES_IN_RANGE_MAX = 1048576, // of each type
 
     ESTIMATE_ONE_IN = 8,
-    SAMPLED_SIZE_MIN = 128, // a shorter datagram may be a message, and is always opened
+    // A shorter datagram is always opened. It may be a message, or else the end of a burst, which
+    // keeps the acknowledgements as fresh as a real client's.
+    SAMPLED_SIZE_MIN = 1160,
 
-    ENTRY_DATABLE_US = 30000000, // an entry that has waited longer cannot be dated by its 16 bits
     TIMELINE_SAMPLES = 8,
+    ROOT_AHEAD_MAX_MS = 60000,
     DELAY_MAX_MS = 2000,
     EXTRAPOLATION_MAX_MS = 60,
     // A pose is dropped after three of its sender's intervals, within these two.

@@ -287,13 +287,13 @@ void client_connection_leave(ClientConnection *connection) {
 void client_connection_begin_poll(ClientConnection *connection) {
     uint64_t last_us = connection->polled_us;
     connection->polled_us = client_connection_now_us(connection);
-    connection->poll_gap_us = connection->polled_us - last_us;
+    uint64_t gap_us = connection->polled_us - last_us;
     if (connection->phase == PHASE_WAITING) {
         if (!connection->failed && connection->polled_us >= connection->deadline_us) {
             start_linking(connection);
         }
-    } else if (connection->poll_gap_us > STALL_US) {
-        connection->deadline_us += connection->poll_gap_us;
+    } else if (gap_us > STALL_US) {
+        connection->deadline_us += gap_us;
     }
 }
 

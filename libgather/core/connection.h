@@ -20,8 +20,7 @@ typedef enum {
 // What every poll and pose touches comes first, on a few cache lines. A load test has thousands.
 typedef struct {
     ClientLink link;
-    uint64_t polled_us;   // when the last poll began
-    uint64_t poll_gap_us; // since the one before
+    uint64_t polled_us; // when the last poll began
     ConnectionPhase phase;
     bool failed; // it ends with this poll, or with the next
     bool leaving;

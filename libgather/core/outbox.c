@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    PIGGYBACK_SIZE_MAX = 48, // a move and a report
+    PIGGYBACK_SIZE_MAX = 64, // a move, a report and an acknowledgement
     DATAGRAM_RECORDS_SIZE_MAX = UNRELIABLE_SIZE_MAX - SEAL_OVERHEAD - PIGGYBACK_SIZE_MAX
 };
 
@@ -45,6 +45,11 @@ void client_outbox_receive_echo(ClientOutbox *outbox, uint64_t token) {
     }
     lane->token = token;
     lane->open_until_us = now_us + LANE_SILENCE_US;
+}
+
+void client_outbox_acknowledge_blocks(ClientOutbox *outbox, PoseAck ack) {
+    outbox->ack = ack;
+    outbox->is_ack_new = true;
 }
 
 void client_outbox_move(ClientOutbox *outbox, Root root) {
@@ -126,9 +131,15 @@ static void send_datagram(ClientOutbox *outbox, Path path, const uint8_t *record
         if (outbox->move_state == MOVE_NEW || now_us >= move_due_us(outbox)) {
             write_move(outbox, &packet, MOVE_SENT, now_us);
         }
-        // Long after a poll, what waits unread in our socket would look like a queue on the path.
-        if (now_us >= report_due_us(outbox) &&
-            now_us <= connection->polled_us + REPORT_AGE_MAX_US) {
+        if (outbox->is_ack_new) {
+            // Long after a poll, what waits in our socket would look like a queue on the path.
+            uint64_t held_ms = (now_us - connection->polled_us) / US_PER_MS;
+            outbox->ack.held_ms = (uint8_t)MIN_OF(held_ms, UINT8_MAX);
+            outbox->is_ack_new = false;
+            outbox->ack_sent_us = now_us;
+            pose_request_write(&packet, &(PoseRequest){POSE_RECORD_ACK, .ack = outbox->ack});
+        }
+        if (now_us >= report_due_us(outbox)) {
             outbox->report = current_report(outbox);
             outbox->report_sent_us = now_us;
             pose_request_write(&packet,
@@ -183,10 +194,14 @@ static void send_small_message(ClientOutbox *outbox, Path path, const Message *m
     send_datagram(outbox, path, bytes, record.at, outbox->connection->polled_us);
 }
 
-// When a move or a report needs a datagram of its own. While poses stream, it rides with the next.
+// When a move, a report or an acknowledgement needs a datagram of its own. While poses stream, it
+// rides with the next.
 static uint64_t piggyback_due_us(const ClientOutbox *outbox) {
     uint64_t move_us = move_due_us(outbox);
     uint64_t report_us = report_due_us(outbox);
+    if (outbox->is_ack_new) {
+        report_us = MIN_OF(report_us, outbox->ack_sent_us + POSE_ACK_INTERVAL_MS * US_PER_MS);
+    }
     return MAX_OF(MIN_OF(move_us, report_us), outbox->pose_sent_us + PIGGYBACK_WAIT_US);
 }
 

@@ -1,8 +1,10 @@
 // Puts records into packets, and chooses their path. It also keeps what is sent again and again:
-// the move that the server has not acknowledged, receiver reports, clock pings and lane probes.
+// the move that the server has not acknowledged, reports and acknowledgements, clock pings and lane
+// probes.
 #pragma once
 
 #include "libgather/core/connection.h"
+#include "protocol/pose/block.h"
 #include "protocol/pose/request.h"
 
 typedef enum {
@@ -28,6 +30,9 @@ typedef struct {
     uint64_t pose_sent_us;
     PoseReport report; // the last that was sent
     uint64_t report_sent_us;
+    PoseAck ack;
+    bool is_ack_new;
+    uint64_t ack_sent_us;
 } ClientOutbox;
 
 // For each connection, once it is joined. A lane that was not agreed is never probed, and so never
@@ -36,6 +41,9 @@ void client_outbox_start(ClientOutbox *outbox, ClientConnection *connection, boo
 
 void client_outbox_receive_echo(ClientOutbox *outbox, uint64_t token);
 Path client_outbox_path(const ClientOutbox *outbox, uint64_t now_us);
+
+// It goes with the next datagram, or soon in one of its own.
+void client_outbox_acknowledge_blocks(ClientOutbox *outbox, PoseAck ack);
 
 // Replaces the move that waits. It goes with the next pose, or at a poll.
 void client_outbox_move(ClientOutbox *outbox, Root root);

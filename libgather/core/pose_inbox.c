@@ -1,9 +1,6 @@
 #include "libgather/core/pose_inbox.h"
 
 #include "libgather/core/state.h"
-#include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
-#include "protocol/pose/hands.h"
 
 static bool is_older(NewestSequence newest, uint32_t value) {
     return newest.any && pose_sequence_rises(value, newest.value);
@@ -18,28 +15,30 @@ static bool advance(NewestSequence *newest, uint32_t value) {
     return true;
 }
 
-static void keep_pose(GatherClient *client, ClientPlayer *player, TrackContent content,
-                      const PoseEntry *entry) {
-    double time_ms = server_clock_unwrap_ms(&client->connection.clock, client->connection.polled_us,
-                                            entry->time_ms);
-    track_add_pose(player->track, client_now_ms(client), time_ms, content, entry->packed);
+static double unwrap_ms(const GatherClient *client, uint32_t time_ms) {
+    return server_clock_unwrap_ms(&client->connection.clock, client->connection.polled_us, time_ms);
 }
 
-static void handle_body(GatherClient *client, ClientPlayer *player, const PoseEntry *entry) {
+static void keep_pose(GatherClient *client, ClientPlayer *player, const PoseFrame *frame) {
+    track_add_pose(player->track, client_now_ms(client), unwrap_ms(client, frame->time_ms), frame);
+}
+
+static void handle_body(GatherClient *client, ClientPlayer *player, const PoseFrame *frame) {
     if (client->connection.session.use_legacy_hand_pose ||
-        !advance(&player->body_sequence, entry->sequence)) {
+        !advance(&player->body_sequence, frame->sequence)) {
         return;
     }
     player->lost = false;
     player->shown.tracked = true;
-    keep_pose(client, player, TRACK_BODIES, entry);
+    keep_pose(client, player, frame);
 
-    GatherBodyPose body;
-    if (client->pose_mode == GATHER_POSES_ANNOUNCE && pose_body_unpack(entry->packed, &body)) {
+    if (client->pose_mode == GATHER_POSES_ANNOUNCE) {
+        GatherBodyPose body;
+        pose_frame_to_body(frame, &body);
         GatherEvent event = {.type = GATHER_EVENT_BODY_POSE,
                              .player_id = player->shown.id,
-                             .sequence = entry->sequence,
-                             .time_ms = entry->time_ms,
+                             .sequence = frame->sequence,
+                             .time_ms = frame->time_ms,
                              .body = event_queue_keep(&client->events, &body, sizeof body)};
         event_queue_push(&client->events, &event);
     }
@@ -65,56 +64,64 @@ static void handle_hand_state(GatherClient *client, ClientPlayer *player,
     }
 }
 
-static void handle_hands(GatherClient *client, ClientPlayer *player, const PoseEntry *entry) {
-    GatherHandPose hands;
-    if (is_older(player->hands_sequence, entry->sequence) ||
-        !pose_hands_unpack(entry->packed, &hands)) {
+static void handle_hands(GatherClient *client, ClientPlayer *player, const PoseFrame *frame) {
+    if (is_older(player->hands_sequence, frame->sequence)) {
         return;
     }
-    if (advance(&player->hands_sequence, entry->sequence)) {
+    GatherHandPose hands;
+    pose_frame_to_hands(frame, &hands);
+    if (advance(&player->hands_sequence, frame->sequence)) {
         handle_hand_state(client, player, &hands);
     }
     // The state may have brought this pose's flags first, but only the entry has its places.
-    if (advance(&player->kept_hands_sequence, entry->sequence) && hands.hands_active &&
+    if (advance(&player->kept_hands_sequence, frame->sequence) && hands.hands_active &&
         track_content(player->track, client_now_ms(client)) != TRACK_BODIES) {
-        keep_pose(client, player, TRACK_HANDS, entry);
+        keep_pose(client, player, frame);
     }
 }
 
-// After a long sleep, what waited may seem to come from the future, and would shut out what
-// follows.
-static void backdate(const GatherClient *client, PoseEntry *entry) {
-    if (client->connection.poll_gap_us > ENTRY_DATABLE_US) {
-        entry->root_time_ms = entry->time_ms =
-            server_clock_ms(&client->connection.clock, client->connection.polled_us) -
-            POSE_STALE_MAX_MS;
-    }
-}
-
-static bool handle_entry(GatherClient *client, const Record *record) {
-    PoseEntry entry;
-    if (!pose_entry_read(record,
-                         server_clock_ms(&client->connection.clock, client->connection.polled_us),
-                         &entry)) {
-        return false;
-    }
-    ClientPlayer *player = client_players_in_slot(&client->players, entry.slot);
-    if (!player || player->generation != entry.generation) {
-        return false;
-    }
-    backdate(client, &entry);
-    double root_ms = server_clock_unwrap_ms(&client->connection.clock, client->connection.polled_us,
-                                            entry.root_time_ms);
-    if (track_add_root(player->track, client_now_ms(client), root_ms, entry.root) &&
-        client_player_set_root(player, entry.root) && client->pose_mode == GATHER_POSES_ANNOUNCE) {
+static void handle_root(GatherClient *client, ClientPlayer *player, const PoseFrame *frame) {
+    double now_ms = client_now_ms(client);
+    double root_ms = unwrap_ms(client, frame->root_time_ms);
+    // After weeks of standing still a root seems to come from the future, and would shut out the
+    // next.
+    root_ms = root_ms > now_ms + ROOT_AHEAD_MAX_MS ? now_ms - DELAY_MAX_MS : root_ms;
+    if (track_add_root(player->track, now_ms, root_ms, frame->root) &&
+        client_player_set_root(player, frame->root) && client->pose_mode == GATHER_POSES_ANNOUNCE) {
         client_player_announce_root(&client->events, player, false);
     }
-    if (entry.type == POSE_RECORD_BODY_ENTRY) {
-        handle_body(client, player, &entry);
-    } else if (entry.type == POSE_RECORD_HANDS_ENTRY) {
-        handle_hands(client, player, &entry);
+}
+
+static void handle_entry(void *context, uint16_t slot, const PoseFrame *frame) {
+    GatherClient *client = context;
+    bool has_pose = frame->shape.kind != POSE_KIND_NONE;
+    client->stats.poses_received += has_pose;
+    ClientPlayer *player = client_players_in_slot(&client->players, slot);
+    if (!player || player->generation != frame->shape.generation) {
+        client->stats.poses_dropped += has_pose;
+        return;
     }
-    return true;
+    handle_root(client, player, frame);
+    if (frame->shape.kind == POSE_KIND_BODY) {
+        handle_body(client, player, frame);
+    } else if (frame->shape.kind == POSE_KIND_HANDS) {
+        handle_hands(client, player, frame);
+    }
+}
+
+static void handle_block(GatherClient *client, const Record *record) {
+    PoseDecoder *decoder = &client->decoder;
+    if (client->pose_mode >= GATHER_POSES_COUNT) {
+        client->stats.poses_received += pose_decoder_skip(decoder, record);
+        // The blocks that were passed over have arrived too.
+        decoder->ack.earlier |= client->pose_mode == GATHER_POSES_ESTIMATE ? UINT32_MAX : 0;
+    } else if (pose_decoder_read(decoder, record, client->connection.polled_us, handle_entry,
+                                 client) == POSE_BLOCK_NO_MEMORY) {
+        client_connection_fail_for_memory(&client->connection);
+    }
+    if (decoder->has_ack) {
+        client_outbox_acknowledge_blocks(&client->outbox, decoder->ack);
+    }
 }
 
 static void handle_loss(GatherClient *client, ClientPlayer *player, uint32_t sequence) {
@@ -159,14 +166,8 @@ static void handle_state(GatherClient *client, const Record *record) {
 void pose_inbox_receive(GatherClient *client, const Record *record) {
     if (record->type == POSE_RECORD_STATE) {
         handle_state(client, record);
-        return;
-    }
-    bool has_pose =
-        record->type == POSE_RECORD_BODY_ENTRY || record->type == POSE_RECORD_HANDS_ENTRY;
-    client->stats.poses_received += has_pose;
-    if (client->pose_mode < GATHER_POSES_COUNT && pose_is_entry(record->type) &&
-        !handle_entry(client, record)) {
-        client->stats.poses_dropped += has_pose;
+    } else if (record->type == POSE_RECORD_BLOCK) {
+        handle_block(client, record);
     }
 }
 

@@ -4,9 +4,9 @@
 #include "libgather/core/state.h"
 #include "libgather/core/struct_size.h"
 #include "protocol/pose/body.h"
-#include "protocol/pose/hands.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 // A burst of two lets a late frame be followed by one on time, so that a game at 30 Hz loses none.
 static const RateLimit SEND_RATE = {POSE_SEND_INTERVAL_MS * US_PER_MS, 2};
@@ -16,6 +16,47 @@ static PoseHeader make_header(const GatherClient *client, uint32_t sequence, uin
                         server_clock_ms(&client->connection.clock, captured_us)};
 }
 
+// Trackers that lie on a table still jitter. A pose that has kept within a step of the last one
+// sent is at rest: it is sent less often, and exactly as it was. Returns whether to send `frame`.
+static bool is_worth_sending(PosesSent *sent, PoseFrame *frame, uint64_t now_us) {
+    const PoseFrame *last =
+        sent->frame_count > 0 ? pose_history_at(&sent->frames, sent->frame_count) : NULL;
+    if (!last || !pose_frames_match(frame, last, 1)) {
+        sent->changed_us = now_us;
+        return true;
+    }
+    if (now_us - sent->changed_us < POSE_REST_AFTER_MS * US_PER_MS) {
+        return true;
+    }
+    pose_frame_copy(frame, last);
+    return now_us - sent->frame_us >= REST_INTERVAL_US;
+}
+
+// Against the newest frame that the server has told us of. What goes reliably may be delayed for
+// long, so it is self-contained.
+static void send_frame(GatherClient *client, PoseFrame *frame, uint32_t sequence,
+                       uint64_t captured_us, bool reliably) {
+    PosesSent *sent = &client->sender.sent;
+    frame->sequence = sequence;
+    frame->time_ms = server_clock_ms(&client->connection.clock, captured_us);
+    pose_frame_keep_live(frame, &sent->live);
+    const PoseFrame *heard = pose_history_find(&sent->frames, sent->frame_count,
+                                               BASELINE_FRAMES_MAX, client->decoder.heard_tag);
+    if (heard && (reliably || frame->time_ms - heard->time_ms > BASELINE_AGE_MAX_MS)) {
+        heard = NULL;
+    }
+    uint8_t bytes[POSE_DELTA_SIZE_MAX];
+    BitWriter writer = {.bytes = bytes};
+    pose_delta_write(&writer, frame, 0, (PoseBaseline){.frame = heard, .age = 1});
+    CodedPose coded = {heard ? pose_frame_tag(heard) : 0, bytes, bits_to_bytes(writer.at)};
+    client_outbox_send_pose(&client->outbox, reliably,
+                            &(PoseRequest){POSE_RECORD_CODED, .coded = coded});
+    client->stats.poses_sent++;
+    sent->frame_us = gather_now_us(client);
+    // Without the memory to keep it, the next are merely longer.
+    sent->frame_count += pose_history_put(&sent->frames, sent->frame_count + 1, frame);
+}
+
 // A change of state goes reliably.
 static void send_hands(GatherClient *client, const GatherHandPose *hands) {
     PosesSent *sent = &client->sender.sent;
@@ -23,11 +64,12 @@ static void send_hands(GatherClient *client, const GatherHandPose *hands) {
     sent->drawn = client->players.self->shown.drawn = hands->drawn;
     sent->head_active = hands->head_active;
     sent->hands_active = hands->hands_active;
-    PoseRequest request = {POSE_RECORD_HANDS,
-                           make_header(client, ++sent->hands_sequence, gather_now_us(client)),
-                           .hands = *hands};
-    client_outbox_send_pose(&client->outbox, changed, &request);
-    client->stats.poses_sent++;
+    PoseFrame frame;
+    pose_frame_from_hands(&frame, hands);
+    uint64_t now_us = gather_now_us(client);
+    if (is_worth_sending(sent, &frame, now_us) || changed) {
+        send_frame(client, &frame, ++sent->hands_sequence, now_us, changed);
+    }
 }
 
 // Says whether a weapon is drawn, and that there are no hands or head.
@@ -96,15 +138,13 @@ GatherResult gather_send_body(GatherClient *client, const GatherBodyPose *body,
     }
     rate_allow(&sender->sent.body_rate, SEND_RATE, now_us);
 
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-    PoseRequest request = {POSE_RECORD_PACKED_BODY,
-                           make_header(client, ++sender->sent.body_sequence, captured_us),
-                           .packed = {bytes, pose_body_pack(body, POSE_DETAIL_FINE, bytes)}};
-    client_outbox_send_pose(&client->outbox, false, &request);
-
     GatherPlayer *self = &client->players.self->shown;
+    PoseFrame frame;
+    pose_frame_from_body(&frame, body);
+    if (is_worth_sending(&sender->sent, &frame, now_us) || !self->tracked) {
+        send_frame(client, &frame, ++sender->sent.body_sequence, captured_us, false);
+    }
     client->stats.pose_gaps += self->tracked && now_us - sender->sent.body_sent_us > BODY_GAP_US;
-    client->stats.poses_sent++;
     self->tracked = true;
     sender->sent.body_sent_us = now_us;
     return GATHER_OK;
@@ -175,6 +215,7 @@ static void send_budget(GatherClient *client) {
 }
 
 void pose_sender_start(GatherClient *client) {
+    free(client->sender.sent.frames.frames);
     client->sender.sent = (PosesSent){0};
     gather_set_drawn(client, client->sender.drawn);
     if (client->follow.count > 0) {

@@ -40,9 +40,7 @@ static void release_empty_grips(const GatherPlayer *player, GatherGrip grips[GAT
 
 static bool play_body(const GatherClient *client, ClientPlayer *player, GatherBodyPose *out) {
     GatherBodyPose body;
-    if (!track_play_body(player->track, client_now_ms(client), &body)) {
-        return false;
-    }
+    track_play_body(player->track, client_now_ms(client), &body);
     release_empty_grips(&player->shown, body.grips);
     player->track->stats.writes++;
     return struct_size_write(out, &body, BODY_POSE_SIZES);
@@ -52,12 +50,10 @@ static bool play_hands(const GatherClient *client, ClientPlayer *player, GatherH
     GatherHandPose hands;
     if (player->track->content == TRACK_BODIES) {
         GatherBodyPose body;
-        if (!track_play_body(player->track, client_now_ms(client), &body)) {
-            return false;
-        }
+        track_play_body(player->track, client_now_ms(client), &body);
         pose_maths_hands_of_body(&body, player->shown.height_m, &hands);
-    } else if (!track_play_hands(player->track, client_now_ms(client), &hands)) {
-        return false;
+    } else {
+        track_play_hands(player->track, client_now_ms(client), &hands);
     }
     hands.drawn = player->shown.drawn;
     release_empty_grips(&player->shown, hands.grips);

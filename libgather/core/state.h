@@ -23,6 +23,12 @@ typedef struct {
     bool drawn;
     bool head_active;
     bool hands_active;
+
+    LiveChannels live;
+    uint32_t frame_count;
+    uint64_t frame_us;   // when the last was sent
+    uint64_t changed_us; // when the pose last differed from it
+    PoseHistory frames;
 } PosesSent;
 
 typedef struct {
@@ -39,6 +45,7 @@ struct GatherClient {
     GatherStats stats;
     ClientOutbox outbox;
     PoseSender sender;
+    PoseDecoder decoder;
     ClientPlayers players;
     ClientConnection connection;
     EventQueue events;

@@ -39,6 +39,12 @@ uint32_t timeline_add(Timeline *timeline, double now_ms, double time_ms) {
     return timeline_newest(timeline);
 }
 
+void timeline_hold(Timeline *timeline, double now_ms, double time_ms) {
+    double *newest_ms = &timeline->times_ms[timeline_newest(timeline)];
+    *newest_ms = MAX_OF(*newest_ms, time_ms);
+    timeline->arrived_ms = now_ms;
+}
+
 static void follow_need(Timeline *timeline, double now_ms) {
     double wanted_ms =
         MIN_OF(timeline->need_ms + JITTER_MARGIN * timeline->jitter_ms, DELAY_MAX_MS);

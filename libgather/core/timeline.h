@@ -32,6 +32,9 @@ typedef struct {
 // Returns the place of the new sample. One that is not the latest replaces all the others.
 uint32_t timeline_add(Timeline *timeline, double now_ms, double time_ms);
 
+// The newest sample still held at this time. It teaches nothing about the delay.
+void timeline_hold(Timeline *timeline, double now_ms, double time_ms);
+
 // The place of the newest sample of a timeline that is not empty.
 uint32_t timeline_newest(const Timeline *timeline);
 

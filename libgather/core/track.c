@@ -1,8 +1,7 @@
 #include "libgather/core/track.h"
 
 #include "libgather/core/pose_maths.h"
-#include "protocol/pose/body.h"
-#include "protocol/pose/hands.h"
+#include "protocol/pose/delta.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +11,9 @@
 // stride.
 #define REST_INTERVALS 3
 #define FIRST_STRIDE_MS 100.0
+
+// Poses that are further apart than this are smoothed enough by the blending between them.
+#define SMOOTHED_GAP_MAX_MS 80.0
 
 Track *track_create(Root root) {
     Track *track = calloc(1, sizeof *track);
@@ -75,17 +77,48 @@ TrackContent track_content(Track *track, double now_ms) {
     return track->content;
 }
 
-void track_add_pose(Track *track, double now_ms, double time_ms, TrackContent content,
-                    PackedPose pose) {
+// A limb that moves slowly, or hovers between two steps of its level, would be seen to jump from
+// one to the other. When a channel takes a single step the truth has only just crossed the half-way
+// mark, so it is shown there first. It never leaves the range that rounds to what was sent.
+static void smooth_steps(PoseFrame *frame, const PoseFrame *shown) {
+    int step = pose_level_step(frame->level);
+    unsigned count = MIN_OF(pose_channel_count(frame), pose_channel_count(shown));
+    for (unsigned i = 0; i < count; i++) {
+        int change = frame->channels[i] - shown->channels[i];
+        if (abs(change) <= step + step / 2) {
+            int lag = MAX_OF(MIN_OF(change / 2, step / 2), -step / 2);
+            frame->channels[i] = (int16_t)(frame->channels[i] - lag);
+        }
+    }
+}
+
+void track_add_pose(Track *track, double now_ms, double time_ms, const PoseFrame *frame) {
+    TrackContent content = frame->shape.kind == POSE_KIND_BODY ? TRACK_BODIES : TRACK_HANDS;
+    Timeline *times = &track->pose_times;
     if (track_content(track, now_ms) != content) {
         track->content = content;
-        track->pose_times = (Timeline){0};
+        *times = (Timeline){0};
     }
-    // A later release may add to a pose. What this one reads of it always fits.
-    TrackPose *kept = &track->poses[timeline_add(&track->pose_times, now_ms, time_ms)];
-    kept->size = (uint8_t)MIN_OF(pose.size, sizeof kept->bytes);
-    memcpy(kept->bytes, pose.bytes, kept->size);
     track->stats.frames++;
+    PoseFrame pose;
+    pose_frame_copy(&pose, frame);
+    const PoseFrame *last = &track->poses[timeline_newest(times)];
+    double gap_ms = time_ms - times->times_ms[timeline_newest(times)];
+    bool follows = times->added > 0 && gap_ms > 0;
+    if (follows && gap_ms <= SMOOTHED_GAP_MAX_MS) {
+        smooth_steps(&pose, last);
+    }
+    bool is_same = follows && pose_frames_match(&pose, last, 0);
+    // A pose at rest comes seldom. The delay must not grow to suit that, or the first movement
+    // would be shown late, and spread over the whole wait.
+    if (follows && track->is_at_rest) {
+        timeline_hold(times, now_ms, is_same ? time_ms : time_ms - times->interval_ms);
+        if (is_same) {
+            return;
+        }
+    }
+    track->is_at_rest = is_same;
+    pose_frame_copy(&track->poses[timeline_add(times, now_ms, time_ms)], &pose);
 }
 
 // A root is not extrapolated: everyone who stopped would overshoot, and slide back.
@@ -109,30 +142,22 @@ void track_play_root(Track *track, double now_ms, GatherPresence *presence) {
     presence->yaw = (float)yaw_to_radians((uint16_t)(from.yaw + turn));
 }
 
-static PackedPose packed_at(const Track *track, uint32_t place) {
-    return (PackedPose){track->poses[place].bytes, track->poses[place].size};
-}
-
-bool track_play_body(Track *track, double now_ms, GatherBodyPose *body) {
+void track_play_body(Track *track, double now_ms, GatherBodyPose *body) {
     TimelineCursor cursor = timeline_play(&track->pose_times, now_ms, EXTRAPOLATION_MAX_MS);
-    if (!pose_body_unpack(packed_at(track, cursor.to), body)) {
-        return false;
-    }
-    GatherBodyPose from;
-    if (cursor.span_ms > 0 && pose_body_unpack(packed_at(track, cursor.from), &from)) {
+    pose_frame_to_body(&track->poses[cursor.to], body);
+    if (cursor.span_ms > 0) {
+        GatherBodyPose from;
+        pose_frame_to_body(&track->poses[cursor.from], &from);
         pose_maths_blend_bodies(&from, body, (float)cursor.fraction);
     }
-    return true;
 }
 
-bool track_play_hands(Track *track, double now_ms, GatherHandPose *hands) {
+void track_play_hands(Track *track, double now_ms, GatherHandPose *hands) {
     TimelineCursor cursor = timeline_play(&track->pose_times, now_ms, EXTRAPOLATION_MAX_MS);
-    if (!pose_hands_unpack(packed_at(track, cursor.to), hands)) {
-        return false;
-    }
-    GatherHandPose from;
-    if (cursor.span_ms > 0 && pose_hands_unpack(packed_at(track, cursor.from), &from)) {
+    pose_frame_to_hands(&track->poses[cursor.to], hands);
+    if (cursor.span_ms > 0) {
+        GatherHandPose from;
+        pose_frame_to_hands(&track->poses[cursor.from], &from);
         pose_maths_blend_hands(&from, hands, (float)cursor.fraction);
     }
-    return true;
 }

@@ -1,23 +1,17 @@
-// One remote player's last few roots and poses, and what lies between them. Poses stay packed until
+// One remote player's last few roots and poses, and what lies between them. Poses stay frames until
 // they are played. Times are as in timeline.h.
 #pragma once
 
 #include "gather/presence.h"
 #include "libgather/core/faces.h"
 #include "libgather/core/timeline.h"
-#include "protocol/pose/types.h"
-#include "protocol/root.h"
+#include "protocol/pose/frame.h"
 
 typedef enum {
     TRACK_NOTHING,
     TRACK_BODIES,
     TRACK_HANDS
 } TrackContent;
-
-typedef struct {
-    uint8_t size;
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-} TrackPose;
 
 typedef struct {
     Timeline root_times; // empty until they first move
@@ -27,7 +21,8 @@ typedef struct {
 
     TrackContent content;
     Timeline pose_times;
-    TrackPose poses[TIMELINE_SAMPLES];
+    bool is_at_rest; // the last two poses are the same
+    PoseFrame poses[TIMELINE_SAMPLES];
 
     FaceTrack face;
 
@@ -46,8 +41,7 @@ void track_jump(Track *track, Root root);
 bool track_add_root(Track *track, double now_ms, double time_ms, Root root);
 
 // The pose replaces any of the other sort.
-void track_add_pose(Track *track, double now_ms, double time_ms, TrackContent content,
-                    PackedPose pose);
+void track_add_pose(Track *track, double now_ms, double time_ms, const PoseFrame *frame);
 
 // Drops the poses, if they are of this sort.
 void track_drop(Track *track, TrackContent content);
@@ -58,6 +52,6 @@ TrackContent track_content(Track *track, double now_ms);
 // Sets the position, yaw, velocity and delay.
 void track_play_root(Track *track, double now_ms, GatherPresence *presence);
 
-// Each needs poses of its sort, and returns false if they cannot be unpacked.
-bool track_play_body(Track *track, double now_ms, GatherBodyPose *body);
-bool track_play_hands(Track *track, double now_ms, GatherHandPose *hands);
+// Each needs poses of its sort.
+void track_play_body(Track *track, double now_ms, GatherBodyPose *body);
+void track_play_hands(Track *track, double now_ms, GatherHandPose *hands);

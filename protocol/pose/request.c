@@ -3,7 +3,6 @@
 #include "base/humanoid.h"
 #include "protocol/limits.h"
 #include "protocol/pose/body.h"
-#include "protocol/pose/hands.h"
 
 #include <string.h>
 
@@ -62,6 +61,17 @@ static void serialize_follow(Stream *stream, PoseFollow *follow) {
     }
 }
 
+// It takes the rest of the record.
+static void serialize_coded(Stream *stream, CodedPose *coded) {
+    stream_u16(stream, &coded->baseline_tag);
+    if (stream_is_reading(stream)) {
+        coded->bytes = stream->input + stream->at;
+        coded->size = stream->size - stream->at;
+    } else {
+        stream_bytes(stream, (void *)coded->bytes, coded->size);
+    }
+}
+
 static void serialize_header(Stream *stream, PoseHeader *header) {
     stream_u32(stream, &header->player_id);
     stream_u32(stream, &header->sequence);
@@ -74,9 +84,8 @@ static void serialize(Stream *stream, PoseRequest *request) {
         serialize_header(stream, &request->header);
         serialize_plain(stream, &request->plain);
         break;
-    case POSE_RECORD_PACKED_BODY:
-        serialize_header(stream, &request->header);
-        pose_packed_serialize(stream, &request->packed);
+    case POSE_RECORD_CODED:
+        serialize_coded(stream, &request->coded);
         break;
     case POSE_RECORD_LOSS:
         serialize_header(stream, &request->header);
@@ -95,6 +104,11 @@ static void serialize(Stream *stream, PoseRequest *request) {
     case POSE_RECORD_FOLLOW:
         serialize_follow(stream, &request->follow);
         break;
+    case POSE_RECORD_ACK:
+        stream_u16(stream, &request->ack.newest);
+        stream_u32(stream, &request->ack.earlier);
+        stream_u8(stream, &request->ack.held_ms);
+        break;
     default:
         stream->failed = true;
     }
@@ -110,12 +124,10 @@ void pose_request_write(Stream *packet, const PoseRequest *request) {
 }
 
 bool pose_request_read(const Record *record, PoseRequest *request) {
-    // Nearly every request is a packed body, which is spared clearing a kilobyte.
-    if (record->type == POSE_RECORD_PACKED_BODY) {
-        request->header = (PoseHeader){0};
-    } else {
-        memset(request, 0, sizeof *request);
-    }
+    // Only the rare plain body is worth clearing a kilobyte for.
+    bool is_plain = record->type == POSE_RECORD_PLAIN_BODY;
+    memset(request, 0,
+           is_plain ? sizeof *request : offsetof(PoseRequest, hands) + sizeof(GatherHandPose));
     request->type = (PoseRecordType)record->type;
     Stream stream = stream_reader(record->body, record->size, NULL, 0);
     serialize(&stream, request);

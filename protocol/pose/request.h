@@ -41,14 +41,22 @@ typedef struct {
     uint32_t player_ids[POSE_FOLLOWS_MAX];
 } PoseFollow;
 
+// A frame as delta.h writes it. When read, `bytes` points into the record.
+typedef struct {
+    uint16_t baseline_tag; // 0 if it is self-contained
+    const uint8_t *bytes;
+    size_t size;
+} CodedPose;
+
 typedef struct {
     PoseRecordType type;
-    PoseHeader header; // of bodies, losses and hand poses
+    PoseHeader header; // of plain bodies, losses and hand poses
     union {
         PlainBody plain;
-        PackedPose packed; // from pose_body_pack; when read, it points into the record
+        CodedPose coded;
         GatherHandPose hands;
         PoseReport report;
+        PoseAck ack;
         uint32_t budget_kbit_per_s; // 0 for all that the server allows
         PoseFollow follow;
     };

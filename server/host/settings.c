@@ -85,7 +85,7 @@ const Setting SETTINGS[] = {
     {"Gameplay:bAcceptSwings", SETTING_SWITCH, MEMBER(game.accept_swings), "false",
      .help = "Accept real swings at every resource, and not only where content says so."},
 
-    {"Network:uClientKbps", SETTING_WHOLE, MEMBER(relay.client_budget_kbit_per_s), "2000",
+    {"Network:uClientKbps", SETTING_WHOLE, MEMBER(relay.client_budget_kbit_per_s), "1000",
      .help = "Kilobits a second of poses that one player is sent, at most.", .min = 64,
      .max = 15000},
     {"Network:uTotalKbps", SETTING_WHOLE, MEMBER(relay.total_budget_kbit_per_s), "0",

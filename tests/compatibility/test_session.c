@@ -1,21 +1,23 @@
-// Each release's client must get on with this server, and its server with this client.
+// The client of each release that speaks this version of the wire must get on with this server, and
+// its server with this client. Raising the version deletes the sessions that were recorded before.
 //
 // A session.txt holds the records of one scripted session, less their encryption, which
 // tests/protocol pins. Each line is the sender, the microsecond of arrival, and the bytes.
 // scripts/record-release has it written by naming it in RECORD_SESSION.
 #include "platform/file.h"
 #include "server/host/host_state.h"
-#include "tests/compatibility/releases.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/host/connection/raw_peer.h"
 #include "tests/sim/player.h"
 #include "tests/support/hex.h"
 #include "tests/support/suite.h"
 
+#include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PAUSE_US (500 * US_PER_MS)
 #define SESSION_SIZE_MAX ((size_t)1024 * 1024)
@@ -75,7 +77,7 @@ static void play(Sim *sim, const SimPlayer *ann, const SimPlayer *bob) {
     sim_run(sim, PAUSE_US);
 }
 
-START_TEST(a_session_is_recorded) {
+static void record_session(const char *path) {
     Sim *sim = create_sim();
     Recording recording = {sim, .handshake_left = {2, 3}};
     SimPlayer *ann = sim_connect(sim, (GatherClientDef){.name = "Ann", .flags = GATHER_NO_LANE});
@@ -86,10 +88,13 @@ START_TEST(a_session_is_recorded) {
     play(sim, ann, sim_join(sim, "Bob"));
     sim_destroy(sim);
     Error error = {0};
-    ck_assert_msg(file_write(getenv("RECORD_SESSION"), recording.lines.data, recording.lines.size,
-                             0644, &error),
-                  "%s", error.message);
+    ck_assert_msg(file_write(path, recording.lines.data, recording.lines.size, 0644, &error), "%s",
+                  error.message);
     buffer_free(&recording.lines);
+}
+
+START_TEST(a_session_is_recorded) {
+    record_session(getenv("RECORD_SESSION"));
 }
 END_TEST
 
@@ -154,13 +159,28 @@ static void hear_old_server(const char *path) {
     sim_destroy(sim);
 }
 
+// This build's own session comes first, so that the next release's is known to replay.
+static void visit_sessions(void (*check)(const char *path)) {
+    char path[] = "/tmp/gatherd-session-XXXXXX";
+    close(mkstemp(path));
+    record_session(path);
+    check(path);
+    unlink(path);
+    glob_t found = {0};
+    glob("tests/compatibility/releases/*/session.txt", 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        check(found.gl_pathv[i]);
+    }
+    globfree(&found);
+}
+
 START_TEST(the_server_accepts_each_releases_client) {
-    releases_visit("session.txt", serve_old_client);
+    visit_sessions(serve_old_client);
 }
 END_TEST
 
 START_TEST(the_client_reads_each_releases_server) {
-    releases_visit("session.txt", hear_old_server);
+    visit_sessions(hear_old_server);
 }
 END_TEST
 

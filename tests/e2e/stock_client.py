@@ -8,6 +8,7 @@ import select
 import struct
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import enet
@@ -20,6 +21,7 @@ from dissononce.processing.impl.cipherstate import CipherState
 from dissononce.processing.impl.handshakestate import HandshakeState
 from dissononce.processing.impl.symmetricstate import SymmetricState
 
+from stock_blocks import BitWriter, Decoder, Frame, write_frame
 from stock_datagrams import Address, Lane, Seal
 from stock_poses import Body, write_plain_body
 from stock_records import Fields, Reader, read_records, record
@@ -30,6 +32,7 @@ Found = TypeVar("Found")
 HELLO, REFUSAL, ACCEPTANCE = b"gather\x01", b"gather\x02", b"gather\x03"
 LANE, LANE_AES = 1, 2
 
+BASELINE_AGE_MAX = 20
 CLOCK_READINGS = 5
 REPEAT_EVERY_S = 0.05
 TURN_S = 0.01
@@ -57,6 +60,8 @@ class Client:
         self._peer = self._host.connect(enet.Address(address[0].encode(), address[1]), 2)
         self._outward = self._inward = CipherState(ChaChaPolyCipher())  # no key until step 5
         self._lane: Lane | None = None
+        self._decoder = Decoder()
+        self._sent_frames: dict[int, Frame] = {}  # by tag
         self._joining_packets: list[bytes] = []
         self._unclaimed: list[tuple[str, Fields]] = []
         self._farewell: Fields = {}
@@ -64,7 +69,7 @@ class Client:
         self._clock_offset_us = self._placement = self._move_sequence = self._pose_sequence = 0
 
     def join(
-        self, name: str, password: str = "", features: int = 0, version: int = 1, **appearance: Any
+        self, name: str, password: str = "", features: int = 0, version: int = 2, **appearance: Any
     ) -> None:
         """Returns once the present has all arrived."""
         self._wait(lambda: self._peer.state == enet.PEER_STATE_CONNECTED, "the connection")
@@ -136,6 +141,20 @@ class Client:
         header = {"playerId": self.welcome["playerId"], "sequence": self._pose_sequence}
         plain = write_plain_body(body)
         self.send_unreliably(record("plainBodyPose", **header, timeMs=self.time_ms(), body=plain))
+
+    def send_frame(self, frame: Frame) -> bool:
+        """Returns whether it was coded against a frame that the server has told of."""
+        self._pose_sequence += 1
+        frame = replace(frame, sequence=self._pose_sequence, time_ms=self.time_ms())
+        baseline = self._sent_frames.get(self._decoder.heard_tag)
+        if baseline and frame.sequence - baseline.sequence > BASELINE_AGE_MAX:
+            baseline = None
+        writer = BitWriter()
+        write_frame(writer, frame, baseline, 1 if baseline else 0)
+        tag = baseline.tag() if baseline else 0
+        self.send_unreliably(record("codedPose", baseline=tag, frame=writer.finish()))
+        self._sent_frames[frame.tag()] = frame
+        return baseline is not None
 
     def _shake_hands(self, version: int) -> None:
         hello = HELLO + struct.pack("<HH", version, version)
@@ -217,7 +236,17 @@ class Client:
                 self._placement = fields["placement"]
             elif name == "laneEcho" and self._lane:
                 self._lane.take_echo(fields["token"])
+            elif name == "poseBlock":
+                self._take_block(fields["block"], path)
             self._unclaimed.append((name, {**fields, "path": path}))
+
+    def _take_block(self, block: bytes, path: str) -> None:
+        """Each of its entries can then be expected, as `entry`."""
+        for slot, age, frame in self._decoder.read(block):
+            marks = {"slot": slot, "generation": frame.shape.generation, "kind": frame.shape.kind}
+            fields = {**marks, "hasBaseline": age > 0, "frame": frame, "path": path}
+            self._unclaimed.append(("entry", fields))
+        self.send_unreliably(record("poseAck", **self._decoder.ack()))
 
     def _take_welcome(self, welcome: Fields) -> None:
         self.welcome = welcome

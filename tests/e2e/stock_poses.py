@@ -1,9 +1,10 @@
-"""The poses of docs/protocol.md: the stock client sends plain ones, and reads packed ones."""
+"""The poses of docs/protocol.md: plain ones, and what the channels of a frame mean."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from stock_blocks import Frame
 from stock_records import varint
 
 Vector = Sequence[float]
@@ -31,12 +32,18 @@ BONES = [
     *("leftEye", "rightEye", "jaw"),
 ]
 
-COARSE, TOES, FINGERS, FACE, GRIPS = 1, 2, 4, 8, 128
+TOES, FINGERS, FACE = 1, 2, 4
 HEAD_ACTIVE, HANDS_ACTIVE, DRAWN = 1, 2, 4
-STRETCHES = (1, 1.25, 1.5, 2, 4, 8, 16, 128)
-FINE_STEPS = [4096] * 4 + [2048] * 2 + [4096, 4096, 2048, 2048] * 2 + [4096, 2048, 1024] * 2
-COARSE_STEPS = [32, 24, 24, 24, 16, 16] + [24, 40, 32, 16] * 2 + [40, 40, 16] * 2
-FINGER_GROUPS = ((22, 23, 24), (25, 28, 31, 34), (26, 27, 29, 30, 32, 33, 35, 36))
+ARM_STEPS = [[1800] * 3, [4600, 5200, 4150], [2500, 3600, 3600], [1750] * 3]
+LEG_STEPS = [[7500, 2200, 6550], [3800, 1800, 4150], [1200] * 3]
+CORE_STEPS = [[2000] * 3] * 6 + 2 * ARM_STEPS + 2 * LEG_STEPS
+FINGER_STEPS = 550, 400, 300
+IN_ROOT_SPACE = 0, 1, 2, 3, 4, 5, 7, 11, 14, 17
+PARENTS = [None, 0, 1, 2, 3, 4, 3, 6, 7, 8, 3, 10, 11, 12, 0, 14, 15, 0, 17, 18]
+LEFT_ARM = [(0.03, 0.1, 0), (0.13, 0, 0), (0.26, 0, 0), (0.23, 0, 0)]
+OFFSETS = [(0, y, 0) for y in (0, 0.09, 0.11, 0.11, 0.14, 0.08)]
+OFFSETS += LEFT_ARM + [(-x, y, z) for x, y, z in LEFT_ARM]
+PLACED_BONES = 5, 9, 13
 
 
 @dataclass
@@ -46,7 +53,6 @@ class Body:
     hands: dict[str, Vector]
     bones: dict[str, Vector]
     grips: Grips = field(default_factory=dict)
-    coarse: bool = False
 
 
 @dataclass
@@ -74,76 +80,88 @@ def write_plain_body(body: Body) -> bytes:
     return data
 
 
-class _Bits:
-    def __init__(self, packed: bytes) -> None:
-        self._rest = int.from_bytes(packed, "little")
-        self._count = 8 * len(packed)
-
-    def unsigned(self, width: int) -> int:
-        if width > self._count:
-            raise ValueError("a packed pose is cut short")
-        value = self._rest & ((1 << width) - 1)
-        self._rest >>= width
-        self._count -= width
-        return value
-
-    def signed(self, width: int) -> int:
-        value = self.unsigned(width)
-        return value - (1 << width) if 2 * value >= 1 << width else value
-
-    def triple(self, steps: float, width_bits: int = 4) -> Vector:
-        width = self.unsigned(width_bits)
-        return [self.signed(width) / steps for _ in range(3)]
-
-    def transform(self) -> Transform:
-        return self.triple(1024), _rotation(self.triple(2048))
-
-    def grips(self) -> Grips:
-        return {side: (holds, self.transform()) for side in SIDES if (holds := self.unsigned(8))}
+def _place(frame: Frame, first: int, steps: float) -> Vector:
+    return [frame.channels.get(first + axis, 0) / steps for axis in range(3)]
 
 
-def _rotation(point: Vector) -> Vector:
+def _rotation(frame: Frame, first: int, steps: Vector) -> Vector:
+    point = [frame.channels.get(first + axis, 0) / steps[axis] for axis in range(3)]
     scale = 2 / (1 + sum(part * part for part in point))
     return [scale * part for part in point] + [scale - 1]
+
+
+def _core_rotation(frame: Frame, bone: int) -> Vector:
+    return _rotation(frame, 3 + 3 * bone, CORE_STEPS[bone])
 
 
 def _add(first: Vector, second: Vector) -> Vector:
     return [a + b for a, b in zip(first, second)]
 
 
-def _read_fingers(bits: _Bits) -> Iterator[tuple[int, Vector]]:
-    steps = 512 >> bits.unsigned(3)
-    for left in FINGER_GROUPS:
-        widths = [bits.unsigned(4) for _ in range(3)]
-        for bone in [*left, *(bone + 15 for bone in left)]:
-            yield bone, [bits.signed(width) / steps for width in widths]
+def _multiply(first: Vector, second: Vector) -> Vector:
+    (a, b, c, d), (x, y, z, w) = first, second
+    return [
+        d * x + a * w + b * z - c * y,
+        d * y + b * w + c * x - a * z,
+        d * z + c * w + a * y - b * x,
+        d * w - a * x - b * y - c * z,
+    ]
 
 
-def read_packed_body(packed: bytes) -> Body:
-    bits = _Bits(packed)
-    flags = bits.unsigned(8)
-    coarse = bool(flags & COARSE)
-    stretch = STRETCHES[flags >> 4 & 7]
-    place_steps, bone_steps, width_bits = (64, COARSE_STEPS, 3) if coarse else (2048, FINE_STEPS, 4)
-
-    hips = _add(bits.triple(place_steps), (0, 0.875, 0))
-    head, left, right = (_add(bits.triple(place_steps), hips) for _ in range(3))
-    points = {bone: bits.triple(bone_steps[bone] / stretch, width_bits) for bone in range(20)}
-    for flag, bones in (TOES, (20, 21)), (FACE, (52, 53, 54)):
-        if flags & flag:
-            points.update((bone, bits.triple(256 / stretch)) for bone in bones)
-    if flags & FINGERS:
-        points.update(_read_fingers(bits))
-    grips = bits.grips() if flags & GRIPS else {}
-
-    rotations = {BONES[bone]: _rotation(point) for bone, point in points.items()}
-    return Body(hips, head, {"left": left, "right": right}, rotations, grips, coarse)
+def _inverse(rotation: Vector) -> Vector:
+    return [-part for part in rotation[:3]] + [rotation[3]]
 
 
-def read_packed_hand_pose(packed: bytes) -> HandPose:
-    bits = _Bits(packed)
-    flags = bits.unsigned(8)
-    eye_height = bits.unsigned(16) / 1024
-    head = bits.transform() if flags & HEAD_ACTIVE else None
-    palms = {side: bits.transform() for side in SIDES if flags & HANDS_ACTIVE}
-    return HandPose(bool(flags & DRAWN), eye_height, head, palms, bits.grips())
+def _grips(frame: Frame) -> Grips:
+    return {
+        side: (holds, (_place(frame, first, 2500), _rotation(frame, first + 3, [4450] * 3)))
+        for side, holds, first in zip(SIDES, frame.shape.holds, (79, 85))
+        if holds
+    }
+
+
+def _optional_bones(frame: Frame) -> dict[int, Vector]:
+    wanted = []
+    if frame.shape.flags & TOES:
+        wanted += [(20 + i, 64 + 3 * i, 500) for i in range(2)]
+    if frame.shape.flags & FACE:
+        wanted += [(52 + i, 91 + 3 * i, 850) for i in range(3)]
+    for bone, first in ((22, 104), (37, 152)) if frame.shape.flags & FINGERS else ():
+        wanted += [(bone + i, first + 3 * i, FINGER_STEPS[i % 3]) for i in range(15)]
+    return {bone: _rotation(frame, first, [steps] * 3) for bone, first, steps in wanted}
+
+
+def body_of(frame: Frame) -> Body:
+    hips = _place(frame, 0, 2500)
+    bones, turns, joints = {}, {}, {0: hips}
+    for bone, parent in enumerate(PARENTS):
+        bones[bone] = turns[bone] = _core_rotation(frame, bone)
+        if parent is None:
+            continue
+        if bone in IN_ROOT_SPACE:
+            bones[bone] = _multiply(_inverse(turns[parent]), turns[bone])
+        else:
+            turns[bone] = _multiply(turns[parent], bones[bone])
+        if bone < len(OFFSETS):
+            turned = _multiply(turns[parent], [*OFFSETS[bone], 0])
+            joints[bone] = _add(joints[parent], _multiply(turned, _inverse(turns[parent])))
+    head, left, right = (
+        _add(joints[bone], _place(frame, 70 + 3 * i, 2000)) for i, bone in enumerate(PLACED_BONES)
+    )
+    named = {BONES[bone]: turn for bone, turn in (bones | _optional_bones(frame)).items()}
+    return Body(hips, head, {"left": left, "right": right}, named, _grips(frame))
+
+
+def hand_pose_of(frame: Frame) -> HandPose:
+    flags = frame.shape.flags
+    head, *palms = (
+        (_place(frame, 70 + 3 * i, 2000), _core_rotation(frame, bone))
+        for i, bone in enumerate(PLACED_BONES)
+    )
+    return HandPose(
+        bool(flags & DRAWN),
+        _place(frame, 0, 2500)[1],
+        head if flags & HEAD_ACTIVE else None,
+        dict(zip(SIDES, palms)) if flags & HANDS_ACTIVE else {},
+        _grips(frame),
+    )

@@ -20,7 +20,6 @@ LAYOUTS = {
 
 APPEARANCE = "avatar:text heightMm:u16 leftHanded:bool"
 POSE_HEADER = "playerId:u32 sequence:u32 timeMs:u32"
-ENTRY = "slot:u16 generation:u8 rootTime:u16 x:svarint y:svarint z:svarint yaw:u16"
 
 # Type, name and fields. Some lists stop early, as they will for a client older than its server.
 MESSAGES = {
@@ -40,10 +39,10 @@ MESSAGES = {
     13: ("placed", "placement:u16 cause:text space:varint root:root"),
     14: ("requestRefused", "request:text reason:text message:text"),
     32: ("plainBodyPose", f"{POSE_HEADER} body:rest"),
+    33: ("codedPose", "baseline:u16 frame:rest"),
     37: ("poseBudget", "kbitPerSecond:u32"),
-    48: ("rootEntry", ENTRY),
-    49: ("NotifyBodyPose", f"{ENTRY} sequence:varint age:svarint packed:rest"),
-    50: ("NotifyHandPose", f"{ENTRY} sequence:varint age:svarint packed:rest"),
+    39: ("poseAck", "newest:u16 earlier:u32 heldMs:u8"),
+    48: ("poseBlock", "block:rest"),
     51: ("poseState", "slot:u16 flags:u8 bodySequence:u32 handsSequence:u32"),
     64: ("resourceGather", "resourceId:varint"),
     65: ("stopGathering", ""),
@@ -91,9 +90,6 @@ class Reader:
     def value(self, kind: str) -> Any:
         if kind == "varint":
             return self.varint()
-        if kind == "svarint":
-            folded = self.varint()
-            return (folded >> 1) ^ -(folded & 1)
         if kind == "text":
             return self.take(self.varint()).decode()
         if kind == "rest":

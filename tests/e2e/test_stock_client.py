@@ -1,11 +1,13 @@
 """docs/protocol.md is enough: a client on stock libraries plays with the server and a C client."""
 
 import math
+from dataclasses import replace
 
 from harness import PATIENCE_S, EndToEnd, wait_until
+from stock_blocks import BODY, HANDS
 from stock_client import LANE, LANE_AES, Client, Disconnected
 from stock_datagrams import ping
-from stock_poses import BONES, Body, read_packed_body, read_packed_hand_pose
+from stock_poses import BONES, Body, body_of, hand_pose_of
 from stock_records import TYPES, frame, record, varint
 
 STATE_LOST, STATE_DRAWN, STATE_HANDS_ACTIVE, STATE_HAS_HANDS = 1, 2, 4, 8
@@ -69,7 +71,7 @@ class Joining(StockTest):
 
     def test_an_unknown_version_is_refused_with_the_known_ones(self):
         refusal = self.assert_disconnected(1, "version", lambda: self.stock(version=999))
-        self.assertEqual(refusal["lowest"], 1)
+        self.assertEqual(refusal["lowest"], 2)
         self.assertLess(refusal["highest"], 999)
         self.assertIn("999", refusal["message"])
 
@@ -87,7 +89,7 @@ class Joining(StockTest):
     def test_a_ping_describes_the_server(self):
         self.stock()
         answer = ping(self.address, PATIENCE_S)
-        wanted = {"lowest": 1, "players": 1, "most": 1000, "password": False, "name": "Bücherei"}
+        wanted = {"lowest": 2, "players": 1, "most": 1000, "password": False, "name": "Bücherei"}
         self.assertEqual({name: answer[name] for name in wanted}, wanted)
         self.assertRegex(answer["release"], r"^\d+\.\d+")
 
@@ -172,7 +174,7 @@ class Posing(StockTest):
         def send():
             self.bot.send("RequestBodyPose", bones=bones, grips=BOT_GRIPS, **PLACES)
 
-        return client.expect("NotifyBodyPose", send, **wanted)
+        return client.expect("entry", send, kind=BODY, **wanted)
 
     def assert_body(self, body, bones, place_within, turn_within):
         self.assert_close(body.hips, PLACES["hips"], place_within)
@@ -214,39 +216,51 @@ class Posing(StockTest):
     def test_a_c_client_prints_a_plain_body(self):
         self.assert_bot_sees_a_body_of(self.stock())
 
-    def test_a_fine_body_is_unpacked(self):
+    def test_a_body_comes_self_contained_and_then_against_one_that_was_acknowledged(self):
         client, bot = self.watch()
         bones = turns(BONES[:20], 0.05)
         entry = self.relay_body(client, bot, bones)
         self.assertEqual(entry["path"], "channel1")
-        body = read_packed_body(entry["packed"])
-        self.assert_body(body, bones, 0.001, 0.002)
-        self.assert_grips(body.grips)
+        self.assert_body(body_of(entry["frame"]), bones, 0.001, 0.002)
 
-    def test_a_stretched_body_with_toes_fingers_and_a_face_is_unpacked(self):
-        client, bot = self.watch()
         bones = turns(BONES, 0.3)
-        packed = self.relay_body(client, bot, bones)["packed"]
-        self.assertNotEqual(packed[0] & 0x70, 0)
-        body = read_packed_body(packed)
-        self.assert_body(body, bones, 0.001, 0.06)
+        sequence = entry["frame"].sequence
+
+        def changed_body():
+            coded = self.relay_body(client, {**bot, "hasBaseline": True}, bones)["frame"]
+            return coded.sequence > sequence and coded.shape.flags and body_of(coded)
+
+        body = wait_until(changed_body, "the second body")
+        self.assert_body(body, bones, 0.001, 0.005)
         self.assert_grips(body.grips)
 
-    def test_a_far_body_is_coarse_on_a_small_budget(self):
-        near = self.join(self.server, "Near")
-        self.server.ask("/Teleport", "Cee", 50, 0, 0)
+    def test_a_far_body_is_coarser(self):
+        self.server.ask("/Teleport", "Cee", 20, 0, 0)
         client, bot = self.watch()
-        client.send(record("poseBudget", kbitPerSecond=32))
+        bones = turns(BONES[:20], 0.3)
+        far = self.relay_body(client, bot, bones)["frame"]
+        self.assertEqual(far.level, 8)
+        self.assert_body(body_of(far), bones, 0.035, 0.06)
+
+    def test_a_c_client_prints_a_body_that_was_coded_against_another(self):
+        client, bot = self.watch()
+        client.sync_clock()
         bones = turns(BONES, 0.3)
+        seen = self.relay_body(client, bot, bones)["frame"]
+        own = replace(seen, root=(0, 0, 0, 0), root_time_ms=0)
+        raised = replace(own, channels={**own.channels, 1: own.channels[1] + 250})
+        me = client.welcome["playerId"]
 
-        def coarse_body():
-            near.send("RequestBodyPose", bones=bones)
-            body = read_packed_body(self.relay_body(client, bot, bones)["packed"])
-            return body.coarse and body
+        def is_seen():
+            client.sync_clock()  # so that the blocks are read
+            has_baseline = client.send_frame(own) and client.send_frame(raised)
+            self.bot.send("getStats")
+            self.bot.expect("stats")
+            heights = [m["hips"][1] for m in self.bot.heard if m.get("playerId") == me and "hips" in m]
+            return has_baseline and any(abs(y - PLACES["hips"][1] - 0.1) < 0.001 for y in heights)
 
-        body = wait_until(coarse_body, "a coarse body")
-        self.assert_body(body, {bone: bones[bone] for bone in BONES[:20]}, 0.03, 0.2)
-        self.assert_grips(body.grips)
+        wait_until(is_seen, "the bot to see the raised body")
+        self.assertEqual(self.server.ask("/Status")["poseRefusals"]["malformed"], 0)
 
     def test_an_entry_dates_its_pose_and_a_loss_follows(self):
         client, bot = self.watch()
@@ -258,13 +272,13 @@ class Posing(StockTest):
             sent[sequence] = client.time_ms() - 50
             self.bot.send("RequestBodyPose", sequence=sequence, timeMs=sent[sequence] % 2**32)
 
-        entry = client.expect("NotifyBodyPose", send, **bot)
-        self.assertEqual((entry["rootTime"] - entry["age"] - sent[entry["sequence"]]) % 2**16, 0)
+        dated = client.expect("entry", send, kind=BODY, **bot)["frame"]
+        self.assertEqual(dated.time_ms, sent[dated.sequence] % 2**32)
 
         self.bot.send("RequestBodyPose", sequence=80000, lost=True)
         client.expect("poseState", slot=bot["slot"], flags=STATE_LOST, bodySequence=80000)
 
-    def test_a_hand_pose_is_unpacked_and_its_drawn_is_state(self):
+    def test_a_hand_pose_is_decoded_and_its_drawn_is_state(self):
         client, bot = self.watch()
         head = [0, 1.5, 0.1], [0, 0.28, 0, 0.96]
         palms = {"left": ([0.3, 1, 0.4], [0, 0, -0.6, 0.8]), "right": ([-0.2, 1.2, 0], GRIP[1])}
@@ -276,7 +290,7 @@ class Posing(StockTest):
             request = {"head": named(head), "palms": {side: named(palms[side]) for side in palms}}
             self.bot.send("RequestHandPose", drawn=True, grips=BOT_GRIPS, **request)
 
-        pose = read_packed_hand_pose(client.expect("NotifyHandPose", send, **bot)["packed"])
+        pose = hand_pose_of(client.expect("entry", send, kind=HANDS, **bot)["frame"])
         self.assertTrue(pose.drawn)
         self.assert_transform(pose.head, head)
         for side, palm in palms.items():
@@ -296,5 +310,5 @@ class Posing(StockTest):
                 # A server without the instructions for AES agrees to the lane alone.
                 self.assertIn(client.welcome["features"], (LANE, features))
                 entry = self.relay_body(client, {**bot, "path": "lane"}, bones)
-                self.assert_body(read_packed_body(entry["packed"]), bones, 0.001, 0.002)
+                self.assert_body(body_of(entry["frame"]), bones, 0.001, 0.002)
                 self.assert_bot_sees_a_body_of(client)

@@ -71,7 +71,8 @@ static void shake_hands(StandIn *server, StandInStage stage) {
     noise_start(&handshake, NOISE_RESPONDER, &identity, KEY, sent->data, sent->size);
     uint8_t packet[GREETING_SIZE_MAX];
     Stream stream = stream_writer(packet, sizeof packet);
-    greeting_serialize(&stream, &(Greeting){GREETING_ACCEPTANCE, 1, 1, NULL, NULL});
+    greeting_serialize(&stream, &(Greeting){GREETING_ACCEPTANCE, PROTOCOL_VERSION_MAX,
+                                            PROTOCOL_VERSION_MAX, NULL, NULL});
     deliver(server, ROUTE_RELIABLE, packet, stream.at);
     if (stage == STAND_IN_ACCEPTED) {
         return;
@@ -79,7 +80,8 @@ static void shake_hands(StandIn *server, StandInStage stage) {
     const uint8_t *payload;
     size_t size;
     FUZZ_REQUIRE(noise_read(&handshake, sent->data, sent->size, &payload, &size));
-    deliver(server, ROUTE_RELIABLE, packet, noise_write(&handshake, (uint8_t[]){1, 0}, 2, packet));
+    deliver(server, ROUTE_RELIABLE, packet,
+            noise_write(&handshake, (uint8_t[]){PROTOCOL_VERSION_MAX, 0}, 2, packet));
     FUZZ_REQUIRE(noise_read(&handshake, sent->data, sent->size, &payload, &size));
     server->channel = noise_finish(&handshake);
 }

@@ -1,7 +1,7 @@
 #include "tests/fuzz/visit.h"
 
 #include "base/humanoid.h"
-#include "protocol/pose/body.h"
+#include "protocol/pose/delta.h"
 #include "protocol/pose/request.h"
 #include "tests/fuzz/shown.h"
 
@@ -67,8 +67,8 @@ static void sow_poses(FuzzCorpus *corpus) {
     humanoid_rest_pose(&body);
     body.parts = GATHER_POSE_TOES | GATHER_POSE_FINGERS | GATHER_POSE_FACE;
     body.grips[1] = (GatherGrip){GATHER_GRIP_TOOL, {{0, 0.1F, 0}, {0, 0, 0, 1}}};
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-    PackedPose packed = {bytes, pose_body_pack(&body, POSE_DETAIL_FINE, bytes)};
+    PoseFrame frames[2];
+    pose_frame_from_body(&frames[0], &body);
     PlainBody plain = {.hips = {0, 1, 0}, .bone_count = 1, .bones = {{9, {0, 0.6F, 0, 0.8F}}}};
     GatherTransform held = {{0, 1, 0.3F}, {0, 0, 0, 1}};
     GatherHandPose hands = {sizeof hands, true, true, true, 1.5F, held, {held, held}, {{0}}};
@@ -77,9 +77,17 @@ static void sow_poses(FuzzCorpus *corpus) {
     step_append_message(seed, ROUTE_RELIABLE,
                         (Message){MESSAGE_RESOURCE_GATHER, .resource_gather = {1}});
     for (uint32_t i = 1; i <= 3; i++) {
-        PoseHeader header = {VISITOR_ID, i, 40 * i};
-        append_pose(seed, ROUTE_LANE,
-                    (PoseRequest){POSE_RECORD_PACKED_BODY, header, .packed = packed});
+        PoseFrame *frame = &frames[i % 2];
+        const PoseFrame *before = i > 1 ? &frames[(i - 1) % 2] : NULL;
+        *frame = frames[0];
+        frame->sequence = i;
+        frame->time_ms = 40 * i;
+        uint8_t bytes[POSE_DELTA_SIZE_MAX];
+        BitWriter writer = {.bytes = bytes};
+        pose_delta_write(&writer, frame, 0, (PoseBaseline){before, 0, 1});
+        CodedPose coded = {before ? pose_frame_tag(before) : 0, bytes, bits_to_bytes(writer.at)};
+        append_pose(seed, ROUTE_LANE, (PoseRequest){POSE_RECORD_CODED, .coded = coded});
+        append_pose(seed, ROUTE_LANE, (PoseRequest){POSE_RECORD_ACK, .ack = {(uint16_t)i, 1, 2}});
     }
     append_pose(seed, ROUTE_RELIABLE,
                 (PoseRequest){.type = POSE_RECORD_LOSS, .header = {VISITOR_ID, 4, 160}});

@@ -1,4 +1,5 @@
 // The parts of `gatherbot load` that its figures and its verdict rest on.
+#include "base/humanoid.h"
 #include "gatherbot/load/checks.h"
 #include "gatherbot/load/metrics.h"
 #include "libgather/core/pose_maths.h"
@@ -46,7 +47,8 @@ START_TEST(the_real_clips_all_play_and_one_of_them_is_a_walk) {
     for (size_t i = 0; i < motions.clips.count; i++) {
         for (uint32_t frame = 0; frame < motions.clips.items[i].frame_count + 10; frame++) {
             GatherBodyPose body;
-            motion_play(&player, &motions.clips.items[i], 0, 1.8f, &body);
+            motion_advance(&player, &motions.clips.items[i], 0);
+            motion_pose(&player, 1.8f, &body);
             ck_assert(pose_body_is_valid(&body));
         }
     }
@@ -89,12 +91,12 @@ END_TEST
 
 START_TEST(quantiles_are_within_one_percent_and_never_too_low) {
     static Histogram histogram;
-    ck_assert_double_eq(histogram_quantile_ms(&histogram, 0.5), 0);
+    ck_assert_double_eq(histogram_quantile(&histogram, 0.5), 0);
     for (uint64_t us = 1; us <= 10000; us++) {
         histogram_add(&histogram, us);
     }
-    ck_assert_double_eq_tol(histogram_quantile_ms(&histogram, 0.5), 5.025, 0.026);
-    ck_assert_double_eq_tol(histogram_quantile_ms(&histogram, 0.99), 9.95, 0.051);
+    ck_assert_double_eq_tol(histogram_quantile(&histogram, 0.5), 5.025, 0.026);
+    ck_assert_double_eq_tol(histogram_quantile(&histogram, 0.99), 9.95, 0.051);
 }
 END_TEST
 
@@ -107,6 +109,7 @@ static void make_row(Swarm *swarm, LoadOptions *options, Bot *bots, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         bots[i] = (Bot){.name = "made-up bot",
                         .index = i,
+                        .height_m = HUMANOID_HEIGHT_M,
                         .sent = sent,
                         .state = BOT_PLAYING,
                         .walker.position = {i}};
@@ -117,10 +120,14 @@ static void make_row(Swarm *swarm, LoadOptions *options, Bot *bots, uint32_t cou
     swarm->stage = STAGE_MEASURING;
 }
 
-static void pass_pose(Swarm *swarm, uint32_t sender, const GatherBodyPose *arrived) {
-    swarm->bots[sender].sent[1] = (SentPose){.sequence = 1, .sent_us = swarm->now_us};
+static void pass_pose(Swarm *swarm, uint32_t sender, float head_error_m) {
+    GatherBodyPose sent;
+    humanoid_rest_pose(&sent);
+    GatherBodyPose arrived = sent;
+    arrived.head[0] += head_error_m;
+    swarm->bots[sender].sent[1] = (SentPose){1, swarm->now_us, {.shown = &sent}};
     swarm->now_us += sender * 100;
-    GatherEvent event = {.player_id = sender, .sequence = 1, .body = arrived};
+    GatherEvent event = {.player_id = sender, .sequence = 1, .body = &arrived};
     observer_take_body(swarm, &swarm->bots[0], &event);
 }
 
@@ -131,17 +138,17 @@ START_TEST(rates_and_ages_are_those_of_the_nearest_ten_and_of_the_worst_served) 
     make_row(&swarm, &options, bots, COUNT_OF(bots));
     for (uint32_t sender = 1; sender <= 12; sender++) {
         for (uint32_t pose = 0; pose < (sender <= 10 ? 300 : 140 - 10 * sender); pose++) {
-            pass_pose(&swarm, sender, &(GatherBodyPose){0});
+            pass_pose(&swarm, sender, 0);
         }
     }
     swarm.now_us = 10 * US_PER_S;
     ObserverMetrics metrics = observer_metrics(&swarm, bots[0].observer, swarm.now_us);
     ck_assert_double_eq(metrics.nearest_hz, 30);
     ck_assert_double_eq(metrics.farthest_hz, 2);
-    ck_assert_double_eq_tol(histogram_quantile_ms(&swarm.nearest_ages, 0.99), 1, 0.011);
+    ck_assert_double_eq_tol(histogram_quantile(&swarm.nearest_ages, 0.99), 1, 0.011);
 
     ck_assert_uint_eq(swarm.totals.errors, 0);
-    pass_pose(&swarm, 1, &(GatherBodyPose){.head = {0.2f}});
+    pass_pose(&swarm, 1, 0.3f);
     ck_assert_uint_eq(swarm.totals.errors, 1);
     free(bots[0].observer);
     map_free(&swarm.bot_by_player_id);

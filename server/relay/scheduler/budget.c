@@ -3,12 +3,14 @@
 #include <math.h>
 
 #define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
-#define BUDGET_QUEUE_MAX_S 0.1f
+#define QUEUE_MAX_MS 8.0f     // beyond jitter
 
-#define MEMORY 0.8f        // what each report leaves of the sums before it
-#define DELAY_SAMPLE_MIN 8 // datagrams
-#define JITTER_WEIGHT 0.1f
-#define BASE_DELAY_DRIFT 0.02f // towards the delay, with each report: a route can get longer
+#define MEMORY 0.8f // what each report leaves of the sums before it
+#define WINDOW_MIN_US (100 * US_PER_MS)
+#define WINDOW_SAMPLES_MIN 3
+#define JITTER_MEMORY 0.995f      // with each sample
+#define BASE_DELAY_DRIFT 0.02f    // towards the delay, with each window: a route can get longer
+#define CAREFUL_US (5 * US_PER_S) // after a cut
 #define REPORT_GAP_MIN_US (POSE_REPORT_INTERVAL_MS * US_PER_MS / 2)
 
 float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s) {
@@ -25,6 +27,7 @@ float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s) {
 void budget_count_sent(Budget *budget, size_t bytes, size_t datagrams) {
     budget->bytes_sent += (float)bytes;
     budget->datagrams_sent += (float)datagrams;
+    budget->window.bytes_sent += (float)bytes;
 }
 
 // A datagram that is merely late counts as lost in one report and is taken back in the next.
@@ -36,53 +39,82 @@ static void note_loss(Budget *budget, int32_t expected, int32_t opened, float el
     budget->loss = fminf(fmaxf(loss, 0), 1);
 }
 
+static float queue_max_ms(const Budget *budget) {
+    return QUEUE_MAX_MS + budget->jitter_ms;
+}
+
 // The fewer the datagrams, the more of them chance alone can take. Loss behind a queue, though, is
 // a full buffer.
 static bool is_lossy(const Budget *budget) {
     float count = budget->datagrams_expected;
-    bool has_queue = budget->queue_s > BUDGET_QUEUE_MAX_S / 2 + 3 * budget->jitter_s;
+    bool has_queue = budget->queue_ms[0] > queue_max_ms(budget);
     return budget->datagrams_lost >
            (has_queue ? 0 : BUDGET_LOSS_MAX * count) + 0.7f * sqrtf(count) + 1;
 }
 
-// By Little's law, the delay is the number of datagrams under way over the rate at which they
-// arrive. Returns whether they wait in a queue that is long and growing. Delay that holds steady or
-// varies at random is not of our making, and sending less would not cure it.
-static bool note_delay(Budget *budget, int32_t under_way) {
-    float last_queue_s = budget->queue_s;
-    budget->queue_s = 0;
-    if (budget->datagrams_expected >= DELAY_SAMPLE_MIN) {
-        float delay_s = fmaxf((float)under_way, 0) * budget->span_s / budget->datagrams_expected;
-        budget->base_delay_s += (delay_s - budget->base_delay_s) * BASE_DELAY_DRIFT;
-        budget->base_delay_s = fminf(budget->base_delay_s, delay_s);
-        budget->queue_s = delay_s - budget->base_delay_s;
-    }
-    budget->rises = budget->queue_s > last_queue_s ? budget->rises + 1 : 0;
-    float fall_s = fmaxf(last_queue_s - budget->queue_s, 0);
-    budget->jitter_s += (fall_s - budget->jitter_s) * JITTER_WEIGHT;
-    return budget->rises >= 2 && last_queue_s > BUDGET_QUEUE_MAX_S + 3 * budget->jitter_s;
+// To below what the link carries, and the further the longer the queue that must drain.
+static void cut(Budget *budget, float capacity, float rate, uint64_t now_us) {
+    float share = fmaxf(0.92f - budget->queue_ms[0] / 1000, 0.5f);
+    budget->capacity_bytes_per_s = capacity;
+    budget->adapted_bytes_per_s =
+        fmaxf(fminf(capacity * share, rate), BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
+    budget->cut_us = now_us;
 }
 
-// To below what arrives, and the further the longer the queue that must drain.
-static void cut(Budget *budget, float rate) {
-    float opened_per_s = (budget->datagrams_expected - budget->datagrams_lost) / budget->span_s;
-    float datagram_size = budget->bytes_sent / fmaxf(budget->datagrams_sent, 1);
-    budget->capacity_bytes_per_s = opened_per_s * datagram_size;
-    float share = fmaxf(0.9f - budget->queue_s / 2, 0.5f);
-    budget->adapted_bytes_per_s = fmaxf(fminf(budget->capacity_bytes_per_s * share, rate),
-                                        BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
-}
-
-// Gently around the rate at which the link was last full, and briskly well below it, or
-// well above it with nothing lost.
-static void grow(Budget *budget, float rate) {
+// Slowly around the rate at which the link was last full, since each step past it makes a queue.
+// Briskly well below it, or well above it with nothing lost.
+static void grow(Budget *budget, float rate, uint64_t now_us) {
     if (budget->adapted_bytes_per_s == 0 || budget->adapted_bytes_per_s > rate) {
         budget->adapted_bytes_per_s = 0; // another limit is lower
         return;
     }
     float fullness = budget->adapted_bytes_per_s / budget->capacity_bytes_per_s;
-    bool has_room = fullness < 0.8f || (fullness > 1.4f && budget->datagrams_lost < 0.5f);
-    budget->adapted_bytes_per_s *= has_room ? 1.1f : 1.02f;
+    bool has_room = fullness < 0.8f || (fullness > 1.3f && budget->datagrams_lost < 0.5f);
+    bool is_close = fullness > 0.9f && (fullness < 1.1f || now_us - budget->cut_us < CAREFUL_US);
+    budget->adapted_bytes_per_s *= has_room ? 1.1f : is_close ? 1.007f : 1.025f;
+}
+
+// A queue that grows by a tenth of a second each second is being sent a tenth too much. Delay that
+// holds steady or varies at random is not of our making, and sending less would not cure it.
+static void end_window(Budget *budget, float rate, uint64_t now_us) {
+    float window_s = (float)(now_us - budget->window.start_us) / US_PER_S;
+    float queue_ms = fmaxf(budget->window.least_ms - budget->base_delay_ms, 0);
+    float growth_ms = queue_ms - budget->queue_ms[1];
+    bool is_growing = queue_ms > queue_max_ms(budget) && queue_ms > budget->queue_ms[0] &&
+                      budget->queue_ms[0] > queue_max_ms(budget) / 2;
+    budget->queue_ms[1] = budget->queue_ms[0];
+    budget->queue_ms[0] = queue_ms;
+    budget->base_delay_ms += queue_ms * BASE_DELAY_DRIFT;
+
+    // Until both windows were sent after the last cut, they show the trouble already met.
+    float span_s = window_s + budget->last_window_s;
+    float since_cut_s = (float)(now_us - budget->cut_us) / US_PER_S;
+    if (is_growing && since_cut_s > span_s + budget->window.least_ms / 1000) {
+        float sent_per_s = (budget->window.bytes_sent + budget->last_window_bytes) / span_s;
+        float excess = fminf(fmaxf(growth_ms / 1000 / span_s, 0), 0.5f);
+        cut(budget, sent_per_s * (1 - excess), rate, now_us);
+    }
+    budget->last_window_bytes = budget->window.bytes_sent;
+    budget->last_window_s = window_s;
+    budget->window = (DelayWindow){.start_us = now_us};
+}
+
+void budget_take_delay(Budget *budget, DelaySample delay, uint32_t allowed_kbit_per_s,
+                       uint64_t now_us) {
+    DelayWindow *window = &budget->window;
+    float most_ms = (float)delay.at_most_ms;
+    if (window->start_us == 0) {
+        *window = (DelayWindow){.start_us = now_us};
+        budget->base_delay_ms = most_ms;
+    }
+    budget->base_delay_ms = fminf(budget->base_delay_ms, most_ms);
+    budget->jitter_ms = fmaxf(budget->jitter_ms * JITTER_MEMORY, budget->last_delay_ms - most_ms);
+    budget->last_delay_ms = most_ms;
+    float least_ms = (float)delay.at_least_ms;
+    window->least_ms = window->samples++ == 0 ? least_ms : fminf(window->least_ms, least_ms);
+    if (window->samples >= WINDOW_SAMPLES_MIN && now_us - window->start_us >= WINDOW_MIN_US) {
+        end_window(budget, budget_bytes_per_s(budget, allowed_kbit_per_s), now_us);
+    }
 }
 
 bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
@@ -90,7 +122,6 @@ bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
     if (budget->report_us == 0) {
         budget->report = report;
         budget->report_us = now_us;
-        budget->base_delay_s = (float)link.round_trip_ms / 1000.0f;
         return report.expected != report.opened;
     }
     int32_t expected = (int32_t)(report.expected - budget->report.expected);
@@ -110,14 +141,14 @@ bool budget_take_report(Budget *budget, PoseReport report, RelayLink link,
     }
 
     note_loss(budget, expected, opened, elapsed_s);
-    int32_t under_way = (int32_t)((uint32_t)link.datagrams_sent - report.expected);
-    bool is_queueing = note_delay(budget, under_way);
     float rate = budget_bytes_per_s(budget, allowed_kbit_per_s);
-    if (is_queueing || is_lossy(budget)) {
-        cut(budget, rate);
+    if (is_lossy(budget)) {
+        float opened_per_s = (budget->datagrams_expected - budget->datagrams_lost) / budget->span_s;
+        cut(budget, opened_per_s * budget->bytes_sent / fmaxf(budget->datagrams_sent, 1), rate,
+            now_us);
         budget->cut_at = (uint32_t)link.datagrams_sent;
-    } else if (budget->queue_s <= BUDGET_QUEUE_MAX_S) {
-        grow(budget, rate);
+    } else if (budget->queue_ms[0] <= queue_max_ms(budget)) {
+        grow(budget, rate, now_us);
     }
     budget->bytes_sent *= MEMORY;
     budget->datagrams_sent *= MEMORY;

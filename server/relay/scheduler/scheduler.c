@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/prefetch.h"
-#include "server/relay/scheduler/budget.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,8 +10,9 @@
 #define RECORD_SHARE 0.93f // of a budget; the rest goes on headers, tags and padding
 #define STREAM_RATE_MEMORY_S 0.25f
 
-// The least time between the bursts of a receiver who is always owed more.
-#define BEHIND_WAIT_MIN_US (3 * US_PER_MS)
+// The least time between a receiver's turns. Nobody can feel it, and in a small room it lets two or
+// three entries share the 61 bytes of a datagram's headers.
+#define TURN_GAP_MIN_US (5 * US_PER_MS)
 
 enum {
     BURST_DATAGRAMS_MAX = 48,      // what one offloaded send carries with room to spare
@@ -71,7 +71,9 @@ void scheduler_leave(Scheduler *scheduler, uint16_t slot) {
 void scheduler_wake(Scheduler *scheduler, uint16_t slot) {
     if (slot_set_has(&scheduler->asleep, slot)) {
         slot_set_remove(&scheduler->asleep, slot);
-        timers_set(&scheduler->turns, slot, context_next_send_us(scheduler->context, slot));
+        uint64_t soonest_us = scheduler->downlinks[slot].last_turn_us + TURN_GAP_MIN_US;
+        uint64_t send_us = context_next_send_us(scheduler->context, slot);
+        timers_set(&scheduler->turns, slot, MAX_OF(send_us, soonest_us));
     }
 }
 
@@ -111,6 +113,12 @@ bool scheduler_receive(Scheduler *scheduler, uint16_t slot, const Record *record
         scheduler->downlinks[slot].budget.asked_kbit_per_s = request.budget_kbit_per_s;
     }
     return true;
+}
+
+void scheduler_note_delay(Scheduler *scheduler, uint16_t slot, DelaySample delay) {
+    budget_take_delay(&scheduler->downlinks[slot].budget, delay,
+                      scheduler->context->rules.client_budget_kbit_per_s,
+                      scheduler->context->now_us);
 }
 
 static float allowed_bytes_per_s(const Scheduler *scheduler, const Downlink *downlink) {
@@ -195,7 +203,7 @@ static void take_turn(Scheduler *scheduler, uint16_t slot) {
         }
     }
     float lacking = MAX_OF(BURST_SIZE_MIN + 1 - downlink->credit_bytes, 0);
-    uint64_t wait_us = MAX_OF((uint64_t)(lacking / rate * US_PER_S), BEHIND_WAIT_MIN_US);
+    uint64_t wait_us = MAX_OF((uint64_t)(lacking / rate * US_PER_S), TURN_GAP_MIN_US);
     timers_set(&scheduler->turns, slot,
                MAX_OF(context_next_send_us(context, slot), context->now_us + wait_us));
 }

@@ -2,6 +2,7 @@
 // in the order of their priority. Nothing is queued here: a stream says what is newest when asked.
 #pragma once
 
+#include "server/relay/scheduler/budget.h"
 #include "server/relay/status.h"
 #include "server/relay/streams/stream_kind.h"
 
@@ -22,6 +23,9 @@ void scheduler_wake_all(Scheduler *scheduler, const SlotSet *slots);
 // Takes a receiver's report on its link, or the budget that it asks for. Returns false for any
 // other type of record.
 bool scheduler_receive(Scheduler *scheduler, uint16_t slot, const Record *record);
+
+// A stream whose datagrams are acknowledged can tell how long they take.
+void scheduler_note_delay(Scheduler *scheduler, uint16_t slot, DelaySample delay);
 
 void scheduler_send_due(Scheduler *scheduler);
 uint64_t scheduler_next_us(const Scheduler *scheduler);

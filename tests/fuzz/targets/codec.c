@@ -1,11 +1,11 @@
 // Each reader of the wire by itself, which is a thousand times as fast as through a server.
 #include "protocol/greeting.h"
+#include "protocol/pose/block.h"
 #include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
-#include "protocol/pose/hands.h"
 #include "protocol/pose/request.h"
 #include "tests/fuzz/steps.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,17 +33,54 @@ static void read_message(const Record *record, MessageSender sender) {
     }
 }
 
-// The server passes on a body that it has only checked, so each of those must unpack.
-static void read_packed(PackedPose packed) {
-    GatherBodyPose body;
-    bool unpacks = pose_body_unpack(packed, &body);
-    size_t checked_size = pose_body_check(packed);
-    FUZZ_REQUIRE(checked_size <= packed.size);
-    if (checked_size > 0) {
-        FUZZ_REQUIRE(unpacks && pose_body_unpack((PackedPose){packed.bytes, checked_size}, &body));
+static void show_frame(void *context, uint16_t slot, const PoseFrame *frame) {
+    (void)context;
+    FUZZ_REQUIRE(slot < 4096 && position_is_valid(frame->root.position));
+    if (frame->shape.kind == POSE_KIND_BODY) {
+        GatherBodyPose body;
+        pose_frame_to_body(frame, &body);
+        FUZZ_REQUIRE(isfinite(body.head[0] + body.hands[0][1] + body.hands[1][2]));
+    } else if (frame->shape.kind == POSE_KIND_HANDS) {
+        pose_frame_to_hands(frame, &(GatherHandPose){0});
     }
-    GatherHandPose hands;
-    pose_hands_unpack(packed, &hands);
+}
+
+// Returns the frame as a receiver then has it. It must fit the smallest burst.
+static PoseFrame relay_frame(const PoseFrame *frame, unsigned level, PoseBaseline sent,
+                             const PoseFrame *received) {
+    uint8_t bytes[POSE_DELTA_SIZE_MAX];
+    BitWriter writer = {.bytes = bytes};
+    pose_delta_write(&writer, frame, level, sent);
+    BitReader reader = {bytes, bits_to_bytes(writer.at), 0};
+    PoseFrame read;
+    FUZZ_REQUIRE(reader.size <= 530);
+    FUZZ_REQUIRE(pose_delta_read(&reader, &read, (PoseBaseline){received, sent.level, sent.age}));
+    FUZZ_REQUIRE(reader.at == writer.at);
+    show_frame(NULL, 0, &read);
+    return read;
+}
+
+// Whatever the server takes, it relays: a receiver gets the same at one level, whatever the
+// baseline.
+static void relay_frames(const PoseFrame *first, const PoseFrame *second) {
+    unsigned levels[] = {first->sequence % (POSE_LEVEL_MAX + 1),
+                         second->time_ms % (POSE_LEVEL_MAX + 1)};
+    PoseFrame held = relay_frame(first, levels[0], (PoseBaseline){0}, NULL);
+    PoseFrame fresh = relay_frame(second, levels[1], (PoseBaseline){0}, NULL);
+    PoseFrame coded = relay_frame(second, levels[1], (PoseBaseline){first, levels[0], 1}, &held);
+    FUZZ_REQUIRE(pose_frames_match(&fresh, &coded, 0) && fresh.time_ms == coded.time_ms);
+}
+
+// The bits after a frame are read as a second one, with the first for its baseline.
+static void read_coded(CodedPose coded) {
+    BitReader reader = {coded.bytes, coded.size, 0};
+    PoseFrame first;
+    PoseFrame second;
+    if (pose_delta_read(&reader, &first, (PoseBaseline){0}) && pose_frame_is_valid(&first)) {
+        bool has_second = pose_delta_read(&reader, &second, (PoseBaseline){&first, 0, 1}) &&
+                          pose_frame_is_valid(&second);
+        relay_frames(&first, has_second ? &second : &first);
+    }
 }
 
 static void read_pose_request(const Record *record) {
@@ -51,18 +88,34 @@ static void read_pose_request(const Record *record) {
     if (!pose_request_read(record, &request)) {
         return;
     }
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
+    PoseFrame frame;
     GatherBodyPose body;
-    if (request.type == POSE_RECORD_PACKED_BODY) {
-        read_packed(request.packed);
-    } else if (request.type == POSE_RECORD_PLAIN_BODY &&
-               pose_plain_to_body(&request.plain, &body)) {
-        PackedPose packed = {bytes, pose_body_pack(&body, POSE_DETAIL_FINE, bytes)};
-        FUZZ_REQUIRE(pose_body_unpack(packed, &body));
-    } else if (request.type == POSE_RECORD_HANDS && pose_hands_are_valid(&request.hands)) {
-        PackedPose packed = {bytes, pose_hands_pack(&request.hands, bytes)};
-        FUZZ_REQUIRE(pose_hands_unpack(packed, &request.hands));
+    if (request.type == POSE_RECORD_CODED) {
+        read_coded(request.coded);
+        return;
     }
+    if (request.type == POSE_RECORD_PLAIN_BODY && pose_plain_to_body(&request.plain, &body)) {
+        pose_frame_from_body(&frame, &body);
+    } else if (request.type == POSE_RECORD_HANDS && pose_hands_are_valid(&request.hands)) {
+        pose_frame_from_hands(&frame, &request.hands);
+    } else {
+        return;
+    }
+    FUZZ_REQUIRE(pose_frame_is_valid(&frame));
+    relay_frames(&frame, &frame);
+}
+
+// The record is a block, and so is each half of it, so that the second can use the first's frames.
+static void read_blocks(const Record *record) {
+    PoseDecoder decoder = {0};
+    size_t half = record->size / 2;
+    const Record blocks[] = {{record->type, record->body, half},
+                             {record->type, record->body + half, record->size - half},
+                             *record};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        pose_decoder_read(&decoder, &blocks[i], 0, show_frame, NULL);
+    }
+    pose_decoder_free(&decoder);
 }
 
 static void read_plain(FuzzBytes packet) {
@@ -81,9 +134,8 @@ static int run(const uint8_t *data, size_t size) {
     read_message(&record, FROM_CLIENT);
     read_message(&record, FROM_SERVER);
     read_pose_request(&record);
-    PoseEntry entry;
-    if (pose_is_entry(type) && pose_entry_read(&record, 1000, &entry)) {
-        read_packed(entry.packed);
+    if (type == POSE_RECORD_BLOCK) {
+        read_blocks(&record);
     }
     pose_state_read(&record, &(PoseState){0});
     read_plain(body);

@@ -74,7 +74,8 @@ static void sow(FuzzCorpus *corpus) {
     append_connect(seed);
     uint8_t packet[GREETING_SIZE_MAX];
     Stream hello = stream_writer(packet, sizeof packet);
-    greeting_serialize(&hello, &(Greeting){GREETING_HELLO, 1, 1, NULL, NULL});
+    greeting_serialize(&hello, &(Greeting){GREETING_HELLO, PROTOCOL_VERSION_MIN,
+                                           PROTOCOL_VERSION_MAX, NULL, NULL});
     ENetProtocolSendReliable whole = {reliably(ENET_PROTOCOL_COMMAND_SEND_RELIABLE, 0, 1),
                                       htons((uint16_t)hello.at)};
     append_command(seed, 0, (ENetProtocol){.sendReliable = whole}, packet, hello.at);

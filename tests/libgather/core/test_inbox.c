@@ -1,8 +1,7 @@
 // What a client makes of records that a healthy server seldom or never sends in this order.
 #include "base/humanoid.h"
 #include "libgather/core/state.h"
-#include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
+#include "tests/protocol/pose/blocks.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 
@@ -49,17 +48,16 @@ static void stop(void) {
 static void add_body(uint16_t slot, uint8_t generation, uint32_t sequence) {
     GatherBodyPose body;
     humanoid_rest_pose(&body);
-    uint8_t packed[POSE_PACKED_SIZE_MAX];
-    uint32_t time_ms = gather_server_time_ms(client) + sequence;
-    pose_entry_write(&packet,
-                     &(PoseEntry){POSE_RECORD_BODY_ENTRY,
-                                  slot,
-                                  generation,
-                                  time_ms,
-                                  (Root){{{(int32_t)sequence * 1000}}, 0},
-                                  sequence,
-                                  time_ms,
-                                  {packed, pose_body_pack(&body, POSE_DETAIL_FINE, packed)}});
+    PoseFrame frame;
+    pose_frame_from_body(&frame, &body);
+    frame.sequence = sequence;
+    frame.time_ms = frame.root_time_ms = gather_server_time_ms(client) + sequence;
+    frame.root.position.mm[0] = (int32_t)sequence * 1000;
+    frame.shape.generation = generation;
+    BlockDraft draft = {0};
+    block_add(&draft, slot, sequence, &frame, 0, (PoseBaseline){0});
+    Record record = block_finish(&draft, (uint16_t)sequence, 0);
+    record_write(&packet, &record);
 }
 
 static void add_loss(uint32_t sequence) {

@@ -1,17 +1,20 @@
 // Ada is tracked, and Bob watches her.
 #include "base/humanoid.h"
 #include "libgather/core/client_limits.h"
+#include "server/host/host_state.h"
+#include "tests/protocol/pose/bodies.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
 #include <string.h>
 
-#define FRAME_US 11111
+#define GAME_FRAME_US 11111
 
 enum {
     BODY = 1,
-    HANDS = 2
+    HANDS = 2,
+    AT_REST = 4
 };
 
 static Sim *sim;
@@ -42,15 +45,19 @@ static void stop(void) {
 
 // Both games run at 90 frames a second. Returns what drives Ada in Bob's last frame.
 static GatherDriver play(double seconds, unsigned sources) {
-    for (long frame = lround(seconds * US_PER_S / FRAME_US); frame > 0; frame--) {
+    for (long frame = lround(seconds * US_PER_S / GAME_FRAME_US); frame > 0; frame--) {
         if (sources & HANDS) {
             ck_assert_int_le(gather_send_hands(ada->client, &hands), GATHER_SKIPPED);
         }
         if (sources & BODY) {
+            // She taps her foot, unless she is at rest.
+            float time_s = (float)sim->network.now_us / US_PER_S;
+            body.rotations[GATHER_BONE_LEFT_FOOT][0] =
+                sources & AT_REST ? 0 : 0.2f * sinf(5 * time_s);
             ck_assert_int_le(gather_send_body(ada->client, &body, 0), GATHER_SKIPPED);
         }
         bob->due_us = 0;
-        sim_run(sim, FRAME_US);
+        sim_run(sim, GAME_FRAME_US);
         seen.size = sizeof seen;
         seen_body.size = sizeof seen_body;
         seen_hands.size = sizeof seen_hands;
@@ -195,6 +202,19 @@ START_TEST(a_bad_pose_is_turned_away_before_it_is_sent) {
 }
 END_TEST
 
+START_TEST(a_body_at_rest_takes_under_2_kbit_each_way_and_is_still_shown) {
+    play(2, BODY | AT_REST);
+    uint64_t before[] = {sim->host->connections.counters.bytes_sent,
+                         sim->host->connections.counters.bytes_received};
+    ck_assert_int_eq(play(10, BODY | AT_REST), GATHER_DRIVER_BODY);
+    ck_assert_uint_eq(sim_count(bob, GATHER_EVENT_BODY_LOST), 0);
+    // With the probes and clock readings of both connections, and Bob's acknowledgements.
+    ck_assert_uint_le(sim->host->connections.counters.bytes_sent - before[0], 10 * 2 * 2000 / 8);
+    ck_assert_uint_le(sim->host->connections.counters.bytes_received - before[1],
+                      10 * 2 * 2000 / 8);
+}
+END_TEST
+
 START_TEST(both_ends_give_a_status_line_every_ten_seconds) {
     play(2, BODY);
     play(0.2, 0);
@@ -214,15 +234,16 @@ START_TEST(a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no
     const GatherClientDef defs[] = {{.name = "Counter", .pose_mode = GATHER_POSES_COUNT},
                                     {.name = "Guesser", .pose_mode = GATHER_POSES_ESTIMATE}};
     SimPlayer *loads[] = {sim_connect(sim, defs[0]), sim_connect(sim, defs[1])};
-    // Long enough to be taken for a batch.
-    body.parts = GATHER_POSE_FINGERS;
-    body.grips[0].holds = body.grips[1].holds = GATHER_GRIP_TOOL;
-    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
-        memcpy(body.rotations[bone], (float[]){0.3f, 0.4f, 0.5f, 0.7f}, sizeof(float[4]));
-    }
-    for (int frame = 0; frame < 3000; frame++) {
-        gather_send_body(ada->client, &body, 0);
-        sim_run(sim, 3 * FRAME_US);
+    // These few are so wild that they fill datagrams.
+    SimPlayer *senders[] = {ada, bob, sim_join(sim, "Cy"), sim_join(sim, "Di"),
+                            sim_join(sim, "Ed")};
+    Random random = {1};
+    for (int frame = 0; frame < 600; frame++) {
+        for (size_t i = 0; i < COUNT_OF(senders); i++) {
+            bodies_contorted(&random, GATHER_POSE_FINGERS, &body);
+            gather_send_body(senders[i]->client, &body, 0);
+        }
+        sim_run(sim, 3 * GAME_FRAME_US);
     }
     GatherStats stats[] = {{.size = sizeof *stats}, {.size = sizeof *stats}};
     for (int i = 0; i < 2; i++) {
@@ -230,8 +251,8 @@ START_TEST(a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no
         ck_assert_uint_eq(stats[i].datagrams_lost, 0);
         ck_assert_uint_eq(gather_player_count(loads[i]->client), 0);
     }
-    ck_assert_double_eq_tol((double)stats[0].poses_received, 2995, 6);
-    ck_assert_uint_eq(stats[1].poses_received % ESTIMATE_ONE_IN, 0);
+    ck_assert_double_eq_tol((double)stats[0].poses_received, 2990, 11);
+    ck_assert_uint_ne(stats[1].poses_received, stats[0].poses_received);
     ck_assert_double_eq_tol((double)stats[1].poses_received, 3000, 450);
 }
 END_TEST
@@ -248,6 +269,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_grip_counts_only_while_its_slot_holds_something);
     tcase_add_test(tests, a_teleport_is_not_smoothed_and_another_space_leaves_no_ghost);
     tcase_add_test(tests, a_bad_pose_is_turned_away_before_it_is_sent);
+    tcase_add_test(tests, a_body_at_rest_takes_under_2_kbit_each_way_and_is_still_shown);
     tcase_add_test(tests, both_ends_give_a_status_line_every_ten_seconds);
     tcase_add_test(tests,
                    a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no_loss);

@@ -2,11 +2,12 @@
 #include "base/random.h"
 #include "libgather/core/pose_maths.h"
 #include "libgather/core/track.h"
-#include "protocol/pose/body.h"
+#include "protocol/pose/delta.h"
 #include "tests/support/suite.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FRAME_MS 11.0
 #define START_MS 5e9 // past where a 32-bit clock wraps
@@ -26,14 +27,14 @@ static void add_body(double now_ms, double captured_ms) {
     GatherBodyPose body;
     humanoid_rest_pose(&body);
     body.hips[1] = 0.5f + (float)(captured_ms * 0.00005);
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-    PackedPose packed = {bytes, pose_body_pack(&body, POSE_DETAIL_FINE, bytes)};
-    track_add_pose(track, START_MS + now_ms, START_MS + captured_ms, TRACK_BODIES, packed);
+    PoseFrame frame;
+    pose_frame_from_body(&frame, &body);
+    track_add_pose(track, START_MS + now_ms, START_MS + captured_ms, &frame);
 }
 
 static double shown_ms(double now_ms) {
     GatherBodyPose body;
-    ck_assert(track_play_body(track, START_MS + now_ms, &body));
+    track_play_body(track, START_MS + now_ms, &body);
     return (body.hips[1] - 0.5) / 0.00005;
 }
 
@@ -170,6 +171,58 @@ START_TEST(a_far_walker_who_is_sent_twice_a_second_moves_evenly) {
 }
 END_TEST
 
+// Returns the pose as it is shown at once.
+static GatherBodyPose add_at_level(double time_ms, const GatherBodyPose *body, unsigned level) {
+    PoseFrame frame;
+    pose_frame_from_body(&frame, body);
+    uint8_t bytes[POSE_DELTA_SIZE_MAX];
+    BitWriter writer = {.bytes = bytes};
+    pose_delta_write(&writer, &frame, level, (PoseBaseline){0});
+    pose_delta_read(&(BitReader){bytes, sizeof bytes, 0}, &frame, (PoseBaseline){0});
+    track_add_pose(track, START_MS + time_ms, START_MS + time_ms, &frame);
+    GatherBodyPose shown;
+    track_play_body(track, START_MS + time_ms, &shown);
+    return shown;
+}
+
+// At a degree a second, the hand moves a third of a millimetre between poses. It is seen from 1 m,
+// where a millimetre is a pixel, and from 5 m.
+START_TEST(a_slowly_raised_arm_does_not_shimmer) {
+    float distance_m = _i == 0 ? 1 : 5;
+    GatherBodyPose body;
+    humanoid_rest_pose(&body);
+    float last_m = 0;
+    for (int frame = 0; frame < 900; frame++) {
+        float half = (float)((-15 + frame / 30.0) * M_PI / 360);
+        memcpy(body.rotations[GATHER_BONE_LEFT_UPPER_ARM], (float[]){0, 0, sinf(half), cosf(half)},
+               sizeof(float[4]));
+        GatherBodyPose shown =
+            add_at_level(frame * 33.0, &body, pose_level_at(distance_m * distance_m * 1e6f));
+        float hand[3];
+        humanoid_position_in_root_space(&shown, GATHER_BONE_LEFT_HAND, hand);
+        float rise_m = hand[1] - last_m;
+        ck_assert_msg(frame < 3 || (rise_m > -1e-5f && rise_m < 0.001f * distance_m),
+                      "frame %d: %f m", frame, rise_m);
+        last_m = hand[1];
+    }
+}
+END_TEST
+
+START_TEST(a_body_that_was_at_rest_moves_off_with_no_more_delay) {
+    GatherBodyPose body;
+    humanoid_rest_pose(&body);
+    double time_ms = 0;
+    for (int frame = 0; frame < 60; frame++) {
+        time_ms += frame < 30 ? 33 : 250;
+        add_at_level(time_ms, &body, 0);
+    }
+    body.hips[1] += 0.1f;
+    ck_assert_float_eq_tol(add_at_level(time_ms + 200, &body, 0).hips[1], body.hips[1] - 0.1f,
+                           0.001f);
+    ck_assert_float_eq_tol(add_at_level(time_ms + 233, &body, 0).hips[1], body.hips[1], 0.001f);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, make_track, free_track);
     tcase_add_loop_test(tests, the_delay_follows_the_senders_rate_and_jitter_and_motion_stays_even,
@@ -180,4 +233,6 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_root_turns_the_short_way_and_keeps_its_precision_far_from_the_origin);
     tcase_add_test(tests, a_root_stops_without_overshoot_and_sets_off_without_a_jump);
     tcase_add_test(tests, a_far_walker_who_is_sent_twice_a_second_moves_evenly);
+    tcase_add_loop_test(tests, a_slowly_raised_arm_does_not_shimmer, 0, 2);
+    tcase_add_test(tests, a_body_that_was_at_rest_moves_off_with_no_more_delay);
 }

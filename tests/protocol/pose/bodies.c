@@ -2,6 +2,7 @@
 
 #include "base/humanoid.h"
 #include "protocol/pose/body.h"
+#include "protocol/pose/delta.h"
 
 #include <cglm/quat.h>
 #include <check.h>
@@ -72,10 +73,17 @@ float bodies_angle_degrees(const float a[4], const float b[4]) {
     return glm_deg(2 * atan2f(glm_vec3_norm(between_them), fabsf(between_them[3])));
 }
 
-size_t bodies_round_trip(const GatherBodyPose *body, int detail, GatherBodyPose *unpacked) {
-    ck_assert(pose_body_is_valid(body));
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-    PackedPose packed = {bytes, pose_body_pack(body, (PoseDetail)detail, bytes)};
-    ck_assert(pose_body_check(packed) == packed.size && pose_body_unpack(packed, unpacked));
-    return packed.size;
+size_t bodies_round_trip(const GatherBodyPose *body, unsigned level, GatherBodyPose *decoded) {
+    PoseFrame frame;
+    bool is_valid = pose_body_is_valid(body);
+    pose_frame_from_body(&frame, body);
+    is_valid &= pose_frame_is_valid(&frame);
+    uint8_t bytes[POSE_DELTA_SIZE_MAX];
+    BitWriter writer = {.bytes = bytes};
+    pose_delta_write(&writer, &frame, level, (PoseBaseline){0});
+    BitReader reader = {bytes, bits_to_bytes(writer.at), 0};
+    ck_assert(is_valid && pose_delta_read(&reader, &frame, (PoseBaseline){0}) &&
+              reader.at == writer.at);
+    pose_frame_to_body(&frame, decoded);
+    return reader.size;
 }

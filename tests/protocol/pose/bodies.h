@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "gather/pose.h"
 
+#include <stddef.h>
+
 // Any rotation at all, each as likely as another.
 void bodies_random_rotation(Random *random, float rotation[4]);
 
@@ -16,5 +18,5 @@ void bodies_curl_fingers(GatherBodyPose *body, float curl);
 // Between two rotations, the short way.
 float bodies_angle_degrees(const float a[4], const float b[4]);
 
-// Packs and unpacks. Returns the packed size.
-size_t bodies_round_trip(const GatherBodyPose *body, int detail, GatherBodyPose *unpacked);
+// Codes and decodes it, self-contained. Returns the size.
+size_t bodies_round_trip(const GatherBodyPose *body, unsigned level, GatherBodyPose *decoded);

@@ -1,8 +1,8 @@
-// The codec's promises of size and accuracy, on motion capture and on a slowly moving arm.
+// The codec's promises of accuracy, on motion capture and on a slowly moving arm.
 #include "base/humanoid.h"
 #include "gatherrig/clip.h"
 #include "platform/file.h"
-#include "protocol/pose/body.h"
+#include "protocol/pose/delta.h"
 #include "tests/protocol/pose/bodies.h"
 #include "tests/support/suite.h"
 
@@ -10,24 +10,23 @@
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define CLIP_SIZE_MAX ((size_t)64 * 1024 * 1024)
-#define SAMPLE_S 0.02
+#define SAMPLE_S 0.1
 
 typedef struct {
     vec3 joints[GATHER_BONE_COUNT];
     versor turns[GATHER_BONE_COUNT]; // in root space
 } Figure;
 
+// For each level, how many poses had a joint further off than the level may put it.
 typedef struct {
     size_t poses;
-    size_t size_sum;
-    size_t size_max;
-    float place_error_m; // of the head and hands, as they travel
-    float end_error_m;   // of the same, as the rotations put them
-    float joint_error_m;
-} Worst;
+    float allowed_m[POSE_LEVEL_MAX + 1];
+    size_t misses[POSE_LEVEL_MAX + 1];
+} Accuracy;
 
 static void pose_figure(const GatherBodyPose *body, vec3 offsets[GATHER_BONE_COUNT],
                         Figure *figure) {
@@ -64,34 +63,23 @@ static void performer_offsets(const GatherRigClip *clip, vec3 offsets[GATHER_BON
     }
 }
 
-static void measure(GatherBodyPose *body, PoseDetail detail, vec3 offsets[GATHER_BONE_COUNT],
-                    Worst *worst) {
-    GatherBodyPose unpacked;
-    size_t size = bodies_round_trip(body, detail, &unpacked);
-    worst->poses++;
-    worst->size_sum += size;
-    worst->size_max = MAX_OF(worst->size_max, size);
-    float place_m = glm_vec3_distance(body->head, unpacked.head);
+static float worst_joint_m(GatherBodyPose *body, unsigned level, vec3 offsets[GATHER_BONE_COUNT]) {
+    GatherBodyPose decoded;
+    bodies_round_trip(body, level, &decoded);
+    float worst_m = glm_vec3_distance(body->head, decoded.head);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
-        place_m = fmaxf(place_m, glm_vec3_distance(body->hands[hand], unpacked.hands[hand]));
+        worst_m = fmaxf(worst_m, glm_vec3_distance(body->hands[hand], decoded.hands[hand]));
     }
-    worst->place_error_m = fmaxf(worst->place_error_m, place_m);
-
     Figure sent, shown;
     pose_figure(body, offsets, &sent);
-    pose_figure(&unpacked, offsets, &shown);
-    int last = detail == POSE_DETAIL_FINE ? GATHER_BONE_JAW : GATHER_BONE_RIGHT_TOES;
-    for (int bone = 0; bone <= last; bone++) {
-        float error_m = glm_vec3_distance(sent.joints[bone], shown.joints[bone]);
-        worst->joint_error_m = fmaxf(worst->joint_error_m, error_m);
-        if (bone == GATHER_BONE_HEAD || bone == GATHER_BONE_LEFT_HAND ||
-            bone == GATHER_BONE_RIGHT_HAND) {
-            worst->end_error_m = fmaxf(worst->end_error_m, error_m);
-        }
+    pose_figure(&decoded, offsets, &shown);
+    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
+        worst_m = fmaxf(worst_m, glm_vec3_distance(sent.joints[bone], shown.joints[bone]));
     }
+    return worst_m;
 }
 
-static void measure_clip(const char *path, PoseDetail detail, bool fingers, Worst *worst) {
+static void measure_clip(const char *path, bool fingers, Accuracy *accuracy) {
     Buffer file = {0};
     Error error;
     ck_assert_msg(file_read(path, CLIP_SIZE_MAX, &file, &error), "%s", error.message);
@@ -106,54 +94,43 @@ static void measure_clip(const char *path, PoseDetail detail, bool fingers, Wors
         gatherrig_clip_sample(clip, i * SAMPLE_S, &body, NULL);
         bodies_curl_fingers(&body, fingers ? (float)(i % 23) / 22 : 0);
         body.parts &= fingers ? UINT32_MAX : ~(uint32_t)GATHER_POSE_FINGERS;
-        measure(&body, detail, offsets, worst);
+        accuracy->poses++;
+        for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+            accuracy->misses[level] +=
+                worst_joint_m(&body, level, offsets) > accuracy->allowed_m[level];
+        }
     }
     gatherrig_clip_destroy(clip);
     buffer_free(&file);
 }
 
-// Returns false where there is no motion capture.
-static bool measure_clips(PoseDetail detail, bool fingers, Worst *worst) {
+// Each level is judged at the least distance at which it is used.
+START_TEST(at_p99_every_joint_is_within_3_mm_or_a_tenth_of_a_degree) {
     char folder[PATH_MAX];
     char pattern[PATH_MAX + sizeof "/*.bvh"];
     if (!test_data_path("motion", folder, sizeof folder)) {
-        return false;
+        return;
+    }
+    Accuracy accuracy = {0};
+    for (int distance_mm = 100000; distance_mm > 0; distance_mm -= 10) {
+        float allowed_m = fmaxf(0.003f, (float)distance_mm / 1000 * tanf(glm_rad(0.1f)));
+        accuracy.allowed_m[pose_level_at((float)distance_mm * (float)distance_mm)] = allowed_m;
     }
     snprintf(pattern, sizeof pattern, "%s/*.bvh", folder);
     glob_t found;
     ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        measure_clip(found.gl_pathv[i], detail, fingers, worst);
+        measure_clip(found.gl_pathv[i], _i == 1, &accuracy);
     }
     globfree(&found);
-    ck_assert_uint_gt(worst->poses, 0);
-    printf("%s%s, %zu poses: %zu bytes, at most %zu; head and hands within %.1f mm (%.1f by "
-           "rotations), joints within %.1f mm\n",
-           detail == POSE_DETAIL_FINE ? "fine" : "coarse", fingers ? " with fingers" : "",
-           worst->poses, worst->size_sum / MAX_OF(worst->poses, 1), worst->size_max,
-           worst->place_error_m * 1000, worst->end_error_m * 1000, worst->joint_error_m * 1000);
-    fflush(stdout);
-    return true;
-}
-
-START_TEST(fine_motion_keeps_head_and_hands_within_2_mm_and_joints_within_1_cm) {
-    Worst worst = {0};
-    if (measure_clips(POSE_DETAIL_FINE, _i == 1, &worst)) {
-        ck_assert_float_le(worst.place_error_m, 0.002f);
-        ck_assert_float_le(worst.end_error_m, 0.002f);
-        ck_assert_float_le(worst.joint_error_m, 0.01f);
-    }
-}
-
-START_TEST(coarse_motion_keeps_joints_within_10_cm) {
-    Worst worst = {0};
-    if (measure_clips(POSE_DETAIL_COARSE, false, &worst)) {
-        ck_assert_float_le(worst.joint_error_m, 0.1f);
+    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+        ck_assert_msg(accuracy.misses[level] * 100 < accuracy.poses, "level %u: %zu of %zu", level,
+                      accuracy.misses[level], accuracy.poses);
     }
 }
 
 // At a degree a second, the hand moves a third of a millimetre between poses. Steps too large for
-// that would show as jumps, or as movement backwards.
+// that would show as jumps, or as movement backwards. tests/libgather has the other levels.
 START_TEST(a_slowly_raised_arm_does_not_shimmer) {
     vec3 offsets[GATHER_BONE_COUNT];
     standard_offsets(offsets);
@@ -164,10 +141,10 @@ START_TEST(a_slowly_raised_arm_does_not_shimmer) {
         versor raised;
         glm_quatv(raised, glm_rad(-60 + (float)frame / 30), (vec3){0, 0.3f, 1});
         memcpy(body.rotations[GATHER_BONE_LEFT_UPPER_ARM], raised, sizeof raised);
-        GatherBodyPose unpacked;
+        GatherBodyPose decoded;
         Figure shown;
-        bodies_round_trip(&body, POSE_DETAIL_FINE, &unpacked);
-        pose_figure(&unpacked, offsets, &shown);
+        bodies_round_trip(&body, 0, &decoded);
+        pose_figure(&decoded, offsets, &shown);
         float *hand = shown.joints[GATHER_BONE_LEFT_HAND];
         ck_assert(frame == 0 ||
                   (glm_vec3_distance(hand, last) < 0.0008f && hand[1] > last[1] - 2e-4f));
@@ -176,8 +153,6 @@ START_TEST(a_slowly_raised_arm_does_not_shimmer) {
 }
 
 void test_register(TCase *tests) {
-    tcase_add_loop_test(tests, fine_motion_keeps_head_and_hands_within_2_mm_and_joints_within_1_cm,
-                        0, 2);
-    tcase_add_test(tests, coarse_motion_keeps_joints_within_10_cm);
+    tcase_add_loop_test(tests, at_p99_every_joint_is_within_3_mm_or_a_tenth_of_a_degree, 0, 2);
     tcase_add_test(tests, a_slowly_raised_arm_does_not_shimmer);
 }

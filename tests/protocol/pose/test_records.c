@@ -1,9 +1,9 @@
-// Golden bytes for every pose record. A second writer made them from docs/protocol.md.
+// Golden bytes for every pose record. Those of blocks come from a second writer, the one in
+// tests/e2e/stock_blocks.py.
 #include "protocol/limits.h"
-#include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
-#include "protocol/pose/hands.h"
+#include "protocol/pose/block.h"
 #include "protocol/pose/request.h"
+#include "tests/protocol/pose/blocks.h"
 #include "tests/support/hex.h"
 #include "tests/support/suite.h"
 
@@ -28,15 +28,6 @@ static const GatherHandPose HANDS = {
     .grips[GATHER_HAND_RIGHT] = TOOL_GRIP,
 };
 
-static const PoseEntry ENTRY = {
-    .slot = 258,
-    .generation = 9,
-    .root_time_ms = 100010,
-    .root = {{{1500, 0, -COORDINATE_MAX_MM}}, 16384},
-    .sequence = 300,
-    .time_ms = 100000,
-};
-
 static PlainBody plain_body(uint32_t bone_count) {
     return (PlainBody){
         .hips = HIPS,
@@ -50,13 +41,6 @@ static PlainBody plain_body(uint32_t bone_count) {
                   {GATHER_BONE_LEFT_INDEX_PROXIMAL, TURNED},
                   {GATHER_BONE_JAW, TWISTED}},
     };
-}
-
-static PackedPose packed_body(PoseDetail detail, uint8_t bytes[POSE_PACKED_SIZE_MAX]) {
-    PlainBody plain = plain_body(5);
-    GatherBodyPose body;
-    ck_assert(pose_plain_to_body(&plain, &body));
-    return (PackedPose){bytes, pose_body_pack(&body, detail, bytes)};
 }
 
 static Record only_record(const Stream *written, const char *golden) {
@@ -80,36 +64,18 @@ static void check_request(const PoseRequest *request, const char *golden) {
 
         PoseRequest cut;
         record.size--;
-        ck_assert(request->type == POSE_RECORD_PACKED_BODY || !pose_request_read(&record, &cut));
-    }
-}
-
-static void check_entry(PoseRecordType type, PackedPose packed, const char *golden) {
-    uint8_t bytes[2][POSE_ENTRY_SIZE_MAX];
-    PoseEntry entry = ENTRY;
-    entry.type = type;
-    entry.packed = packed;
-    for (int pass = 0; pass < 2; pass++) {
-        Stream stream = stream_writer(bytes[pass], sizeof bytes[pass]);
-        pose_entry_write(&stream, &entry);
-        Record record = only_record(&stream, golden);
-        ck_assert(pose_entry_read(&record, ENTRY.root_time_ms + 20000, &entry));
-        ck_assert_uint_eq(entry.root_time_ms, ENTRY.root_time_ms);
+        ck_assert(request->type == POSE_RECORD_CODED || !pose_request_read(&record, &cut));
     }
 }
 
 START_TEST(poses_from_the_client_have_their_golden_bytes) {
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
     check_request(&(PoseRequest){POSE_RECORD_PLAIN_BODY, HEADER, .plain = plain_body(1)},
                   "206d070000002c010000a0860100000000000000803f0000803e000000000000c03f0000"
                   "803e0000003f0000a03f00000000000000bf0000803f0000003f00ff0100000000000000"
                   "3e00000000000000009a99193f00000000cdcc4c3f01090000003f000000bf0000003f00"
                   "00003f");
-    check_request(&(PoseRequest){POSE_RECORD_PACKED_BODY, HEADER,
-                                 .packed = packed_body(POSE_DETAIL_FINE, bytes)},
-                  "2153070000002c010000a08601008e0b008000880100800080010840007c010800000100"
-                  "0000c0aeaaaaab0200005000aa0200000001aa0000b06ab50a000009ab00000000000000"
-                  "000000f09f0000015800ac0a00");
+    check_request(&(PoseRequest){POSE_RECORD_CODED, .coded = {0x412c, (const uint8_t *)"abc", 3}},
+                  "21052c41616263");
     check_request(&(PoseRequest){.type = POSE_RECORD_LOSS, .header = HEADER},
                   "220c070000002c010000a0860100");
     check_request(&(PoseRequest){POSE_RECORD_HANDS, HEADER, .hands = HANDS},
@@ -122,20 +88,68 @@ START_TEST(poses_from_the_client_have_their_golden_bytes) {
 START_TEST(a_receivers_requests_have_their_golden_bytes) {
     check_request(&(PoseRequest){POSE_RECORD_REPORT, .report = {1000, 950}},
                   "2408e8030000b6030000");
+    check_request(&(PoseRequest){POSE_RECORD_ACK, .ack = {258, 0x80000005, 9}},
+                  "270702010500008009");
     check_request(&(PoseRequest){POSE_RECORD_BUDGET, .budget_kbit_per_s = 500}, "2504f4010000");
     check_request(&(PoseRequest){POSE_RECORD_FOLLOW, .follow = {2, {3, 70000}}},
                   "2609020300000070110100");
 }
 
-START_TEST(entries_have_their_golden_bytes) {
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-    check_entry(POSE_RECORD_ROOT_ENTRY, (PackedPose){0}, "300f020109aa86b81700ffa7d6b9070040");
-    check_entry(POSE_RECORD_BODY_ENTRY, packed_body(POSE_DETAIL_COARSE, bytes),
-                "3134020109aa86b81700ffa7d6b9070040ac0214810620d00140800341e0060210000000"
-                "585b0000100a0000fc270040001600ab0200");
-    check_entry(POSE_RECORD_HANDS_ENTRY, (PackedPose){bytes, pose_hands_pack(&HANDS, bytes)},
-                "3239020109aa86b81700ffa7d6b9070040ac02140700060c000006100b805501800104a0"
-                "00605755d555318003108000c07f0200046001b02a0000");
+// Every fifth channel is not live, and the others are spread about 0.
+static PoseFrame patterned_frame(int moment) {
+    static const int GROUP_ENDS[] = {63, 100, 149, 197};
+    PoseFrame frame = {.shape = {POSE_KIND_BODY, 7, 9, {0, GATHER_GRIP_TOOL}}};
+    for (unsigned group = 0; group < POSE_GROUPS_MAX; group++) {
+        for (int at = (int)pose_group_start(group); at < GROUP_ENDS[group]; at++) {
+            if (at % 5 != 4) {
+                frame.shape.live[group] |= UINT64_C(1) << (at - pose_group_start(group));
+                frame.channels[at] =
+                    (int16_t)((401 + at * 37 + moment * (at % 7 - 3) * 5) % 401 - 200);
+            }
+        }
+    }
+    frame.sequence = moment ? 302 : 300;
+    frame.time_ms = moment ? 100068 : 100000;
+    frame.root_time_ms = moment ? 100060 : 99990;
+    frame.root = moment ? (Root){{{1620, 3, 80 - COORDINATE_MAX_MM}}, 16000}
+                        : (Root){{{1500, 0, -COORDINATE_MAX_MM}}, 16384};
+    return frame;
+}
+
+static void check_block(BlockDraft *draft, PoseBlockHeader header, PoseDecoder *decoder,
+                        const char *golden) {
+    Record record = block_finish(draft, header.number, header.heard_tag);
+    hex_assert_equal(draft->bytes, draft->size, golden);
+    DecodedBlock decoded = block_decode(decoder, &record, 0);
+    ck_assert(decoded.result == POSE_BLOCK_READ && decoded.count == header.entry_count);
+    ck_assert_uint_eq(decoded.slots[0], 258);
+    PoseFrame sent = patterned_frame(header.number);
+    block_assert_frame(&decoded.frames[0], &sent);
+}
+
+START_TEST(blocks_have_their_golden_bytes) {
+    PoseFrame first = patterned_frame(0);
+    PoseFrame second = patterned_frame(1);
+    PoseFrame root = {7, 5, 5, {{{-1, 2, -3}}, 0}, .shape.generation = 2};
+    PoseDecoder decoder = {0};
+    BlockDraft draft = {0};
+    block_add(&draft, 258, 30, &first, 3, (PoseBaseline){0});
+    block_add(&draft, 259, 1, &root, 0, (PoseBaseline){0});
+    block_add(&draft, 263, 1, &root, 0, (PoseBaseline){0});
+    check_block(&draft, (PoseBlockHeader){0, 0, 3}, &decoder,
+                "30d90100000000030a043d3813baffaefd5cfbb9f673ed673fd77eaefdf673ede7dacff55cfbb9f6"
+                "73ed5806f9150084380c0000f847597307003a217c060cc722136564c0c1061c193993c9a0c1c5dd"
+                "f1313ab26a2278dc1b1b0a7aba79b237cfec825208d139d64b7c93929090c1e858a25843c2e6f78d"
+                "47558b69b8dcff37742a351113f63a3995d7345fa540a8e7b05ade26952809199c8e256a35246c7e"
+                "df79543572d9ff6fc8546a2226d7be05bd4c4ee535cd572910ea39ac9eb749154a42060350800e3c"
+                "0e00001c600b020c0350800e3c0e00001c600b02");
+    draft = (BlockDraft){0};
+    block_add(&draft, 258, 32, &second, 5, (PoseBaseline){&first, 3, 2});
+    check_block(&draft, (PoseBlockHeader){1, 0x4005, 1}, &decoder,
+                "30d50001000540010a0481586ae1b820017d3e050046003bed17493fed17148d497b1842c95b4825"
+                "177586ade64427d42435a9135adb52d9d2ca96c817003802a87c6906004800897423e94a5fd297ee"
+                "44fea44f00500430");
+    pose_decoder_free(&decoder);
 }
 
 START_TEST(pose_state_has_its_golden_bytes) {
@@ -154,20 +168,6 @@ START_TEST(pose_state_has_its_golden_bytes) {
     }
 }
 
-START_TEST(an_entrys_times_survive_the_wrap_of_the_clock) {
-    PoseEntry entry = ENTRY;
-    entry.type = POSE_RECORD_BODY_ENTRY;
-    entry.root_time_ms = UINT32_MAX - 2;
-    entry.time_ms = 10;
-    uint8_t bytes[POSE_ENTRY_SIZE_MAX];
-    Stream stream = stream_writer(bytes, sizeof bytes);
-    pose_entry_write(&stream, &entry);
-    PoseEntry read;
-    ck_assert(pose_entry_read(&(Record){bytes[0], bytes + 2, bytes[1]}, 40, &read));
-    ck_assert_uint_eq(read.root_time_ms, entry.root_time_ms);
-    ck_assert_uint_eq(read.time_ms, entry.time_ms);
-}
-
 START_TEST(a_sequence_rises_across_either_wrap) {
     ck_assert(pose_sequence_rises(5, 6) && pose_sequence_rises(5, 100000));
     ck_assert(!pose_sequence_rises(5, 5) && !pose_sequence_rises(5, 4));
@@ -179,8 +179,7 @@ START_TEST(a_sequence_rises_across_either_wrap) {
 void test_register(TCase *tests) {
     tcase_add_test(tests, poses_from_the_client_have_their_golden_bytes);
     tcase_add_test(tests, a_receivers_requests_have_their_golden_bytes);
-    tcase_add_test(tests, entries_have_their_golden_bytes);
+    tcase_add_test(tests, blocks_have_their_golden_bytes);
     tcase_add_test(tests, pose_state_has_its_golden_bytes);
-    tcase_add_test(tests, an_entrys_times_survive_the_wrap_of_the_clock);
     tcase_add_test(tests, a_sequence_rises_across_either_wrap);
 }

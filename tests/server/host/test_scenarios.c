@@ -37,6 +37,7 @@ static void stream_bodies(SimPlayer *const *players, size_t count, uint64_t dura
     GatherBodyPose body;
     humanoid_rest_pose(&body);
     for (uint64_t done_us = 0; done_us < duration_us; done_us += 34 * US_PER_MS) {
+        body.hips[0] = (float)(done_us % US_PER_S) / 1e7f; // a body at rest is sent less often
         for (size_t i = 0; i < count; i++) {
             gather_send_body(players[i]->client, &body, 0);
         }

@@ -73,23 +73,56 @@ static RelayLink link_of(void *context, uint16_t slot) {
     return (RelayLink){DATAGRAM_SIZE_MAX, 0, link->is_held, link->datagrams, 1};
 }
 
-static void take_entry(Stage *stage, uint16_t slot, const Record *record) {
-    uint32_t now_ms = (uint32_t)(stage->now_us / US_PER_MS);
-    PoseEntry entry;
-    REQUIRE(pose_entry_read(record, now_ms, &entry));
-    Known *known = known_of(stage, slot, entry.slot);
-    REQUIRE(known->is_seen && known->generation == entry.generation);
-    REQUIRE(now_ms - entry.root_time_ms <= 2000);
-    known->root = entry.root;
-    known->hand_poses += entry.type == POSE_RECORD_HANDS_ENTRY;
-    if (entry.type == POSE_RECORD_BODY_ENTRY &&
-        (known->bodies == 0 || entry.sequence != known->sequence)) {
-        REQUIRE(pose_body_check(entry.packed) == entry.packed.size);
-        known->sequence = entry.sequence;
-        known->bodies++;
-        known->fine_bodies += pose_body_detail(entry.packed) == POSE_DETAIL_FINE;
-        known->age_max_ms = MAX_OF(known->age_max_ms, now_ms - entry.time_ms);
+typedef struct {
+    Stage *stage;
+    uint16_t viewer;
+} Arrival;
+
+static void take_entry(void *context, uint16_t slot, const PoseFrame *frame) {
+    const Arrival *arrival = context;
+    Stage *stage = arrival->stage;
+    const StagePlayer *viewer = &stage->players[arrival->viewer];
+    Known *known = known_of(stage, arrival->viewer, slot);
+    REQUIRE(known->is_seen && known->generation == frame->shape.generation);
+    if (viewer->link.is_held) {
+        return;
     }
+    known->root = frame->root;
+    known->hand_poses += frame->shape.kind == POSE_KIND_HANDS;
+    if (frame->shape.kind == POSE_KIND_BODY &&
+        (known->bodies == 0 || frame->sequence != known->sequence)) {
+        bool is_streamed = frame->shape.flags == GATHER_POSE_TOES;
+        REQUIRE(!is_streamed ||
+                pose_frames_match(frame, &stage->bodies[frame->sequence % STAGE_BODIES],
+                                  pose_level_step(frame->level) / 2));
+        double distance_mm =
+            1000 * position_distance_m(viewer->root.position, frame->root.position);
+        known->sequence = frame->sequence;
+        known->level = frame->level;
+        known->bodies++;
+        known->fine_bodies +=
+            frame->level <= pose_level_at((float)(distance_mm * distance_mm * 1.001));
+        known->age_max_ms =
+            MAX_OF(known->age_max_ms, (uint32_t)(stage->now_us / US_PER_MS) - frame->time_ms);
+    }
+}
+
+// Entries are taken at once, however slow the link. Only the acknowledgement waits for it.
+static void take_datagram(Stage *stage, uint16_t slot, const uint8_t *records, size_t size) {
+    StagePlayer *player = &stage->players[slot];
+    Stream stream = stream_reader(records, size, NULL, 0);
+    for (Record record; record_next(&stream, &record);) {
+        REQUIRE(record.type == POSE_RECORD_BLOCK);
+        if (player->known) {
+            REQUIRE(pose_decoder_read(&player->decoder, &record, stage->now_us, take_entry,
+                                      &(Arrival){stage, slot}) == POSE_BLOCK_READ);
+        } else {
+            pose_decoder_skip(&player->decoder, &record);
+        }
+    }
+    REQUIRE(!stream.failed);
+    StageLink *link = &player->link;
+    link->under_way[(link->queued - 1) % COUNT_OF(link->under_way)].ack = player->decoder.ack;
 }
 
 // Returns whether the datagram arrives.
@@ -103,12 +136,10 @@ static bool carry(Stage *stage, StageLink *link, size_t size) {
         return false;
     }
     link->busy_until_us += link->kbit_per_s ? (size + 28) * 8 * US_PER_MS / link->kbit_per_s : 0;
-    if (link->reports) {
-        size_t at = link->queued++ % COUNT_OF(link->under_way);
-        link->under_way[at].arrives_us = link->busy_until_us;
-        link->under_way[at].number = number;
-    }
-    return !link->is_held;
+    size_t at = link->queued++ % COUNT_OF(link->under_way);
+    link->under_way[at].arrives_us = link->busy_until_us;
+    link->under_way[at].number = number;
+    return true;
 }
 
 static void send_datagrams(void *context, uint16_t slot, uint8_t *datagrams, size_t size) {
@@ -118,32 +149,33 @@ static void send_datagrams(void *context, uint16_t slot, uint8_t *datagrams, siz
     for (size_t at = 0; at < size; at += DATAGRAM_SIZE_MAX) {
         size_t one = MIN_OF(size - at, DATAGRAM_SIZE_MAX);
         REQUIRE(one > SEAL_OVERHEAD);
-        if (carry(stage, &player->link, one) && player->known) {
-            Stream stream =
-                stream_reader(datagrams + at + SEAL_HEADER_SIZE, one - SEAL_OVERHEAD, NULL, 0);
-            for (Record record; record_next(&stream, &record);) {
-                take_entry(stage, slot, &record);
-            }
-            REQUIRE(!stream.failed);
+        if (carry(stage, &player->link, one)) {
+            take_datagram(stage, slot, datagrams + at + SEAL_HEADER_SIZE, one - SEAL_OVERHEAD);
         }
     }
 }
 
 Stage *stage_create(void) {
     Stage *stage = memory_alloc(1, sizeof *stage);
-    stage->rules = (RelayRules){.view_range_m = 100, .client_budget_kbit_per_s = 2000};
+    stage->rules = (RelayRules){.view_range_m = 100, .client_budget_kbit_per_s = 1000};
     stage->relay = relay_create(&(RelayDef){
         stage->rules,
         {stage, entered, jumped, left, send_reliable, prefetch, link_of, send_datagrams}});
     stage->now_us = (UINT32_MAX - UINT64_C(1500)) * US_PER_MS; // the pose clock is about to wrap
     relay_set_time(stage->relay, stage->now_us);
 
-    GatherBodyPose body; // bent enough to be of a real body's size
-    humanoid_rest_pose(&body);
-    for (int bone = 0; bone < GATHER_BONE_LEFT_TOES; bone++) {
-        body.rotations[bone][bone % 3] = 0.15f;
+    // It sways about as much as real motion does, and so takes about as many bytes.
+    for (int i = 0; i < STAGE_BODIES; i++) {
+        GatherBodyPose body;
+        humanoid_rest_pose(&body);
+        body.parts = GATHER_POSE_TOES;
+        for (int at = 0; at < 3 * GATHER_BONE_LEFT_TOES; at++) {
+            body.rotations[at / 3][at % 3] =
+                0.04f * sinf((float)(2 * M_PI * i / STAGE_BODIES + at));
+        }
+        pose_frame_from_body(&stage->bodies[i], &body);
+        stage->bodies[i].shape.live[0] = bits_mask(63);
     }
-    stage->body_size = pose_body_pack(&body, POSE_DETAIL_FINE, stage->body);
     return stage;
 }
 
@@ -151,6 +183,7 @@ void stage_destroy(Stage *stage) {
     relay_destroy(stage->relay);
     for (size_t slot = 0; slot < STAGE_PLAYERS_MAX; slot++) {
         free(stage->players[slot].known);
+        pose_decoder_free(&stage->players[slot].decoder);
     }
     free(stage);
 }
@@ -170,6 +203,7 @@ void stage_join(Stage *stage, uint16_t slot, double x_m, double z_m) {
 void stage_leave(Stage *stage, uint16_t slot) {
     relay_leave(stage->relay, slot);
     free(stage->players[slot].known);
+    pose_decoder_free(&stage->players[slot].decoder);
     stage->players[slot] = (StagePlayer){0};
 }
 
@@ -188,8 +222,9 @@ void stage_crowd(Stage *stage, uint16_t count) {
     }
 }
 
-static void report(Stage *stage, uint16_t slot) {
+static void acknowledge(Stage *stage, uint16_t slot) {
     StageLink *link = &stage->players[slot].link;
+    uint32_t opened = link->report.opened;
     uint64_t lag_us = random_below(&stage->random, link->report_lag_max_ms + 1) * US_PER_MS;
     for (PoseReport *sums = &link->report; sums->opened < link->queued; sums->opened++) {
         size_t at = sums->opened % COUNT_OF(link->under_way);
@@ -198,18 +233,26 @@ static void report(Stage *stage, uint16_t slot) {
         }
         sums->expected = link->under_way[at].number + 1;
     }
-    stage_send(stage, slot, (PoseRequest){POSE_RECORD_REPORT, .report = link->report});
+    if (link->report.opened != opened) {
+        PoseAck ack = link->under_way[(link->report.opened - 1) % COUNT_OF(link->under_way)].ack;
+        stage_send(stage, slot, (PoseRequest){POSE_RECORD_ACK, .ack = ack});
+    }
 }
 
 void stage_run(Stage *stage, uint32_t ms) {
     for (uint32_t i = 0; i < ms; i++) {
         uint64_t now_ms = stage->now_us / US_PER_MS;
         for (uint16_t slot = 0; slot < STAGE_PLAYERS_MAX; slot++) {
-            if (stage->players[slot].streams && (now_ms + slot * 7) * 30 % 1000 < 30) {
-                stage_send(stage, slot, stage_body(stage, slot, POSE_RECORD_PACKED_BODY));
+            const StagePlayer *player = &stage->players[slot];
+            if (player->has_joined && (now_ms + slot * 7) * 30 % 1000 < 30) {
+                acknowledge(stage, slot);
+                if (player->streams) {
+                    stage_send(stage, slot, stage_body(stage, slot, POSE_RECORD_CODED));
+                }
             }
-            if (stage->players[slot].link.reports && now_ms % POSE_REPORT_INTERVAL_MS == 0) {
-                report(stage, slot);
+            if (player->link.reports && now_ms % POSE_REPORT_INTERVAL_MS == 0) {
+                stage_send(stage, slot,
+                           (PoseRequest){POSE_RECORD_REPORT, .report = player->link.report});
             }
         }
         do {
@@ -238,8 +281,13 @@ static PoseHeader header_of(const Stage *stage, uint16_t slot, uint32_t sequence
 PoseRequest stage_body(Stage *stage, uint16_t slot, PoseRecordType type) {
     PoseRequest request = {type, header_of(stage, slot, ++stage->players[slot].sequence),
                            .plain = {.hips = {0, 1, 0}}};
-    if (type == POSE_RECORD_PACKED_BODY) {
-        request.packed = (PackedPose){stage->body, stage->body_size};
+    if (type == POSE_RECORD_CODED) {
+        PoseFrame frame = stage->bodies[request.header.sequence % STAGE_BODIES];
+        frame.sequence = request.header.sequence;
+        frame.time_ms = request.header.time_ms;
+        BitWriter writer = {.bytes = stage->coded};
+        pose_delta_write(&writer, &frame, 0, (PoseBaseline){0});
+        request.coded = (CodedPose){0, stage->coded, bits_to_bytes(writer.at)};
     }
     return request;
 }

@@ -1,15 +1,16 @@
 // A relay on simulated time, with players who send poses and remember what they are sent.
 //
-// It fails the test if an announcement is repeated or missing, or an entry names someone unseen.
+// It fails the test if an announcement is repeated or missing, or an entry names someone unseen,
+// cannot be decoded or is not the frame that was sent.
 #pragma once
 
 #include "base/random.h"
-#include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
+#include "protocol/pose/block.h"
 #include "protocol/pose/request.h"
 #include "server/relay/relay.h"
 
 #define STAGE_PLAYERS_MAX 1000
+#define STAGE_BODIES 64
 #define STAGE_ID_OF(slot) ((uint32_t)(slot) + 100)
 
 // What one player knows of another.
@@ -18,8 +19,9 @@ typedef struct {
     uint8_t generation;
     uint32_t announcements;
     Root root;
-    uint32_t bodies; // each counted once
-    uint32_t fine_bodies;
+    uint32_t bodies;      // each counted once
+    uint32_t fine_bodies; // within 3 mm, or 0.1 degrees from where the viewer stands
+    uint32_t level;
     uint32_t sequence;
     uint32_t age_max_ms;
     uint32_t hand_poses;
@@ -35,7 +37,7 @@ typedef struct {
     uint32_t kbit_per_s; // 0 for no limit
     uint32_t buffer_ms;  // before that limit
     bool reports;
-    uint32_t report_lag_max_ms; // a report is out of date by up to this much
+    uint32_t report_lag_max_ms; // a report or an acknowledgement is out of date by up to this much
     uint64_t busy_until_us;
     uint64_t datagrams;
     uint64_t bytes; // sent, with IP and UDP headers
@@ -43,6 +45,7 @@ typedef struct {
     struct {
         uint64_t arrives_us;
         uint32_t number;
+        PoseAck ack; // as it stands once this has arrived
     } under_way[1024];
     uint32_t queued;
     PoseReport report; // `opened` is also the next of `under_way` to arrive
@@ -55,6 +58,7 @@ typedef struct {
     uint32_t hands_sequence;
     Root root;
     StageLink link;
+    PoseDecoder decoder;
     Known *known; // by slot; NULL for an extra, who reads nothing
 } StagePlayer;
 
@@ -64,12 +68,12 @@ typedef struct {
     uint64_t now_us;
     uint64_t next_us; // as relay_update last returned
     Random random;
-    uint8_t body[POSE_PACKED_SIZE_MAX];
-    size_t body_size;
+    PoseFrame bodies[STAGE_BODIES]; // a loop of motion, by sequence
+    uint8_t coded[POSE_DELTA_SIZE_MAX];
     StagePlayer players[STAGE_PLAYERS_MAX];
 } Stage;
 
-// The range is 100 m and the budget 2 Mbit/s.
+// The range is 100 m and the budget 1 Mbit/s.
 Stage *stage_create(void);
 void stage_destroy(Stage *stage);
 

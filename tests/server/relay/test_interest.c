@@ -106,7 +106,7 @@ START_TEST(a_root_that_overtook_a_long_delayed_announcement_is_sent_again) {
     ck_assert_int_eq(known(1, 0)->root.position.mm[0], 3000);
 }
 
-START_TEST(a_last_step_lost_in_a_long_outage_is_sent_again_after_a_report) {
+START_TEST(a_last_step_lost_in_a_long_outage_is_sent_again) {
     for (uint16_t slot = 0; slot < 3; slot++) {
         stage_join(stage, slot, slot, 0);
     }
@@ -128,7 +128,7 @@ START_TEST(a_hidden_player_is_neither_announced_nor_streamed_until_shown_or_gone
     walk(1, 200);
     walk(1, 2);
     ck_assert(relay_is_synced(stage->relay, 0) && known(1, 0)->bodies > 0);
-    ck_assert(known(0, 1)->announcements == 0 && stage->players[0].link.bytes == 0);
+    ck_assert(known(0, 1)->announcements == 0 && known(0, 1)->bodies == 0);
 
     relay_set_hidden(stage->relay, 0, 1, false);
     stage_run(stage, 100);
@@ -211,7 +211,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, announcements_wait_for_room_and_nothing_is_sent_ahead_of_them);
     tcase_add_test(tests, a_lone_pose_arrives_whether_it_or_the_announcement_comes_first);
     tcase_add_test(tests, a_root_that_overtook_a_long_delayed_announcement_is_sent_again);
-    tcase_add_test(tests, a_last_step_lost_in_a_long_outage_is_sent_again_after_a_report);
+    tcase_add_test(tests, a_last_step_lost_in_a_long_outage_is_sent_again);
     tcase_add_test(tests, a_hidden_player_is_neither_announced_nor_streamed_until_shown_or_gone);
     tcase_add_test(tests, a_still_world_needs_no_waking);
     tcase_add_loop_test(tests, after_random_comings_and_goings_everyone_knows_the_truth, 0, 2);

@@ -77,8 +77,8 @@ START_TEST(a_wrong_schema_or_value_is_malformed) {
     PoseRequest far = body();
     far.plain.hands[1][0] = far.plain.hands[1][2] = 1.5f;
     expect_refusal(far, POSE_REFUSAL_MALFORMED);
-    PoseRequest cut = stage_body(stage, 0, POSE_RECORD_PACKED_BODY);
-    cut.packed.size--;
+    PoseRequest cut = stage_body(stage, 0, POSE_RECORD_CODED);
+    cut.coded.size--;
     expect_refusal(cut, POSE_REFUSAL_MALFORMED);
     PoseRequest hands = stage_hands(stage, 0, true);
     hands.hands.eye_height = INFINITY;
@@ -113,7 +113,7 @@ START_TEST(the_sequence_wraps_and_starts_afresh_on_a_new_connection) {
 
 START_TEST(a_flood_is_thinned_to_fifty_a_second_and_its_last_pose_arrives) {
     for (int i = 0; i < 400; i++) {
-        stage_send(stage, 0, body());
+        stage_send(stage, 0, stage_body(stage, 0, POSE_RECORD_CODED));
         stage_run(stage, 5);
     }
     stage_run(stage, 20);

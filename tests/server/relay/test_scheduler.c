@@ -49,10 +49,10 @@ static void expect_full_service(uint16_t first, uint16_t count, uint32_t age_max
     }
 }
 
-START_TEST(a_small_room_gets_every_pose_at_once) {
+START_TEST(a_small_room_gets_every_pose_within_5_ms) {
     gather_crowd(16);
     measure(100);
-    expect_full_service(1, 15, 0);
+    expect_full_service(1, 15, 5);
     ck_assert_uint_eq(fewest_bodies(16), 30 * SECONDS);
 }
 
@@ -67,18 +67,47 @@ START_TEST(in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz) {
     measure(700);
     expect_full_service(2, 10, 30);
     ck_assert_uint_ge(fewest_bodies(1000), 2 * SECONDS);
-    ck_assert_uint_eq(known[999].fine_bodies, 0);
-    ck_assert_uint_le(kbit_per_s(0), 2000 + 30); // the window may hold a frame more;
+    ck_assert_uint_eq(known[999].fine_bodies, known[999].bodies);
+    ck_assert_uint_gt(known[999].level, known[2].level);
+    ck_assert_uint_le(kbit_per_s(0), 1000 + 30); // the window may hold a frame more
+}
+
+START_TEST(on_a_tight_budget_the_far_lose_accuracy_before_rate) {
+    gather_crowd(300);
+    stage_send(stage, 0, (PoseRequest){POSE_RECORD_BUDGET, .budget_kbit_per_s = 280});
+    measure(1500);
+    expect_full_service(2, 10, 70);
+    ck_assert_uint_ge(fewest_bodies(300), 2 * SECONDS);
+    ck_assert_uint_eq(known[299].fine_bodies, 0);
+}
+
+START_TEST(a_body_at_rest_costs_under_2_kbit_and_moves_off_at_once) {
+    stage_join(stage, 0, 0, 0);
+    stage_join(stage, 1, 1, 0);
+    for (int pose = 0; pose < 60 + 30 * SECONDS; pose++) {
+        if (pose == 60) {
+            stage_start_counting(stage);
+        }
+        stage_send(stage, 1, stage_body(stage, 1, POSE_RECORD_PLAIN_BODY));
+        stage_run(stage, 33);
+    }
+    known = stage->players[0].known;
+    ck_assert_uint_le(stage->players[0].link.bytes * 8, 2200 * SECONDS); // with IP and UDP headers
+    ck_assert(known[1].bodies >= 3 * SECONDS && !known[1].state.lost);
+    stage_send(stage, 1, stage_body(stage, 1, POSE_RECORD_CODED));
+    stage_run(stage, 6);
+    ck_assert_uint_eq(known[1].sequence, stage->players[1].sequence);
 }
 
 START_TEST(a_followed_player_comes_in_full_from_afar) {
-    gather_crowd(150);
+    gather_crowd(200);
     stage_send(
         stage, 0,
         (PoseRequest){POSE_RECORD_FOLLOW, .follow = {3, {STAGE_ID_OF(1), 9, STAGE_ID_OF(1)}}});
     measure(500);
     expect_full_service(1, 11, 30);
-    ck_assert_uint_eq(known[149].fine_bodies, 0);
+    ck_assert_uint_eq(known[1].level, 1);
+    ck_assert_uint_lt(known[199].bodies, 25 * SECONDS);
 }
 
 START_TEST(a_player_who_jumps_close_comes_in_full_at_once) {
@@ -97,7 +126,7 @@ START_TEST(lifting_a_tiny_cap_frees_poses_at_once) {
         relay_set_rules(stage->relay, &stage->rules);
         measure(10);
     }
-    expect_full_service(1, 9, 0);
+    expect_full_service(1, 9, 5);
 }
 
 START_TEST(the_least_budget_is_kept_and_starves_nobody) {
@@ -111,11 +140,11 @@ START_TEST(the_least_budget_is_kept_and_starves_nobody) {
 }
 
 START_TEST(a_little_random_loss_leaves_the_budget_alone) {
-    gather_crowd(100);
+    gather_crowd(200);
     way->loss = 0.05;
     way->reports = true;
     measure(3000);
-    ck_assert_uint_ge(kbit_per_s(0), 1800);
+    ck_assert_uint_ge(relay_player_status(stage->relay, 0).budget_kbit_per_s, 900);
     ck_assert_float_eq_tol(relay_player_status(stage->relay, 0).loss, 0.05f, 0.04f);
 }
 
@@ -125,41 +154,41 @@ START_TEST(delay_that_varies_at_random_leaves_the_budget_alone) {
     way->report_lag_max_ms = 200;
     measure(20000);
     ck_assert_uint_ge(relay_player_status(stage->relay, 0).budget_kbit_per_s, 1000);
-    expect_full_service(1, 19, 0);
+    expect_full_service(1, 19, 5);
 }
 
 // The link has a short buffer, which shows as loss, or a long one, which shows as delay.
 START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
     gather_crowd(70);
-    way->kbit_per_s = 500;
+    way->kbit_per_s = 300;
     way->buffer_ms = _i == 0 ? 80 : 3000;
     way->reports = true;
     measure(8000);
-    ck_assert(kbit_per_s(0) > 350 && kbit_per_s(0) < 600);
-    ck_assert_uint_le(way->busy_until_us, stage->now_us + 400 * US_PER_MS);
+    ck_assert_msg(kbit_per_s(0) > 200 && kbit_per_s(0) < 330, "%d", (int)kbit_per_s(0));
+    ck_assert_uint_le(way->busy_until_us, stage->now_us + 100 * US_PER_MS);
     ck_assert_uint_ge(known[2].bodies, 24 * SECONDS);
-    ck_assert_uint_ge(kbit_per_s(1), 1600);
+    ck_assert_uint_ge(stage->players[1].known[0].bodies, 30 * SECONDS - 1);
 
     stage_run(stage, 6000);
     ck_assert_uint_le(way->dropped * 1200, way->bytes / 10);
 
     way->kbit_per_s = 0;
     measure(12000);
-    ck_assert_uint_ge(kbit_per_s(0), 1600);
+    expect_full_service(1, 69, 12);
 }
 
 START_TEST(under_the_total_cap_the_far_slow_first) {
     gather_crowd(100);
-    stage->rules.total_budget_kbit_per_s = 70000;
+    stage->rules.total_budget_kbit_per_s = 33000;
     relay_set_rules(stage->relay, &stage->rules);
     measure(2000);
     uint64_t total = 0;
     for (uint16_t slot = 0; slot < 100; slot++) {
         total += kbit_per_s(slot);
     }
-    ck_assert(total > 60000 && total < 71500);
+    ck_assert(total > 25000 && total < 34000);
     ck_assert_uint_ge(known[2].fine_bodies, 28 * SECONDS);
-    ck_assert(known[99].bodies < 10 * SECONDS && fewest_bodies(100) > 0);
+    ck_assert(known[99].bodies < 20 * SECONDS && fewest_bodies(100) > 0);
 }
 
 START_TEST(lateness_that_lasts_shrinks_budgets_and_a_stall_does_not) {
@@ -196,9 +225,11 @@ START_TEST(an_update_does_a_slice_and_asks_to_be_called_again) {
 
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, a_small_room_gets_every_pose_at_once);
+    tcase_add_test(tests, a_small_room_gets_every_pose_within_5_ms);
     tcase_add_test(tests, a_room_that_fits_the_budget_gets_full_detail_in_short_bursts);
     tcase_add_test(tests, in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz);
+    tcase_add_test(tests, on_a_tight_budget_the_far_lose_accuracy_before_rate);
+    tcase_add_test(tests, a_body_at_rest_costs_under_2_kbit_and_moves_off_at_once);
     tcase_add_test(tests, a_followed_player_comes_in_full_from_afar);
     tcase_add_test(tests, a_player_who_jumps_close_comes_in_full_at_once);
     tcase_add_test(tests, lifting_a_tiny_cap_frees_poses_at_once);

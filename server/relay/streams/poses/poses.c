@@ -6,8 +6,10 @@
 
 #include <stdlib.h>
 
-// Before sending again the entries that may have overtaken their announcements or been lost.
+// Before sending again the entries that may have overtaken their announcements. The second look
+// comes after whoever was streaming at the first has either sent more or stopped.
 #define RESEND_WAIT_US (100 * US_PER_MS)
+#define RESEND_SECOND_WAIT_US (STREAMING_US + 50 * US_PER_MS)
 #define RESEND_LONG_WAIT_US (2 * US_PER_S)
 
 enum {
@@ -20,8 +22,9 @@ struct Poses {
     const Interest *interest;
     Scheduler *scheduler;
     PoseSenders senders;
+    EntryCache cache;
     PoseReceiver *receivers[SLOT_SET_SIZE];
-    Timers catch_ups; // of receivers who are owed states, or every entry again
+    Timers catch_ups; // of receivers who are owed states, or may have missed entries
 };
 
 static void *create(const StreamDef *def) {
@@ -36,7 +39,7 @@ static void *create(const StreamDef *def) {
 static void destroy(void *stream) {
     Poses *poses = stream;
     for (size_t slot = 0; slot < COUNT_OF(poses->receivers); slot++) {
-        free(poses->receivers[slot]);
+        receiver_destroy(poses->receivers[slot]);
     }
     senders_free(&poses->senders);
     free(poses);
@@ -45,17 +48,14 @@ static void destroy(void *stream) {
 static void join(void *stream, uint16_t slot) {
     Poses *poses = stream;
     sender_join(&poses->senders, slot);
-    PoseReceiver *receiver = poses->receivers[slot] = memory_alloc(1, sizeof *receiver);
-    receiver->slot = slot;
-    receiver->sets = poses->interest->sets[slot];
-    receiver->resend_us = NEVER_US;
+    poses->receivers[slot] = receiver_create(slot, poses->interest->sets[slot]);
 }
 
 static void leave(void *stream, uint16_t slot) {
     Poses *poses = stream;
     sender_leave(&poses->senders, slot);
     timers_cancel(&poses->catch_ups, slot);
-    free(poses->receivers[slot]);
+    receiver_destroy(poses->receivers[slot]);
     poses->receivers[slot] = NULL;
 }
 
@@ -63,7 +63,7 @@ static void moved(void *stream, uint16_t slot, bool jumped) {
     Poses *poses = stream;
     sender_moved(&poses->senders, slot, jumped);
     if (jumped) {
-        receiver_unrank(poses->receivers[slot]);
+        priority_expire(&poses->receivers[slot]->priority, 0);
     }
 }
 
@@ -76,32 +76,22 @@ static void rules_changed(void *stream) {
     }
 }
 
-static void owe_resend(Poses *poses, PoseReceiver *receiver, uint64_t wait_us) {
-    receiver->resend_us = MIN_OF(receiver->resend_us, poses->context->now_us + wait_us);
-    timers_set(&poses->catch_ups, receiver->slot, receiver->resend_us);
-}
-
-static void datagrams_lost(void *stream, uint16_t slot) {
-    Poses *poses = stream;
-    owe_resend(poses, poses->receivers[slot], RESEND_LONG_WAIT_US);
-}
-
 static void interest_changed(void *stream, InterestChange change, uint16_t viewer,
                              uint16_t subject) {
     Poses *poses = stream;
     PoseReceiver *receiver = poses->receivers[viewer];
     if (change == INTEREST_LEFT) {
         slot_set_remove(&receiver->state_owed, subject);
-        if (slot_set_has(&receiver->is_ranked, subject)) {
-            receiver_unrank(receiver);
-        }
+        slot_set_remove(&receiver->unconfirmed, subject);
         return;
     }
-    receiver_notice(receiver, &poses->senders, subject);
-    owe_resend(poses, receiver, change == INTEREST_ENTERED ? RESEND_WAIT_US : RESEND_LONG_WAIT_US);
+    priority_notice(&receiver->priority, &poses->senders, viewer, subject);
+    slot_set_add(&receiver->unconfirmed, subject);
+    receiver->was_link_clear = false;
+    receiver->resend_us = MIN_OF(receiver->resend_us, poses->context->now_us + RESEND_WAIT_US);
+    timers_set(&poses->catch_ups, viewer, receiver->resend_us);
     if (change == INTEREST_ENTERED) {
-        // The announcement has the root. The pose follows with the resend, if not before.
-        receiver->sent[subject] = poses->senders.versions[subject];
+        receiver_meet(receiver, &poses->senders, subject);
         PoseState state = sender_state(&poses->senders, subject);
         if (state.lost || state.has_hands) {
             slot_set_add(&receiver->state_owed, subject);
@@ -119,20 +109,50 @@ static void owe_state(Poses *poses, uint16_t subject) {
     }
 }
 
-// Wakes the viewers of everyone who changed. A move and a pose that came together leave together.
+// Wakes the viewers of everyone who changed.
 static void publish(Poses *poses) {
     PoseSenders *senders = &poses->senders;
     for (uint16_t slot = 0; slot_set_next(&senders->changed, &slot); slot++) {
         slot_set_remove(&senders->changed, slot);
-        slot_set_remove(&senders->posed, slot);
         if (slot_set_has(&senders->state_changed, slot)) {
             slot_set_remove(&senders->state_changed, slot);
             owe_state(poses, slot);
         }
         load_count_offered(&poses->context->load, poses->interest->viewer_counts[slot]);
-        // Someone is nearest to everyone, so the fine entry is made now, while the pose is at hand.
-        sender_encode(senders, slot, POSE_DETAIL_FINE);
+        if (senders->summaries[slot].unacknowledged >= UNACKNOWLEDGED_MAX) {
+            scheduler_wake(poses->scheduler, slot);
+        }
         scheduler_wake_all(poses->scheduler, &poses->interest->sets[slot]->seen_by);
+    }
+}
+
+// A client drops an entry that overtakes its announcement. Senders who stream make up for that by
+// themselves. The others' entries are sent again until the announcements have surely arrived.
+static void resend_unconfirmed(Poses *poses, PoseReceiver *receiver) {
+    uint16_t slots[SLOT_SET_SIZE];
+    size_t count = slot_set_list_except(&receiver->unconfirmed, &poses->senders.streaming, slots);
+    bool is_clear = !context_link(poses->context, receiver->slot).has_reliable_unsent;
+    for (size_t i = 0; i < count; i++) {
+        if (receiver_owe_again(receiver, &poses->senders, slots[i])) {
+            scheduler_wake(poses->scheduler, receiver->slot);
+        }
+        if (is_clear) {
+            slot_set_remove(&receiver->unconfirmed, slots[i]);
+        }
+    }
+    if (receiver->was_link_clear) {
+        receiver->unconfirmed = (SlotSet){0};
+    }
+    receiver->was_link_clear = is_clear;
+    uint64_t wait_us = is_clear ? RESEND_SECOND_WAIT_US : RESEND_LONG_WAIT_US;
+    receiver->resend_us =
+        slot_set_is_empty(&receiver->unconfirmed) ? NEVER_US : poses->context->now_us + wait_us;
+}
+
+static void apply_ack(Poses *poses, PoseReceiver *receiver) {
+    DelaySample delay;
+    if (receiver_apply_ack(receiver, &delay)) {
+        scheduler_note_delay(poses->scheduler, receiver->slot, delay);
     }
 }
 
@@ -140,16 +160,16 @@ static void publish(Poses *poses) {
 static size_t catch_up(Poses *poses, PoseReceiver *receiver) {
     const RelayContext *context = poses->context;
     if (receiver->resend_us <= context->now_us) {
-        receiver->resend_us = NEVER_US;
-        if (receiver_owe_all(receiver, &poses->senders)) {
+        resend_unconfirmed(poses, receiver);
+    }
+    if (receiver->loss_check_us <= context->now_us) {
+        apply_ack(poses, receiver);
+        if (receiver_check_losses(receiver, context)) {
             scheduler_wake(poses->scheduler, receiver->slot);
         }
-        // While announcements may still be on their way, the entries can overtake them again.
-        if (context_link(context, receiver->slot).has_reliable_unsent) {
-            receiver->resend_us = context->now_us + RESEND_LONG_WAIT_US;
-        }
     }
-    timers_set(&poses->catch_ups, receiver->slot, receiver->resend_us);
+    timers_set(&poses->catch_ups, receiver->slot,
+               MIN_OF(receiver->resend_us, receiver->loss_check_us));
     size_t count = 0;
     for (uint16_t slot = 0; slot_set_next(&receiver->state_owed, &slot); slot++, count++) {
         uint8_t record[STATE_RECORD_SIZE_MAX];
@@ -177,35 +197,40 @@ static uint64_t update(void *stream) {
 
 static bool receive(void *stream, uint16_t slot, const Record *record) {
     Poses *poses = stream;
-    if (record->type == POSE_RECORD_FOLLOW) {
-        PoseRequest request;
-        if (pose_request_read(record, &request)) {
-            poses->receivers[slot]->follow = request.follow;
-            receiver_rank_soon(poses->receivers[slot], &poses->senders);
-        }
-        return false;
+    if (record->type != POSE_RECORD_FOLLOW && record->type != POSE_RECORD_ACK) {
+        return sender_receive(&poses->senders, slot, record);
     }
-    // With time to spare, even poses that arrive together are each delivered.
-    if (!load_is_busy(&poses->context->load) && slot_set_has(&poses->senders.posed, slot)) {
-        update(poses);
-        scheduler_send_due(poses->scheduler);
+    PoseReceiver *receiver = poses->receivers[slot];
+    PoseRequest request;
+    bool is_whole = pose_request_read(record, &request);
+    if (is_whole && record->type == POSE_RECORD_ACK) {
+        receiver_hold_ack(receiver, request.ack, context_now_ms(poses->context));
+    } else if (is_whole) {
+        priority_follow(&receiver->priority, &request.follow, poses->context->now_us);
     }
-    return sender_receive(&poses->senders, slot, record);
+    return false;
 }
 
 static bool fill(void *stream, const StreamTurn *turn, Burst *burst) {
     Poses *poses = stream;
-    return receiver_fill(poses->receivers[turn->slot], &poses->senders, turn, burst);
+    PoseReceiver *receiver = poses->receivers[turn->slot];
+    apply_ack(poses, receiver);
+    uint64_t loss_check_us = receiver->loss_check_us;
+    bool is_done = receiver_fill(receiver, &poses->senders, &poses->cache, turn, burst);
+    if (receiver->loss_check_us < loss_check_us) {
+        timers_set(&poses->catch_ups, turn->slot, receiver->loss_check_us);
+    }
+    return is_done;
 }
 
 static void prefetch(const void *stream, uint16_t slot, int turns_ahead) {
     const Poses *poses = stream;
-    receiver_prefetch(poses->receivers[slot], &poses->senders, turns_ahead);
+    receiver_prefetch(poses->receivers[slot], turns_ahead);
 }
 
 const StreamKind POSE_STREAM = {
     .first_record = POSE_RECORD_PLAIN_BODY,
-    .last_record = POSE_RECORD_FOLLOW,
+    .last_record = POSE_RECORD_ACK,
     .share_max = 1,
     .create = create,
     .destroy = destroy,
@@ -216,13 +241,13 @@ const StreamKind POSE_STREAM = {
     .moved = moved,
     .interest_changed = interest_changed,
     .rules_changed = rules_changed,
-    .datagrams_lost = datagrams_lost,
     .update = update,
     .prefetch = prefetch,
 };
 
 void poses_prefetch_sender(const Poses *poses, uint16_t slot) {
     sender_prefetch(&poses->senders, slot);
+    __builtin_prefetch(poses->receivers[slot]); // for the acknowledgement that comes with it
 }
 
 bool poses_reach(const Poses *poses, uint16_t slot, Reach *reach) {

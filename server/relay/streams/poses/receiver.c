@@ -1,443 +1,496 @@
 #include "server/relay/streams/poses/receiver.h"
 
+#include "base/memory.h"
 #include "base/prefetch.h"
 
-#include <float.h>
-#include <math.h>
+#include <assert.h>
+#include <stdlib.h>
 
-// How often a receiver ranks its senders. That costs more in a crowd, so each adds to the wait.
-#define RANK_WAIT_US (100 * US_PER_MS)
-#define RANK_WAIT_PER_PLAYER_US 1000
+enum {
+    REF_LEVEL = 0x0f,
+    REF_FLAG = 0x10,
+    REF_NUMBER_AT = 5,
+    REF_NUMBER_MASK = 0x7ff,
+    LEVEL_UNSENT = REF_LEVEL, // only the announcement has told of this frame
 
-// Meanwhile, those that it ranked change places this often.
-#define REORDER_WAIT_US (140 * US_PER_MS)
+    PAIRS_STEP = 128,
+    LOG_SIZE_MIN = 512,
+    LOG_SIZE_MAX = 8192,
 
-// A coarse entry serves for this long, or a third of a receiver's lap, though newer poses have
-// come.
-#define COARSE_AGE_MAX_MS 150
+    // A block is lost after this long and two round trips. While nothing is acknowledged, the wait
+    // doubles.
+    LOSS_WAIT_MS = 300,
+    LOSS_WAIT_MAX_MS = 5000,
+    LOSS_DOUBLINGS_MAX = 4,
 
-// How many of the ranked get the full rate, budget allowing.
-#define NEAR_MIN 12
-#define NEAR_MAX 24
-#define NEAR_HZ 30.3f
-#define NEAR_SHARE_MAX 0.8f // of a budget, so that nobody starves
+    // A frame that one receiver at a slow rate is sent serves the others for a sixth of a lap, up
+    // to this.
+    SHARED_FRAME_MAX_MS = 70,
+    SWEEP_PREFETCH_SLOTS = 80 // about what one burst takes, in a crowd
+};
 
-// The far get at least this rate before the near grow past NEAR_MIN, and between these shares of
-// what the near leave.
-#define FAR_HZ 2.4f
-#define FAR_SHARE_MIN 0.6f
-#define FAR_SHARE_MAX 0.92f
+_Static_assert((int)POSE_LEVEL_MAX < LEVEL_UNSENT, "it is no level");
 
-#define LAP_STEPS_PER_DOUBLING 4
-#define LAP_MIN_S 0.04f
-
-// About what one burst takes of each, in a crowd.
-#define SWEEP_PREFETCH_SLOTS 96
-#define MIDDLE_PREFETCH_COUNT 6
-
-// Senders who take turns.
-typedef struct {
-    Ranked *senders;
-    uint32_t count;
-    uint32_t *cursor;
-} Ring;
-
-// A burst while it is filled.
-typedef struct {
-    PoseSenders *senders;
-    PoseReceiver *receiver;
-    Burst burst;
-    uint16_t now_ms;
-    uint16_t coarse_age_max_ms;
-    uint32_t poses; // in it, that the receiver had not been sent before
-} Selection;
-
-// --- Ranking the senders ---
-
-typedef struct {
-    float distance_squared;
-    Ranked sender;
-} Candidate;
-
-// The nearest so far, in order.
-typedef struct {
-    size_t count;
-    Candidate items[RANKED_MAX];
-} Ranking;
-
-// The bytes of one entry from each of a receiver's senders that streams.
-typedef struct {
-    float fine;
-    float coarse;
-} Demand;
-
-void receiver_unrank(PoseReceiver *receiver) {
-    for (uint32_t i = 0; i < receiver->near_count + receiver->middle_count; i++) {
-        receiver->sent[receiver->ranked[i].slot] = receiver->ranked[i].sent;
-        slot_set_remove(&receiver->is_ranked, receiver->ranked[i].slot);
-    }
-    receiver->followed_count = receiver->near_count = receiver->middle_count = 0;
-    receiver->expires_us = 0;
+static inline FrameRef ref_to(uint32_t number, unsigned level) {
+    return (FrameRef)(number << REF_NUMBER_AT | level);
 }
 
-void receiver_rank_soon(PoseReceiver *receiver, const PoseSenders *senders) {
-    receiver->expires_us = MIN_OF(receiver->expires_us, senders->context->now_us + RANK_WAIT_US);
+// How many frames `number` comes after the one referred to.
+static inline uint32_t frames_since(FrameRef ref, uint32_t number) {
+    return (number - (ref >> REF_NUMBER_AT)) & REF_NUMBER_MASK;
 }
 
-void receiver_notice(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot) {
-    const Place *places = senders->interest->grid.places;
-    float within = receiver->ranked_within;
-    if (within == 0 || grid_distance_squared_mm(&places[receiver->slot], &places[slot]) <= within) {
-        receiver_rank_soon(receiver, senders);
+PoseReceiver *receiver_create(uint16_t slot, const InterestSets *sets) {
+    PoseReceiver *receiver = memory_alloc(1, sizeof *receiver);
+    receiver->slot = slot;
+    receiver->sets = sets;
+    receiver->log_size = LOG_SIZE_MIN;
+    receiver->log = memory_alloc(LOG_SIZE_MIN, sizeof *receiver->log);
+    receiver->resend_us = receiver->loss_check_us = NEVER_US;
+    return receiver;
+}
+
+void receiver_destroy(PoseReceiver *receiver) {
+    if (receiver) {
+        free(receiver->pairs);
+        free(receiver->log);
+        free(receiver);
     }
 }
 
-static float streaming_size(const PoseSenders *senders, uint16_t slot, PoseDetail detail) {
-    return slot_set_has(&senders->streaming, slot) ? senders->planned_sizes[slot][detail] : 0;
-}
-
-static Demand demand_of(const PoseSenders *senders, const PoseReceiver *receiver) {
-    uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_common(&receiver->sets->sees, &senders->streaming, slots);
-    uint32_t fine = 0;
-    uint32_t coarse = 0;
-    for (size_t i = 0; i < count; i++) {
-        fine += senders->planned_sizes[slots[i]][POSE_DETAIL_FINE];
-        coarse += senders->planned_sizes[slots[i]][POSE_DETAIL_COARSE];
-    }
-    return (Demand){(float)fine, (float)coarse};
-}
-
-static void insert(Ranking *ranking, Candidate candidate) {
-    size_t at = ranking->count;
-    for (; at > 0 && ranking->items[at - 1].distance_squared > candidate.distance_squared; at--) {
-        if (at < RANKED_MAX) {
-            ranking->items[at] = ranking->items[at - 1];
+void receiver_meet(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot) {
+    if (slot >= receiver->pair_count) {
+        size_t count = (senders->interest->slot_span / PAIRS_STEP + 1) * (size_t)PAIRS_STEP;
+        receiver->pairs = realloc(receiver->pairs, count * sizeof *receiver->pairs);
+        memory_require(receiver->pairs != NULL);
+        while (receiver->pair_count < count) {
+            receiver->pairs[receiver->pair_count++] = (SenderPair){.sent = LEVEL_UNSENT};
         }
     }
-    if (at < RANKED_MAX) {
-        ranking->items[at] = candidate;
+    SenderPair *pair = &receiver->pairs[slot];
+    uint32_t newest = senders->summaries[slot].newest;
+    if (frames_since(pair->sent, newest) > 0) {
+        pair->sent = ref_to(newest, LEVEL_UNSENT);
     }
-    ranking->count += ranking->count < RANKED_MAX;
+    pair->baseline = 0;
 }
 
-static void rank_within(const Grid *grid, const PoseReceiver *receiver, float bound,
-                        Ranking *ranking) {
-    uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_except(&receiver->sets->sees, &receiver->is_ranked, slots);
-    const Place here = grid->places[receiver->slot];
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        slots[kept] = slots[i];
-        kept += grid_distance_squared_mm(&here, &grid->places[slots[i]]) <= bound;
-    }
-    ranking->count = 0;
-    for (size_t i = 0; i < kept; i++) {
-        insert(ranking, (Candidate){grid_distance_squared_mm(&here, &grid->places[slots[i]]),
-                                    {slots[i], receiver->sent[slots[i]]}});
-    }
-}
-
-// Most of a crowd is ruled out at once by how far the ranking reached last time.
-static void rank(const Grid *grid, PoseReceiver *receiver, Ranking *ranking) {
-    rank_within(grid, receiver, receiver->ranked_within, ranking);
-    if (ranking->count < RANKED_MAX) {
-        rank_within(grid, receiver, FLT_MAX, ranking);
-    }
-    receiver->ranked_within =
-        ranking->count < RANKED_MAX ? 0 : ranking->items[RANKED_MAX - 1].distance_squared * 1.3f;
-}
-
-static void add(PoseReceiver *receiver, uint32_t *ring_count, Ranked sender) {
-    receiver->ranked[receiver->near_count + receiver->middle_count] = sender;
-    slot_set_add(&receiver->is_ranked, sender.slot);
-    ++*ring_count;
-}
-
-// Returns the bytes a second that they take.
-static float add_followed(const PoseSenders *senders, PoseReceiver *receiver) {
-    float spent = 0;
-    for (uint32_t i = 0; i < receiver->follow.count; i++) {
-        uint16_t slot = interest_slot_of(senders->interest, receiver->follow.player_ids[i]);
-        if (slot_set_has(&receiver->sets->sees, slot) &&
-            !slot_set_has(&receiver->is_ranked, slot)) {
-            add(receiver, &receiver->near_count, (Ranked){slot, receiver->sent[slot]});
-            spent += streaming_size(senders, slot, POSE_DETAIL_FINE) * NEAR_HZ;
-        }
-    }
-    receiver->followed_count = receiver->near_count;
-    return spent;
-}
-
-// Returns what they leave of the budget. A sender who is still costs nothing, and so takes nobody's
-// place.
-static float add_near(const PoseSenders *senders, PoseReceiver *receiver, float bytes_per_s,
-                      float far_bytes, Ranking *ranking) {
-    float spent = add_followed(senders, receiver);
-    rank(&senders->interest->grid, receiver, ranking);
-    float most = bytes_per_s * NEAR_SHARE_MAX;
-    float spare = fminf(bytes_per_s - far_bytes * FAR_HZ / FAR_SHARE_MAX, bytes_per_s / 2);
-    for (uint32_t i = 0, streams = 0; i < ranking->count && streams < NEAR_MAX; i++) {
-        Ranked sender = ranking->items[i].sender;
-        float cost = streaming_size(senders, sender.slot, POSE_DETAIL_FINE) * NEAR_HZ;
-        if (streams > 0 && spent + cost > (streams < NEAR_MIN ? most : spare)) {
-            break;
-        }
-        add(receiver, &receiver->near_count, sender);
-        spent += cost;
-        streams += cost > 0;
-    }
-    return bytes_per_s - fminf(spent, most);
-}
-
-// Laps come in steps, so that the receivers in one crowd have the same, and sweep together.
-static float lap_for(float far_bytes, float bytes_per_s) {
-    float wanted = fmaxf(far_bytes * FAR_HZ, bytes_per_s * FAR_SHARE_MIN);
-    float lap_s = fmaxf(far_bytes / fminf(wanted, bytes_per_s * FAR_SHARE_MAX), LAP_MIN_S);
-    float steps = ceilf(log2f(lap_s * FAR_HZ) * LAP_STEPS_PER_DOUBLING - 0.01f);
-    return exp2f(steps / LAP_STEPS_PER_DOUBLING) / FAR_HZ;
-}
-
-// The middle are as many of the ranked as can have fine detail at the rate of the far, or better.
-static void share_out(const PoseSenders *senders, PoseReceiver *receiver, float bytes_per_s,
-                      float far_bytes) {
-    Ranking ranking;
-    float spare = add_near(senders, receiver, bytes_per_s, far_bytes, &ranking);
-    size_t next = receiver->near_count - receiver->followed_count;
-    for (size_t i = 0; i < next; i++) {
-        far_bytes -= streaming_size(senders, ranking.items[i].sender.slot, POSE_DETAIL_COARSE);
-    }
-    float lap_s = lap_for(far_bytes, spare);
-    receiver->lap_us = (uint32_t)(lap_s * US_PER_S);
-    for (float lap_bytes = far_bytes; next < ranking.count; next++) {
-        Ranked sender = ranking.items[next].sender;
-        lap_bytes += streaming_size(senders, sender.slot, POSE_DETAIL_FINE) -
-                     streaming_size(senders, sender.slot, POSE_DETAIL_COARSE);
-        if (lap_bytes / lap_s > spare) {
-            break;
-        }
-        add(receiver, &receiver->middle_count, sender);
-    }
-}
-
-static void rank_anew(const PoseSenders *senders, PoseReceiver *receiver, float bytes_per_s) {
-    receiver_unrank(receiver);
-    receiver->expires_us = senders->context->now_us + RANK_WAIT_US;
-    receiver->lap_us = 0;
-    Demand demand = demand_of(senders, receiver);
-    if (demand.fine * NEAR_HZ > bytes_per_s) {
-        share_out(senders, receiver, bytes_per_s, demand.coarse);
-        receiver->expires_us += receiver->sets->sees_count * RANK_WAIT_PER_PLAYER_US;
-    }
-}
-
-static void reorder(const Grid *grid, PoseReceiver *receiver) {
-    Ranked *senders = receiver->ranked + receiver->followed_count;
-    Ranking ranking;
-    ranking.count = 0;
-    for (uint32_t i = 0;
-         i < receiver->near_count + receiver->middle_count - receiver->followed_count; i++) {
-        insert(&ranking, (Candidate){grid_distance_squared_mm(&grid->places[receiver->slot],
-                                                              &grid->places[senders[i].slot]),
-                                     senders[i]});
-    }
-    for (size_t i = 0; i < ranking.count; i++) {
-        senders[i] = ranking.items[i].sender;
-    }
-}
-
-static void update_ranking(const PoseSenders *senders, PoseReceiver *receiver, float bytes_per_s) {
-    if (senders->context->now_us >= receiver->expires_us) {
-        rank_anew(senders, receiver, bytes_per_s);
-    } else if (senders->context->now_us >= receiver->reorder_us) {
-        reorder(&senders->interest->grid, receiver);
-    } else {
-        return;
-    }
-    receiver->reorder_us = senders->context->now_us + REORDER_WAIT_US;
-}
-
-bool receiver_owe_all(PoseReceiver *receiver, const PoseSenders *senders) {
-    uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_except(&receiver->sets->sees, &senders->streaming, slots);
-    if (count == 0) {
+bool receiver_owe_again(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot) {
+    SenderPair *pair = &receiver->pairs[slot];
+    bool has_pose = senders->summaries[slot].heard_tag != 0;
+    if (!has_pose && (pair->sent & REF_LEVEL) == LEVEL_UNSENT) {
         return false;
     }
-    receiver_unrank(receiver);
-    for (size_t i = 0; i < count; i++) {
-        EntryVersion *sent = &receiver->sent[slots[i]];
-        *sent = (EntryVersion)((*sent & ~UINT8_MAX) | (uint8_t)(senders->versions[slots[i]] - 1));
-    }
+    pair->sent |= REF_FLAG;
     return true;
+}
+
+// --- Acknowledgements ---
+
+static inline SentBlock *block_at(PoseReceiver *receiver, unsigned number) {
+    return &receiver->blocks[number % BLOCKS_IN_FLIGHT_MAX];
+}
+
+static inline SentEntry *logged_at(const PoseReceiver *receiver, unsigned position) {
+    return &receiver->log[position & (receiver->log_size - 1U)];
+}
+
+static bool is_in_flight(const PoseReceiver *receiver, uint16_t number) {
+    return (uint16_t)(number - receiver->oldest_block) <
+           (uint16_t)(receiver->next_block - receiver->oldest_block);
+}
+
+void receiver_hold_ack(PoseReceiver *receiver, PoseAck ack, uint32_t now_ms) {
+    if (!receiver->has_ack || (int16_t)(ack.newest - receiver->ack.newest) >= 0) {
+        receiver->has_ack = true;
+        receiver->ack = ack;
+        receiver->ack_ms = now_ms;
+    }
+}
+
+static void acknowledge(PoseReceiver *receiver, SentBlock *block) {
+    block->is_pending = false;
+    SenderPair *pairs = receiver->pairs;
+    const SentEntry *log = receiver->log;
+    unsigned mask = receiver->log_size - 1U;
+    for (unsigned at = block->first, end = at + block->count; at < end; at++) {
+        SentEntry entry = log[at & mask];
+        FrameRef old = pairs[entry.slot].baseline;
+        bool is_newer = (int16_t)(entry.frame - old) >= 0 || !(old & REF_FLAG);
+        pairs[entry.slot].baseline = is_newer ? entry.frame : old;
+    }
+}
+
+// The receiver may look at its socket only now and then, so the newest block may have lain there
+// for a while. But the block after it had not arrived, and that bounds the round trip from below.
+static DelaySample measure_delay(PoseReceiver *receiver) {
+    uint16_t looked_ms = (uint16_t)(receiver->ack_ms - receiver->ack.held_ms);
+    uint16_t next = receiver->ack.newest + 1;
+    int most_ms = (int16_t)(looked_ms - block_at(receiver, receiver->ack.newest)->sent_ms);
+    int least_ms =
+        is_in_flight(receiver, next) ? (int16_t)(looked_ms - block_at(receiver, next)->sent_ms) : 0;
+    return (DelaySample){MAX_OF(least_ms, 0), MAX_OF(most_ms, 0)};
+}
+
+bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay) {
+    PoseAck ack = receiver->ack;
+    bool has_ack = receiver->has_ack;
+    receiver->has_ack = false;
+    if (!has_ack || !is_in_flight(receiver, ack.newest)) {
+        receiver->timeouts = has_ack ? 0 : receiver->timeouts;
+        return false;
+    }
+    bool is_timely = block_at(receiver, ack.newest)->is_pending && ack.held_ms < UINT8_MAX;
+    *delay = measure_delay(receiver);
+    uint64_t arrived = (uint64_t)ack.earlier << 1 | 1;
+    int reach = MIN_OF((uint16_t)(ack.newest - receiver->oldest_block), POSE_ACK_WINDOW);
+    for (int back = reach; back >= 0; back--) {
+        SentBlock *block = block_at(receiver, ack.newest - back);
+        if (block->is_pending && (arrived >> back & 1)) {
+            acknowledge(receiver, block);
+        }
+    }
+    while (receiver->oldest_block != receiver->next_block &&
+           !block_at(receiver, receiver->oldest_block)->is_pending) {
+        receiver->oldest_block++;
+    }
+    receiver->timeouts = 0;
+    return is_timely;
+}
+
+// Gives the oldest block up. Returns whether that leaves an entry owed.
+static bool drop_oldest_block(PoseReceiver *receiver) {
+    const SentBlock *block = block_at(receiver, receiver->oldest_block++);
+    bool is_owed = false;
+    for (unsigned i = 0; block->is_pending && i < block->count; i++) {
+        SentEntry entry = *logged_at(receiver, block->first + i);
+        SenderPair *pair = &receiver->pairs[entry.slot];
+        if ((pair->sent | REF_FLAG) == entry.frame) {
+            pair->sent |= REF_FLAG;
+            is_owed = true;
+        }
+    }
+    return is_owed;
+}
+
+bool receiver_check_losses(PoseReceiver *receiver, const RelayContext *context) {
+    uint32_t wait_ms = LOSS_WAIT_MS + 2 * context_link(context, receiver->slot).round_trip_ms;
+    wait_ms = MIN_OF(wait_ms << receiver->timeouts, LOSS_WAIT_MAX_MS);
+    receiver->loss_check_us = NEVER_US;
+    bool is_owed = false;
+    while (receiver->oldest_block != receiver->next_block) {
+        const SentBlock *block = block_at(receiver, receiver->oldest_block);
+        uint16_t age_ms = (uint16_t)(context_now_ms(context) - block->sent_ms);
+        if (block->is_pending && age_ms < wait_ms) {
+            receiver->loss_check_us =
+                context->now_us + MAX_OF(wait_ms - age_ms, LOSS_WAIT_MS / 3) * US_PER_MS;
+            break;
+        }
+        is_owed |= drop_oldest_block(receiver);
+    }
+    if (is_owed && receiver->timeouts < LOSS_DOUBLINGS_MAX) {
+        receiver->timeouts++;
+    }
+    return is_owed;
+}
+
+static uint16_t log_start(PoseReceiver *receiver) {
+    return receiver->oldest_block == receiver->next_block
+               ? receiver->log_end
+               : block_at(receiver, receiver->oldest_block)->first;
+}
+
+static void double_log(PoseReceiver *receiver) {
+    unsigned size = receiver->log_size * 2U;
+    SentEntry *log = memory_alloc(size, sizeof *log);
+    for (uint16_t at = log_start(receiver); at != receiver->log_end; at++) {
+        log[at & (size - 1)] = *logged_at(receiver, at);
+    }
+    free(receiver->log);
+    receiver->log = log;
+    receiver->log_size = (uint16_t)size;
+}
+
+// Returns whether an entry is now owed because of it.
+static bool make_room_for_block(PoseReceiver *receiver) {
+    bool is_owed =
+        (uint16_t)(receiver->next_block - receiver->oldest_block) == BLOCKS_IN_FLIGHT_MAX &&
+        drop_oldest_block(receiver);
+    while ((uint16_t)(receiver->log_end - log_start(receiver)) + POSE_BLOCK_ENTRIES_MAX >
+           receiver->log_size) {
+        if (receiver->log_size < LOG_SIZE_MAX) {
+            double_log(receiver);
+        } else {
+            is_owed |= drop_oldest_block(receiver);
+        }
+    }
+    return is_owed;
 }
 
 // --- Filling a burst ---
 
-static void prefetch_entries(const PoseSenders *senders, const Ranked *ranked, uint32_t first,
-                             uint32_t end) {
-    for (uint32_t i = first; i < end; i++) {
-        prefetch_bytes(&senders->entries[POSE_DETAIL_FINE][ranked[i].slot], 2 * CACHE_LINE_SIZE);
+typedef struct {
+    PoseReceiver *receiver;
+    PoseSenders *senders;
+    EntryCache *cache;
+    Burst *burst;
+    Place here;
+    uint16_t now_ms;
+    uint16_t shared_frame_ms;
+    bool has_dropped_entries;
+
+    uint8_t *block;      // the one that is open, or NULL
+    unsigned block_room; // in entries
+    uint16_t next_slot;
+    uint32_t poses; // in the burst, that the receiver had not been sent before
+    uint32_t weight;
+} Filling;
+
+static void close_block(Filling *filling) {
+    PoseReceiver *receiver = filling->receiver;
+    if (!filling->block) {
+        return;
     }
+    SenderSummary *own = &filling->senders->summaries[receiver->slot];
+    uint8_t count = (uint8_t)(POSE_BLOCK_ENTRIES_MAX - filling->block_room);
+    pose_block_write_header(filling->block, (size_t)(filling->burst->at - filling->block),
+                            (PoseBlockHeader){receiver->next_block, own->heard_tag, count});
+    *block_at(receiver, receiver->next_block++) =
+        (SentBlock){(uint16_t)(receiver->log_end - count), filling->now_ms, count, true};
+    own->unacknowledged = 0;
+    filling->block = NULL;
+    filling->block_room = 0;
 }
 
-// One that is a little behind will do for a receiver who has not had it yet.
-static inline bool coarse_will_do(const Selection *selection, uint16_t slot, EntryVersion sent) {
-    CoarseOrigin origin = selection->senders->coarse_origins[slot];
-    return origin.version == selection->senders->versions[slot] ||
-           (origin.version != sent &&
-            (uint16_t)(selection->now_ms - origin.made_ms) <= selection->coarse_age_max_ms);
-}
-
-// Adds the sender's entry, if it is owed. Returns false if there was no room for it.
-static inline bool offer(Selection *selection, uint16_t slot, EntryVersion *sent,
-                         PoseDetail detail) {
-    PoseSenders *senders = selection->senders;
-    if (*sent == senders->versions[slot]) {
-        return true;
-    }
-    bool is_coarse = detail == POSE_DETAIL_COARSE;
-    size_t size = senders->entry_sizes[detail][slot];
-    if (size == 0 || (is_coarse && !coarse_will_do(selection, slot, *sent))) {
-        size = sender_encode(senders, slot, detail);
-    }
-    uint8_t *place = burst_reserve(&selection->burst, size);
-    if (!place) {
+// Returns false if there is no room for a block with `size` bytes of entries.
+static bool open_block(Filling *filling, size_t size) {
+    close_block(filling);
+    filling->block = burst_reserve(filling->burst, POSE_BLOCK_HEADER_SIZE + size);
+    if (!filling->block) {
         return false;
     }
-    for (size_t done = 0; done < size; done += BURST_SLACK) {
-        memcpy(place + done, senders->entries[detail][slot].bytes + done, BURST_SLACK);
-    }
-    EntryVersion version =
-        is_coarse ? senders->coarse_origins[slot].version : senders->versions[slot];
-    selection->poses += (*sent ^ version) > UINT8_MAX;
-    *sent = version;
+    filling->burst->at -= size;
+    filling->block_room = POSE_BLOCK_ENTRIES_MAX;
+    filling->next_slot = 0;
+    filling->has_dropped_entries |= make_room_for_block(filling->receiver);
     return true;
 }
 
-// Offers up to `turns` of a ring, while the burst has more room than `kept`, and returns the turns
-// left. It works on a copy, which stays in registers while bytes are stored; so does sweep_to.
-static uint32_t offer_ring(Selection *shared, Ring ring, uint32_t turns, size_t kept) {
-    Selection selection = *shared;
-    uint32_t at = *ring.cursor;
-    for (; turns > 0 && burst_room(&selection.burst) > kept; turns--, at++) {
-        at = at < ring.count ? at : 0;
-        if (!offer(&selection, ring.senders[at].slot, &ring.senders[at].sent, POSE_DETAIL_FINE)) {
-            break;
-        }
+// Returns false if there was no room.
+static inline bool add_entry(Filling *filling, uint16_t slot, uint32_t number, unsigned level) {
+    PoseReceiver *receiver = filling->receiver;
+    const SenderSummary *sender = &filling->senders->summaries[slot];
+    SenderPair *pair = &receiver->pairs[slot];
+    // A frame that is sent again may have been lost for so long that its baseline is gone too.
+    bool is_new = frames_since(pair->sent, number) > 0;
+    uint32_t age = frames_since(pair->baseline, number);
+    if (!(pair->baseline & REF_FLAG) || !is_new || age == 0 ||
+        age + (sender->newest - number) >= POSE_HISTORY_FRAMES) {
+        age = pair->baseline = 0;
     }
-    *ring.cursor = at;
-    *shared = selection;
-    return turns;
+    const CachedEntry *entry =
+        entry_cache_get(filling->cache, filling->senders,
+                        (EntryKey){slot, number, level, age, pair->baseline & REF_LEVEL});
+
+    Burst *burst = filling->burst;
+    size_t size = entry->size;
+    if ((filling->block_room == 0 || burst->at >= burst->share_end ||
+         size + POSE_SLOT_GAP_SIZE_MAX > (size_t)(burst->room_end - burst->at)) &&
+        !open_block(filling, size + POSE_SLOT_GAP_SIZE_MAX)) {
+        return false;
+    }
+    filling->poses += is_new && entry->has_pose;
+    filling->weight += sender->weight;
+    filling->block_room--;
+    pair->sent = ref_to(number, level);
+    *logged_at(receiver, receiver->log_end++) = (SentEntry){slot, pair->sent | REF_FLAG};
+    const uint8_t *bytes = entry_cache_bytes(filling->cache, entry);
+    uint16_t expected = filling->next_slot;
+    filling->next_slot = slot + 1;
+    uint8_t *place = pose_block_write_gap(burst->at, expected, slot);
+    for (size_t done = 0; done < size; done += BURST_SLACK) {
+        memcpy(place + done, bytes + done, BURST_SLACK);
+    }
+    burst->at = place + size;
+    return true;
 }
 
-// Offers the unranked from the cursor up to slot `end`. Returns false if the burst filled up first.
-static bool sweep_to(Selection *shared, uint16_t end, PoseDetail detail) {
-    Selection selection = *shared;
-    PoseReceiver *receiver = selection.receiver;
-    const SlotSet *sees = &receiver->sets->sees;
-    uint16_t slot = receiver->sweep_cursor;
-    uint64_t bits = 0;
-    while (bits == 0 && slot_set_next(sees, &slot) && slot < end) {
-        unsigned word = slot / 64;
-        bits = sees->words[word] & ~receiver->is_ranked.words[word] & UINT64_MAX << slot % 64;
-        bits &= end / 64 == word ? ~(UINT64_MAX << end % 64) : UINT64_MAX;
-        for (; bits; bits &= bits - 1) {
-            slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
-            if (!offer(&selection, slot, &receiver->sent[slot], detail)) {
-                break;
-            }
-        }
-        slot = bits ? slot : (uint16_t)MIN_OF((word + 1) * 64, end);
+// Adds what is owed of this sender. Returns false if there was no room for it.
+static inline bool offer(Filling *filling, uint16_t slot, Ring ring) {
+    const PosePriority *priority = &filling->receiver->priority;
+    SenderSummary *sender = &filling->senders->summaries[slot];
+    FrameRef sent = filling->receiver->pairs[slot].sent;
+    uint32_t behind = frames_since(sent, sender->newest);
+    if (behind == 0 && !(sent & REF_FLAG)) {
+        return true;
     }
-    receiver->sweep_cursor = bits ? slot : end;
-    *shared = selection;
-    return bits == 0;
-}
-
-// The same, round the end of the slots if need be. From `end` to `end` is a whole lap.
-static bool sweep(Selection *selection, uint16_t end, PoseDetail detail) {
-    uint16_t *cursor = &selection->receiver->sweep_cursor;
-    if (end <= *cursor) {
-        if (!sweep_to(selection, PEERS_MAX, detail)) {
+    unsigned level = pose_level_at(
+        grid_distance_squared_mm(&filling->here, &filling->senders->interest->grid.places[slot]));
+    uint32_t number = sender->newest;
+    uint32_t last = number;
+    if (ring == RING_NEAR) {
+        level = priority_is_followed(priority, slot) ? MIN_OF(level, 1) : level;
+        // While there is room, even poses that arrive together are each delivered.
+        if (behind > 1 && priority->lap_us == 0) {
+            number = sender_first_recent(filling->senders, slot, behind);
+        }
+    } else {
+        level = priority_coarsen(level, priority->coarsening);
+        if ((uint16_t)(filling->now_ms - sender->shared_ms) > filling->shared_frame_ms ||
+            number - sender->shared >= POSE_HISTORY_FRAMES) {
+            sender->shared = number;
+            sender->shared_ms = filling->now_ms;
+        }
+        number = last = number - sender->shared < behind ? sender->shared : number;
+    }
+    // A receiver must never hold one frame at two levels, or we could not tell which it has.
+    if (behind == 0 && (sent & REF_LEVEL) != LEVEL_UNSENT) {
+        level = sent & REF_LEVEL;
+    }
+    do {
+        if (!add_entry(filling, slot, number, level)) {
             return false;
         }
-        *cursor = 0;
+    } while (number++ != last);
+    return true;
+}
+
+static inline uint64_t ring_members(const PoseReceiver *receiver, Ring ring, unsigned word) {
+    const PosePriority *priority = &receiver->priority;
+    uint64_t seen = receiver->sets->sees.words[word];
+    if (priority->lap_us == 0) {
+        return seen;
     }
-    return sweep_to(selection, end, detail);
-}
-
-// The sweep follows the clock, so a crowd's receivers want the same few coarse entries at the same
-// time. These are then in the cache, and most poses never need to be made coarse at all.
-static void sweep_far(Selection *selection, uint64_t elapsed_us) {
-    const PoseSenders *senders = selection->senders;
-    uint32_t lap_us = selection->receiver->lap_us;
-    uint16_t cursor = selection->receiver->sweep_cursor;
-    uint16_t end =
-        (uint16_t)(senders->context->now_us % lap_us * senders->interest->slot_span / lap_us);
-    selection->now_ms = (uint16_t)context_now_ms(senders->context);
-    selection->coarse_age_max_ms = (uint16_t)MIN_OF(lap_us / US_PER_MS / 3, COARSE_AGE_MAX_MS);
-    if (elapsed_us >= lap_us) {
-        sweep(selection, cursor, POSE_DETAIL_COARSE);
-    } else if (end != cursor) {
-        sweep(selection, end, POSE_DETAIL_COARSE);
+    uint64_t near = priority->near.words[word];
+    if (ring == RING_NEAR) {
+        return seen & near;
     }
+    return seen & ~near &
+           (ring == RING_MIDDLE ? priority->middle.words[word] : ~priority->middle.words[word]);
 }
 
-// The middle are sure of a turn in each lap of the sweep.
-static uint32_t middle_turns_due(PoseReceiver *receiver, uint64_t elapsed_us) {
-    float count = (float)receiver->middle_count;
-    float laps = (float)elapsed_us / (float)receiver->lap_us;
-    float owed = MIN_OF(receiver->middle_turns + count * laps, count);
-    receiver->middle_turns = owed - floorf(owed);
-    return (uint32_t)owed;
-}
-
-static void fill_by_rank(Selection *selection, uint64_t elapsed_us) {
-    PoseReceiver *receiver = selection->receiver;
-    Ring near = {receiver->ranked, receiver->near_count, &receiver->near_cursor};
-    Ring middle = {receiver->ranked + receiver->near_count, receiver->middle_count,
-                   &receiver->middle_cursor};
-
-    // Each part leaves the next room for an entry, or someone could starve.
-    size_t reserve = MIN_OF(burst_room(&selection->burst) / 5, POSE_FINGERS_SIZE_MAX);
-    uint32_t near_left = offer_ring(selection, near, near.count, 2 * reserve);
-    uint32_t turns = middle_turns_due(selection->receiver, elapsed_us);
-    offer_ring(selection, middle, turns, reserve);
-    sweep_far(selection, elapsed_us);
-
-    // What is left goes to the nearest who can use it.
-    offer_ring(selection, near, near_left, 0);
-    offer_ring(selection, middle, middle.count - turns, 0);
-}
-
-bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, const StreamTurn *turn,
-                   Burst *burst) {
-    update_ranking(senders, receiver, turn->bytes_per_s);
-    Selection selection = {.senders = senders, .receiver = receiver, .burst = *burst};
-    bool is_done = false;
-    if (receiver->lap_us == 0) {
-        is_done = sweep(&selection, receiver->sweep_cursor, POSE_DETAIL_FINE);
-    } else {
-        fill_by_rank(&selection, turn->elapsed_us);
+// Offers the ring's senders from its cursor up to slot `end`. Returns false if the burst filled up
+// first.
+static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
+    PoseReceiver *receiver = filling->receiver;
+    unsigned start = receiver->cursors[ring];
+    for (uint64_t words = receiver->sets->sees.occupied & UINT64_MAX << start / 64; words;
+         words &= words - 1) {
+        unsigned word = (unsigned)__builtin_ctzll(words);
+        if (word * 64 >= end) {
+            break;
+        }
+        uint64_t bits = ring_members(receiver, ring, word);
+        bits &= start / 64 == word ? UINT64_MAX << start % 64 : UINT64_MAX;
+        bits &= end / 64 == word ? ~(UINT64_MAX << end % 64) : UINT64_MAX;
+        for (; bits; bits &= bits - 1) {
+            uint16_t slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
+            if (!offer(filling, slot, ring)) {
+                receiver->cursors[ring] = slot;
+                return false;
+            }
+        }
     }
-    *burst = selection.burst;
-    receiver->poses_delivered += selection.poses;
-    senders->totals.poses_delivered += selection.poses;
+    receiver->cursors[ring] = (uint16_t)end;
+    return true;
+}
+
+// The same, round the end of the slots if need be. From the cursor to the cursor is a whole lap.
+static bool sweep(Filling *filling, Ring ring, uint16_t end) {
+    PoseReceiver *receiver = filling->receiver;
+    const uint8_t *before = filling->burst->at;
+    filling->weight = 0;
+    bool is_done = true;
+    if (end <= receiver->cursors[ring]) {
+        is_done = sweep_to(filling, ring, PEERS_MAX);
+        receiver->cursors[ring] = is_done ? 0 : receiver->cursors[ring];
+    }
+    is_done = is_done && sweep_to(filling, ring, end);
+    PosePriority *priority = &receiver->priority;
+    SizeEstimate *sizes = ring == RING_NEAR ? &priority->near_sizes : &priority->swept_sizes;
+    sizes->bytes += (uint32_t)(filling->burst->at - before);
+    sizes->weight += filling->weight;
     return is_done;
 }
 
-void receiver_prefetch(const PoseReceiver *receiver, const PoseSenders *senders, int turns_ahead) {
+// The sweep follows the clock, so a crowd's receivers want the same few senders at the same time,
+// and have the same baselines from the lap before. Their entries are then encoded once and stay in
+// the processor's cache.
+static void sweep_by_clock(Filling *filling, Ring ring, uint32_t lap_us, uint64_t elapsed_us) {
+    const PoseSenders *senders = filling->senders;
+    uint16_t cursor = filling->receiver->cursors[ring];
+    uint16_t end =
+        (uint16_t)(senders->context->now_us % lap_us * senders->interest->slot_span / lap_us);
+    filling->shared_frame_ms = (uint16_t)MIN_OF(lap_us / US_PER_MS / 6, SHARED_FRAME_MAX_MS);
+    if (elapsed_us >= lap_us) {
+        sweep(filling, ring, cursor);
+    } else if (end != cursor) {
+        sweep(filling, ring, end);
+    }
+}
+
+static void fill_rings(Filling *filling, uint64_t elapsed_us) {
+    const PoseReceiver *receiver = filling->receiver;
+    Burst *burst = filling->burst;
+    // The near leave room for the rest, or those could starve. Then they have what is over.
+    uint8_t *share_end = burst->share_end;
+    burst->share_end -= (share_end - burst->at) / 4;
+    uint16_t near_end = receiver->cursors[RING_NEAR];
+    bool has_all_near = sweep(filling, RING_NEAR, near_end);
+    burst->share_end = share_end;
+    sweep_by_clock(filling, RING_FAR, receiver->priority.lap_us, elapsed_us);
+    if (!has_all_near) {
+        sweep(filling, RING_NEAR, near_end);
+    }
+    if (!slot_set_is_empty(&receiver->priority.middle)) {
+        sweep_by_clock(filling, RING_MIDDLE, receiver->priority.lap_us / 2, elapsed_us);
+    }
+}
+
+bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, EntryCache *cache,
+                   const StreamTurn *turn, Burst *burst) {
+    priority_update(&receiver->priority, senders, receiver->slot, turn->bytes_per_s);
+    Filling filling = {.receiver = receiver,
+                       .senders = senders,
+                       .cache = cache,
+                       .burst = burst,
+                       .here = senders->interest->grid.places[receiver->slot],
+                       .now_ms = (uint16_t)context_now_ms(senders->context)};
+    bool is_done = false;
+    if (receiver->priority.lap_us == 0) {
+        is_done = sweep(&filling, RING_NEAR, receiver->cursors[RING_NEAR]);
+    } else {
+        fill_rings(&filling, turn->elapsed_us);
+    }
+    if (!filling.block && senders->summaries[receiver->slot].unacknowledged >= UNACKNOWLEDGED_MAX) {
+        open_block(&filling, 0);
+    }
+    close_block(&filling);
+    if (receiver->oldest_block != receiver->next_block) {
+        receiver->loss_check_us =
+            MIN_OF(receiver->loss_check_us, senders->context->now_us + LOSS_WAIT_MS * US_PER_MS);
+    }
+    receiver->poses_delivered += filling.poses;
+    senders->totals.poses_delivered += filling.poses;
+    return is_done && !filling.has_dropped_entries;
+}
+
+void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead) {
     if (turns_ahead > 1) {
-        prefetch_bytes(receiver, offsetof(PoseReceiver, is_ranked.words));
+        prefetch_bytes(receiver, offsetof(PoseReceiver, priority.near.words));
         return;
     }
-    uint16_t cursor = MIN_OF(receiver->sweep_cursor, SLOT_SET_SIZE - SWEEP_PREFETCH_SLOTS);
-    __builtin_prefetch(&receiver->sets->sees);
-    prefetch_bytes(&receiver->sets->sees.words[cursor / 64], 2 * sizeof(uint64_t));
-    prefetch_bytes(&receiver->is_ranked.words[cursor / 64], 2 * sizeof(uint64_t));
-    prefetch_bytes(&receiver->sent[cursor], SWEEP_PREFETCH_SLOTS * sizeof(EntryVersion));
-    prefetch_entries(senders, receiver->ranked, 0, receiver->near_count);
-    uint32_t next = receiver->middle_cursor;
-    prefetch_entries(senders, receiver->ranked + receiver->near_count, next,
-                     MIN_OF(next + MIDDLE_PREFETCH_COUNT, receiver->middle_count));
+    size_t words_size = receiver->pair_count / 8;
+    prefetch_bytes(&receiver->sets->sees,
+                   sizeof(uint64_t) + (receiver->priority.lap_us ? words_size : 0));
+    __builtin_prefetch(&receiver->blocks[receiver->oldest_block % BLOCKS_IN_FLIGHT_MAX]);
+    __builtin_prefetch(&receiver->blocks[receiver->next_block % BLOCKS_IN_FLIGHT_MAX]);
+    __builtin_prefetch(logged_at(receiver, receiver->log_end));
+    if (receiver->priority.lap_us > 0) {
+        prefetch_bytes(receiver->priority.near.words, words_size);
+        prefetch_bytes(&receiver->priority.middle, sizeof(uint64_t) + words_size);
+        size_t cursor = MIN_OF(receiver->cursors[RING_FAR], receiver->pair_count);
+        size_t count = MIN_OF(SWEEP_PREFETCH_SLOTS, receiver->pair_count - cursor);
+        prefetch_bytes(receiver->pairs + cursor, count * sizeof(SenderPair));
+    }
 }

@@ -1,63 +1,94 @@
-// A player as a receiver of poses: whom they get how often, and the entries of each burst.
+// A player as a receiver of poses: which frames they have, and the entries of each burst.
 //
-// The near are in every burst and the middle take turns, both in fine detail. A sweep goes round
-// everyone else, coarsely. The work is in proportion to what is sent, not to the crowd: a receiver
-// only remembers which version it has of each sender, and ranking them, which costs far more than a
-// burst does, stands for many bursts.
+// The work is in proportion to what is sent, not to the crowd. Nothing is queued: for each sender a
+// receiver only remembers the last frame that it was sent, and the last that it acknowledged.
 #pragma once
 
-#include "server/relay/streams/poses/sender.h"
+#include "server/relay/scheduler/budget.h"
+#include "server/relay/streams/poses/entry_cache.h"
+#include "server/relay/streams/poses/priority.h"
 #include "server/relay/streams/stream_kind.h"
 
 enum {
-    RANKED_MAX = 48 // the senders that a receiver tells apart by distance
+    BLOCKS_IN_FLIGHT_MAX = 256,
+    // A sender who is sent no entries is told this often, in frames, which the server has.
+    UNACKNOWLEDGED_MAX = 8
 };
+
+// The low 11 bits of a frame's number, a flag, and 4 bits of level. A crowd has a million pairs.
+typedef uint16_t FrameRef;
+
+typedef struct {
+    FrameRef sent;     // its flag: it must be sent again
+    FrameRef baseline; // its flag: there is one
+} SenderPair;
 
 typedef struct {
     uint16_t slot;
-    EntryVersion sent; // it stands in for the receiver's own, which lies far off in memory
-} Ranked;
+    FrameRef frame; // with its flag set, ready to be a baseline
+} SentEntry;
+
+typedef struct {
+    uint16_t first; // in the log
+    uint16_t sent_ms;
+    uint8_t count;
+    bool is_pending;
+} SentBlock;
+
+typedef enum {
+    RING_NEAR, // everyone, while all fit
+    RING_MIDDLE,
+    RING_FAR,
+    RING_COUNT
+} Ring;
 
 // What a burst touches lies together, first.
 typedef struct {
     uint16_t slot;
-    uint16_t sweep_cursor;
-    uint32_t near_cursor;
-    uint32_t middle_cursor;
-    float middle_turns; // owed
-    uint64_t poses_delivered;
+    bool has_ack; // it waits for the next turn, when the pairs are fetched anyway
+    PoseAck ack;
+    uint32_t ack_ms;
+    uint16_t cursors[RING_COUNT];
+    uint16_t oldest_block;
+    uint16_t next_block;
+    uint16_t log_end;
+    uint16_t log_size; // a power of two
+    uint16_t pair_count;
+    uint8_t timeouts; // since the last acknowledgement
     const InterestSets *sets;
+    SenderPair *pairs; // by slot
+    SentEntry *log;    // a ring of the entries in flight
+    uint64_t loss_check_us;
+    uint64_t poses_delivered;
+    PosePriority priority;
+    SentBlock blocks[BLOCKS_IN_FLIGHT_MAX];
 
-    uint64_t expires_us; // of the ranking
-    uint64_t reorder_us;
-    uint32_t lap_us;         // of the sweep; 0 if everyone fits at the full rate and detail
-    uint32_t followed_count; // the first of the near
-    uint32_t near_count;
-    uint32_t middle_count;
-    Ranked ranked[POSE_FOLLOWS_MAX + RANKED_MAX]; // the near, then the middle
-    SlotSet is_ranked;
-    float ranked_within; // a squared distance that held them last time, or 0
-    PoseFollow follow;
-
-    uint64_t resend_us;               // or NEVER_US
-    SlotSet state_owed;               // whose pose state this player has yet to be sent
-    EntryVersion sent[SLOT_SET_SIZE]; // of each sender that it sees
+    // These are poses.c's.
+    uint64_t resend_us;
+    bool was_link_clear;
+    SlotSet unconfirmed; // whose entries may have overtaken their announcements
+    SlotSet state_owed;  // whose pose state this player has yet to be sent
 } PoseReceiver;
 
+PoseReceiver *receiver_create(uint16_t slot, const InterestSets *sets);
+void receiver_destroy(PoseReceiver *receiver);
+
+// The sender has been announced, with their root. Their first entry will be self-contained.
+void receiver_meet(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot);
+
+// Returns whether the sender has an entry that the announcement did not cover, which is now owed.
+bool receiver_owe_again(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot);
+
+// The acknowledgement is a stranger's.
+void receiver_hold_ack(PoseReceiver *receiver, PoseAck ack, uint32_t now_ms);
+
+// Returns whether there was one that gave a `delay`.
+bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay);
+
+// Call it at `loss_check_us`. Returns whether entries were lost that no newer one replaces.
+bool receiver_check_losses(PoseReceiver *receiver, const RelayContext *context);
+
 // Returns whether the receiver is then known to be owed nothing.
-bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, const StreamTurn *turn,
-                   Burst *burst);
-void receiver_prefetch(const PoseReceiver *receiver, const PoseSenders *senders, int turns_ahead);
-
-// Ends the ranking, so that `sent` is whole.
-void receiver_unrank(PoseReceiver *receiver);
-
-// Has the senders ranked again shortly.
-void receiver_rank_soon(PoseReceiver *receiver, const PoseSenders *senders);
-
-// The sender has appeared, or jumped, which matters at once if that was close by.
-void receiver_notice(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot);
-
-// The receiver is owed every entry again, but for those that are about to change anyway. Returns
-// whether there are any.
-bool receiver_owe_all(PoseReceiver *receiver, const PoseSenders *senders);
+bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, EntryCache *cache,
+                   const StreamTurn *turn, Burst *burst);
+void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead);

@@ -3,7 +3,7 @@
 #include "base/humanoid.h"
 #include "base/memory.h"
 #include "base/prefetch.h"
-#include "protocol/pose/hands.h"
+#include "protocol/pose/body.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -21,32 +21,19 @@
 // For this long after a body, a hand pose changes state and nothing else.
 #define BODY_STREAMS_US (200 * US_PER_MS)
 
-// An entry that stops changing is sent again, after waits that double, in case it was lost.
-#define REPEAT_FIRST_WAIT_US (150 * US_PER_MS)
-#define REPEAT_COUNT 5
+// A move waits this long after the last frame, for a pose to share the next with.
+#define MOVE_WAIT_US (50 * US_PER_MS)
+#define MOVE_WITHOUT_POSE_WAIT_US (20 * US_PER_MS)
 
-// Only the low bits of an entry's time travel, so none may be old.
-#define ENTRY_AGE_MAX_MS 1000
+// A pose at rest is passed on only this often, to show that it still holds.
+#define REST_INTERVAL_US (250 * US_PER_MS)
+
+// Frames that arrive together are each worth sending for this long.
+#define RECENT_MS 60
 
 #define SILENCE_US (POSE_SILENCE_MS * US_PER_MS)
 
-#define VERSION_POSE_STEP 0x100
-#define COARSE_SIZE_TYPICAL 40 // of a packed body, for planning
-#define SLICE_TIMERS 128       // the most that one update runs
-
-typedef enum {
-    POSE_KIND_NONE,
-    POSE_KIND_BODY,
-    POSE_KIND_HANDS
-} PoseKind;
-
-typedef struct {
-    PoseKind kind;
-    uint32_t sequence;
-    uint32_t time_ms;
-    uint32_t size;
-    uint8_t bytes[POSE_PACKED_SIZE_MAX];
-} StoredPose;
+#define SLICE_TIMERS 128 // the most that one update runs
 
 // What the checks remember of a sender's bodies, or of their hand poses.
 typedef struct {
@@ -72,11 +59,14 @@ struct PoseSender {
     uint64_t last_refusal_us;
     PoseKind held_kind;
 
-    uint64_t moved_us;
+    uint32_t moved_ms;
+    bool has_moved; // since the last frame
+    bool has_rest_pose;
+    uint64_t frame_us;
     uint64_t pose_us;
     uint64_t body_us;
-    uint64_t repeat_us; // while `repeats_left`
-    uint32_t repeats_left;
+    uint64_t pose_changed_us;
+    uint64_t changed_us; // the pose or the root
 
     BodyStatus body;
     uint32_t body_sequence;
@@ -87,47 +77,93 @@ struct PoseSender {
     bool is_state_unpublished;
     Rate state_rate;
 
-    StoredPose pose;
+    PoseHistory history;
+    uint32_t first_valid; // earlier frames have a root or a pose that has since been taken back
+    uint32_t made_ms[POSE_HISTORY_FRAMES];
     RelayCounters counters;
-    StoredPose held; // the newest that came too soon, until it is in time or outdone
+
+    LiveChannels live;   // of the frames that are made here, from plain poses
+    PoseFrame held;      // the newest that came too soon, until it is in time or outdone
+    PoseFrame rest_pose; // the newest that changed nothing, until it is due or outdone
 };
 
 // --- What viewers are to be sent ---
 
-static void drop_entries(PoseSenders *senders, const PoseSender *sender) {
-    senders->entry_sizes[POSE_DETAIL_FINE][sender->slot] = 0;
-    senders->entry_sizes[POSE_DETAIL_COARSE][sender->slot] = 0;
+static const PoseFrame *newest_frame(const PoseSenders *senders, const PoseSender *sender) {
+    return pose_history_at(&sender->history, senders->summaries[sender->slot].newest);
 }
 
-static void send_again(PoseSenders *senders, uint16_t slot) {
-    EntryVersion version = senders->versions[slot];
-    senders->versions[slot] = (EntryVersion)((version & ~UINT8_MAX) | (uint8_t)(version + 1));
-    slot_set_add(&senders->changed, slot);
+// Gives `frame` the player's root, and makes it their newest.
+static void add_frame(PoseSenders *senders, PoseSender *sender, PoseFrame *frame) {
+    SenderSummary *summary = &senders->summaries[sender->slot];
+    uint32_t number = ++summary->newest;
+    frame->root = interest_root(senders->interest, sender->slot);
+    frame->root_time_ms = sender->moved_ms;
+    frame->shape.generation = senders->interest->generations[sender->slot];
+    if (frame->shape.kind == POSE_KIND_NONE) {
+        // These mean nothing without a pose, so they are given the values that cost least.
+        frame->sequence = number;
+        frame->time_ms = sender->moved_ms;
+    }
+    memory_require(pose_history_put(&sender->history, number, frame));
+    sender->made_ms[number % POSE_HISTORY_FRAMES] = context_now_ms(senders->context);
+    sender->frame_us = senders->context->now_us;
+    sender->has_moved = sender->has_rest_pose = false;
+    summary->heard_tag = pose_frame_tag(frame);
+    slot_set_add(&senders->changed, sender->slot);
 }
 
-static void change(PoseSenders *senders, PoseSender *sender) {
-    senders->entry_sizes[POSE_DETAIL_FINE][sender->slot] = 0;
-    send_again(senders, sender->slot);
+// A frame with the present root, and the pose that still holds.
+static void renew_frame(PoseSenders *senders, PoseSender *sender) {
+    PoseFrame frame = {0};
+    if (sender->history.frames) {
+        pose_frame_copy(&frame,
+                        sender->has_rest_pose ? &sender->rest_pose : newest_frame(senders, sender));
+    }
+    add_frame(senders, sender, &frame);
+}
+
+static void withdraw_older_frames(PoseSenders *senders, PoseSender *sender) {
+    SenderSummary *summary = &senders->summaries[sender->slot];
+    sender->first_valid = summary->shared = summary->newest;
+}
+
+static void drop_pose(PoseSenders *senders, PoseSender *sender, PoseKind kind) {
+    if (newest_frame(senders, sender)->shape.kind == kind) {
+        add_frame(senders, sender, &(PoseFrame){0});
+        withdraw_older_frames(senders, sender);
+    }
+}
+
+static void note_change(PoseSenders *senders, PoseSender *sender, uint8_t weight) {
+    sender->changed_us = senders->context->now_us;
+    senders->summaries[sender->slot].weight = weight;
     slot_set_add(&senders->streaming, sender->slot);
-    sender->repeats_left = REPEAT_COUNT;
-    sender->repeat_us = senders->context->now_us + REPEAT_FIRST_WAIT_US;
-    timers_set(&senders->timers, sender->slot, sender->repeat_us);
+    timers_set(&senders->timers, sender->slot, sender->changed_us + STREAMING_US);
 }
 
-static void set_pose(PoseSenders *senders, PoseSender *sender, const StoredPose *pose) {
-    if (pose->kind == POSE_KIND_BODY) {
+static void set_pose(PoseSenders *senders, PoseSender *sender, PoseFrame *frame) {
+    uint64_t now_us = senders->context->now_us;
+    if (frame->shape.kind == POSE_KIND_BODY) {
         sender->body = BODY_TRACKED;
-        sender->body_sequence = pose->sequence;
-        sender->body_us = senders->context->now_us;
-    } else if (sender->body == BODY_TRACKED &&
-               senders->context->now_us - sender->body_us < BODY_STREAMS_US) {
+        sender->body_sequence = frame->sequence;
+        sender->body_us = now_us;
+    } else if (sender->body == BODY_TRACKED && now_us - sender->body_us < BODY_STREAMS_US) {
         return;
     }
-    memcpy(&sender->pose, pose, offsetof(StoredPose, bytes) + pose->size);
-    sender->pose_us = senders->context->now_us;
-    slot_set_add(&senders->posed, sender->slot);
-    senders->versions[sender->slot] += VERSION_POSE_STEP;
-    change(senders, sender);
+    sender->pose_us = now_us;
+    if (!pose_frames_match(frame, newest_frame(senders, sender), 0)) {
+        sender->pose_changed_us = now_us;
+    }
+    if (now_us - sender->pose_changed_us < POSE_REST_AFTER_MS * US_PER_MS) {
+        bool has_fingers = pose_group_count(&frame->shape) == POSE_GROUPS_MAX;
+        note_change(senders, sender, has_fingers ? WEIGHT_FINGERS : WEIGHT_POSE);
+        add_frame(senders, sender, frame);
+    } else {
+        pose_frame_copy(&sender->rest_pose, frame);
+        sender->has_rest_pose = true;
+        timers_set(&senders->timers, sender->slot, sender->frame_us + REST_INTERVAL_US);
+    }
 }
 
 static void publish_state(PoseSenders *senders, PoseSender *sender) {
@@ -137,20 +173,12 @@ static void publish_state(PoseSenders *senders, PoseSender *sender) {
         timers_set(&senders->timers, sender->slot, rate_ready_us(&sender->state_rate, STATE_RATE));
     } else {
         slot_set_add(&senders->state_changed, sender->slot);
-        slot_set_add(&senders->posed, sender->slot);
         slot_set_add(&senders->changed, sender->slot);
     }
 }
 
-static void drop_pose(PoseSenders *senders, PoseSender *sender) {
-    sender->pose.kind = POSE_KIND_NONE;
-    drop_entries(senders, sender);
-}
-
 static void lose_body(PoseSenders *senders, PoseSender *sender, BodyStatus why, uint32_t sequence) {
-    if (sender->pose.kind == POSE_KIND_BODY) {
-        drop_pose(senders, sender);
-    }
+    drop_pose(senders, sender, POSE_KIND_BODY);
     if (sender->body != why) {
         sender->body = why;
         sender->body_sequence = sequence;
@@ -158,19 +186,17 @@ static void lose_body(PoseSenders *senders, PoseSender *sender, BodyStatus why, 
     }
 }
 
-static void set_hand_state(PoseSenders *senders, PoseSender *sender, const GatherHandPose *hands,
-                           uint32_t sequence) {
-    if (sender->has_hands && sender->drawn == hands->drawn &&
-        sender->hands_active == hands->hands_active) {
+static void set_hand_state(PoseSenders *senders, PoseSender *sender, const PoseFrame *hands) {
+    bool drawn = hands->shape.flags & POSE_HANDS_DRAWN;
+    bool hands_active = hands->shape.flags & POSE_HANDS_ACTIVE;
+    if (sender->has_hands && sender->drawn == drawn && sender->hands_active == hands_active) {
         return;
     }
-    if (sender->pose.kind == POSE_KIND_HANDS) {
-        drop_pose(senders, sender); // it says the opposite
-    }
+    drop_pose(senders, sender, POSE_KIND_HANDS); // it says the opposite
     sender->has_hands = true;
-    sender->drawn = hands->drawn;
-    sender->hands_active = hands->hands_active;
-    sender->hands_sequence = sequence;
+    sender->drawn = drawn;
+    sender->hands_active = hands_active;
+    sender->hands_sequence = hands->sequence;
     publish_state(senders, sender);
 }
 
@@ -182,15 +208,9 @@ static bool is_due(PoseSenders *senders, const PoseSender *sender, uint64_t due_
     return senders->context->now_us >= due_us;
 }
 
-static void repeat(PoseSenders *senders, PoseSender *sender) {
-    send_again(senders, sender->slot);
-    slot_set_remove(&senders->streaming, sender->slot);
-    if (--sender->repeats_left == 0) {
-        return;
-    }
-    sender->repeat_us =
-        senders->context->now_us + (REPEAT_FIRST_WAIT_US << (REPEAT_COUNT - sender->repeats_left));
-    timers_set(&senders->timers, sender->slot, sender->repeat_us);
+static uint64_t move_due_us(const PoseSenders *senders, const PoseSender *sender) {
+    bool has_pose = senders->summaries[sender->slot].heard_tag != 0;
+    return sender->frame_us + (has_pose ? MOVE_WAIT_US : MOVE_WITHOUT_POSE_WAIT_US);
 }
 
 static void run_timer(PoseSenders *senders, PoseSender *sender) {
@@ -200,12 +220,18 @@ static void run_timer(PoseSenders *senders, PoseSender *sender) {
     if (sender->body == BODY_TRACKED && is_due(senders, sender, sender->body_us + SILENCE_US)) {
         lose_body(senders, sender, BODY_SILENT, sender->body_sequence);
     }
-    if (sender->pose.kind == POSE_KIND_HANDS &&
+    if (newest_frame(senders, sender)->shape.kind == POSE_KIND_HANDS &&
         is_due(senders, sender, sender->pose_us + SILENCE_US)) {
-        drop_pose(senders, sender);
+        drop_pose(senders, sender, POSE_KIND_HANDS);
     }
-    if (sender->repeats_left > 0 && is_due(senders, sender, sender->repeat_us)) {
-        repeat(senders, sender);
+    if ((sender->has_moved && is_due(senders, sender, move_due_us(senders, sender))) ||
+        (sender->has_rest_pose && is_due(senders, sender, sender->frame_us + REST_INTERVAL_US))) {
+        renew_frame(senders, sender);
+    }
+    if (slot_set_has(&senders->streaming, sender->slot) &&
+        is_due(senders, sender, sender->changed_us + STREAMING_US)) {
+        slot_set_remove(&senders->streaming, sender->slot);
+        senders->summaries[sender->slot].weight = WEIGHT_AT_REST;
     }
 }
 
@@ -222,26 +248,6 @@ static bool refuse(PoseSenders *senders, PoseSender *sender, PoseRefusal refusal
 static void count_accepted(PoseSenders *senders, PoseSender *sender) {
     senders->totals.poses_accepted++;
     sender->counters.poses_accepted++;
-}
-
-// Returns false if the pose is malformed.
-static bool pack(const PoseRequest *request, StoredPose *pose) {
-    GatherBodyPose body;
-    size_t size = 0;
-    if (request->type == POSE_RECORD_PACKED_BODY) {
-        size = pose_body_check(request->packed);
-        memcpy(pose->bytes, request->packed.bytes, size);
-    } else if (request->type == POSE_RECORD_PLAIN_BODY &&
-               pose_plain_to_body(&request->plain, &body)) {
-        size = pose_body_pack(&body, POSE_DETAIL_FINE, pose->bytes);
-    } else if (request->type == POSE_RECORD_HANDS && pose_hands_are_valid(&request->hands)) {
-        size = pose_hands_pack(&request->hands, pose->bytes);
-    }
-    pose->kind = request->type == POSE_RECORD_HANDS ? POSE_KIND_HANDS : POSE_KIND_BODY;
-    pose->sequence = request->header.sequence;
-    pose->time_ms = request->header.time_ms;
-    pose->size = (uint32_t)size;
-    return size > 0 || request->type == POSE_RECORD_LOSS;
 }
 
 static bool is_on_the_clock(const PoseSenders *senders, uint32_t time_ms) {
@@ -262,71 +268,111 @@ static void drop_held(PoseSenders *senders, PoseSender *sender) {
     }
 }
 
-static bool admit(PoseSenders *senders, PoseSender *sender, const StoredPose *pose) {
-    PoseOrder *order = order_of(sender, pose->kind);
-    bool is_spaced = (int32_t)(pose->time_ms - order->time_ms) >= POSE_INTERVAL_MIN_MS;
+static bool admit(PoseSenders *senders, PoseSender *sender, PoseFrame *frame) {
+    PoseOrder *order = order_of(sender, frame->shape.kind);
+    bool is_spaced = (int32_t)(frame->time_ms - order->time_ms) >= POSE_INTERVAL_MIN_MS;
     RateLimit limit = is_spaced ? BUNCHED_POSE_RATE : POSE_RATE;
     if (!rate_allow(&order->rate, limit, senders->context->now_us)) {
         timers_set(&senders->timers, sender->slot, rate_ready_us(&order->rate, limit));
         return false;
     }
-    order->time_ms = pose->time_ms;
+    order->time_ms = frame->time_ms;
     count_accepted(senders, sender);
-    set_pose(senders, sender, pose);
+    set_pose(senders, sender, frame);
     return true;
 }
 
-static bool check(PoseSenders *senders, PoseSender *sender, const PoseRequest *request,
-                  bool is_whole) {
-    const PoseHeader *header = &request->header;
-    bool is_hands = request->type == POSE_RECORD_HANDS;
-    if (senders->context->rules.use_legacy_hand_pose && !is_hands) {
-        return refuse(senders, sender, POSE_REFUSAL_LEGACY);
-    }
-    // A record too short to name anyone is malformed.
-    if (header->player_id != sender->player_id && (is_whole || header->player_id != 0)) {
-        return refuse(senders, sender, POSE_REFUSAL_NOT_OWNER);
-    }
-    StoredPose pose;
-    if (!is_whole || !pack(request, &pose)) {
-        return refuse(senders, sender, POSE_REFUSAL_MALFORMED);
-    }
-    PoseOrder *order = order_of(sender, pose.kind);
-    bool rises = !order->has_begun || pose_sequence_rises(order->sequence, header->sequence);
+// The last three checks. Of a loss, only the kind, the sequence and the time count.
+static bool check_timing(PoseSenders *senders, PoseSender *sender, PoseFrame *frame, bool is_loss) {
+    PoseKind kind = frame->shape.kind;
+    PoseOrder *order = order_of(sender, kind);
+    bool rises = !order->has_begun || pose_sequence_rises(order->sequence, frame->sequence);
     // Drawn is state, and holds even if it was resent for so long that the pose is of no use.
-    if (is_hands && rises) {
-        set_hand_state(senders, sender, &request->hands, header->sequence);
+    if (kind == POSE_KIND_HANDS && rises) {
+        set_hand_state(senders, sender, frame);
     }
-    if (!is_on_the_clock(senders, header->time_ms)) {
+    if (!is_on_the_clock(senders, frame->time_ms)) {
         return refuse(senders, sender, POSE_REFUSAL_CLOCK);
     }
     if (!rises) {
         return refuse(senders, sender, POSE_REFUSAL_ORDER);
     }
     order->has_begun = true;
-    order->sequence = header->sequence;
+    order->sequence = frame->sequence;
 
-    if (sender->held_kind == pose.kind) {
+    if (sender->held_kind == kind) {
         drop_held(senders, sender);
     }
-    if (request->type == POSE_RECORD_LOSS) {
+    if (is_loss) {
         count_accepted(senders, sender);
-        lose_body(senders, sender, BODY_WITHDRAWN, header->sequence);
+        lose_body(senders, sender, BODY_WITHDRAWN, frame->sequence);
         return true;
     }
-    if (admit(senders, sender, &pose)) {
+    if (admit(senders, sender, frame)) {
         return true;
     }
     drop_held(senders, sender);
-    sender->held = pose;
-    sender->held_kind = pose.kind;
+    pose_frame_copy(&sender->held, frame);
+    sender->held_kind = kind;
     return false;
 }
 
+// It names no player, so it can only be the sender's own.
+static bool receive_coded(PoseSenders *senders, PoseSender *sender, CodedPose coded) {
+    SenderSummary *summary = &senders->summaries[sender->slot];
+    PoseBaseline baseline = {.age = 1};
+    baseline.frame = pose_history_find(&sender->history, summary->newest, POSE_HISTORY_FRAMES,
+                                       coded.baseline_tag);
+    if (coded.baseline_tag != 0 && !baseline.frame) {
+        return refuse(senders, sender, POSE_REFUSAL_ORDER); // it is too late to be read
+    }
+    PoseFrame frame;
+    bool is_whole = pose_delta_read(&(BitReader){coded.bytes, coded.size, 0}, &frame, baseline);
+    if (senders->context->rules.use_legacy_hand_pose && frame.shape.kind == POSE_KIND_BODY) {
+        return refuse(senders, sender, POSE_REFUSAL_LEGACY);
+    }
+    if (!is_whole || !pose_frame_is_valid(&frame)) {
+        return refuse(senders, sender, POSE_REFUSAL_MALFORMED);
+    }
+    summary->unacknowledged = (uint8_t)MIN_OF(summary->unacknowledged + 1, UINT8_MAX);
+    return check_timing(senders, sender, &frame, false);
+}
+
+static bool receive_plain(PoseSenders *senders, PoseSender *sender, const PoseRequest *request,
+                          bool is_whole) {
+    const PoseHeader *header = &request->header;
+    if (senders->context->rules.use_legacy_hand_pose && request->type != POSE_RECORD_HANDS) {
+        return refuse(senders, sender, POSE_REFUSAL_LEGACY);
+    }
+    // A record too short to name anyone is malformed.
+    if (header->player_id != sender->player_id && (is_whole || header->player_id != 0)) {
+        return refuse(senders, sender, POSE_REFUSAL_NOT_OWNER);
+    }
+    PoseFrame frame = {.shape.kind = POSE_KIND_BODY};
+    GatherBodyPose body;
+    if (is_whole && request->type == POSE_RECORD_PLAIN_BODY &&
+        pose_plain_to_body(&request->plain, &body)) {
+        pose_frame_from_body(&frame, &body);
+    } else if (is_whole && request->type == POSE_RECORD_HANDS &&
+               pose_hands_are_valid(&request->hands)) {
+        pose_frame_from_hands(&frame, &request->hands);
+    } else if (!is_whole || request->type != POSE_RECORD_LOSS) {
+        return refuse(senders, sender, POSE_REFUSAL_MALFORMED);
+    }
+    pose_frame_keep_live(&frame, &sender->live);
+    frame.sequence = header->sequence;
+    frame.time_ms = header->time_ms;
+    return check_timing(senders, sender, &frame, request->type == POSE_RECORD_LOSS);
+}
+
 bool sender_receive(PoseSenders *senders, uint16_t slot, const Record *record) {
+    PoseSender *sender = senders->by_slot[slot];
     PoseRequest request;
     bool is_whole = pose_request_read(record, &request);
-    return check(senders, senders->by_slot[slot], &request, is_whole);
+    if (record->type == POSE_RECORD_CODED && is_whole) {
+        return receive_coded(senders, sender, request.coded);
+    }
+    return receive_plain(senders, sender, &request, is_whole);
 }
 
 void sender_stop_body(PoseSenders *senders, uint16_t slot) {
@@ -344,15 +390,20 @@ void sender_stop_body(PoseSenders *senders, uint16_t slot) {
 void senders_init(PoseSenders *senders, const RelayContext *context, const Interest *interest) {
     senders->context = context;
     senders->interest = interest;
-    senders->entries = aligned_alloc(CACHE_LINE_SIZE, POSE_DETAIL_COUNT * sizeof *senders->entries);
-    memory_require(senders->entries != NULL);
+}
+
+static void free_sender(PoseSenders *senders, size_t slot) {
+    if (senders->by_slot[slot]) {
+        free(senders->by_slot[slot]->history.frames);
+        free(senders->by_slot[slot]);
+        senders->by_slot[slot] = NULL;
+    }
 }
 
 void senders_free(PoseSenders *senders) {
     for (size_t slot = 0; slot < COUNT_OF(senders->by_slot); slot++) {
-        free(senders->by_slot[slot]);
+        free_sender(senders, slot);
     }
-    free(senders->entries);
 }
 
 void sender_join(PoseSenders *senders, uint16_t slot) {
@@ -360,40 +411,41 @@ void sender_join(PoseSenders *senders, uint16_t slot) {
     sender->slot = slot;
     sender->player_id = senders->interest->sets[slot]->player_id;
     sender->last_refusal = POSE_REFUSAL_COUNT;
+    // No frame of the slot's last player can then be taken for a baseline.
+    SenderSummary *summary = &senders->summaries[slot];
+    *summary = (SenderSummary){.newest = summary->newest + POSE_HISTORY_FRAMES};
 }
 
 void sender_leave(PoseSenders *senders, uint16_t slot) {
     slot_set_remove(&senders->changed, slot);
     slot_set_remove(&senders->state_changed, slot);
-    slot_set_remove(&senders->posed, slot);
     slot_set_remove(&senders->streaming, slot);
     timers_cancel(&senders->timers, slot);
-    free(senders->by_slot[slot]);
-    senders->by_slot[slot] = NULL;
+    free_sender(senders, slot);
 }
 
 void sender_moved(PoseSenders *senders, uint16_t slot, bool jumped) {
     PoseSender *sender = senders->by_slot[slot];
+    sender->moved_ms = context_now_ms(senders->context);
+    sender->has_moved = true;
+    bool is_posing = senders->context->now_us - sender->pose_changed_us < STREAMING_US;
+    note_change(senders, sender, is_posing ? senders->summaries[slot].weight : WEIGHT_ROOT);
     if (jumped) {
-        drop_entries(senders, sender);
+        renew_frame(senders, sender);
+        withdraw_older_frames(senders, sender);
+    } else {
+        timers_set(&senders->timers, slot, move_due_us(senders, sender));
     }
-    sender->moved_us = senders->context->now_us;
-    change(senders, sender);
 }
 
 void sender_prefetch(const PoseSenders *senders, uint16_t slot) {
     if (senders->by_slot[slot]) {
         prefetch_bytes(senders->by_slot[slot], offsetof(PoseSender, counters.poses_delivered));
-        prefetch_bytes(&senders->entries[POSE_DETAIL_FINE][slot], 2 * CACHE_LINE_SIZE);
     }
 }
 
 void senders_update(PoseSenders *senders) {
     uint64_t now_us = senders->context->now_us;
-    if (now_us >= senders->entries_expire_us) {
-        memset(senders->entry_sizes, 0, sizeof senders->entry_sizes);
-        senders->entries_expire_us = now_us + ENTRY_AGE_MAX_MS * US_PER_MS;
-    }
     Timer due;
     for (int i = 0; i < SLICE_TIMERS && timers_take(&senders->timers, now_us, &due); i++) {
         PoseSender *sender = senders->by_slot[due.slot];
@@ -428,53 +480,33 @@ RelayPlayerStatus sender_status(const PoseSenders *senders, uint16_t slot) {
                                .drawn = sender->drawn};
 }
 
-size_t sender_encode(PoseSenders *senders, uint16_t slot, PoseDetail detail) {
-    static const PoseRecordType TYPES[] = {[POSE_KIND_NONE] = POSE_RECORD_ROOT_ENTRY,
-                                           [POSE_KIND_BODY] = POSE_RECORD_BODY_ENTRY,
-                                           [POSE_KIND_HANDS] = POSE_RECORD_HANDS_ENTRY};
+const PoseFrame *sender_frame(const PoseSenders *senders, uint16_t slot, uint32_t number,
+                              uint32_t age_max_ms) {
     const PoseSender *sender = senders->by_slot[slot];
-    bool moved_lately = senders->context->now_us - sender->moved_us < ENTRY_AGE_MAX_MS * US_PER_MS;
-    PoseEntry entry = {
-        .type = TYPES[sender->pose.kind],
-        .slot = slot,
-        .generation = senders->interest->generations[slot],
-        .root_time_ms =
-            (uint32_t)((moved_lately ? sender->moved_us : senders->context->now_us) / US_PER_MS),
-        .root = interest_root(senders->interest, slot),
-        .sequence = sender->pose.sequence,
-        .time_ms = sender->pose.time_ms,
-        .packed = {sender->pose.bytes, sender->pose.size},
-    };
-    uint8_t coarse[POSE_PACKED_SIZE_MAX];
-    if (sender->pose.kind == POSE_KIND_BODY && detail == POSE_DETAIL_COARSE) {
-        GatherBodyPose body;
-        pose_body_unpack(entry.packed, &body);
-        entry.packed = (PackedPose){coarse, pose_body_pack(&body, detail, coarse)};
-    }
-    Stream stream = stream_writer(senders->entries[detail][slot].bytes, POSE_ENTRY_SIZE_MAX);
-    pose_entry_write(&stream, &entry);
-    assert(!stream.failed);
-    senders->entry_sizes[detail][slot] = (uint8_t)stream.at;
-    if (detail == POSE_DETAIL_FINE) {
-        bool shrinks =
-            sender->pose.kind == POSE_KIND_BODY && sender->pose.size > COARSE_SIZE_TYPICAL;
-        size_t saved = shrinks ? sender->pose.size - COARSE_SIZE_TYPICAL : 0;
-        senders->planned_sizes[slot][POSE_DETAIL_FINE] = (uint8_t)stream.at;
-        senders->planned_sizes[slot][POSE_DETAIL_COARSE] = (uint8_t)(stream.at - saved);
-    } else {
-        senders->coarse_origins[slot] =
-            (CoarseOrigin){senders->versions[slot], (uint16_t)context_now_ms(senders->context)};
-    }
-    return stream.at;
+    assert(senders->summaries[slot].newest - number < POSE_HISTORY_FRAMES);
+    uint32_t age_ms =
+        context_now_ms(senders->context) - sender->made_ms[number % POSE_HISTORY_FRAMES];
+    return age_ms <= age_max_ms ? pose_history_at(&sender->history, number) : NULL;
 }
 
-static void reach_of_body(PackedPose packed, Reach *reach) {
+uint32_t sender_first_recent(const PoseSenders *senders, uint16_t slot, uint32_t count) {
+    uint32_t first = senders->summaries[slot].newest;
+    for (count = MIN_OF(count, POSE_HISTORY_FRAMES); count > 1; count--, first--) {
+        if (first == senders->by_slot[slot]->first_valid ||
+            !sender_frame(senders, slot, first - 1, RECENT_MS)) {
+            break;
+        }
+    }
+    return first;
+}
+
+static void reach_of_body(const PoseFrame *frame, Reach *reach) {
     static const GatherBone HANDS[GATHER_HAND_COUNT] = {GATHER_BONE_LEFT_HAND,
                                                         GATHER_BONE_RIGHT_HAND};
     static const GatherBone FEET[GATHER_HAND_COUNT] = {GATHER_BONE_LEFT_FOOT,
                                                        GATHER_BONE_RIGHT_FOOT};
     GatherBodyPose body;
-    pose_body_unpack(packed, &body);
+    pose_frame_to_body(frame, &body);
     memcpy(reach->head, body.head, sizeof reach->head);
     memcpy(reach->grips, body.grips, sizeof reach->grips);
     for (int hand = 0; hand < GATHER_HAND_COUNT; hand++) {
@@ -484,9 +516,9 @@ static void reach_of_body(PackedPose packed, Reach *reach) {
     }
 }
 
-static bool reach_of_hands(PackedPose packed, Reach *reach) {
+static bool reach_of_hands(const PoseFrame *frame, Reach *reach) {
     GatherHandPose hands;
-    pose_hands_unpack(packed, &hands);
+    pose_frame_to_hands(frame, &hands);
     memcpy(reach->head, hands.head.position, sizeof reach->head);
     memcpy(reach->hands, hands.palms, sizeof reach->hands);
     memcpy(reach->grips, hands.grips, sizeof reach->grips);
@@ -495,12 +527,11 @@ static bool reach_of_hands(PackedPose packed, Reach *reach) {
 }
 
 bool sender_reach(const PoseSenders *senders, uint16_t slot, Reach *reach) {
-    const StoredPose *pose = &senders->by_slot[slot]->pose;
-    PackedPose packed = {pose->bytes, pose->size};
-    reach->time_ms = pose->time_ms;
-    if (pose->kind == POSE_KIND_BODY) {
-        reach_of_body(packed, reach);
+    const PoseFrame *frame = newest_frame(senders, senders->by_slot[slot]);
+    reach->time_ms = frame->time_ms;
+    if (frame->shape.kind == POSE_KIND_BODY) {
+        reach_of_body(frame, reach);
         return true;
     }
-    return pose->kind == POSE_KIND_HANDS && reach_of_hands(packed, reach);
+    return frame->shape.kind == POSE_KIND_HANDS && reach_of_hands(frame, reach);
 }

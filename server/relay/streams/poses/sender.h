@@ -1,9 +1,8 @@
 // Players as senders of poses: the checks on what they send, and what their viewers are to be sent
-// of it. That is an entry, with the root and the newest pose, and the state of loss and Drawn.
+// of it. That is a numbered run of frames, and the state of loss and Drawn.
 #pragma once
 
-#include "protocol/pose/body.h"
-#include "protocol/pose/entry.h"
+#include "protocol/pose/block.h"
 #include "protocol/pose/request.h"
 #include "protocol/reach.h"
 #include "server/relay/interest/interest.h"
@@ -11,39 +10,38 @@
 
 typedef struct PoseSender PoseSender;
 
-// The high byte counts a sender's poses, and the low byte all else that calls for an entry.
-typedef uint16_t EntryVersion;
+// A sender counts as streaming for this long after each change.
+#define STREAMING_US (150 * US_PER_MS)
 
-// A record, encoded once for every receiver. An odd number of cache lines spreads them over the
-// cache's sets.
+// What a stream of entries costs, next to that of another sender.
+enum {
+    WEIGHT_AT_REST = 0,
+    WEIGHT_ROOT = 1,
+    WEIGHT_POSE = 4,
+    WEIGHT_FINGERS = 6
+};
+
+// What every burst reads of a sender. Frame numbers go on rising from one player in the slot to the
+// next.
 typedef struct {
-    uint8_t bytes[5 * 64];
-} EncodedEntry;
+    uint32_t newest;
+    uint32_t shared;    // the frame that receivers at slower rates are sent just now
+    uint16_t shared_ms; // when it was chosen
+    uint8_t weight;
+    uint8_t unacknowledged; // frames since the sender was told which the server has
+    uint16_t heard_tag;     // of the newest of those
+} SenderSummary;
 
-// What a sender's coarse entry was made from, and when.
-typedef struct {
-    EntryVersion version;
-    uint16_t made_ms;
-} CoarseOrigin;
-
-// What every burst reads of every sender lies in flat arrays, by slot.
 typedef struct {
     const RelayContext *context;
     const Interest *interest;
     RelayCounters totals;
     PoseSender *by_slot[SLOT_SET_SIZE];
+    SenderSummary summaries[SLOT_SET_SIZE];
     Timers timers;
     SlotSet changed;       // whose viewers are yet to be woken
     SlotSet state_changed; // whose viewers are yet to be owed their state
-    SlotSet posed;         // who have sent a pose since their viewers were last woken
-    SlotSet streaming;     // who changed a moment ago
-
-    EntryVersion versions[SLOT_SET_SIZE];
-    uint8_t planned_sizes[SLOT_SET_SIZE][POSE_DETAIL_COUNT]; // about what each entry takes
-    uint8_t entry_sizes[POSE_DETAIL_COUNT][SLOT_SET_SIZE];   // 0 until it is encoded
-    CoarseOrigin coarse_origins[SLOT_SET_SIZE];
-    uint64_t entries_expire_us;
-    EncodedEntry (*entries)[SLOT_SET_SIZE]; // for each detail
+    SlotSet streaming;     // whose weight is not 0
 } PoseSenders;
 
 // `senders` must be zeroed.
@@ -61,13 +59,15 @@ bool sender_receive(PoseSenders *senders, uint16_t slot, const Record *record);
 // Drops the player's body at once, for legacy mode.
 void sender_stop_body(PoseSenders *senders, uint16_t slot);
 
-// Lets in poses that came too soon, repeats entries, notices silence and lets out state, as each
-// falls due.
+// Lets in poses that came too soon, notices silence and lets out what waits, as each falls due.
 void senders_update(PoseSenders *senders);
 
-// Encodes the entry, and returns its size. A change empties the fine one, but the coarse one is
-// costly, and stands until someone needs a newer.
-size_t sender_encode(PoseSenders *senders, uint16_t slot, PoseDetail detail);
+// One of the last POSE_HISTORY_FRAMES, or NULL if it was made more than `age_max_ms` ago.
+const PoseFrame *sender_frame(const PoseSenders *senders, uint16_t slot, uint32_t number,
+                              uint32_t age_max_ms);
+
+// The oldest frame, of the last `count`, that came a moment ago and still holds. Else the newest.
+uint32_t sender_first_recent(const PoseSenders *senders, uint16_t slot, uint32_t count);
 
 PoseState sender_state(const PoseSenders *senders, uint16_t slot);
 bool sender_reach(const PoseSenders *senders, uint16_t slot, Reach *reach);

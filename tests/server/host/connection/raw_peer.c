@@ -44,7 +44,7 @@ Greeting raw_await_greeting(RawPeer *peer) {
 RawPeer raw_secure(Sim *sim, const char *name) {
     RawPeer peer = raw_connect(sim, (Address)ADDRESS_IPV4(127, 0, 0, 1, 4000));
     uint8_t packet[GREETING_SIZE_MAX];
-    size_t size = write_hello(packet, 1, 1);
+    size_t size = write_hello(packet, PROTOCOL_VERSION_MIN, PROTOCOL_VERSION_MAX);
     raw_send_plain(&peer, packet, size);
     ck_assert_int_eq(raw_await_greeting(&peer).kind, GREETING_ACCEPTANCE);
 

@@ -59,7 +59,7 @@ START_TEST(a_wrong_greeting_or_handshake_is_refused_in_words) {
     ck_assert_str_eq(raw_await_greeting(&peer).reason, "protocol");
 
     peer = raw_connect(sim, STRANGER);
-    raw_greet(&peer, 1, 1);
+    raw_greet(&peer, PROTOCOL_VERSION_MIN, PROTOCOL_VERSION_MAX);
     raw_await_greeting(&peer);
     raw_send_plain(&peer, "short", 5);
     ck_assert_str_eq(raw_await_greeting(&peer).reason, "protocol");
@@ -77,7 +77,7 @@ START_TEST(half_open_connections_are_limited_by_address_and_time_out) {
     ck_assert_uint_lt(sim->network.now_us, HANDSHAKE_STEP_TIMEOUT_US + US_PER_S);
 
     RawPeer later = raw_connect(sim, STRANGER);
-    raw_greet(&later, 1, 1);
+    raw_greet(&later, PROTOCOL_VERSION_MIN, PROTOCOL_VERSION_MAX);
     ck_assert_int_eq(raw_await_greeting(&later).kind, GREETING_ACCEPTANCE);
 }
 END_TEST

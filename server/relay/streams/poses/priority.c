@@ -1,0 +1,319 @@
+#include "server/relay/streams/poses/priority.h"
+
+#include <float.h>
+#include <math.h>
+
+// How often a receiver ranks its senders. That costs more in a crowd, so each adds to the wait.
+#define RANK_WAIT_US (100 * US_PER_MS)
+#define RANK_WAIT_PER_PLAYER_US 1000
+
+// Meanwhile, those that it ranked change places this often.
+#define REORDER_WAIT_US (140 * US_PER_MS)
+
+#define FULL_HZ 30.3f
+#define FAR_HZ_MIN 2.2f
+#define ALL_SHARE_MAX 0.85f // of a budget; past it, a lively moment would delay the near
+#define NEAR_SHARE_MAX 0.8f // of a budget, so that nobody starves
+#define FAR_SHARE 0.8f      // of what the near leave, once there is room for a middle ring
+
+enum {
+    // How many get the full rate, budget allowing.
+    NEAR_MIN = 12,
+    NEAR_MAX = 24,
+    COARSENING_MAX = 5,
+
+    // The far's rate comes in steps, so that the receivers in one crowd have the same, and sweep
+    // together. Step 0 is FAR_HZ_MIN.
+    STEPS_PER_DOUBLING = 4,
+    STEP_MIN = -32,
+    STEP_MAX = 15,
+
+    SIZE_SAMPLE_WEIGHT_MIN = 40
+};
+
+// The weights of a receiver's senders, summed by the level that their distance calls for.
+typedef struct {
+    float at[POSE_LEVEL_MAX + 1];
+} Demand;
+
+// A ranking while it is made.
+typedef struct {
+    PosePriority *priority;
+    const PoseSenders *senders;
+    const InterestSets *sets;
+    uint16_t receiver;
+    Demand swept;     // of all who are not near
+    float near_bytes; // a second, as modelled
+    float near_weight;
+    uint32_t near_streams;
+} Ranking;
+
+void priority_expire(PosePriority *priority, uint64_t due_us) {
+    priority->expires_us = MIN_OF(priority->expires_us, due_us);
+}
+
+void priority_notice(PosePriority *priority, const PoseSenders *senders, uint16_t receiver,
+                     uint16_t sender) {
+    float within = priority->ranked_within;
+    if (within == 0 ||
+        interest_distance_squared_mm(senders->interest, receiver, sender) <= within) {
+        priority_expire(priority, senders->context->now_us + RANK_WAIT_US);
+    }
+}
+
+void priority_follow(PosePriority *priority, const PoseFollow *follow, uint64_t now_us) {
+    priority->follow = *follow;
+    priority_expire(priority, now_us + RANK_WAIT_US);
+}
+
+// --- What entries will cost ---
+
+// Bytes to a unit of weight, fitted to build/bench/codec. Each level saves about half a bit on each
+// channel, and each doubling of the time between entries costs about one.
+static float modelled_size(unsigned level, float doublings) {
+    return fmaxf(38 - 2.6f * (float)level + 4.8f * doublings, 14) / WEIGHT_POSE;
+}
+
+// Acknowledgements take a frame or two, and a body has moved all it will after half a second.
+static float doublings_at(float hz) {
+    return fminf(fmaxf(log2f(FULL_HZ / 2 / hz), 0), 3);
+}
+
+static float modelled_bytes(const Demand *demand, unsigned coarsening, float hz) {
+    float doublings = doublings_at(hz);
+    float bytes = 0;
+    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+        bytes += demand->at[level] * modelled_size(priority_coarsen(level, coarsening), doublings);
+    }
+    return bytes * hz;
+}
+
+static float total_weight(const Demand *demand) {
+    float weight = 0;
+    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+        weight += demand->at[level];
+    }
+    return weight;
+}
+
+static void learn_sizes(SizeEstimate *sizes) {
+    sizes->factor = sizes->factor == 0 ? 1 : sizes->factor;
+    if (sizes->weight >= SIZE_SAMPLE_WEIGHT_MIN && sizes->modelled > 0) {
+        float factor = (float)sizes->bytes / (float)sizes->weight / sizes->modelled;
+        sizes->factor += (factor - sizes->factor) / 2;
+    }
+    sizes->bytes = sizes->weight = 0;
+}
+
+static float swept_cost(const Ranking *ranking, float hz) {
+    const PosePriority *priority = ranking->priority;
+    return modelled_bytes(&ranking->swept, priority->coarsening, hz) * priority->swept_sizes.factor;
+}
+
+static float near_cost(const Ranking *ranking) {
+    return ranking->near_bytes * ranking->priority->near_sizes.factor;
+}
+
+static float hz_at(int step) {
+    return FAR_HZ_MIN * exp2f((float)step / STEPS_PER_DOUBLING);
+}
+
+// --- Who is nearest ---
+
+static float distance_to(const Ranking *ranking, uint16_t slot) {
+    return interest_distance_squared_mm(ranking->senders->interest, ranking->receiver, slot);
+}
+
+// Ranks the nearest of `slots`, after those who are followed. Returns how far the last of them is.
+static float sort_nearest(const Ranking *ranking, const uint16_t *slots, size_t slot_count) {
+    PosePriority *priority = ranking->priority;
+    struct {
+        float distance;
+        uint16_t slot;
+    } nearest[RANKED_MAX + 1]; // the last is room to fall off into
+    size_t count = 0;
+    for (size_t i = 0; i < slot_count; i++) {
+        float distance = distance_to(ranking, slots[i]);
+        size_t at = count;
+        for (; at > 0 && nearest[at - 1].distance > distance; at--) {
+            nearest[at] = nearest[at - 1];
+        }
+        nearest[at].distance = distance;
+        nearest[at].slot = slots[i];
+        count += count < RANKED_MAX;
+    }
+    for (size_t i = 0; i < count; i++) {
+        priority->ranked[priority->followed_count + i] = nearest[i].slot;
+    }
+    priority->ranked_count = priority->followed_count + (uint32_t)count;
+    return count == RANKED_MAX ? nearest[count - 1].distance : 0;
+}
+
+static void find_followed(const Ranking *ranking) {
+    PosePriority *priority = ranking->priority;
+    priority->followed_count = 0;
+    for (uint32_t i = 0; i < priority->follow.count; i++) {
+        uint16_t slot =
+            interest_slot_of(ranking->senders->interest, priority->follow.player_ids[i]);
+        if (slot_set_has(&ranking->sets->sees, slot) && !priority_is_followed(priority, slot)) {
+            priority->ranked[priority->followed_count++] = slot;
+        }
+    }
+}
+
+static size_t list_within(const Ranking *ranking, float bound, uint16_t *slots) {
+    size_t count = slot_set_list(&ranking->sets->sees, slots);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        slots[kept] = slots[i];
+        kept += distance_to(ranking, slots[i]) <= bound &&
+                !priority_is_followed(ranking->priority, slots[i]);
+    }
+    return kept;
+}
+
+// Most of a crowd is ruled out at once by how far the ranking reached last time.
+static void find_nearest(const Ranking *ranking) {
+    uint16_t slots[SLOT_SET_SIZE];
+    size_t count = list_within(ranking, ranking->priority->ranked_within, slots);
+    if (count < RANKED_MAX) {
+        count = list_within(ranking, FLT_MAX, slots);
+    }
+    ranking->priority->ranked_within = sort_nearest(ranking, slots, count) * 1.3f;
+}
+
+static void mark_near(PosePriority *priority) {
+    for (uint64_t rest = priority->near.occupied; rest; rest &= rest - 1) {
+        priority->near.words[__builtin_ctzll(rest)] = 0;
+    }
+    priority->near.occupied = 0;
+    for (uint32_t i = 0; i < priority->near_count; i++) {
+        slot_set_add(&priority->near, priority->ranked[i]);
+    }
+}
+
+// --- Sharing the budget out ---
+
+// Makes the ranked near in turn, while they cost no more than `bytes_per_s`. A sender at rest costs
+// nothing, and so takes nobody's place.
+static void add_near(Ranking *ranking, uint32_t streams_max, float bytes_per_s) {
+    PosePriority *priority = ranking->priority;
+    for (; priority->near_count < priority->ranked_count; priority->near_count++) {
+        uint16_t slot = priority->ranked[priority->near_count];
+        bool is_followed = priority->near_count < priority->followed_count;
+        unsigned level = pose_level_at(distance_to(ranking, slot));
+        float weight = ranking->senders->summaries[slot].weight;
+        float bytes = weight * modelled_size(is_followed ? 1 : level, 0) * FULL_HZ;
+        bool fits = (ranking->near_bytes + bytes) * priority->near_sizes.factor <= bytes_per_s;
+        if (!is_followed && ranking->near_streams > 0 &&
+            (!fits || ranking->near_streams >= streams_max)) {
+            return;
+        }
+        ranking->near_bytes += bytes;
+        ranking->near_weight += weight;
+        ranking->near_streams += !is_followed && weight > 0;
+        ranking->swept.at[level] -= weight;
+    }
+}
+
+// The middle are those of as many levels as can have twice the far's rate for `bytes_per_s` more.
+static void add_middle(const Ranking *ranking, float far_hz, float bytes_per_s) {
+    PosePriority *priority = ranking->priority;
+    float middle_hz = fminf(2 * far_hz, FULL_HZ);
+    unsigned end = 0;
+    for (; end <= POSE_LEVEL_MAX; end++) {
+        float extra = modelled_size(end, doublings_at(middle_hz)) * middle_hz -
+                      modelled_size(end, doublings_at(far_hz)) * far_hz;
+        bytes_per_s -= ranking->swept.at[end] * extra * priority->swept_sizes.factor;
+        if (bytes_per_s < 0) {
+            break;
+        }
+    }
+    uint16_t slots[SLOT_SET_SIZE];
+    size_t count = slot_set_list(&ranking->sets->sees, slots);
+    for (size_t i = 0; i < count; i++) {
+        if (pose_level_at(distance_to(ranking, slots[i])) < end) {
+            slot_set_add(&priority->middle, slots[i]);
+        }
+    }
+}
+
+// In order of need: the nearest few, the far's least rate, their accuracy, more of the near, and
+// then more rate for all.
+static void share_out(Ranking *ranking, float bytes_per_s) {
+    PosePriority *priority = ranking->priority;
+    find_nearest(ranking);
+    add_near(ranking, NEAR_MIN, bytes_per_s * NEAR_SHARE_MAX);
+    add_near(ranking, NEAR_MAX,
+             fminf(bytes_per_s - swept_cost(ranking, hz_at(1)), bytes_per_s / 2));
+    mark_near(priority);
+
+    float left = bytes_per_s - fminf(near_cost(ranking), bytes_per_s * NEAR_SHARE_MAX);
+    while (priority->coarsening < COARSENING_MAX && swept_cost(ranking, FAR_HZ_MIN) > left) {
+        priority->coarsening++;
+    }
+    int step = 0;
+    while (step > STEP_MIN && swept_cost(ranking, hz_at(step)) > left) {
+        step--;
+    }
+    while (priority->coarsening == 0 && step < STEP_MAX &&
+           swept_cost(ranking, hz_at(step + 1)) <= left * (step > 0 ? FAR_SHARE : 1)) {
+        step++;
+    }
+    float far_hz = hz_at(step);
+    priority->lap_us = (uint32_t)(US_PER_S / far_hz);
+    priority->middle = (SlotSet){0};
+    if (priority->coarsening == 0) {
+        add_middle(ranking, far_hz, left - swept_cost(ranking, far_hz));
+    }
+    priority->near_sizes.modelled = ranking->near_bytes / FULL_HZ / fmaxf(ranking->near_weight, 1);
+    priority->swept_sizes.modelled = modelled_bytes(&ranking->swept, priority->coarsening, far_hz) /
+                                     far_hz / fmaxf(total_weight(&ranking->swept), 1);
+}
+
+static void rank(Ranking *ranking, float bytes_per_s) {
+    PosePriority *priority = ranking->priority;
+    const PoseSenders *senders = ranking->senders;
+    learn_sizes(&priority->near_sizes);
+    learn_sizes(&priority->swept_sizes);
+    find_followed(ranking);
+    priority->ranked_count = priority->followed_count;
+    priority->near_count = priority->lap_us = priority->coarsening = 0;
+    priority->expires_us = senders->context->now_us + RANK_WAIT_US;
+
+    uint16_t slots[SLOT_SET_SIZE];
+    size_t count = slot_set_list_common(&ranking->sets->sees, &senders->streaming, slots);
+    uint32_t weights[POSE_LEVEL_MAX + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        weights[pose_level_at(distance_to(ranking, slots[i]))] +=
+            senders->summaries[slots[i]].weight;
+    }
+    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+        ranking->swept.at[level] = (float)weights[level];
+    }
+    float all_bytes = modelled_bytes(&ranking->swept, 0, FULL_HZ);
+    if (all_bytes * priority->near_sizes.factor <= bytes_per_s * ALL_SHARE_MAX) {
+        priority->near_sizes.modelled =
+            all_bytes / FULL_HZ / fmaxf(total_weight(&ranking->swept), 1);
+        return;
+    }
+    share_out(ranking, bytes_per_s);
+    priority->expires_us += ranking->sets->sees_count * RANK_WAIT_PER_PLAYER_US;
+}
+
+void priority_update(PosePriority *priority, const PoseSenders *senders, uint16_t receiver,
+                     float bytes_per_s) {
+    uint64_t now_us = senders->context->now_us;
+    if (now_us < priority->expires_us && now_us < priority->reorder_us) {
+        return;
+    }
+    Ranking ranking = {priority, senders, senders->interest->sets[receiver], .receiver = receiver};
+    if (now_us >= priority->expires_us) {
+        rank(&ranking, bytes_per_s);
+    } else {
+        sort_nearest(&ranking, priority->ranked + priority->followed_count,
+                     priority->ranked_count - priority->followed_count);
+        mark_near(priority);
+    }
+    priority->reorder_us = now_us + REORDER_WAIT_US;
+}
