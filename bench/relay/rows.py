@@ -6,9 +6,12 @@ from statistics import mean
 import camps
 import chart
 from report import median_of
-from runs import BENCH, Link, Variant, cpu_seconds, resident_bytes
+from runs import BENCH, ROOT, Link, Variant, cpu_seconds, resident_bytes
 
 CROWD = 1000
+CALLS_WORLD = ROOT / "bench/calls"
+CALLERS = 500
+CALLS_PER_S = 20_500  # a little over the target, since the answers in a window vary
 LEAN_KBIT_PER_S = 720  # with IP and UDP headers, which the figures leave out
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
 BASELINE_CURVE = (16, 40, 60, 70, 80, 90, 100, 110, 120)
@@ -55,6 +58,8 @@ class Rows:
         "spread",
         "gather",
         "market",
+        "calls",
+        "scripted",
         "churn",
         "idle",
         "variants",
@@ -262,6 +267,39 @@ class Rows:
             f"In all, {ours['crafts']} crafts, {ours['sales']} sales, "
             f"{ours['purchases']} purchases and {ours['trades'] // 2} trades."
         )
+
+    def _calls(self, title, count, scenario, flags):
+        runs = [
+            self._load(count, scenario, flags=flags, content=CALLS_WORLD)
+            for _ in range(self.rounds)
+        ]
+        ours = median_of(runs)
+        ours["errors"] += sum(run["callsUnanswered"] for run in runs)
+        self.report.results(title, [("gatherd", ours)])
+        self.report.say(
+            f"\n{ours['calls'] / ours['seconds']:,.0f} calls a second, answered in "
+            f"{ours['callP50Ms']:.1f} ms, and {ours['callP99Ms']:.1f} ms at p99."
+        )
+        return ours
+
+    def calls(self):
+        """20,000 script calls a second, each an exchange that is on disk before its answer"""
+        ours = self._calls("Calls", CALLERS, "spread", ["--calls", CALLS_PER_S, "--no-poses"])
+        self.report.target("calls: a second", ours["calls"] / ours["seconds"], "≥", 20_000)
+        self.report.target("calls: p99, ms", ours["callP99Ms"], "<", 30)
+        self.report.target("calls: refused, unanswered or dropped", faults(ours), "≤", 0)
+
+    def scripted(self):
+        """The crowd of 1,000, beside 1,000 calls a second and 200 moving objects"""
+        flags = ["--calls", 1025, "--objects", 200]
+        ours = self._calls("A crowd with calls and objects", CROWD, "crowd", flags)
+        target = self.report.target
+        target("scripted: calls a second", ours["calls"] / ours["seconds"], "≥", 1000)
+        target("scripted: Hz of near objects", ours["nearObjectHz"], "≥", 20)
+        target("scripted: nearest Hz", ours["nearestHz"], "≥", 28)
+        target("scripted: farthest Hz", ours["farthestHz"], "≥", 2)
+        target("scripted: age p99, ms", ours["p99"], "≤", 40)
+        target("scripted: dropped or wrong", faults(ours), "≤", 0)
 
     def churn(self):
         """300 players who join, leave and use doors; memory over time"""

@@ -110,7 +110,7 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
         }
     }
     // Poses wait for the last to join, so that the time that joining takes is its own.
-    if (swarm->stage == STAGE_JOINING) {
+    if (swarm->stage == STAGE_JOINING || swarm->options->no_poses) {
         return;
     }
     carrying_take_turn(swarm, bot);

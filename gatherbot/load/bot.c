@@ -2,6 +2,7 @@
 
 #include "base/prefetch.h"
 #include "gatherbot/load/behaviour.h"
+#include "gatherbot/load/calls.h"
 #include "gatherbot/load/checks.h"
 #include "gatherbot/load/metrics.h"
 #include "gatherbot/load/scenarios.h"
@@ -149,6 +150,7 @@ static void take_sync(Swarm *swarm, Bot *bot) {
 static void take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     checks_take_event(swarm, bot, event);
     behaviour_take_event(swarm, bot, event);
+    calls_take_event(swarm, bot, event);
     switch (event->type) {
     case GATHER_EVENT_JOINED:
         take_join(swarm, bot, event->player_id);
@@ -238,6 +240,7 @@ void bot_take_turn(Swarm *swarm, Bot *bot) {
     }
     if (bot->state == BOT_PLAYING && swarm->stage < STAGE_SETTLING) {
         behaviour_take_turn(swarm, bot);
+        calls_take_turn(swarm, bot);
     }
     if (bot->observer && swarm->stage == STAGE_MEASURING &&
         swarm->now_us >= bot->observer->reviewed_us + REVIEW_US) {

@@ -36,7 +36,8 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
     *options = (LoadOptions){.def = {.size = sizeof options->def, .flags = GATHER_NO_RECONNECT},
                              .bot_count = 10,
                              .seconds = 10,
-                             .warmup_s = 1};
+                             .warmup_s = 1,
+                             .call_name = "exchange"};
     const char *scenario = "crowd";
     bool forever = false;
     const Flag flags[] = {
@@ -52,6 +53,9 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--groups", .on = &options->in_groups},
         {"--objects", .count = &options->object_count, .min = 0, .max = BOTS_MAX},
         {"--fingers", .on = &options->fingers},
+        {"--no-poses", .on = &options->no_poses},
+        {"--calls", .count = &options->calls_per_s, .min = 0, .max = CALLS_PER_S_MAX},
+        {"--call", .text = &options->call_name},
         {"--noise", .on = &options->noise},
         {"--budget", .count = &options->budget_kbit_per_s, .min = 0, .max = UINT32_MAX},
         {"--prefix", .text = &options->prefix},

@@ -6,6 +6,7 @@
 
 enum {
     BOTS_MAX = 10000,
+    CALLS_PER_S_MAX = 1000000,
     // With more bots than this, most only estimate and are polled less, and none dresses up.
     SMALL_SWARM_MAX = 250,
     TURNS_PER_LAZY_POLL = 5
@@ -28,6 +29,8 @@ typedef struct {
     uint32_t sample_count;
     uint32_t object_count;
     uint32_t budget_kbit_per_s;
+    uint32_t calls_per_s; // of all bots together
+    const char *call_name;
     double seconds; // 0 for no end
     double warmup_s;
     const char *motion_folder;
@@ -35,6 +38,7 @@ typedef struct {
     const char *key_path;
     bool in_groups;
     bool fingers;
+    bool no_poses;
     bool noise;
     bool json;
     bool quiet;

@@ -140,6 +140,10 @@ void report_print_json(const Swarm *swarm) {
         {"purchases", (double)totals->purchases},
         {"trades", (double)totals->trades},
         {"swingsLanded", (double)totals->swings_landed},
+        {"calls", (double)totals->calls_measured},
+        {"callsUnanswered", (double)(totals->calls_made - totals->calls_answered)},
+        {"callP50Ms", histogram_quantile(&swarm->call_times, 0.5)},
+        {"callP99Ms", histogram_quantile(&swarm->call_times, 0.99)},
         {"objectMovesSent", (double)totals->object_moves_sent},
         {"nearObjectHz", carrying_near_hz(totals)},
         {"refusals", (double)totals->refusals},
@@ -215,6 +219,12 @@ void report_print_text(const Swarm *swarm) {
         printf("  Market       %" PRIu64 " crafts, %" PRIu64 " sales, %" PRIu64
                " purchases, %" PRIu64 " parts in trades\n",
                totals->crafts, totals->sales, totals->purchases, totals->trades);
+    }
+    if (options->calls_per_s > 0) {
+        printf("  Calls        %.0f a second, answered in %.1f ms (%.1f ms at p99)\n",
+               (double)totals->calls_measured / metrics.seconds,
+               histogram_quantile(&swarm->call_times, 0.5),
+               histogram_quantile(&swarm->call_times, 0.99));
     }
     if (options->scenario == SCENARIO_CHURN) {
         printf("  Churn        %" PRIu64 " joins, %" PRIu64 " doors\n", totals->joins,

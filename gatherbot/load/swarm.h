@@ -144,8 +144,9 @@ typedef struct {
     Worker worker;
     Merchant merchant;
     Tally tally;
-    uint32_t object_id; // that it carries, or goes for
-    uint32_t grabs;     // tries at that
+    uint64_t call_due_us; // 0 before its first
+    uint32_t object_id;   // that it carries, or goes for
+    uint32_t grabs;       // tries at that
 
     GatherStats counted; // of its client, as far as they are in the totals
     uint64_t poses_sent; // while measuring
@@ -160,6 +161,7 @@ typedef struct {
     uint64_t poses_received;
     uint64_t bytes_received;
     uint64_t datagrams_lost;
+    uint64_t calls_measured; // that were answered
     uint64_t object_moves_sent;
     uint64_t near_object_moves; // that the sample got
     uint64_t near_object_turns; // for which an object was near one of them
@@ -174,6 +176,8 @@ typedef struct {
     uint64_t purchases;
     uint64_t trades; // counted by each bot that took part
     uint64_t swings_landed;
+    uint64_t calls_made;
+    uint64_t calls_answered;
     uint64_t refusals;
     uint64_t corrections;
     double xp_gained;
@@ -203,6 +207,7 @@ typedef struct {
 
     Totals totals;
     Histogram nearest_ages;
+    Histogram call_times;
     Histogram errors[ERROR_BANDS]; // of the bodies shown, by distance from the viewer
 } Swarm;
 
