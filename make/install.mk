@@ -10,15 +10,18 @@ UNITDIR ?= $(PREFIX)/lib/systemd/system
 LDCONFIG ?= ldconfig
 
 INSTALLED_PROGRAMS := $(filter $(addprefix $(OUT)/bin/gather,d ctl bot rig view),$(ALL))
-INSTALLED_LIBRARIES := gather gatherrig
+INSTALLED_LIBRARIES := gather gatherrig gathervoice
 INSTALLED_MANUALS := $(wildcard docs/man/*.1)
 INSTALLED_COMPLETIONS := $(wildcard config/completion/*)
 INSTALLED_UNITS := $(wildcard systemd/*.service)
 
 ABOUT_gather := Client library for gatherd worlds
 ABOUT_gatherrig := Skeletons, anchors and retargeting for gatherd avatars
+ABOUT_gathervoice := Voice for gatherd worlds
 REQUIRES_gather := libenet libsodium
 REQUIRES_gatherrig := libcjson libsodium
+REQUIRES_gathervoice := libgather $(VOICE_PACKAGES)
+LIBS_gathervoice := -lgather
 LIBS_gatherrig := -lmeshoptimizer
 
 # $(call install_files,FOLDER,FILES)

@@ -2,15 +2,15 @@
 
 PORTABLE := build/portable
 PORTABLE_SOURCES := $(filter-out base/text_file.c,\
-	$(call sources,libgatherrig gltf libgather protocol base platform/clock.c))
+	$(call sources,libgatherrig gltf libgather libgathervoice protocol base platform/clock.c))
 PORTABLE_FLAGS := -std=c17 -I. -Iinclude -isystem $(PORTABLE)/include $(WARNINGS)
-PUBLIC_HEADERS := $(wildcard include/gather/*.h include/gatherrig/*.h)
+PUBLIC_HEADERS := $(wildcard include/*/*.h)
 
 # The dependencies' headers serve any platform, but lie among those of this one's C library.
 $(PORTABLE)/include: make/portable.mk
 	@mkdir -p $@
 	@ln -sf $(addprefix $(shell pkg-config --variable=includedir cglm)/,cglm cjson enet sodium \
-		meshoptimizer.h sodium.h) $@
+		opus speex meshoptimizer.h sodium.h) $@
 
 # $(call cross_rules,NAME,TOOL PREFIX,FLAGS). Joining the objects finds clashes between them.
 define cross_rules

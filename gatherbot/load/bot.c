@@ -6,6 +6,7 @@
 #include "gatherbot/load/checks.h"
 #include "gatherbot/load/metrics.h"
 #include "gatherbot/load/scenarios.h"
+#include "gatherbot/load/talk.h"
 #include "gatherbot/process.h"
 #include "platform/clock.h"
 
@@ -83,6 +84,9 @@ void bot_join(Swarm *swarm, Bot *bot) {
     bot->sequence = 0;
     memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
     gather_set_budget(bot->client, swarm->options->budget_kbit_per_s);
+    if (swarm->talk) {
+        gather_listen(bot->client, GATHER_VOICES_MAX);
+    }
     watch_sockets(swarm, bot);
     bot_poll(swarm, bot);
 }
@@ -192,6 +196,9 @@ void bot_poll(Swarm *swarm, Bot *bot) {
         for (uint32_t i = 0; i < count; i++) {
             take_event(swarm, bot, gather_event(bot->client, i));
         }
+        if (swarm->talk && bot->observer) {
+            talk_take_frames(swarm, bot);
+        }
     } else if (bot->state == BOT_LEAVING) {
         close_client(swarm, bot, BOT_AWAY);
     } else {
@@ -240,6 +247,9 @@ void bot_take_turn(Swarm *swarm, Bot *bot) {
     }
     if (bot->state == BOT_PLAYING && swarm->stage < STAGE_SETTLING) {
         behaviour_take_turn(swarm, bot);
+        if (swarm->talk) {
+            talk_take_turn(swarm, bot);
+        }
         calls_take_turn(swarm, bot);
     }
     if (bot->observer && swarm->stage == STAGE_MEASURING &&

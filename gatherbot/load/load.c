@@ -5,6 +5,7 @@
 #include "gatherbot/load/checks.h"
 #include "gatherbot/load/metrics.h"
 #include "gatherbot/load/report.h"
+#include "gatherbot/load/talk.h"
 #include "gatherbot/process.h"
 #include "platform/clock.h"
 
@@ -181,6 +182,10 @@ static bool swarm_init(Swarm *swarm, const LoadOptions *options, BotAccounts *ac
     if (swarm->epoll < 0) {
         return error_set(error, "cannot make an epoll instance: %s", strerror(errno));
     }
+    if (options->talker_count > 0 && !(swarm->talk = talk_create(options, error))) {
+        close(swarm->epoll);
+        return false;
+    }
     formation_init(&swarm->formation, options->bot_count, options->in_groups);
     swarm->bots = memory_alloc(options->bot_count, sizeof *swarm->bots);
     for (uint32_t i = 0; i < options->bot_count; i++) {
@@ -194,6 +199,7 @@ static void swarm_free(Swarm *swarm) {
         bot_free(&swarm->bots[i]);
     }
     free(swarm->bots);
+    talk_destroy(swarm->talk);
     map_free(&swarm->bot_by_player_id);
     formation_free(&swarm->formation);
     close(swarm->epoll);

@@ -57,6 +57,8 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--calls", .count = &options->calls_per_s, .min = 0, .max = CALLS_PER_S_MAX},
         {"--call", .text = &options->call_name},
         {"--noise", .on = &options->noise},
+        {"--talkers", .count = &options->talker_count, .min = 0, .max = BOTS_MAX},
+        {"--speech", .text = &options->speech_path},
         {"--budget", .count = &options->budget_kbit_per_s, .min = 0, .max = UINT32_MAX},
         {"--prefix", .text = &options->prefix},
         {"--key", .text = &options->key_path},
@@ -72,6 +74,12 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
     }
     if (options->object_count > (options->scenario == SCENARIO_CHURN ? 0 : options->bot_count)) {
         return error_set(error, "--objects takes at most one for each bot, and none in churn");
+    }
+    if (options->talker_count > options->bot_count) {
+        return error_set(error, "--talkers takes at most the %u of --bots", options->bot_count);
+    }
+    if (options->speech_path && options->talker_count == 0) {
+        return error_set(error, "--speech goes with --talkers");
     }
     options->seconds = forever ? 0 : options->seconds;
     options->in_groups |= options->scenario == SCENARIO_SPREAD;

@@ -27,6 +27,7 @@ typedef struct {
     Scenario scenario;
     uint32_t bot_count;
     uint32_t sample_count;
+    uint32_t talker_count;
     uint32_t object_count;
     uint32_t budget_kbit_per_s;
     uint32_t calls_per_s; // of all bots together
@@ -34,6 +35,7 @@ typedef struct {
     double seconds; // 0 for no end
     double warmup_s;
     const char *motion_folder;
+    const char *speech_path;
     const char *prefix;
     const char *key_path;
     bool in_groups;

@@ -2,6 +2,7 @@
 
 #include "gatherbot/load/carrying.h"
 #include "gatherbot/load/metrics.h"
+#include "gatherbot/load/talk.h"
 #include "platform/lines.h"
 
 #include <cjson/cJSON.h>
@@ -106,6 +107,14 @@ static void add_errors(cJSON *json, const Swarm *swarm) {
     cJSON_AddItemToObject(error, "byDistance", bands);
 }
 
+static void add_voice(cJSON *json, const Talk *talk) {
+    TalkMetrics metrics = talk_metrics(talk);
+    cJSON *voice = cJSON_AddObjectToObject(json, "voice");
+    add_number(voice, "heard", metrics.voices_heard);
+    add_number(voice, "bestShare", metrics.best_share);
+    add_number(voice, "ageP99Ms", histogram_quantile(metrics.ages, 0.99));
+}
+
 void report_print_json(const Swarm *swarm) {
     Metrics metrics = metrics_of(swarm);
     const Totals *totals = &swarm->totals;
@@ -158,6 +167,9 @@ void report_print_json(const Swarm *swarm) {
     add_number(age, "p50", metrics.age_p50_ms);
     add_number(age, "p99", metrics.age_p99_ms);
     add_errors(json, swarm);
+    if (swarm->talk) {
+        add_voice(json, swarm->talk);
+    }
     lines_print_json(json);
 }
 
@@ -206,6 +218,11 @@ void report_print_text(const Swarm *swarm) {
     }
     printf("  Joining      took %.2f s, with the world's state\n", metrics.join_seconds);
     print_poses(swarm, &metrics);
+    if (swarm->talk) {
+        TalkMetrics voice = talk_metrics(swarm->talk);
+        printf("  Voice        %.1f heard at once, with %.1f%% of what the 8 nearest said\n",
+               voice.voices_heard, 100 * voice.best_share);
+    }
     if (scenario_gathers(options->scenario)) {
         printf("  Gathering    %" PRIu64 " items, %.1f xp, %" PRIu64 " trips to the bank, %" PRIu64
                " swings, %" PRIu64 " refusals\n",

@@ -183,10 +183,13 @@ typedef struct {
     double xp_gained;
 } Totals;
 
+typedef struct Talk Talk;
+
 typedef struct {
     const LoadOptions *options;
     BotAccounts *accounts;
     const Motions *motions;
+    Talk *talk; // NULL without talkers
     int epoll;
     Bot *bots;
     Map bot_by_player_id;

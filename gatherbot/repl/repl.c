@@ -15,7 +15,8 @@
 enum {
     LINE_LENGTH_MAX = 1 << 20,
     LINES_PER_POLL_MAX = 64, // so that answers are read while a long script is sent
-    LINGER_EXTENSIONS_MAX = 3
+    LINGER_EXTENSIONS_MAX = 3,
+    FACE_EVERY_US = 33000
 };
 
 typedef struct {
@@ -86,6 +87,11 @@ static int timeout_ms(const Repl *repl) {
     if (repl->has_lines && takes_input(repl)) {
         return 0;
     }
+    uint64_t speech_us = speech_due_us(repl->script.speech);
+    due_us = MIN_OF(due_us, MAX_OF(speech_us, now_us));
+    if (repl->script.face.size > 0) {
+        due_us = MIN_OF(due_us, now_us + FACE_EVERY_US);
+    }
     if (repl->script.resume_us > now_us) {
         due_us = MIN_OF(due_us, repl->script.resume_us);
     }
@@ -108,6 +114,19 @@ static void wait_for_work(Repl *repl) {
     }
 }
 
+// Lingering begins when the last word has been spoken.
+static void speak_and_hear(Repl *repl) {
+    Script *script = &repl->script;
+    if (repl->leave_us != NEVER_US && speech_is_speaking(script->speech)) {
+        repl->leave_us = gather_now_us(script->client) + MAX_OF(repl->linger_us, US_PER_S / 10);
+        repl->leave_max_us = repl->leave_us + LINGER_EXTENSIONS_MAX * repl->linger_us;
+    }
+    speech_update(script->speech);
+    if (script->face.size > 0) {
+        gather_send_face(script->client, &script->face);
+    }
+}
+
 static void run(Repl *repl) {
     GatherClient *client = repl->script.client;
     while (gather_session(client)->state != GATHER_STATE_CLOSED) {
@@ -120,6 +139,7 @@ static void run(Repl *repl) {
             handle_event(repl, gather_event(client, i));
         }
         take_lines(repl);
+        speak_and_hear(repl);
         if (fflush(stdout) != 0 || process_is_interrupted() ||
             gather_now_us(client) >= repl->leave_us) {
             gather_leave(client);
@@ -128,7 +148,7 @@ static void run(Repl *repl) {
 }
 
 static bool read_flags(char *const *words, GatherClientDef *def, const char **key_path,
-                       double *linger_s, Error *error) {
+                       const char **record_path, double *linger_s, Error *error) {
     double height_m = 0;
     const Flag flags[] = {
         {"--name", .text = &def->name},
@@ -138,6 +158,7 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
         {"--avatar", .text = &def->avatar},
         {"--height", .real = &height_m, .min = 0.5, .max = 2.5},
         {"--left-handed", .on = &def->left_handed},
+        {"--record", .text = record_path},
         {"--linger", .real = linger_s, .min = 0, .max = 3600},
     };
     if (!process_read_flags(flags, COUNT_OF(flags), words, def, error)) {
@@ -154,9 +175,10 @@ int repl_main(char *const *words) {
     GatherClientDef def = {
         .size = sizeof def, .pose_mode = GATHER_POSES_ANNOUNCE, .flags = GATHER_NO_RECONNECT};
     const char *key_path = NULL;
+    const char *record_path = NULL;
     double linger_s = 0.5;
     Error error;
-    if (!read_flags(words, &def, &key_path, &linger_s, &error)) {
+    if (!read_flags(words, &def, &key_path, &record_path, &linger_s, &error)) {
         return process_refuse_call(error.message);
     }
     Repl repl = {.input.length_max = LINE_LENGTH_MAX,
@@ -172,8 +194,15 @@ int repl_main(char *const *words) {
         process_complain("cannot start: %s", gather_result_text(result));
         return EXIT_FAILURE;
     }
-    process_catch_interrupts();
-    run(&repl);
+    repl.script.speech = speech_create(repl.script.client, record_path, &error);
+    if (repl.script.speech) {
+        process_catch_interrupts();
+        run(&repl);
+    }
+    if (!repl.script.speech || !speech_destroy(repl.script.speech, &error)) {
+        process_complain("%s", error.message);
+        repl.status = EXIT_FAILURE;
+    }
     gather_destroy(repl.script.client);
     lines_free(&repl.input);
     return repl.status;

@@ -2,6 +2,7 @@
 
 #include "base/did_you_mean.h"
 #include "base/text.h"
+#include "gatherbot/repl/faces.h"
 #include "gatherbot/repl/print.h"
 #include "gatherbot/repl/values.h"
 
@@ -279,6 +280,26 @@ static const struct {
     {"wait", wait},
 };
 
+// --- These can fail at this end. ---
+
+static bool speak(Script *script, const cJSON *request, Error *error) {
+    return script->speech ? speech_speak(script->speech, request, error)
+                          : error_set(error, "this player has no voice");
+}
+
+static bool set_face(Script *script, const cJSON *request, Error *error) {
+    return faces_read(request, &script->face, error);
+}
+
+static bool get_face(Script *script, const cJSON *request, Error *error) {
+    return faces_print(script->client, request, error);
+}
+
+static const struct {
+    const char *type;
+    bool (*run)(Script *script, const cJSON *request, Error *error);
+} FALLIBLES[] = {{"speak", speak}, {"setFace", set_face}, {"getFace", get_face}};
+
 static bool run(Script *script, const cJSON *request, Error *error) {
     const char *type = values_text(values_member(request, "type"));
     if (*type == '\0') {
@@ -291,6 +312,12 @@ static bool run(Script *script, const cJSON *request, Error *error) {
             return true;
         }
         did_you_mean_offer(&typo, SPECIALS[i].type);
+    }
+    for (size_t i = 0; i < COUNT_OF(FALLIBLES); i++) {
+        if (strcmp(FALLIBLES[i].type, type) == 0) {
+            return FALLIBLES[i].run(script, request, error);
+        }
+        did_you_mean_offer(&typo, FALLIBLES[i].type);
     }
     for (uint32_t known = 0; known < MESSAGE_TYPE_LIMIT; known++) {
         if (!message_is_request(known)) {

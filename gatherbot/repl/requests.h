@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "gatherbot/repl/poses.h"
+#include "gatherbot/repl/speech.h"
 #include "libgather/unstable.h"
 
 // What the requests of one repl share.
@@ -12,6 +13,8 @@ typedef struct {
     SentSequence hands;
     uint32_t request_id; // of the line in hand, as the wire has it
     uint64_t resume_us;  // no line is taken before this
+    Speech *speech;
+    GatherFace face; // its size is 0 until one is set
 } Script;
 
 // Returns false for a line that is no request. A blank one does nothing.

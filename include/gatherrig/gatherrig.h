@@ -8,6 +8,7 @@
 #include "gatherrig/avatar.h"
 #include "gatherrig/axes.h"
 #include "gatherrig/clip.h"
+#include "gatherrig/face.h"
 #include "gatherrig/fitting.h"
 #include "gatherrig/match.h"
 #include "gatherrig/outfit.h"

@@ -3,6 +3,7 @@
 #include "libgather/core/presence.h"
 #include "libgather/core/state.h"
 #include "libgather/core/struct_size.h"
+#include "libgather/core/voice.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "libgather/core/state.h"
 #include "libgather/core/struct_size.h"
+#include "libgather/core/voice.h"
 
 #define FACE_SIZES STRUCT_SIZES(GatherFace, arkit)
 

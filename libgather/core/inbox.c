@@ -1,7 +1,9 @@
 // Opens what the link brings, and hands each record to the part that it is for.
+#include "libgather/core/faces.h"
 #include "libgather/core/pose_inbox.h"
 #include "libgather/core/pose_sender.h"
 #include "libgather/core/state.h"
+#include "libgather/core/voice.h"
 #include "protocol/disconnect.h"
 
 // --- Messages about the connection. ---

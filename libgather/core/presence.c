@@ -4,6 +4,7 @@
 #include "libgather/core/pose_maths.h"
 #include "libgather/core/state.h"
 #include "libgather/core/struct_size.h"
+#include "libgather/core/voice.h"
 
 #include <inttypes.h>
 

@@ -10,7 +10,7 @@
 #include "libgather/core/object_table.h"
 #include "libgather/core/outbox.h"
 #include "libgather/core/players.h"
-#include "libgather/core/voice.h"
+#include "libgather/core/voice_state.h"
 #include "libgather/core/world.h"
 
 // What the server has been told over this connection.
@@ -37,6 +37,14 @@ typedef struct {
     uint64_t menu_closed_us;
     PosesSent sent;
 } PoseSender;
+
+// The face that was last sent.
+typedef struct {
+    Rate rate;
+    uint64_t sent_us;
+    uint64_t changed_us;
+    PackedFace face;
+} SentFace;
 
 // What every poll and pose touches comes first. A load test has thousands of clients.
 struct GatherClient {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "gather/presence.h"
-#include "libgather/core/faces.h"
 #include "libgather/core/timeline.h"
+#include "protocol/face.h"
 #include "protocol/pose/frame.h"
 
 typedef enum {
@@ -12,6 +12,12 @@ typedef enum {
     TRACK_BODIES,
     TRACK_HANDS
 } TrackContent;
+
+// One remote player's last few faces. A zeroed one is empty.
+typedef struct {
+    Timeline times;
+    PackedFace faces[TIMELINE_SAMPLES];
+} FaceTrack;
 
 typedef struct {
     Timeline root_times; // empty until they first move

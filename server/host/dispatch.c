@@ -1,4 +1,5 @@
 #include "server/host/dispatch.h"
+#include "server/host/voice.h"
 
 #include "server/host/access.h"
 #include "server/host/connection/connection_limits.h"
@@ -30,6 +31,7 @@ static void handle_login(Host *host, Connection *connection, const LoginMessage 
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
     } else if (!verdict.is_pending) {
         players_join(host->players, connection, verdict.player_id, login, verdict.after);
+        voice_refresh(host, verdict.player_id);
         scripts_player_joined(host->scripts, connection->slot);
         feed_add(&host->journal, host->unix_s, "playerJoined", verdict.player_id, NULL);
     }

@@ -1,4 +1,5 @@
 #include "server/host/host.h"
+#include "server/host/voice.h"
 
 #include "gather/api.h"
 #include "server/host/access.h"
@@ -67,6 +68,7 @@ Host *host_create(const HostDef *def) {
     host->console = console_create(host, def->stored); // first: it completes the settings
     host->accounts = accounts_create(&host->journal, def->stored);
     host->access = access_create(&host->journal, def->stored, host->now_us);
+    host->voice = voice_create();
     host->api = api_create(&host->journal, def->stored);
     host->blocks = blocks_create(&host->journal, def->stored);
     host->reports = reports_create(&host->journal, def->stored);
@@ -89,6 +91,7 @@ void host_destroy(Host *host) {
     players_destroy(host->players);
     api_destroy(host->api);
     access_destroy(host->access);
+    voice_destroy(host->voice);
     reports_destroy(host->reports);
     blocks_destroy(host->blocks);
     accounts_destroy(host->accounts);
@@ -116,6 +119,7 @@ uint64_t host_update(Host *host) {
     uint64_t scripts_us = scripts_update(host->scripts);
     game_us =
         scripts_counters(host->scripts).runs > runs ? host->now_us : MIN_OF(game_us, scripts_us);
+    uint64_t voice_us = voice_update(host);
     uint64_t relay_us = relay_update(host->relay);
     players_update(host->players);
     uint64_t connections_us = connections_update(&host->connections);
@@ -123,6 +127,7 @@ uint64_t host_update(Host *host) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
     uint64_t next_us = MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
+    next_us = MIN_OF(next_us, voice_us);
     return MIN_OF(next_us, MIN_OF(access_us, api_us));
 }
 

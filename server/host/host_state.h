@@ -9,6 +9,7 @@ typedef struct Access Access;
 typedef struct Api Api;
 typedef struct Console Console;
 typedef struct Host Host;
+typedef struct VoiceSeats VoiceSeats;
 typedef struct Reports Reports;
 typedef struct Scripts Scripts;
 
@@ -38,6 +39,7 @@ struct Host {
     Scripts *scripts;
     Api *api;
     Players *players;
+    VoiceSeats *voice;
     Connections connections;
 };
 

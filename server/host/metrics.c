@@ -72,6 +72,11 @@ static void write_poses(const Host *host, Buffer *out) {
     put(out, "gatherd_poses_accepted_total", counters.poses_accepted,
         "Poses that passed every check.");
     put(out, "gatherd_poses_delivered_total", counters.poses_delivered, "Poses sent to receivers.");
+    VoiceCounters voice = relay_voice_counters(host->relay);
+    put(out, "gatherd_voice_frames_delivered_total", voice.delivered,
+        "Voice frames sent to listeners.");
+    put(out, "gatherd_voice_frames_refused_total", voice.refused,
+        "Voice frames that were not valid, too frequent or muted.");
     put(out, "gatherd_pose_batches_total", counters.batches_sent,
         "Batches of pose datagrams sent.");
     describe(out, "gatherd_pose_refusals_total", "Poses that failed a check.");

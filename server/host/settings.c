@@ -85,6 +85,17 @@ const Setting SETTINGS[] = {
     {"Gameplay:bAcceptSwings", SETTING_SWITCH, MEMBER(game.accept_swings), "false",
      .help = "Accept real swings at every resource, and not only where content says so."},
 
+    {"Voice:uMaxVoices", SETTING_WHOLE, MEMBER(relay.voices_max), "8",
+     .help = "Voices that one player hears at once, at most. 0 turns voice off.", .max = 16},
+    {"Voice:fWhisperRange", SETTING_REAL, MEMBER(relay.whisper_range_m), "3",
+     .help = "Metres that a whisper carries.", .max = 10000},
+    {"Voice:fTalkRange", SETTING_REAL, MEMBER(relay.talk_range_m), "25",
+     .help = "Metres that talk carries.", .max = 10000},
+    {"Voice:fShoutRange", SETTING_REAL, MEMBER(relay.shout_range_m), "60",
+     .help = "Metres that a shout carries. No range goes past the view range.", .max = 10000},
+    {"Voice:fFaceRange", SETTING_REAL, MEMBER(relay.face_range_m), "10",
+     .help = "Metres within which faces are sent. 0 turns them off.", .max = 10000},
+
     {"Network:uClientKbps", SETTING_WHOLE, MEMBER(relay.client_budget_kbit_per_s), "1000",
      .help = "Kilobits a second of poses that one player is sent, at most.", .min = 64,
      .max = 15000},

@@ -6,6 +6,7 @@
 #include "server/host/dates.h"
 #include "server/host/host_state.h"
 #include "server/host/names.h"
+#include "server/host/voice.h"
 
 #include <string.h>
 
@@ -175,6 +176,7 @@ static bool mute(Call *call) {
         return false;
     }
     call_notify(call, "mute", sentence.message);
+    voice_refresh(call->host, call->player_id);
     json_bool(call->json, "muted", true);
     return true;
 }
@@ -185,6 +187,7 @@ static bool unmute(Call *call) {
         return false;
     }
     call_notify(call, "mute", "You can talk again.");
+    voice_refresh(call->host, call->player_id);
     json_bool(call->json, "muted", false);
     return true;
 }
@@ -226,7 +229,7 @@ static const Command COMMANDS[] = {
              "{?reason}: {reason}{/}\n{/}"
              "{!bans}Nobody is banned.{/}"},
     {"Mute", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, mute,
-     .help = "Refuses a player's chat, for a DURATION or else until /Unmute.",
+     .help = "Silences a player's chat and voice, for a DURATION or else until /Unmute.",
      .text = "Muted {$player}" UNTIL_TEXT "."},
     {"Unmute", "NAME", ROLE_MODERATOR, EFFECT_CHANGES, unmute, .help = "Lets a player talk again.",
      .text = "{$player} can talk again."},
