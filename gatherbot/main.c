@@ -31,6 +31,7 @@ static const char HELP[] =
     "  --sample N         how many bots decode all that they receive; the rest count it\n"
     "  --warmup S         how long to run in place before measuring (1)\n"
     "  --groups           with gather: spread out in groups first, and work what is near\n"
+    "  --objects N        have N bots each keep one of the world's shared objects moving\n"
     "  --fingers          send fingers too\n"
     "  --no-poses         send no poses\n"
     "  --calls N          also make N calls a second, all bots together, and time them\n"
