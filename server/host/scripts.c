@@ -430,6 +430,7 @@ void scripts_handle_call(Host *host, uint16_t slot, const Message *request) {
         players_send(host->players, slot,
                      &(Message){MESSAGE_CALL_RESULT, .request_id = request->request_id,
                                 .call_result = {request->call.name, asking.result}});
+        connections_hurry(&host->connections, slot);
     }
 }
 

@@ -14,7 +14,7 @@ static void set_deadline(Connections *connections, Connection *connection, uint6
 }
 
 // Lets the slot's next packet go at once.
-static void stop_pacing(Connections *connections, uint16_t slot) {
+void connections_hurry(Connections *connections, uint16_t slot) {
     slot_set_remove(&connections->pacing.served, slot);
     slot_set_remove(&connections->pacing.waiting, slot);
 }
@@ -65,7 +65,7 @@ static void free_slot(Connections *connections, Connection *connection) {
     slot_set_remove(&connections->unsent, slot);
     slot_set_remove(&connections->held, slot);
     slot_set_remove(&connections->timed, slot);
-    stop_pacing(connections, slot);
+    connections_hurry(connections, slot);
     link_free(&connection->link);
     outbox_free(&connection->outbox);
     buffer_free(&connection->farewell);
@@ -157,7 +157,7 @@ void connections_queue(Connections *connections, Connection *connection, Orderin
     outbox_append(&connection->outbox, connections->journal, ordering, records, size);
     slot_set_add(&connections->unsent, connection->slot);
     if (outbox_size(&connection->outbox) >= PACING_FULL_SIZE) {
-        stop_pacing(connections, connection->slot);
+        connections_hurry(connections, connection->slot);
     }
 }
 

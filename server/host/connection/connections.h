@@ -93,6 +93,9 @@ void connections_start_playing(Connections *connections, Connection *connection)
 void connections_queue(Connections *connections, Connection *connection, Ordering ordering,
                        const uint8_t *records, size_t size);
 
+// Their next packet does not wait for more news to travel with: they are waiting for what is in it.
+void connections_hurry(Connections *connections, uint16_t slot);
+
 // Bytes that are queued here or in the transport.
 size_t connection_backlog(const Connection *connection);
 
