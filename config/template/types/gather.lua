@@ -286,3 +286,11 @@ function Player:notify(text) end
 ---@param data? any
 ---@param options? {reliable?: boolean}
 function Player:send(topic, data, options) end
+
+---Puts them on the voice stage, or takes them off it. It lasts until the server stops.
+---@param is_on_stage boolean
+function Player:setStage(is_on_stage) end
+
+---Puts them in a voice party, or with nil in none. It lasts until the server stops.
+---@param party? string
+function Player:setParty(party) end

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "server/host/scripts/run.h"
+#include "server/host/voice.h"
 #include "server/journal/feed.h"
 #include "server/lua/values.h"
 
@@ -62,6 +63,32 @@ static int gather_send(lua_State *lua) {
     }
     run_charge_for_all(lua, action.text);
     run_stage(lua, action);
+    return 0;
+}
+
+// --- Voice. ---
+
+static void apply_stage(Host *host, const ScriptAction *action) {
+    voice_set_stage(host, action->character->player_id, action->is_set);
+}
+
+static int player_set_stage(lua_State *lua) {
+    Character *character = run_check_player(lua, 1);
+    luaL_checktype(lua, 2, LUA_TBOOLEAN);
+    run_stage(lua, (ScriptAction){apply_stage, true, character, .is_set = lua_toboolean(lua, 2)});
+    return 0;
+}
+
+static void apply_party(Host *host, const ScriptAction *action) {
+    voice_set_party(host, action->character->player_id, action->name);
+}
+
+static int player_set_party(lua_State *lua) {
+    Character *character = run_check_player(lua, 1);
+    const char *party =
+        lua_isnoneornil(lua, 2) ? "" : program_check_name(lua, 2, VOICE_PARTY_LENGTH_MAX);
+    luaL_argcheck(lua, voice_party_is_valid(party), 2, "no party can have that name");
+    run_stage(lua, (ScriptAction){apply_party, true, character, .name = party});
     return 0;
 }
 
@@ -209,4 +236,7 @@ const luaL_Reg SHARING_FUNCTIONS[] = {{"send", gather_send},
                                       {"objects", gather_objects},
                                       {NULL, NULL}};
 
-const luaL_Reg SHARING_METHODS[] = {{"send", player_send}, {NULL, NULL}};
+const luaL_Reg SHARING_METHODS[] = {{"send", player_send},
+                                    {"setStage", player_set_stage},
+                                    {"setParty", player_set_party},
+                                    {NULL, NULL}};

@@ -1,5 +1,5 @@
-// What scripts share with clients and with the backend: the game's own messages, shared objects,
-// and events for the feed.
+// What scripts share with clients and with the backend: the game's own messages, voice, shared
+// objects, and events for the feed.
 #pragma once
 
 #include "server/lua/sandbox.h"

@@ -163,6 +163,12 @@ test("scripts share messages and objects", function(world)
   expect(run(ann, { "objects", "brick" }), {})
 end)
 
+test("scripts seat players on the stage and in parties", function(world)
+  local ann = world:join("Ann")
+  run(ann, { ":setStage", true }, { ":setParty", "red" }, { try = { ":setParty", "blue" } })
+  expect(world:command("/Voice").players, { { onStage = true, party = "red" } })
+end)
+
 test("standing on the border of a region does not flicker", function(world)
   local ann = world:join("Ann")
   for _, x in ipairs { 1.05, 0.9, 1.05, 0.9, 0.5 } do
