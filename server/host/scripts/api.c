@@ -56,7 +56,9 @@ static int gather_time(lua_State *lua) {
 }
 
 static int gather_clock(lua_State *lua) {
-    lua_pushnumber(lua, (double)run_of(lua)->game->env.clock.age_us / US_PER_S);
+    ScriptRun *run = run_of(lua);
+    run->has_read_clock = true;
+    lua_pushnumber(lua, (double)run->game->env.clock.age_us / US_PER_S);
     return 1;
 }
 

@@ -49,6 +49,7 @@ struct ScriptRun {
     Program *program; // NULL if the content has no scripts
     CpuClock *clock;
     bool is_read_only;
+    bool has_read_clock; // in any run so far
     ARRAY(ScriptAction) actions;
     Ranking timers; // the soonest is last
     Rate log_rate;

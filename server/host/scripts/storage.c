@@ -33,6 +33,11 @@ static void stage_value(lua_State *lua, Character *owner, const char *name, cons
     run_require(lua, before);
 }
 
+static void store_clock(Host *host, const ScriptAction *action) {
+    (void)action;
+    environment_store_clock(&host->game->env);
+}
+
 // --- Values and leaderboards. ---
 
 static const char *check_value_name(lua_State *lua) {
@@ -69,6 +74,10 @@ static int set(lua_State *lua, Character *owner) {
         old_key = score_key(board, transaction_value(run->game->transaction, owner, name));
     }
     stage_value(lua, owner, name, text);
+    // The value may hold a reading of the clock, which must not lie ahead of it after a crash.
+    if (run->has_read_clock && !run_staged(lua, store_clock, NULL, 0)) {
+        run_stage(lua, (ScriptAction){.apply = store_clock});
+    }
     if (board) {
         run_rerank(lua, &board->ranking, (RankEntry){old_key, owner->player_id, NULL},
                    score_key(board, text));
@@ -137,11 +146,6 @@ static const char *check_timer_name(lua_State *lua, int index) {
     luaL_argcheck(lua, timer_handler(run_of(lua)->program, name), index,
                   "no gather.timer has that name");
     return name;
-}
-
-static void store_clock(Host *host, const ScriptAction *action) {
-    (void)action;
-    environment_store_clock(&host->game->env);
 }
 
 // Returns whether there was one before.
