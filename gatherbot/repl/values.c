@@ -62,6 +62,10 @@ double values_real(const cJSON *value) {
 }
 
 static double element(const cJSON *array, int count, int index) {
+    if (cJSON_IsObject(array) && count == 3) {
+        const cJSON *axis = values_member(array, (const char *[]){"x", "y", "z"}[index]);
+        return !axis && index == 1 ? 0 : values_real(axis);
+    }
     bool fits = cJSON_IsArray(array) && cJSON_GetArraySize(array) == count;
     return fits ? values_real(cJSON_GetArrayItem(array, index)) : NAN;
 }

@@ -18,7 +18,8 @@ const cJSON *values_member(const cJSON *request, const char *name);
 // A number, or text that spells one. Anything else is NaN.
 double values_real(const cJSON *value);
 
-// Anything but an array of `count` values is all NaN. A NULL value leaves `reals` as it is.
+// An array of `count` values, or a position as content has it, {x, y, z}. Anything else is all NaN.
+// A NULL value leaves `reals` as it is.
 void values_reals(const cJSON *value, double *reals, int count);
 void values_floats(const cJSON *value, float *floats, int count);
 

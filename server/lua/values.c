@@ -103,7 +103,9 @@ static void encode(Encoder *encoder, cJSON *parent, const char *key, int depth) 
         lua_settop(lua, value + 1);
         int type = lua_rawgeti(lua, value + 1, i);
         if (is_object ? type != LUA_TSTRING : type != LUA_TNUMBER || lua_tointeger(lua, -1) != i) {
-            luaL_error(lua, "%s has a table whose keys are neither all strings nor 1, 2, 3...",
+            luaL_error(lua,
+                       "%s has a table whose keys are neither all strings nor 1, 2, 3...; "
+                       "to use an id as a key, write tostring(id)",
                        encoder->what);
         }
         const char *name = is_object ? check_text(encoder, -1) : NULL;

@@ -11,7 +11,7 @@ local PATIENCE_S = 600
 -- that takes it away, and the fields that name it.
 local THINGS = {
   resourceEntered = { id = "resourceId", left = "resourceLeft", names = { "kind" } },
-  fixtureEntered = { id = "fixtureId", left = "fixtureLeft", names = { "name" } },
+  fixtureEntered = { id = "fixtureId", left = "fixtureLeft", names = { "name", "type" } },
   groundItemEntered = { id = "groundItemId", left = "groundItemLeft", names = { "itemId" } },
   objectEntered = { id = "objectId", left = "objectLeft", names = { "kind" } },
 }
@@ -42,7 +42,7 @@ local function matches(actual, expected)
       return false
     end
   end
-  return #actual == #expected
+  return #actual == #expected and (next(expected) ~= nil or next(actual) == nil)
 end
 
 function expect(actual, expected)
@@ -61,7 +61,7 @@ local function note_thing(client, kind, message)
     local id = message[thing.id]
     local key = id and entered .. id
     if kind == entered then
-      client.things[key] = { names = thing.names, fields = message }
+      client.things[key] = { id = thing.id, names = thing.names, fields = message }
     elseif kind == thing.left then
       client.things[key] = nil
     elseif client.things[key] then
@@ -87,6 +87,8 @@ local function poll(client)
       end
     elseif kind == "bagUpdated" then
       client.bag[message.index] = message
+    elseif kind == "skillUpdated" then
+      client.skills[message.skill] = message
     elseif kind == "requestRefused" or kind == "disconnected" then
       client.refusal = message
     elseif kind == "callResult" and request_id == client.request_id then
@@ -129,17 +131,29 @@ function Client:refused(kind, fields)
 end
 
 function Client:received(kind)
+  native.check("message", kind)
   local messages = poll(self).inbox[kind] or {}
   self.inbox[kind] = nil
   return messages
 end
 
 function Client:count(item)
+  native.check("item", item)
   local count = 0
   for _, cell in pairs(poll(self).bag) do
     count = count + (cell.itemId == item and cell.quantity or 0)
   end
   return count
+end
+
+function Client:level(skill)
+  native.check("skill", skill)
+  return poll(self).skills[skill].level
+end
+
+function Client:xp(skill)
+  native.check("skill", skill)
+  return poll(self).skills[skill].xp
 end
 
 function Client:get(name)
@@ -151,18 +165,27 @@ function Client:position()
 end
 
 function Client:find(name)
-  local from, nearest = self:position(), nil
+  local from, nearest, seen = self:position(), nil, {}
   local function cost(fields)
     return distance(from, fields.position) + (fields.depleted and 1e9 or 0)
   end
   for _, thing in pairs(self.things) do
     for _, field in ipairs(thing.names) do
-      if thing.fields[field] == name and (not nearest or cost(thing.fields) < cost(nearest)) then
-        nearest = thing.fields
+      seen[thing.fields[field]] = true
+      if thing.fields[field] == name and (not nearest or cost(thing.fields) < cost(nearest.fields)) then
+        nearest = thing
       end
     end
   end
-  return nearest or error(("%s sees no %s"):format(self.name, name), 0)
+  if not nearest then
+    local names = {}
+    for other in pairs(seen) do
+      names[#names + 1] = other
+    end
+    error(("%s sees no %s, only %s"):format(self.name, name, show(names, 1)), 0)
+  end
+  -- Only the id is its own, so that it can be the fields of a request.
+  return setmetatable({ [nearest.id] = nearest.fields[nearest.id] }, { __index = nearest.fields })
 end
 
 function Client:walk(to)
@@ -223,7 +246,7 @@ local World = {}
 
 function World.join(_, name)
   local client = { name = name, number = native.join(name), request_id = 0, sequence = 0 }
-  client.inbox, client.bag, client.things = {}, {}, {}
+  client.inbox, client.bag, client.skills, client.things = {}, {}, {}, {}
   native.wait(1) -- for all that is in range
   if not poll(client).id then
     error(("%s could not join: %s"):format(name, (client.refusal or {}).message), 0)
@@ -246,6 +269,20 @@ end
 
 function World.errors()
   return native.errors()
+end
+
+-- With a dot for the colon, each argument would be taken for the one before it.
+for _, class in ipairs { Client, World } do
+  for name, method in pairs(class) do
+    if type(method) == "function" then
+      class[name] = function(self, ...)
+        if self ~= World and getmetatable(self) ~= Client then
+          error(("write :%s(), with a colon"):format(name), 0)
+        end
+        return method(self, ...)
+      end
+    end
+  end
 end
 
 local tests = {}

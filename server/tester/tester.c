@@ -1,5 +1,6 @@
 #include "server/tester/tester.h"
 
+#include "base/did_you_mean.h"
 #include "base/text.h"
 #include "server/game/game_parts.h"
 #include "server/host/scripts/fields.h"
@@ -65,17 +66,40 @@ static int native_leave(lua_State *lua) {
     return 0;
 }
 
-static int native_send(lua_State *lua) {
-    const char *name = luaL_checkstring(lua, 2);
-    Message message = {.request_id = (uint32_t)luaL_optinteger(lua, 4, 0)};
+static MessageType check_type(lua_State *lua, int index, bool is_request) {
+    DidYouMean typo = {.typed = luaL_checkstring(lua, index)};
     for (uint32_t type = 0; type < MESSAGE_TYPE_LIMIT; type++) {
-        if ((message_is_request(type) || type == MESSAGE_MOVE) &&
-            strcmp(message_name(type), name) == 0) {
-            message.type = (MessageType)type;
+        const char *name = message_name(type);
+        if (name && is_request == (message_is_request(type) || type == MESSAGE_MOVE)) {
+            if (strcmp(name, typo.typed) == 0) {
+                return (MessageType)type;
+            }
+            did_you_mean_offer(&typo, name);
         }
     }
-    if (!message.type) {
-        return luaL_error(lua, "there is no request \"%s\"", name);
+    return program_fail_unknown(lua, is_request ? "request" : "message", typo.typed, typo.best);
+}
+
+// A test that looks for a misspelt thing would find none, and might pass.
+static int native_check(lua_State *lua) {
+    const char *noun = luaL_checkstring(lua, 1);
+    if (strcmp(noun, "message") == 0) {
+        check_type(lua, 2, false);
+    } else {
+        fields_check_number(lua, 2, &game_of(lua)->env.catalog,
+                            strcmp(noun, "item") == 0 ? CONTENT_ITEMS : CONTENT_SKILLS);
+    }
+    return 0;
+}
+
+static int native_send(lua_State *lua) {
+    Message message;
+    memset(&message, 0, sizeof message);
+    message.type = check_type(lua, 2, true);
+    message.request_id = (uint32_t)luaL_optinteger(lua, 4, 0);
+    if (message.type == MESSAGE_GAME_MESSAGE) {
+        message.game_message.to = "server";
+        message.game_message.is_reliable = true;
     }
     luaL_checktype(lua, 3, LUA_TTABLE);
     fields_read(lua, 3, &game_of(lua)->env.catalog, &message);
@@ -84,7 +108,7 @@ static int native_send(lua_State *lua) {
     }
     if (!test_player_send(check_player(lua), &message)) {
         return luaL_error(lua, "the player has left, or a field of that %s is over its limit",
-                          name);
+                          message_name(message.type));
     }
     return 0;
 }
@@ -146,11 +170,17 @@ static int print(lua_State *lua) {
 
 // The prelude takes the natives, and returns the list of tests and the function that runs one.
 static int load_suite(lua_State *lua) {
-    static const luaL_Reg NATIVES[] = {{"join", native_join},   {"leave", native_leave},
-                                       {"send", native_send},   {"receive", native_receive},
-                                       {"wait", native_wait},   {"command", native_command},
-                                       {"value", native_value}, {"errors", native_errors},
-                                       {"name", native_name},   {NULL, NULL}};
+    static const luaL_Reg NATIVES[] = {{"join", native_join},
+                                       {"leave", native_leave},
+                                       {"send", native_send},
+                                       {"receive", native_receive},
+                                       {"wait", native_wait},
+                                       {"command", native_command},
+                                       {"value", native_value},
+                                       {"errors", native_errors},
+                                       {"name", native_name},
+                                       {"check", native_check},
+                                       {NULL, NULL}};
     Suite *suite = suite_of(lua);
     const FileImage *prelude = embedded_prelude.files;
     library_open(lua);
@@ -183,6 +213,12 @@ static void keep_log(void *context, LogLevel level, const LogFields *fields, con
     }
 }
 
+// Lua blames a native's error on its caller, which is no line of the maker's.
+static const char *without_prelude(const char *message) {
+    const char *rest = strstr(message, ": ");
+    return rest && strncmp(message, "prelude:", strlen("prelude:")) == 0 ? rest + 2 : message;
+}
+
 static void report(Tester *tester, Suite *suite, const Outcome *outcome) {
     bool passed = outcome->ok && suite->errors.size == 0;
     ++*(passed ? &tester->passed : &tester->failed);
@@ -192,7 +228,7 @@ static void report(Tester *tester, Suite *suite, const Outcome *outcome) {
     if (!outcome->ok) {
         Error why;
         error_set(&why, "%s: %s", outcome->where[0] ? outcome->where : suite->path,
-                  outcome->message);
+                  without_prelude(outcome->message));
         add_line(&tester->report, why.message);
     }
     buffer_clear(&suite->output);

@@ -46,6 +46,12 @@ class Scripting(EndToEnd):
         self.assertIn("did you mean equipItem?", errors[4])
         self.assertIn("stats", [message["type"] for message in heard])
 
+    def test_a_position_may_be_written_as_in_content(self):
+        ada, bob = self.join(self.server, "Ada"), self.join(self.server, "Bob")
+        x, y, z = ada.expect("placed")["position"]
+        ada.send("move", position={"x": x + 1, "y": y, "z": z})
+        bob.expect("playerMoved", playerId=ada.id, position=[x + 1, y, z])
+
     def test_what_is_too_long_is_refused_with_its_limit(self):
         ada = self.join(self.server, "Ada")
         for request, fields, limit in [

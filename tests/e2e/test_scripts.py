@@ -64,6 +64,67 @@ class Scripts(EndToEnd):
         self.assertEqual(tested.returncode, 1)
         self.assertIn("scripts/b.lua:2: attempt to index a nil value", tested.stdout)
 
+    def test_a_slip_in_a_test_fails_it_and_is_named(self):
+        slips = {
+            'ann:request("dropitem")': 'there is no request "dropitem"; did you mean "dropItem"?',
+            'ann:request("dropItem", {itemId = "coins", quantiy = 2})': 'there is no field "quantiy"',
+            'ann:request("tradeOffer", {items = {{itemId = "hat", n = 2}}})': 'there is no field "n"',
+            'ann:received("notise")': 'there is no message "notise"; did you mean "notice"?',
+            'ann:count("aple")': 'there is no item "aple"; did you mean "apple"?',
+            'ann:level("cooking2")': 'there is no skill "cooking2"',
+            'ann:find("tree")': 'Ann sees no tree, only { "apple_tree" }',
+            'ann.count("apple")': "write :count(), with a colon",
+            "expect({a = 1}, {})": "expected {  }, but got { a = 1 }",
+        }
+        game = self.new_game()
+        (game / "tests/main.lua").write_text(
+            "".join(f'test("", function(w) local ann = w:join("Ann"); {slip} end)\n' for slip in slips)
+        )
+        tested = run("gatherd", "--content", game, "--test")
+        for line, message in enumerate(slips.values(), 1):
+            self.assertIn(f"tests/main.lua:{line}: {message}", tested.stdout)
+
+    def test_a_test_sees_skills_and_stations_and_has_the_defaults_of_the_repl(self):
+        game = self.new_game()
+        (game / "scripts/b.lua").write_text('gather.on("gameMessage", function(e) e.player:send("echo") end)')
+        (game / "tests/b.lua").write_text("""test("", function(world)
+            local ann = world:join("Ann")
+            ann:request("gameMessage", {topic = "hello"})
+            expect(ann:received("gameMessage"), {{topic = "echo"}})
+            expect({ann:level("picking"), ann:xp("picking")}, {1, 0})
+            ann:gather("apple_tree")
+            expect(ann:xp("picking"), 10)
+            world:command("/Spawn kiln 1 0 1")
+            world:wait(1)
+            expect(ann:find("kiln").name, "Old kiln")
+        end)""")
+        (game / "stations.json").write_text('[{"type": "kiln", "name": "Old kiln"}]')
+        self.assert_passes(game)
+
+    def test_check_counts_scripts_and_says_why_a_recipe_has_no_skill(self):
+        game = self.new_game()
+        (game / "game.json").write_text('{"skills": ["picking"]}')
+        (game / "recipes").mkdir()
+        (game / "recipes/hats.json").write_text('[{"output": "hat", "inputs": ["apple"], "xp": 1}]')
+        checked = run("gatherd", "--content", game, "--check").stdout
+        self.assertIn('recipes/hats.json: ignored: recipes with no "skill"', checked)
+        self.assertIn("1 script, 3 items", checked)
+
+    def test_a_kill_does_not_put_the_clock_behind_a_stored_reading(self):
+        game = self.new_game()
+        (game / "scripts/race.lua").write_text("""
+            gather.rpc("start", function(player) player:set("began", gather.clock()) end)
+            gather.rpc("finish", function(player) return gather.clock() - player:get("began") end)""")
+        server = self.start_server(arguments=["--content", game])
+        ann = self.join(server, "Ann")
+        ann.send("wait", ms=1500)
+        ann.send("call", name="start")
+        ann.expect("callResult")
+        server.stop(signal.SIGKILL)
+        ann = self.join(self.start_server(arguments=["--content", game]), "Ann")
+        ann.send("call", name="finish")
+        self.assertGreaterEqual(ann.expect("callResult")["result"], 0)
+
     def test_check_compiles_a_script_as_windows_saves_it(self):
         game = self.new_game()
         (game / "scripts/b.lua").write_bytes(b"\xef\xbb\xbflocal a\r\nlocal b\r\nif a then end end")

@@ -6,7 +6,8 @@
 ---@param body fun(world: World)
 function test(name, body) end
 
----Fails the test unless the two are equal. A table may have more named fields than are expected.
+---Fails the test unless the two are equal. A table may have more named fields than are expected,
+---but {} means an empty one.
 ---@param actual any
 ---@param expected any
 function expect(actual, expected) end
@@ -49,7 +50,8 @@ local Client = {}
 ---@return any
 function Client:call(name, args) end
 
----Sends any request, with the fields that `gatherbot repl` takes. It fails the test if refused.
+---Sends any request, with the fields that `gatherbot repl` takes, but positions as {x =, y =, z =}
+---and angles in degrees. It fails the test if it is refused.
 ---@param type string
 ---@param fields? table
 function Client:request(type, fields) end
@@ -70,6 +72,14 @@ function Client:received(type) end
 ---@return integer
 function Client:count(item) end
 
+---@param skill string
+---@return integer
+function Client:level(skill) end
+
+---@param skill string
+---@return number
+function Client:xp(skill) end
+
 ---A stored value of the player.
 ---@param name string
 ---@return any
@@ -78,8 +88,9 @@ function Client:get(name) end
 ---@return Place
 function Client:position() end
 
----The nearest resource or object of this kind, fixture of this name, or pile of this item. It has
----`position`, and `resourceId`, `objectId`, `fixtureId` or `groundItemId`.
+---The nearest resource or object of this kind, fixture of this name or type, or pile of this item.
+---It has `position`, and `resourceId`, `objectId`, `fixtureId` or `groundItemId`, and can be
+---passed as the fields of a request.
 ---@param name string
 ---@return table
 function Client:find(name) end

@@ -72,6 +72,9 @@ void report_write_text(const Report *report, Buffer *out) {
     // Errors come last, where a terminal still shows them.
     write_lines(report, REPORT_WARNING, out);
     write_lines(report, REPORT_ERROR, out);
+    if (report->script_count > 0) {
+        write_count(out, report->script_count, "script", ", ");
+    }
     write_count(out, report->item_count, "item", ", ");
     write_count(out, report->kind_count, "kind", " of resource; ");
     write_count(out, report->counts[REPORT_ERROR], "error", ", ");

@@ -25,6 +25,7 @@ typedef struct {
     // What content_load could read, whether or not it found errors.
     size_t item_count;
     size_t kind_count;
+    size_t script_count;
 } Report;
 
 void report_free(Report *report);

@@ -126,6 +126,7 @@ static bool apply_reread(Call *call, const Reread *reread) {
     const Content *content = admin_content(host->game);
     json_integer(call->json, "items", (int64_t)content->items.count);
     json_integer(call->json, "resources", (int64_t)content->kinds.count);
+    json_integer(call->json, "scripts", (int64_t)content->scripts.count);
     return true;
 }
 
@@ -199,7 +200,8 @@ static const Command COMMANDS[] = {
      .text = STATUS_TEXT},
     {"Reload", "", ROLE_ADMIN, EFFECT_CHANGES, reload,
      .help = "Reads the settings file and the content again, whole or not at all.",
-     .text = "Reloaded the settings, {items} items and {resources} kinds of resource."},
+     .text = "Reloaded the settings, {?scripts}the scripts, {/}{items} items and {resources} "
+             "kinds of resource."},
     {"Backup", "[FILE]", ROLE_ADMIN, EFFECT_ACTS, backup,
      .help = "Writes the world and the server's key to FILE, or among the scheduled backups.",
      .text = "Wrote {path} ({bytes:MB}). It holds the server's key: keep it private.",

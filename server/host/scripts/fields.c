@@ -3,7 +3,12 @@
 #include "server/host/scripts/program.h"
 #include "server/lua/values.h"
 
+#include <assert.h>
 #include <math.h>
+
+enum {
+    FIELDS_MAX = 16 // of a request, or of one element of its lists
+};
 
 // The table that it fills or reads is on top of the stack.
 typedef struct {
@@ -11,6 +16,8 @@ typedef struct {
     lua_State *lua;
     const Catalog *catalog;
     int strings;
+    const char *names[FIELDS_MAX + 1]; // of the fields that it has read, and NULL
+    size_t name_count;
 } TableVisitor;
 
 static ContentTable content_table(GatherTable table) {
@@ -122,7 +129,7 @@ static void push_field(FieldVisitor *visitor, const Field *field) {
 }
 
 void fields_push(lua_State *lua, const Catalog *catalog, const Message *message) {
-    TableVisitor own = {{.visit = push_field}, lua, catalog, 0};
+    TableVisitor own = {{.visit = push_field}, .lua = lua, .catalog = catalog};
     Message copy = *message;
     lua_newtable(lua);
     message_visit(&copy, &own.visitor);
@@ -136,6 +143,17 @@ static uint32_t read_scaled(lua_State *lua, const Field *field, double scale, do
         luaL_error(lua, "%s must be a number from 0 to %f", field->name, max / scale);
     }
     return (uint32_t)number;
+}
+
+uint32_t fields_check_number(lua_State *lua, int index, const Catalog *catalog,
+                             ContentTable table) {
+    const char *id = program_check_name(lua, index, ID_LENGTH_MAX);
+    uint32_t number = catalog_find(catalog, table, id);
+    if (number == 0) {
+        program_fail_unknown(lua, content_noun(table), id,
+                             content_nearest(catalog->content, table, id));
+    }
+    return number;
 }
 
 static const char *keep_string(const TableVisitor *own) {
@@ -162,8 +180,12 @@ static void read_list(TableVisitor *own, const Field *list) {
     }
     *(uint32_t *)list->value = (uint32_t)lua_rawlen(lua, -1);
     for (uint32_t i = 0; i < *(uint32_t *)list->value; i++) {
+        TableVisitor element = {own->visitor, lua, own->catalog, .strings = own->strings};
         lua_rawgeti(lua, -1, i + 1);
-        field_visit_element(&own->visitor, list, i);
+        field_visit_element(&element.visitor, list, i);
+        if (element.name_count > 0) {
+            program_check_fields(lua, lua_gettop(lua), element.names);
+        }
         lua_pop(lua, 1);
     }
 }
@@ -192,10 +214,7 @@ static void read_value(TableVisitor *own, const Field *field) {
         return;
     case FIELD_CATALOG:
         *(uint32_t *)value =
-            catalog_find(own->catalog, content_table(field->table), keep_string(own));
-        if (*(uint32_t *)value == 0) {
-            luaL_error(lua, "the content has no \"%s\"", lua_tostring(lua, -1));
-        }
+            fields_check_number(lua, -1, own->catalog, content_table(field->table));
         return;
     case FIELD_JSON:
         values_push_json(lua, -1, field->max, field->name);
@@ -225,6 +244,8 @@ static void read_field(FieldVisitor *visitor, const Field *field) {
     TableVisitor *own = (TableVisitor *)visitor;
     int top = lua_gettop(own->lua);
     if (field->name) {
+        assert(own->name_count < FIELDS_MAX);
+        own->names[own->name_count++] = field->name;
         lua_getfield(own->lua, top, field->name);
     }
     if (!lua_isnil(own->lua, -1)) {
@@ -233,7 +254,7 @@ static void read_field(FieldVisitor *visitor, const Field *field) {
         *(uint32_t *)field->value = 1;
     } else if (field->type == FIELD_ROTATION) {
         *(Rotation *)field->value = rotation_from_yaw(0);
-    } else if (field->type == FIELD_TEXT) {
+    } else if (field->type == FIELD_TEXT && !*(const char **)field->value) {
         *(const char **)field->value = "";
     }
     lua_settop(own->lua, top);
@@ -242,8 +263,10 @@ static void read_field(FieldVisitor *visitor, const Field *field) {
 void fields_read(lua_State *lua, int index, const Catalog *catalog, Message *message) {
     index = lua_absindex(lua, index);
     lua_newtable(lua);
-    TableVisitor own = {{.visit = read_field, .fills = true}, lua, catalog, lua_gettop(lua)};
+    TableVisitor own = {
+        {.visit = read_field, .fills = true}, lua, catalog, .strings = lua_gettop(lua)};
     lua_pushvalue(lua, index);
     message_visit(message, &own.visitor);
+    program_check_fields(lua, index, own.names);
     lua_pop(lua, 1);
 }

@@ -20,7 +20,7 @@ const char *const SCRIPT_EVENTS[] = {
 
 // --- Arguments. ---
 
-static int fail_unknown(lua_State *lua, const char *noun, const char *typed, const char *meant) {
+int program_fail_unknown(lua_State *lua, const char *noun, const char *typed, const char *meant) {
     return meant
                ? luaL_error(lua, "there is no %s \"%s\"; did you mean \"%s\"?", noun, typed, meant)
                : luaL_error(lua, "there is no %s \"%s\"", noun, typed);
@@ -37,7 +37,7 @@ static void check_among(lua_State *lua, const char *noun, const char *typed,
     for (size_t i = 0; names[i]; i++) {
         did_you_mean_offer(&typo, names[i]);
     }
-    fail_unknown(lua, noun, typed, typo.best);
+    program_fail_unknown(lua, noun, typed, typo.best);
 }
 
 const char *program_check_name(lua_State *lua, int index, size_t length_max) {
@@ -60,8 +60,8 @@ uint32_t program_check_id(lua_State *lua, int index, ContentTable table) {
         size_t count = content_count(content, table);
         bool guesses = count <= SCRIPT_HANDLERS_MAX;
         sandbox_charge(lua, guesses ? count * SANDBOX_BYTES_PER_STEP : 0);
-        fail_unknown(lua, content_noun(table), id,
-                     guesses ? content_nearest(content, table, id) : NULL);
+        program_fail_unknown(lua, content_noun(table), id,
+                             guesses ? content_nearest(content, table, id) : NULL);
     }
     return found;
 }

@@ -90,6 +90,9 @@ const Region *program_region(const Program *program, const char *name);
 
 // --- Readers of arguments. Each raises an error that says what was wrong. ---
 
+// `meant` may be NULL.
+int program_fail_unknown(lua_State *lua, const char *noun, const char *typed, const char *meant);
+
 // Plain text of 1 to `length_max` bytes.
 const char *program_check_name(lua_State *lua, int index, size_t length_max);
 

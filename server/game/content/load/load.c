@@ -279,6 +279,7 @@ Content *content_load_with(FileSet files, ContentAssets assets, Report *report) 
     free(sorted);
     report->item_count = content->items.count;
     report->kind_count = content->kinds.count;
+    report->script_count = content->scripts.count;
     if (report->counts[REPORT_ERROR] > errors_before) {
         content_destroy(content);
         return NULL;

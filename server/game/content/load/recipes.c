@@ -327,6 +327,12 @@ static void read_skill(Reading *reading) {
     }
     const char *usual = reading->custom.skill ? reading->custom.skill : reading->draft.prefix;
     Loader *loader = reading->loader;
+    if (!*named && !reading->custom.skill && loader->skills_are_listed &&
+        content_find(loader->content, CONTENT_SKILLS, usual) == CONTENT_NONE) {
+        entry_note_ignored(entry, "recipes with no \"skill\", as the file is not named after one");
+        reading->draft.is_left_out = true;
+        return;
+    }
     recipe->skill = *named || loader->skills_are_listed
                         ? loader_skill(loader, entry, "skill", *named ? named : usual)
                         : loader_declare_skill(loader, entry, "skill", usual);
