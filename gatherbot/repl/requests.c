@@ -8,6 +8,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define WAIT_MAX_MS 86400000.0
@@ -143,7 +144,34 @@ void requests_encode(const GatherClient *client, const cJSON *request, Message d
     message_visit(&defaults, &encoder.visitor);
 }
 
+typedef struct {
+    FieldVisitor visitor;
+    const char *name;
+    bool is_found;
+} FieldSearch;
+
+static void search_field(FieldVisitor *visitor, const Field *field) {
+    FieldSearch *search = (FieldSearch *)visitor;
+    search->is_found |= strcmp(field->name, search->name) == 0;
+}
+
+// The request still goes, since a program may pass on a message that has more than it needs.
+static void warn_of_unknown_fields(const cJSON *request, Message message) {
+    for (const cJSON *member = request->child; member; member = member->next) {
+        FieldSearch search = {{search_field, .fills = true}, .name = member->string};
+        message_visit(&message, &search.visitor);
+        if (!search.is_found && strcmp(search.name, "type") != 0 &&
+            strcmp(search.name, "requestId") != 0) {
+            char shown[DID_YOU_MEAN_LENGTH_MAX];
+            text_escape(shown, sizeof shown, search.name);
+            fprintf(stderr, "gatherbot: %s has no field \"%s\", so that is ignored\n",
+                    message_name(message.type), shown);
+        }
+    }
+}
+
 static void send_message(Script *script, const cJSON *request, const Message *defaults) {
+    warn_of_unknown_fields(request, *defaults);
     uint8_t fields[RECORD_SIZE_MAX - RECORD_HEADER_SIZE_MAX];
     Stream body = stream_writer(fields, sizeof fields);
     uint32_t type = defaults->type;

@@ -46,6 +46,11 @@ class Scripting(EndToEnd):
         self.assertIn("did you mean equipItem?", errors[4])
         self.assertIn("stats", [message["type"] for message in heard])
 
+    def test_a_field_that_is_ignored_is_named(self):
+        result, heard = self.script('{"type":"chat","text":"hi","txet":"ho","requestId":1}')
+        self.assertEqual(result.stderr, 'gatherbot: chat has no field "txet", so that is ignored\n')
+        self.assertIn("requestDone", [message["type"] for message in heard])
+
     def test_a_position_may_be_written_as_in_content(self):
         ada, bob = self.join(self.server, "Ada"), self.join(self.server, "Bob")
         x, y, z = ada.expect("placed")["position"]
