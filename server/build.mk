@@ -14,4 +14,4 @@ $(call part,os,server/os $(call embed,template,config/template,$(shell find conf
 
 $(call program,gatherd,server/main.c,os tester host game gltf relay protocol platform base,\
 	libuv libenet lua5.4 sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
-	$(GAME_PACKAGES))
+	openssl $(GAME_PACKAGES))

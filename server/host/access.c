@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Rates are kept for this many buckets of addresses, so their memory is fixed.
+// Rates are kept for this many buckets of addresses in each family, so their memory is fixed.
 enum {
     ADDRESS_BUCKET_BITS = 12
 };
@@ -31,6 +31,7 @@ typedef enum {
 
 typedef struct {
     Address from;
+    bool is_local; // known to be on this machine
     VisitStage stage;
     uint64_t gives_up_us; // 0 until its login has had to wait
     bool was_throttled;
@@ -57,7 +58,8 @@ struct Access {
     LoginQueue pending;          // oldest first, and at most one for each slot
     uint64_t retry_us;           // none of those can go further sooner, unless there is news
     Visitor visitors[PEERS_MAX]; // by slot
-    AddressRates rates[1 << ADDRESS_BUCKET_BITS];
+    AddressRates ipv4_rates[1 << ADDRESS_BUCKET_BITS];
+    AddressRates ipv6_rates[1 << ADDRESS_BUCKET_BITS];
     AddressRates loopback_rates;
 };
 
@@ -121,17 +123,27 @@ static bool reaches(uint32_t count, uint32_t limit) {
     return limit != 0 && count >= limit;
 }
 
+static bool is_same_site(Address a, Address b) {
+    return !address_is_ipv4(a) && !address_is_ipv4(b) && memcmp(a.ip, b.ip, 48 / 8) == 0;
+}
+
 static DisconnectReason check_address_limits(const Host *host, Address from, Error *why) {
     uint32_t connections = 0;
     uint32_t half_open = 0;
+    uint32_t from_site = 0;
     for (size_t slot = 0; slot < PEERS_MAX; slot++) {
         const Visitor *visitor = &host->access->visitors[slot];
-        if (visitor->stage != VISIT_NONE && address_same_subscriber(visitor->from, from)) {
+        if (visitor->stage == VISIT_NONE || visitor->is_local) {
+            continue;
+        }
+        from_site += is_same_site(visitor->from, from) ? 1 : 0;
+        if (address_same_subscriber(visitor->from, from)) {
             connections++;
             half_open += visitor->stage != VISIT_LOGGED_IN ? 1 : 0;
         }
     }
-    if (reaches(connections, host->settings->connections_per_address)) {
+    if (reaches(connections, host->settings->connections_per_address) ||
+        reaches(from_site / ADDRESSES_PER_SITE, host->settings->connections_per_address)) {
         return refuse(why, DISCONNECT_ADDRESS_LIMIT,
                       "Too many players are connected from your address.");
     }
@@ -142,15 +154,18 @@ static DisconnectReason check_address_limits(const Host *host, Address from, Err
     return DISCONNECT_NONE;
 }
 
-Verdict access_connect(Host *host, uint16_t slot, Address from) {
+Verdict access_connect(Host *host, uint16_t slot, const TransportPeer *peer) {
     Access *access = host->access;
+    Address from = peer->address;
+    bool is_local = address_is_loopback(from) && !peer->may_be_proxied;
     Verdict verdict = {0};
     verdict.refusal = check_ban(bans_of_address(&access->bans, from, host->unix_s), &verdict.why);
-    if (!verdict.refusal && !address_is_loopback(from)) {
+    if (!verdict.refusal && !is_local) {
         verdict.refusal = check_address_limits(host, from, &verdict.why);
     }
-    access->visitors[slot] =
-        (Visitor){.from = from, .stage = verdict.refusal ? VISIT_NONE : VISIT_HALF_OPEN};
+    access->visitors[slot] = (Visitor){.from = from,
+                                       .is_local = is_local,
+                                       .stage = verdict.refusal ? VISIT_NONE : VISIT_HALF_OPEN};
     return verdict;
 }
 
@@ -182,10 +197,11 @@ uint32_t access_leave(Host *host, uint16_t slot) {
 static AddressRates *rates_of(const Attempt *attempt) {
     Access *access = attempt->host->access;
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15; // spreads neighbours over the buckets
-    uint64_t hash = network_of(attempt->visitor->from).first * golden_ratio;
-    return address_is_loopback(attempt->visitor->from)
-               ? &access->loopback_rates
-               : &access->rates[hash >> (64 - ADDRESS_BUCKET_BITS)];
+    Address from = attempt->visitor->from;
+    uint64_t hash = network_bucket_key(from) * golden_ratio;
+    AddressRates *buckets = address_is_ipv4(from) ? access->ipv4_rates : access->ipv6_rates;
+    return attempt->visitor->is_local ? &access->loopback_rates
+                                      : &buckets[hash >> (64 - ADDRESS_BUCKET_BITS)];
 }
 
 // A client that has only a field for the password can give its invite there.
@@ -300,7 +316,7 @@ static DisconnectReason check_password(Attempt *attempt) {
     }
 
     // Past the limit not even the right one is looked at, or the answer would tell them apart.
-    bool is_loopback = address_is_loopback(attempt->visitor->from);
+    bool is_loopback = attempt->visitor->is_local;
     uint64_t interval_s = is_loopback ? LOOPBACK_GUESS_INTERVAL_S : GUESS_INTERVAL_S;
     RateLimit limit = {interval_s * US_PER_S, GUESS_BURST};
     Rate *guesses = &rates_of(attempt)->guesses;
@@ -411,8 +427,7 @@ static DisconnectReason check_storage(Attempt *attempt) {
 static bool is_within_rate(const Attempt *attempt, Rate *rate, uint64_t interval_s) {
     const Host *host = attempt->host;
     RateLimit limit = {interval_s * US_PER_S, 2 * host->settings->connections_per_address};
-    return limit.burst == 0 || address_is_loopback(attempt->visitor->from) ||
-           rate_allow(rate, limit, host->now_us);
+    return limit.burst == 0 || attempt->visitor->is_local || rate_allow(rate, limit, host->now_us);
 }
 
 static DisconnectReason check_new_account_rate(Attempt *attempt) {

@@ -7,9 +7,10 @@
 #include "protocol/message.h"
 #include "server/host/access/bans.h"
 #include "server/host/access/passes.h"
+#include "server/host/transport.h"
 
 enum {
-    // Wrong passwords from one address. Through a local tunnel everyone is loopback, so there a
+    // Wrong passwords from one address. Through a local UDP tunnel everyone is loopback, so there a
     // login past the limit waits for its turn, and is not refused.
     GUESS_BURST = 5,
     GUESS_INTERVAL_S = 10,
@@ -18,6 +19,9 @@ enum {
     ACCOUNT_GUESS_BURST = 3,
     ACCOUNT_GUESS_INTERVAL_S = 3600,
     LOGIN_WAIT_MAX_S = 4, // less than a step of the handshake may take
+
+    // An IPv6 /48 may have the connections of so many addresses.
+    ADDRESSES_PER_SITE = 16,
 
     // The burst of each is twice Access:uMaxPerAddress.
     LOGIN_INTERVAL_S = 1,
@@ -42,7 +46,7 @@ Bans *access_bans(Access *access);
 Passes *access_passes(Access *access);
 
 // Judges a new connection. One that is let in counts against its address until access_leave.
-Verdict access_connect(Host *host, uint16_t slot, Address from);
+Verdict access_connect(Host *host, uint16_t slot, const TransportPeer *peer);
 
 // Takes the next part of the ticket that a connection sends before its login.
 void access_add_ticket_part(Host *host, uint16_t slot, const Record *part);

@@ -149,7 +149,7 @@ uint16_t host_connected(Host *host, const TransportPeer *peer) {
     }
     Verdict verdict = {.refusal = DISCONNECT_SHUTDOWN, .why = {"The server is stopping."}};
     if (!host->stopping) {
-        verdict = access_connect(host, connection->slot, peer->address);
+        verdict = access_connect(host, connection->slot, peer);
     }
     if (verdict.refusal != DISCONNECT_NONE) {
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);

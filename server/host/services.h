@@ -29,6 +29,7 @@ typedef struct {
     uint16_t port;         // as bound
     uint16_t metrics_port; // as bound; 0 if it is off
     uint16_t api_port;     // likewise
+    uint16_t web_port;     // likewise
     uint64_t resident_bytes;
     // Since the start.
     uint64_t cpu_us;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "protocol/address.h"
+#include "server/host/access/proxies.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -114,7 +115,7 @@ const Setting SETTINGS[] = {
     {"Access:bAllowListOnly", SETTING_SWITCH, MEMBER(allow_list_only), "false",
      .help = "Admit only the allowed, the invited, moderators and admins."},
     {"Access:uMaxPerAddress", SETTING_WHOLE, MEMBER(connections_per_address), "32",
-     .help = "Connections from one address; loopback is exempt. 0 sets no limit.",
+     .help = "Connections from one address; loopback is exempt over UDP. 0 sets no limit.",
      .max = PEERS_MAX},
     {"Access:uMaxHalfOpenPerAddress", SETTING_WHOLE, MEMBER(half_open_per_address), "16",
      .help = "How many of those may not have logged in yet. 0 sets no limit.", .max = PEERS_MAX},
@@ -127,6 +128,29 @@ const Setting SETTINGS[] = {
      .help = "The audience (aud) that a ticket must have.", .needs_restart = true},
     {"Access:bAllowGuests", SETTING_SWITCH, MEMBER(allow_guests), "false",
      .help = "Once tickets are set up, also admit players who have none."},
+
+    {"Web:uPort", SETTING_PORT_OR_OFF, MEMBER(web_port), "off",
+     .help = "The TCP port of the WebSocket and the assets. 0 picks a free one.", .max = UINT16_MAX,
+     .needs_restart = true},
+    {"Web:sBindAddress", SETTING_WORD, MEMBER(web_bind_address), "127.0.0.1",
+     .help = "The address that they are served on. :: opens them to IPv4 and IPv6.",
+     .check = is_tcp_bind_address, .takes = TCP_BIND_ADDRESS, .needs_restart = true},
+    {"Web:sAssets", SETTING_TEXT, MEMBER(web_assets), "",
+     .help = "A folder of avatars and models, which anyone may download from /assets/.",
+     .needs_restart = true},
+    {"Web:sCertificate", SETTING_TEXT, MEMBER(web_certificate), "",
+     .help = "The PEM file with the TLS certificate and its chain. /Reload reads it again.",
+     .needs_restart = true},
+    {"Web:sKey", SETTING_TEXT, MEMBER(web_key), "",
+     .help = "The PEM file with that certificate's key. /Reload reads it again.",
+     .needs_restart = true},
+    {"Web:sProxies", SETTING_WORD, MEMBER(web_proxies), "",
+     .help = "The reverse proxies whose X-Forwarded-For is believed.", .check = proxies_are_valid,
+     .takes = "a list of addresses, or ranges such as 10.0.0.0/8", .needs_restart = true},
+    {"Web:sOrigins", SETTING_WORD, MEMBER(web_origins), "",
+     .help = "Other sites whose pages may connect and load assets. * admits all.",
+     .check = origins_are_valid, .takes = "a list of origins such as https://example.org",
+     .needs_restart = true},
 
     {"Api:uPort", SETTING_PORT_OR_OFF, MEMBER(api_port), "off",
      .help = "The TCP port of the backend API. 0 picks a free one.", .max = UINT16_MAX,

@@ -54,6 +54,14 @@ typedef struct {
     char ticket_audience[PATH_LENGTH_MAX + 1];
     bool allow_guests;
 
+    int32_t web_port; // SETTING_OFF, or 0 for a free one
+    char web_bind_address[PATH_LENGTH_MAX + 1];
+    char web_assets[PATH_LENGTH_MAX + 1];      // empty to serve no files
+    char web_certificate[PATH_LENGTH_MAX + 1]; // empty for plain HTTP
+    char web_key[PATH_LENGTH_MAX + 1];
+    char web_proxies[PATH_LENGTH_MAX + 1];
+    char web_origins[PATH_LENGTH_MAX + 1];
+
     int32_t api_port; // SETTING_OFF, or 0 for a free one
     char api_bind_address[PATH_LENGTH_MAX + 1];
     uint32_t api_requests_per_s;

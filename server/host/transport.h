@@ -38,6 +38,7 @@ typedef struct {
     const Transport *transport;
     void *handle;
     Address address;
+    bool may_be_proxied; // then loopback does not mean this machine, and is exempt from nothing
     // From TRANSPORT_DATAGRAM_SIZE_MIN to DATAGRAM_SIZE_MAX, as the client's path allows.
     uint16_t unreliable_size_max;
     uint16_t lane_size_max;

@@ -90,3 +90,11 @@ int bind_socket(int type, Address *address, const char *section, Error *error) {
     *address = address_of(&name);
     return bound;
 }
+
+int bind_accept(int listener, Address *from) {
+    SocketName name = {0};
+    int socket =
+        accept4(listener, &name.any, &(socklen_t){sizeof name}, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    *from = address_of(&name);
+    return socket;
+}

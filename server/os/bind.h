@@ -14,3 +14,6 @@ bool bind_resolve(int type, const char *name, uint16_t port, const char *section
 // Returns a non-blocking socket of `type`, or -1. A port of 0 becomes the one that was picked. The
 // address :: takes both families.
 int bind_socket(int type, Address *address, const char *section, Error *error);
+
+// Returns the listener's next connection, non-blocking, or -1.
+int bind_accept(int listener, Address *from);

@@ -206,6 +206,20 @@ static bool read_ticket_keys(Inputs *inputs, const Settings *settings) {
     return given == 0 || inputs->ticket_keys;
 }
 
+static bool read_certificate(Inputs *inputs, const Settings *settings) {
+    int given = !!settings->web_certificate[0] + !!settings->web_key[0];
+    if (given == 0 || settings->web_port == SETTING_OFF) {
+        return true;
+    }
+    Error error = {"TLS needs both Web:sCertificate and Web:sKey"};
+    inputs->certificate =
+        given == 2 ? certificate_read(settings->web_certificate, settings->web_key, &error) : NULL;
+    if (!inputs->certificate) {
+        add_error(&inputs->report, "Web:sCertificate", &error);
+    }
+    return inputs->certificate;
+}
+
 bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_force) {
     bool is_reload = in_force != NULL;
     *inputs = (Inputs){0};
@@ -218,8 +232,8 @@ bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_forc
     }
     read_command_line(inputs, options);
     const Settings *paths = is_reload ? in_force : &inputs->settings;
-    inputs->settings_valid =
-        inputs->report.counts[REPORT_ERROR] == 0 && read_ticket_keys(inputs, paths);
+    inputs->settings_valid = inputs->report.counts[REPORT_ERROR] == 0 &&
+                             read_ticket_keys(inputs, paths) && read_certificate(inputs, paths);
 
     const char *folder = paths->content_folder;
     inputs->content = folder[0] != '\0' ? load_content_folder(folder, &inputs->report)
@@ -235,6 +249,7 @@ bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_forc
 
 void inputs_free(Inputs *inputs) {
     ticket_keys_destroy(inputs->ticket_keys);
+    certificate_destroy(inputs->certificate);
     if (inputs->content) {
         content_destroy(inputs->content);
     }

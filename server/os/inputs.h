@@ -6,6 +6,7 @@
 #include "server/game/content/content.h"
 #include "server/host/settings.h"
 #include "server/os/ticket_keys.h"
+#include "server/os/web/certificate.h"
 
 // gatherd's command line. The strings are the arguments' own, or the environment's. Those that were
 // not given are NULL.
@@ -28,8 +29,9 @@ typedef struct {
 typedef struct {
     Settings settings;
     bool settings_valid;
-    Content *content;        // NULL if it has an error, or has been taken over
-    TicketKeys *ticket_keys; // likewise, and if tickets are not set up
+    Content *content;         // NULL if it has an error, or has been taken over
+    TicketKeys *ticket_keys;  // likewise, and if tickets are not set up
+    Certificate *certificate; // likewise, and if the web port has no TLS
     Report report;
 } Inputs;
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "platform/clock.h"
 #include "protocol/address.h"
+#include "server/host/access/network.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -176,8 +177,8 @@ static size_t bucket_of(const LogFields *fields) {
     Address address;
     if (fields->address && address_parse(fields->address, &address) &&
         !address_is_loopback(address)) {
-        Address subscriber = address_subscriber(address);
-        hash = mix(hash, subscriber.ip, sizeof subscriber.ip);
+        uint64_t key = network_bucket_key(address);
+        hash = mix(hash, &key, sizeof key);
     } else {
         hash = mix(hash, &fields->player_id, sizeof fields->player_id);
     }

@@ -16,6 +16,7 @@
 #include "server/os/store/store.h"
 #include "server/os/systemd.h"
 #include "server/os/udp/udp_server.h"
+#include "server/os/web/web_server.h"
 
 #include <signal.h>
 #include <sodium.h>
@@ -38,6 +39,7 @@ typedef struct {
     uv_loop_t uv;
     Loop *loop;
     UdpServer *udp;
+    WebServer *web;
     Http *http;
     Http *api;
     Store *store;
@@ -84,6 +86,10 @@ static void finish_reread(Job *job) {
         ticket_keys_destroy(reread->server->ticket_keys);
         reread->server->ticket_keys = inputs->ticket_keys;
         inputs->ticket_keys = NULL;
+        if (inputs->certificate) {
+            web_server_set_certificate(reread->server->web, inputs->certificate);
+            inputs->certificate = NULL;
+        }
     }
     reread->done(reread->request,
                  &(Reread){.settings = inputs->settings_valid ? &inputs->settings : NULL,
@@ -201,6 +207,7 @@ static ProcessFigures figures(void *context) {
     ProcessFigures result = {.port = udp_server_address(server->udp).port,
                              .metrics_port = server->http ? http_address(server->http).port : 0};
     result.api_port = server->api ? http_address(server->api).port : 0;
+    result.web_port = server->web ? web_server_address(server->web).port : 0;
     result.send_failures = udp_server_send_failures(server->udp);
     loop_add_figures(server->loop, &result);
     store_add_figures(server->store, &result);
@@ -295,7 +302,7 @@ static bool is_over(const Server *server, uint64_t now_us) {
     }
     return now_us >= server->stop_deadline_us ||
            ((host_is_stopped(server->host) || store_failure(server->store)) &&
-            udp_server_is_quiet(server->udp));
+            udp_server_is_quiet(server->udp) && (!server->web || web_server_is_quiet(server->web)));
 }
 
 // Always in this order: time, input, the host's work, the next commit, output.
@@ -304,6 +311,9 @@ static uint64_t take_turn(void *context, uint64_t now_us) {
     Host *host = server->host;
     host_set_time(host, now_us, clock_unix_s());
     udp_server_receive(server->udp, host, now_us);
+    if (server->web) {
+        web_server_receive(server->web, host, now_us);
+    }
     store_update(server->store, host, now_us);
     server->stop_wanted |= store_failure(server->store) != NULL;
     jobs_update(&server->rereads);
@@ -315,6 +325,9 @@ static uint64_t take_turn(void *context, uint64_t now_us) {
     uint64_t host_us = host_update(host);
     store_commit(server->store, host);
     uint64_t udp_us = udp_server_send(server->udp);
+    if (server->web) {
+        web_server_send(server->web);
+    }
 
     if (server->http) {
         http_update(server->http);
@@ -352,6 +365,16 @@ static bool open_ports(Server *server, Error *error) {
                                         COUNT_OF(METRICS_ROUTES), .context = server},
                              error);
     return server->http;
+}
+
+static bool open_web(Server *server, Inputs *inputs, Error *error) {
+    if (server->settings.web_port == SETTING_OFF) {
+        return true;
+    }
+    server->web = web_server_open(&server->uv, &server->settings, server->folder.path,
+                                  inputs->certificate, error);
+    inputs->certificate = NULL;
+    return server->web;
 }
 
 static bool open_api(Server *server, Error *error) {
@@ -437,6 +460,12 @@ static void log_start(const Server *server, const Report *report) {
         log_event(log, LOG_LEVEL_INFO, fields, "metrics are at http://%s/metrics",
                   address_text(http_address(server->http)).text);
     }
+    if (server->web) {
+        Address web = web_server_address(server->web);
+        log_event(log, LOG_LEVEL_INFO, fields, "the WebSocket is at %s://%s/ws, %s",
+                  settings->web_certificate[0] ? "wss" : "ws", address_text(web).text,
+                  address_is_loopback(web) ? "for this machine only" : "open to the network");
+    }
     if (server->api) {
         Address api = http_address(server->api);
         log_event(log, LOG_LEVEL_INFO, fields, "the backend API is at http://%s/v1%s",
@@ -467,8 +496,9 @@ static void start(Server *server) {
         inputs.ticket_keys = NULL;
         logger_set_level(server->logger, server->settings.log_level);
         if (data_folder_open(&server->folder, server->options->data_folder, &error) &&
-            open_ports(server, &error) && open_api(server, &error) &&
-            open_world(server, &inputs, &error) && open_consoles(server, &error)) {
+            open_ports(server, &error) && open_web(server, &inputs, &error) &&
+            open_api(server, &error) && open_world(server, &inputs, &error) &&
+            open_consoles(server, &error)) {
             server->huge_pages = huge_pages_start();
             server->loop = loop_open(&server->uv, (LoopCallbacks){take_turn, on_signal, server});
             log_start(server, &inputs.report);
@@ -492,6 +522,9 @@ static void close_all(Server *server) {
     }
     if (server->api) {
         http_close(server->api);
+    }
+    if (server->web) {
+        web_server_close(server->web);
     }
     ticket_keys_destroy(server->ticket_keys);
     if (server->host) {

@@ -233,8 +233,8 @@ TestPlayer *test_world_join(TestWorld *world, const char *name) {
     TestPlayer *player = memory_alloc(1, sizeof *player);
     ARRAY_PUSH(&world->players, player);
     player->world = world;
-    TransportPeer peer = {&TRANSPORT, player, ADDRESS_IPV4(127, 0, 0, 1, 1), UNRELIABLE_SIZE_MAX,
-                          0};
+    TransportPeer peer = {&TRANSPORT, player, ADDRESS_IPV4(127, 0, 0, 1, 1),
+                          .unreliable_size_max = UNRELIABLE_SIZE_MAX};
     player->slot = host_connected(world->host, &peer);
     shake_hands(player, name);
     test_player_send(

@@ -56,8 +56,7 @@ class Client:
         self.server_key = server_key
         self.welcome: Fields = {}
         self._address = address
-        self._host = enet.Host(None, 1, 2, 0, 0)
-        self._peer = self._host.connect(enet.Address(address[0].encode(), address[1]), 2)
+        self._open()
         self._outward = self._inward = CipherState(ChaChaPolyCipher())  # no key until step 5
         self._lane: Lane | None = None
         self._decoder = Decoder()
@@ -72,7 +71,7 @@ class Client:
         self, name: str, password: str = "", features: int = 0, version: int = 2, **appearance: Any
     ) -> None:
         """Returns once the present has all arrived."""
-        self._wait(lambda: self._peer.state == enet.PEER_STATE_CONNECTED, "the connection")
+        self._wait(self._is_open, "the connection")
         self._shake_hands(version)
         appearance = {"avatar": "", "heightMm": 1600, "leftHanded": False, **appearance}
         access = {"name": name, "password": password, "invite": ""}
@@ -179,6 +178,14 @@ class Client:
     def _exchange(self, packet: bytes) -> bytes:
         self._send_packet(0, packet)
         return self._wait(lambda: self._joining_packets, "the next step of joining").pop(0)
+
+    def _open(self) -> None:
+        hostname, port = self._address
+        self._host = enet.Host(None, 1, 2, 0, 0)
+        self._peer = self._host.connect(enet.Address(hostname.encode(), port), 2)
+
+    def _is_open(self) -> bool:
+        return self._peer.state == enet.PEER_STATE_CONNECTED
 
     def _send_packet(self, channel: int, data: bytes) -> None:
         flags = enet.PACKET_FLAG_UNSEQUENCED if channel else enet.PACKET_FLAG_RELIABLE

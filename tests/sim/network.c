@@ -140,7 +140,7 @@ static void accept_wire(SimNetwork *network, Host *host, SimWire *wire) {
         (uint16_t)(mtu_of(wire) - (DATAGRAM_SIZE_MAX - UNRELIABLE_SIZE_MAX));
     wire->slot = host_connected(
         host, &(TransportPeer){wire->conditions->is_stream ? &STREAM : &DATAGRAMS, wire,
-                               wire->address, unreliable_size_max, mtu_of(wire)});
+                               wire->address, false, unreliable_size_max, mtu_of(wire)});
 }
 
 static void arrive_at_server(SimNetwork *network, Host *host, const SimPacket *packet) {

@@ -66,3 +66,15 @@ bool network_contains(Network network, Address address) {
     return is_ipv4(network) == address_is_ipv4(address) &&
            widen(network_of(address), network.prefix_bits).first == network.first;
 }
+
+static uint64_t one_of_sixteen(uint64_t prefix) {
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15; // spreads neighbours
+    return prefix * golden_ratio >> 60;
+}
+
+uint64_t network_bucket_key(Address address) {
+    uint64_t first = network_of(address).first;
+    return address_is_ipv4(address)
+               ? first
+               : first >> 32 << 32 | one_of_sixteen(first >> 16) << 4 | one_of_sixteen(first);
+}

@@ -19,3 +19,7 @@ bool network_parse(const char *text, Network *network);
 AddressText network_text(Network network);
 
 bool network_contains(Network network, Address address);
+
+// For a table of fixed size, whose buckets addresses must share. Whoever has an IPv6 /48 has 65,536
+// subscribers' addresses, so all those get only 16 keys between them, and a /32 gets 256.
+uint64_t network_bucket_key(Address address);

@@ -43,6 +43,7 @@ static bool status(Call *call) {
         {"port", figures.port},
         {"metricsPort", figures.metrics_port},
         {"apiPort", figures.api_port},
+        {"webPort", figures.web_port},
         {"timeMs", host->now_us / US_PER_MS},
         {"uptimeMs", (host->now_us - host->started_us) / US_PER_MS},
         {"players", players_count(host->players)},

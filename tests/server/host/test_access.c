@@ -1,3 +1,4 @@
+#include "base/map.h"
 #include "base/text.h"
 #include "server/host/access.h"
 #include "server/host/access/password.h"
@@ -113,11 +114,38 @@ START_TEST(logging_in_again_and_again_is_limited_per_address) {
 }
 END_TEST
 
+START_TEST(an_ipv6_site_uses_up_only_its_own_rates) {
+    Sim *sim = sim_create(&(SimDef){.settings = {"uMaxPerAddress=1"}});
+    Address from = {{0x20, 0x01, 0x0d, 0xb8, 0, 1}, 1000};
+    Map keys = {0};
+    for (uint32_t subnet = 0; subnet <= UINT16_MAX; subnet++) {
+        from.ip[6] = (uint8_t)(subnet >> 8);
+        from.ip[7] = (uint8_t)subnet;
+        map_put(&keys, &(uint64_t){network_bucket_key(from)}, sizeof(uint64_t), 0);
+    }
+    ck_assert_uint_eq(keys.count, 16);
+    map_free(&keys);
+
+    for (uint16_t slot = 100; slot < 100 + ADDRESSES_PER_SITE; slot++) {
+        from.ip[7]--;
+        TransportPeer peer = {.address = from};
+        ck_assert_int_eq(access_connect(sim->host, slot, &peer).refusal, DISCONNECT_NONE);
+    }
+    from.ip[7]--;
+    expect_out(sim, LOGIN("Ann"), from, "addressLimit");
+    from.ip[5]++;
+    expect_in(sim, LOGIN("Ann"), from);
+    sim_destroy(sim);
+}
+END_TEST
+
 START_TEST(half_open_connections_have_a_limit_of_their_own) {
     Sim *sim = sim_create(&(SimDef){.settings = {"uMaxHalfOpenPerAddress=2"}});
     expect_in(sim, LOGIN("Ann"), FAR);
-    ck_assert_int_eq(access_connect(sim->host, 100, FAR).refusal, DISCONNECT_NONE);
-    ck_assert_int_eq(access_connect(sim->host, 101, FAR).refusal, DISCONNECT_NONE);
+    ck_assert_int_eq(access_connect(sim->host, 100, &(TransportPeer){.address = FAR}).refusal,
+                     DISCONNECT_NONE);
+    ck_assert_int_eq(access_connect(sim->host, 101, &(TransportPeer){.address = FAR}).refusal,
+                     DISCONNECT_NONE);
     expect_out(sim, LOGIN("Bob"), FAR, "addressLimit");
     access_leave(sim->host, 100);
     expect_in(sim, LOGIN("Bob"), FAR);
@@ -581,6 +609,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, guesses_of_the_password_are_limited_per_address);
     tcase_add_test(tests, connections_are_limited_per_address_but_not_on_loopback);
     tcase_add_test(tests, logging_in_again_and_again_is_limited_per_address);
+    tcase_add_test(tests, an_ipv6_site_uses_up_only_its_own_rates);
     tcase_add_test(tests, half_open_connections_have_a_limit_of_their_own);
     tcase_add_test(tests, a_ban_gives_its_reason_outlasts_a_crash_and_ends);
     tcase_add_test(tests, a_banned_network_is_put_out_and_kept_out);

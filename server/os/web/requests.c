@@ -1,0 +1,156 @@
+#include "server/os/web/requests.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "server/host/access/proxies.h"
+#include "server/os/web/assets.h"
+#include "server/os/web/web_limits.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+typedef struct {
+    char text[REQUEST_HEADERS_SIZE_MAX + 1];
+} Header;
+
+// Empty if there is none. The library joins repeated ones with commas.
+static Header header_of(const WebRequest *request, enum lws_token_indexes token) {
+    Header header;
+    if (lws_hdr_copy(request->connection, header.text, sizeof header.text, token) <= 0) {
+        header.text[0] = '\0';
+    }
+    return header;
+}
+
+static bool has_header(const WebRequest *request, enum lws_token_indexes token) {
+    return lws_hdr_total_length(request->connection, token) > 0;
+}
+
+// --- Responses. ---
+
+static Buffer start_response(const char *status) {
+    Buffer response = {0};
+    buffer_printf(&response,
+                  "%*sHTTP/1.1 %s\r\nConnection: close\r\nCache-Control: no-cache\r\n"
+                  "Vary: Origin\r\nX-Content-Type-Options: nosniff\r\n",
+                  (int)LWS_PRE, "", status); // the library needs room in front
+    return response;
+}
+
+static bool send_response(const WebRequest *request, Buffer *response) {
+    int status = lws_write(request->connection, response->data + LWS_PRE, response->size - LWS_PRE,
+                           LWS_WRITE_HTTP_HEADERS);
+    buffer_free(response);
+    return status >= 0;
+}
+
+// Always returns false.
+static bool refuse(const WebRequest *request, const char *status, const char *text) {
+    Buffer response = start_response(status);
+    buffer_printf(&response,
+                  "Allow: GET, HEAD\r\nContent-Type: text/plain; charset=utf-8\r\n"
+                  "Content-Length: %zu\r\n\r\n%s",
+                  strlen(text), has_header(request, WSI_TOKEN_HEAD_URI) ? "" : text);
+    send_response(request, &response);
+    return false;
+}
+
+static bool refuse_path(const WebRequest *request) {
+    return refuse(request, "404 Not Found",
+                  "There is nothing here. This gatherd has its WebSocket at " WEBSOCKET_PATH
+                  ", and its files under " ASSETS_PATH ".\n");
+}
+
+// --- Who is asking. ---
+
+// Only browsers name an origin, and only they need the check: any other client can write its own.
+static bool check_origin(const WebRequest *request) {
+    const Settings *settings = request->settings;
+    Header origin = header_of(request, WSI_TOKEN_ORIGIN);
+    bool is_name_checked =
+        lws_is_ssl(request->connection) || (has_header(request, WSI_TOKEN_X_FORWARDED_FOR) &&
+                                            proxies_include(settings->web_proxies, request->from));
+    return !has_header(request, WSI_TOKEN_ORIGIN) ||
+           origins_include(settings->web_origins, origin.text) ||
+           origin_is_own(origin.text, header_of(request, WSI_TOKEN_HOST).text, is_name_checked) ||
+           refuse(request, "403 Forbidden",
+                  "Pages of this origin may not use this server. Web:sOrigins lists those that "
+                  "may.\n");
+}
+
+bool request_may_upgrade(const WebRequest *request, Address *player) {
+    if (strcmp(header_of(request, WSI_TOKEN_GET_URI).text, WEBSOCKET_PATH) != 0) {
+        return refuse_path(request);
+    }
+    *player = proxies_find_client(request->settings->web_proxies, request->from,
+                                  header_of(request, WSI_TOKEN_X_FORWARDED_FOR).text);
+    return check_origin(request);
+}
+
+// --- Files. ---
+
+static bool send_asset(const WebRequest *request, const Asset *asset, Download *download) {
+    bool is_cached = strstr(header_of(request, WSI_TOKEN_HTTP_IF_NONE_MATCH).text, asset->etag);
+    Buffer response = start_response(is_cached ? "304 Not Modified" : "200 OK");
+    // The origin has been checked, and Vary keeps a cache from giving this to another.
+    buffer_printf(&response,
+                  "%sETag: %s\r\nContent-Type: %s\r\nContent-Length: %" PRIu64 "\r\n\r\n",
+                  has_header(request, WSI_TOKEN_ORIGIN) ? "Access-Control-Allow-Origin: *\r\n" : "",
+                  asset->etag, asset->content_type, asset->size);
+    if (!send_response(request, &response) || is_cached || asset->size == 0 ||
+        has_header(request, WSI_TOKEN_HEAD_URI)) {
+        close(asset->file);
+        return false;
+    }
+    *download = (Download){asset->file, asset->size};
+    uint64_t allowed_s = DOWNLOAD_STALL_S + asset->size / DOWNLOAD_SLOWEST_BYTES_PER_S;
+    lws_set_timer_usecs(request->connection, (lws_usec_t)(allowed_s * US_PER_S));
+    lws_set_timeout(request->connection, PENDING_TIMEOUT_USER_OK, DOWNLOAD_STALL_S);
+    return lws_callback_on_writable(request->connection) >= 0;
+}
+
+bool request_answer(const WebRequest *request, const char *path, Download *download) {
+    if (!has_header(request, WSI_TOKEN_GET_URI) && !has_header(request, WSI_TOKEN_HEAD_URI)) {
+        return refuse(request, "405 Method Not Allowed", "Use GET or HEAD.\n");
+    }
+    if (strcmp(path, WEBSOCKET_PATH) == 0) {
+        return refuse(request, "400 Bad Request",
+                      "This is a WebSocket. A proxy must pass on the Upgrade header.\n");
+    }
+    if (!check_origin(request)) {
+        return false;
+    }
+    Asset asset;
+    if (strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) != 0 ||
+        !assets_open(request->settings->web_assets, path + strlen(ASSETS_PATH), &asset)) {
+        return refuse_path(request);
+    }
+    return send_asset(request, &asset, download);
+}
+
+// The library's own file server keeps the thread for as long as a reader keeps up. This writes one
+// piece, and lets the players have their turn.
+bool download_continue(Download *download, struct lws *connection) {
+    if (download->left == 0) {
+        return false;
+    }
+    uint8_t piece[LWS_PRE + WRITE_SIZE_MAX];
+    ssize_t size = read(download->file, piece + LWS_PRE, MIN_OF(download->left, WRITE_SIZE_MAX));
+    if (size <= 0 || lws_write(connection, piece + LWS_PRE, (size_t)size, LWS_WRITE_HTTP) < 0) {
+        return false;
+    }
+    if ((uint64_t)size == download->left) {
+        download_end(download);
+    } else {
+        download->left -= (uint64_t)size;
+    }
+    lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, DOWNLOAD_STALL_S);
+    return lws_callback_on_writable(connection) >= 0;
+}
+
+void download_end(Download *download) {
+    if (download->left > 0) {
+        close(download->file);
+    }
+    *download = (Download){0};
+}

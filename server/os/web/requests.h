@@ -1,0 +1,32 @@
+// What the web port answers to one HTTP request: a file, a refusal, or leave to become a WebSocket.
+// A connection carries one request. All of this runs on the web thread.
+#pragma once
+
+#include "protocol/address.h"
+#include "server/host/settings.h"
+
+#include <libwebsockets.h>
+
+#define WEBSOCKET_PATH "/ws"
+#define ASSETS_PATH "/assets/"
+
+// A zeroed one has nothing to send.
+typedef struct {
+    int file;
+    uint64_t left; // bytes; the file is open while there are any
+} Download;
+
+typedef struct {
+    struct lws *connection;
+    const Settings *settings;
+    Address from; // the other end of the connection, which may be a proxy
+} WebRequest;
+
+// Whether it may become a WebSocket, and for whom. If not, it has been told why.
+bool request_may_upgrade(const WebRequest *request, Address *player);
+
+// These return whether there is more to write. If not, close the connection.
+bool request_answer(const WebRequest *request, const char *path, Download *download);
+bool download_continue(Download *download, struct lws *connection);
+
+void download_end(Download *download);
