@@ -152,3 +152,13 @@ bool text_equal_nocase(const char *a, const char *b) {
     }
     return false;
 }
+
+// Every value but the first follows a comma or an opening bracket. Those inside strings are counted
+// too, which errs on the safe side and needs no second parser.
+size_t text_count_json_values(const char *text, size_t size) {
+    size_t count = 1;
+    for (size_t i = 0; i < size; i++) {
+        count += text[i] == ',' || text[i] == '[' || text[i] == '{';
+    }
+    return count;
+}

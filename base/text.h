@@ -33,3 +33,6 @@ bool text_escape(char *out, size_t out_size, const char *text);
 // Case is ignored for ASCII letters alone.
 char text_lower(char letter);
 bool text_equal_nocase(const char *a, const char *b);
+
+// At most how many values a JSON text holds, so that a limit can be set before it is parsed.
+size_t text_count_json_values(const char *text, size_t size);

@@ -111,21 +111,11 @@ static bool split_chunks(const uint8_t *bytes, size_t size, GltfBytes *text, Glt
     return text->data || error_set(error, "the GLB does not start with a JSON chunk");
 }
 
-// Every value but the first follows a comma or an opening bracket. Those inside strings are counted
-// too, which errs on the safe side and needs no second parser.
-static size_t count_values(GltfBytes text) {
-    size_t count = 1;
-    for (size_t i = 0; i < text.size; i++) {
-        count += text.data[i] == ',' || text.data[i] == '[' || text.data[i] == '{';
-    }
-    return count;
-}
-
 static bool parse(Gltf *gltf, GltfBytes text, Error *error) {
     if (text.size > GLTF_JSON_SIZE_MAX) {
         return error_set(error, "the JSON is larger than %u MiB", GLTF_JSON_SIZE_MAX >> 20);
     }
-    if (count_values(text) > GLTF_JSON_VALUES_MAX) {
+    if (text_count_json_values((const char *)text.data, text.size) > GLTF_JSON_VALUES_MAX) {
         return error_set(error, "the JSON is too large: it has more than the limit of %d values",
                          GLTF_JSON_VALUES_MAX);
     }

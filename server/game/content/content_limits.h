@@ -6,7 +6,6 @@ enum {
     CONTENT_FILE_SIZE_MAX = 32 << 20,
     CONTENT_TOTAL_SIZE_MAX = 64 << 20,
     CONTENT_SCRIPTS_SIZE_MAX = 4 << 20, // of all together, since a reload compiles them on the loop
-    CONTENT_DEPTH_MAX = 64,             // of lists and objects inside each other
     CONTENT_VALUES_MAX = 2500000, // in one file, since each takes far more memory than its text
 
     CONTENT_MESHES_MAX = 1000,

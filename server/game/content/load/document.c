@@ -10,116 +10,95 @@ enum {
     EXCERPT_SIZE = 24
 };
 
+static const char SPACE[] = " \t\n";
+
 typedef struct {
-    const char *at; // NULL if there is none
-    Error why;
-} Flaw;
+    const char *path;
+    const char *text;
+    Report *report;
+} Source;
 
-static const char *flag(Flaw *flaw, const char *at, const char *why) {
-    flaw->at = at;
-    error_set(&flaw->why, "%s", why);
-    return at;
-}
-
-// Returns the closing quote.
-static const char *scan_string(const char *opening, Flaw *flaw) {
-    const char *at = opening + 1;
-    for (; *at != '"'; at++) {
-        if (*at == '\0' || *at == '\n') {
-            return flag(flaw, opening, "this text has no closing quote on its line");
-        }
-        if (*at != '\\') {
-            continue;
-        }
-        if (strncmp(at, "\\u0000", 6) == 0) {
-            return flag(flaw, at, "text cannot hold a zero character");
-        }
-        if (at[1] == '\0' || !strchr("\"\\/bfnrtu", at[1])) {
-            return flag(flaw, at, "a backslash in text is written \\\\");
-        }
-        at++;
-    }
-    return at;
-}
-
-// Finds what cJSON would accept, explain badly or spend too much on. Returns how many bytes come
-// before the token that has the flaw.
-static size_t scan(const char *text, Flaw *flaw) {
-    int depth = 0;
-    size_t values = 0;
-    const char *token = text;
-    for (const char *at = text; !flaw->at && *at; at++) {
-        token = at;
-        if (*at == '"') {
-            at = scan_string(at, flaw);
-        } else if (*at == '[' || *at == '{') {
-            depth++;
-            values++;
-        } else if (*at == ']' || *at == '}') {
-            depth--;
-        } else if (*at == ',') {
-            char next = at[1 + strspn(at + 1, " \t\n")];
-            if (next == ']' || next == '}') {
-                flag(flaw, at, "JSON allows no comma after the last entry");
-            }
-            values++;
-        } else if (*at == '/' && (at[1] == '/' || at[1] == '*')) {
-            flag(flaw, at, "JSON has no comments; use a field named \"_comment\"");
-        } else if (*at == '\'' || (unsigned char)*at > 0x7f) {
-            flag(flaw, at, "text in JSON stands between straight double quotes");
-        }
-        if (depth > CONTENT_DEPTH_MAX) {
-            flaw->at = at;
-            error_set(&flaw->why, "nested deeper than the limit of %d", CONTENT_DEPTH_MAX);
-        } else if (values > CONTENT_VALUES_MAX) {
-            flaw->at = at;
-            error_set(&flaw->why, "more values than the limit of %d a file", CONTENT_VALUES_MAX);
-        }
-    }
-    return (size_t)(token - text);
-}
-
-static void explain_stop(const char *text, const char *stop, Flaw *flaw) {
-    if (text[strspn(text, " \t\n")] == '\0') {
-        flag(flaw, text, "the file is empty");
-    } else if (*stop == '\0') {
-        flag(flaw, stop, "the file ends too early; a closing ] or } is missing");
-    } else {
-        char excerpt[EXCERPT_SIZE];
-        text_copy(excerpt, sizeof excerpt, stop);
-        excerpt[strcspn(excerpt, "\n")] = '\0';
-        flaw->at = stop;
-        error_set(&flaw->why, "not valid JSON at `%s`; check the commas and brackets before it",
-                  excerpt);
-    }
-}
-
-static void report_flaw(const char *path, const char *text, const Flaw *flaw, Report *report) {
+static void report_at(const Source *source, const char *place, const char *why) {
     size_t line = 1;
     size_t column = 1;
-    for (const char *at = text; at < flaw->at; at++) {
+    for (const char *at = source->text; at < place; at++) {
         bool continues_character = ((unsigned char)*at & 0xc0) == 0x80;
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + !continues_character;
     }
-    report_add(report, REPORT_ERROR, (ReportPlace){.file = path}, "line %zu, column %zu: %s", line,
-               column, flaw->why.message);
+    report_add(source->report, REPORT_ERROR, (ReportPlace){.file = source->path},
+               "line %zu, column %zu: %s", line, column, why);
 }
 
-static cJSON *parse(const char *path, const char *text, Report *report) {
-    Flaw flaw = {0};
-    size_t sound_size = scan(text, &flaw);
-    // What comes before a flaw is still parsed, since an earlier mistake may be its cause.
-    size_t size = flaw.at ? sound_size : strlen(text) + 1;
-    const char *stop = text;
-    cJSON *json = cJSON_ParseWithLengthOpts(text, size, &stop, !flaw.at);
-    if (!json && (!flaw.at || stop + 1 < text + size)) {
-        explain_stop(text, stop, &flaw);
+// The last character before `at` that is not space, or the text's first.
+static const char *last_before(const char *text, const char *at) {
+    while (at > text && strchr(SPACE, *--at)) {
     }
-    if (flaw.at) {
-        report_flaw(path, text, &flaw, report);
-        cJSON_Delete(json);
+    return at;
+}
+
+// cJSON says only where it stopped. What stands there tells which of the usual slips it was.
+static void explain_stop(const Source *source, const char *stop) {
+    const char *text = source->text;
+    // Where it wanted a name and found no quote, it stops one byte late.
+    if (stop > text + 1 && !strchr("\"[{, \t\n0123456789", stop[-1]) &&
+        strchr("{,", *last_before(text, stop - 1))) {
+        stop--;
+    }
+    const char *before = last_before(text, stop);
+    // Text that was left open runs on to the next quote, and cJSON stops just after that.
+    const char *opening = *before == '"' ? memrchr(text, '"', before - text) : NULL;
+    Error why;
+    if (text[strspn(text, SPACE)] == '\0') {
+        report_at(source, text, "the file is empty");
+    } else if (opening && memchr(opening, '\n', before - opening)) {
+        report_at(source, opening, "this text has no closing quote on its line");
+    } else if (*stop == '\0') {
+        report_at(source, stop, "the file ends too early; a closing ] or } is missing");
+    } else if (*stop == '\\') {
+        report_at(source, stop, "a backslash in text is written \\\\");
+    } else if (*before == ',' && strchr("]}", *stop)) {
+        report_at(source, before, "JSON allows no comma after the last entry");
+    } else if (stop[0] == '/' && (stop[1] == '/' || stop[1] == '*')) {
+        report_at(source, stop, "JSON has no comments; use a field named \"_comment\"");
+    } else if (*stop == '\'' || (unsigned char)*stop > 0x7f) {
+        report_at(source, stop, "text in JSON stands between straight double quotes");
+    } else if (stop > text && strchr("[{", *stop) && strchr("[:", *before)) {
+        error_set(&why, "nested deeper than the limit of %d", CJSON_NESTING_LIMIT);
+        report_at(source, stop, why.message);
+    } else {
+        char excerpt[EXCERPT_SIZE];
+        text_copy(excerpt, sizeof excerpt, stop);
+        excerpt[strcspn(excerpt, "\n")] = '\0';
+        error_set(&why, "not valid JSON at `%s`; check the commas and brackets before it", excerpt);
+        report_at(source, stop, why.message);
+    }
+}
+
+// cJSON would cut the text there, in silence.
+static const char *find_zero_character(const char *text) {
+    const char *at = strchr(text, '\\');
+    while (at && at[1] && strncmp(at, "\\u0000", 6) != 0) {
+        at = strchr(at + 2, '\\');
+    }
+    return at && at[1] ? at : NULL;
+}
+
+static cJSON *parse(const Source *source, size_t size) {
+    if (text_count_json_values(source->text, size) > CONTENT_VALUES_MAX) {
+        report_add(source->report, REPORT_ERROR, (ReportPlace){.file = source->path},
+                   "more values than the limit of %d a file", CONTENT_VALUES_MAX);
         return NULL;
+    }
+    const char *zero = find_zero_character(source->text);
+    if (zero) {
+        report_at(source, zero, "text cannot hold a zero character");
+        return NULL;
+    }
+    const char *stop = source->text;
+    cJSON *json = cJSON_ParseWithOpts(source->text, &stop, true);
+    if (!json) {
+        explain_stop(source, stop);
     }
     return json;
 }
@@ -135,7 +114,7 @@ cJSON *document_parse(const FileImage *file, Report *report) {
     Error error;
     cJSON *json = NULL;
     if (text_file_decode(file->data, file->size, &text, &error)) {
-        json = parse(file->path, buffer_text(&text), report);
+        json = parse(&(Source){file->path, buffer_text(&text), report}, text.size);
     } else {
         report_add(report, REPORT_ERROR, place, "%s", error.message);
     }
