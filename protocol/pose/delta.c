@@ -2,8 +2,22 @@
 
 #include <assert.h>
 
+// x86 has had vector shifts only since AVX2. Where it can, the compiler builds a function both with
+// and without, and the loader picks one. ThreadSanitizer is not yet set up when that happens.
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+
 enum {
     LANES = 8, // channels in one vector
+
+    // Each bone of the torso turns much as the one below it does, so these channels are coded less
+    // the change of their parents'.
+    FIRST_FOLLOWER = POSE_CHANNEL_TORSO + 3,
+    FOLLOWER_COUNT = POSE_CHANNEL_LIMBS - FIRST_FOLLOWER,
+
     LEVEL_BITS = 4,
     KIND_BITS = 2,
     FLAG_BITS = 3,
@@ -22,7 +36,7 @@ static const uint8_t GROUP_SIZES[POSE_GROUPS_MAX] = {63, 36, 45, 45};
 
 // How many more bits than the group's scale each channel's residual usually takes.
 // clang-format off
-static const int8_t RICE_OFFSETS[POSE_CHANNELS_MAX] = {
+static const int32_t RICE_OFFSETS[POSE_CHANNELS_MAX] = {
     -1, 0, -1,                                               // the hips' place
     0, -1, 0,  0, -1, 0,  0, -1, -1,  -1, -1, -1,  0, -1, 0,  0, 0, 0, // hips to head
     -1, -1, -1,  3, 3, 2,  -1, 2, 1,  1, 0, 0,               // arms
@@ -68,7 +82,7 @@ static void subtract(int16_t *restrict values, const int16_t *restrict less, uns
 }
 
 // 0, -1, 1, -2 and so on become 0, 1, 2, 3.
-static void zigzag(const int16_t *restrict values, unsigned count, uint16_t *restrict codes) {
+static void zigzag(const int16_t *restrict values, unsigned count, uint32_t *restrict codes) {
     for (unsigned at = 0; at < count; at += LANES, values += LANES, codes += LANES) {
         for (int i = 0; i < LANES; i++) {
             codes[i] = (uint16_t)(values[i] * 2 ^ values[i] >> 15);
@@ -90,51 +104,61 @@ static void predict(PoseBaseline baseline, unsigned count, unsigned level, int16
     memset(steps + known, 0, (count - known) * sizeof *steps);
 }
 
-// Each bone of the torso turns much as the one below it does.
-static inline bool follows_parent(unsigned channel) {
-    return channel >= POSE_CHANNEL_TORSO + 3 && channel < POSE_CHANNEL_LIMBS;
-}
-
-static inline unsigned rice_bits(unsigned scale, unsigned channel) {
-    int bits = (int)scale - SCALE_BIAS + RICE_OFFSETS[channel];
-    return (unsigned)MAX_OF(bits, 0);
+static inline uint32_t rice_bits(unsigned scale, int32_t offset) {
+    int32_t bits = (int32_t)scale - SCALE_BIAS + offset;
+    return (uint32_t)MAX_OF(bits, 0);
 }
 
 // --- Writing ---
 
-// A Rice code is shortest where its low bits hold about two thirds of the mean. Returns 0 if the
-// group is unchanged.
-static unsigned choose_scale(const uint16_t *codes, unsigned first, uint64_t live) {
-    uint32_t sum = 0; // in eighths, with each channel's offset taken out
-    uint32_t count = 0;
-    for (; live; live &= live - 1, count++) {
-        unsigned channel = first + (unsigned)__builtin_ctzll(live);
-        sum += (uint32_t)codes[channel] << (SCALE_BIAS - RICE_OFFSETS[channel]);
-    }
-    if (sum == 0) {
-        return 0;
-    }
-    unsigned scale = 31 - (unsigned)__builtin_clz((sum + sum / 16) / count | 2);
-    return MIN_OF(scale, (1U << SCALE_BITS) - 1);
+// All ones in the lanes of live channels. `live` has the first in its lowest bit.
+static inline uint32_t lane_mask(uint64_t live, int lane) {
+    static const uint32_t BITS[LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return -(uint32_t)(((uint32_t)live & BITS[lane]) != 0);
 }
 
-static void write_group(BitWriter *shared, const uint16_t *codes, unsigned first, uint64_t live) {
-    BitWriter writer = *shared; // a copy stays in registers while bytes are stored
-    unsigned scale = choose_scale(codes, first, live);
-    bits_write(&writer, scale, SCALE_BITS);
-    for (live = scale > 0 ? live : 0; live; live &= live - 1) {
-        unsigned channel = first + (unsigned)__builtin_ctzll(live);
-        unsigned bits = rice_bits(scale, channel);
-        uint32_t code = codes[channel];
-        unsigned quotient = code >> bits;
-        if (quotient < ESCAPE_ZEROS) {
-            uint64_t low = code ^ quotient << bits;
-            bits_write(&writer, (2 * low + 1) << quotient, quotient + 1 + bits);
-        } else {
-            bits_write(&writer, (uint64_t)code << ESCAPE_ZEROS, ESCAPE_ZEROS + RESIDUAL_BITS);
+// A Rice code is shortest where its low bits hold about two thirds of the mean. Returns 0 if the
+// group is unchanged.
+static unsigned choose_scale(const uint32_t *codes, const int32_t *offsets, uint64_t live) {
+    unsigned count = (unsigned)__builtin_popcountll(live);
+    uint32_t sums[LANES] = {0}; // in eighths, with each channel's offset taken out
+    for (; live; live >>= LANES, codes += LANES, offsets += LANES) {
+        for (int i = 0; i < LANES; i++) {
+            sums[i] += codes[i] << (SCALE_BIAS - offsets[i]) & lane_mask(live, i);
         }
     }
-    *shared = writer;
+    uint32_t sum = 0;
+    for (int i = 0; i < LANES; i++) {
+        sum += sums[i];
+    }
+    unsigned scale = 31 - (unsigned)__builtin_clz((sum + sum / 16) / count | 2);
+    return sum == 0 ? 0 : MIN_OF(scale, (1U << SCALE_BITS) - 1);
+}
+
+// Only joining the codes is serial, so they are made eight at a time and joined in pairs.
+static void write_group(BitWriter *writer, const uint32_t *codes, const int32_t *offsets,
+                        uint64_t live) {
+    unsigned scale = choose_scale(codes, offsets, live);
+    bits_write(writer, scale, SCALE_BITS);
+    for (live = scale > 0 ? live : 0; live; live >>= LANES, codes += LANES, offsets += LANES) {
+        uint32_t words[LANES];
+        uint32_t widths[LANES];
+        for (int i = 0; i < LANES; i++) {
+            uint32_t bits = rice_bits(scale, offsets[i]);
+            uint32_t quotient = MIN_OF(codes[i] >> bits, (uint32_t)ESCAPE_ZEROS);
+            uint32_t escapes = -(uint32_t)(quotient == ESCAPE_ZEROS);
+            uint32_t rest =
+                (codes[i] & escapes) | ((2 * (codes[i] ^ quotient << bits) + 1) & ~escapes);
+            words[i] = rest << quotient & lane_mask(live, i);
+            widths[i] = (quotient + ((RESIDUAL_BITS & escapes) | ((bits + 1) & ~escapes))) &
+                        lane_mask(live, i);
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < LANES; i += 2) {
+            bits_write(writer, words[i] | (uint64_t)words[i + 1] << widths[i],
+                       widths[i] + widths[i + 1]);
+        }
+    }
 }
 
 static void write_channels(BitWriter *writer, const PoseFrame *frame, unsigned level,
@@ -145,16 +169,23 @@ static void write_channels(BitWriter *writer, const PoseFrame *frame, unsigned l
     quantise(frame->channels, count, pose_level_step(level), changes);
     predict(baseline, count, level, predicted);
     subtract(changes, predicted, count);
-    for (unsigned channel = POSE_CHANNEL_LIMBS - 1; follows_parent(channel); channel--) {
-        bool parent_is_live = frame->shape.live[0] >> (channel - 3) & 1;
-        changes[channel] =
-            (int16_t)(changes[channel] - (parent_is_live ? changes[channel - 3] : 0));
+
+    int16_t of_parents[2 * LANES];
+    uint64_t parents = frame->shape.live[0] >> POSE_CHANNEL_TORSO & bits_mask(FOLLOWER_COUNT);
+    for (int at = 0; at < 2 * LANES; at += LANES) {
+        for (int i = 0; i < LANES; i++) {
+            of_parents[at + i] =
+                (int16_t)(changes[POSE_CHANNEL_TORSO + at + i] & lane_mask(parents >> at, i));
+        }
     }
-    uint16_t codes[POSE_CHANNELS_MAX];
+    subtract(changes + FIRST_FOLLOWER, of_parents, 2 * LANES);
+
+    uint32_t codes[POSE_CHANNELS_MAX];
     zigzag(changes, count, codes);
     for (unsigned group = 0; group < pose_group_count(&frame->shape); group++) {
+        unsigned first = pose_group_start(group);
         if (frame->shape.live[group]) {
-            write_group(writer, codes, pose_group_start(group), frame->shape.live[group]);
+            write_group(writer, codes + first, RICE_OFFSETS + first, frame->shape.live[group]);
         }
     }
 }
@@ -203,8 +234,11 @@ static uint32_t expected_time_ms(const PoseFrame *before, uint32_t sequence) {
     return before->time_ms + (sequence - before->sequence) * 100 / 3;
 }
 
-void pose_delta_write(BitWriter *writer, const PoseFrame *frame, unsigned level,
-                      PoseBaseline baseline) {
+// The writer comes and goes as a copy, which stays in registers while bytes are stored.
+VECTORISED static BitWriter write_frame(BitWriter copy, const PoseFrame *frame, unsigned level,
+                                        PoseBaseline baseline) {
+    BitWriter local = copy;
+    BitWriter *writer = &local;
     assert(level <= POSE_LEVEL_MAX && baseline.level <= POSE_LEVEL_MAX);
     bool is_fresh = !baseline.frame;
     baseline = is_fresh ? (PoseBaseline){.frame = &NO_FRAME} : baseline;
@@ -222,12 +256,19 @@ void pose_delta_write(BitWriter *writer, const PoseFrame *frame, unsigned level,
     // The same root may come again with a later time, so the time tells whether it is news.
     if (write_flag(writer, frame->root_time_ms != before->root_time_ms ||
                                frame->root.yaw != before->root.yaw ||
-                               !position_equal(frame->root.position, before->root.position))) {
+                               memcmp(&frame->root.position, &before->root.position,
+                                      sizeof(Position)) != 0)) {
         write_root(writer, frame, before->root);
     }
     if (frame->shape.kind != POSE_KIND_NONE) {
         write_channels(writer, frame, level, baseline);
     }
+    return local;
+}
+
+void pose_delta_write(BitWriter *writer, const PoseFrame *frame, unsigned level,
+                      PoseBaseline baseline) {
+    *writer = write_frame(*writer, frame, level, baseline);
 }
 
 // --- Reading ---
@@ -258,8 +299,9 @@ static void read_channels(BitReader *shared, PoseFrame *frame, PoseBaseline base
         unsigned scale = live ? bits_read(&reader, SCALE_BITS) : 0;
         for (; live; live &= live - 1) {
             unsigned channel = pose_group_start(group) + (unsigned)__builtin_ctzll(live);
-            int change = scale > 0 ? read_residual(&reader, rice_bits(scale, channel)) : 0;
-            change += follows_parent(channel) ? changes[channel - 3] : 0;
+            int change =
+                scale > 0 ? read_residual(&reader, rice_bits(scale, RICE_OFFSETS[channel])) : 0;
+            change += channel - FIRST_FOLLOWER < FOLLOWER_COUNT ? changes[channel - 3] : 0;
             changes[channel] = (int16_t)change;
             steps[channel] = (int16_t)(predicted[channel] + change);
         }

@@ -6,21 +6,22 @@
 #include "server/relay/streams/poses/sender.h"
 
 enum {
-    ENTRY_CACHE_INDEX_BITS = 14,
-    ENTRY_CACHE_SIZE = 1 << 19 // some tens of milliseconds of the largest crowd's
+    ENTRY_CACHE_INDEX_BITS = 15,
+    ENTRY_CACHE_SIZE = 1 << 20 // some tens of milliseconds of the largest crowd's
 };
 
-// All that an entry's bytes depend on.
+// All that an entry's bytes depend on. It is never all zeros, since frame numbers start higher.
 typedef struct {
-    uint16_t slot;
     uint32_t number;
-    unsigned level;
-    unsigned baseline_age; // 0 for none
-    unsigned baseline_level;
+    uint16_t slot;
+    uint8_t baseline_age; // 0 for none
+    uint8_t levels;       // the baseline's above its own
 } EntryKey;
 
+_Static_assert(sizeof(EntryKey) == sizeof(uint64_t), "it is hashed and compared as one word");
+
 typedef struct {
-    uint64_t key;
+    EntryKey key;
     uint32_t position; // of its bytes, counted since the start
     uint16_t size;
     bool has_pose;
@@ -36,16 +37,18 @@ typedef struct {
 void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey key,
                         CachedEntry *entry);
 
+static inline CachedEntry *entry_cache_place(EntryCache *cache, EntryKey key) {
+    uint64_t word;
+    memcpy(&word, &key, sizeof word);
+    return &cache->index[word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_INDEX_BITS)];
+}
+
 // Valid until the next call.
 static inline const CachedEntry *entry_cache_get(EntryCache *cache, const PoseSenders *senders,
                                                  EntryKey key) {
-    uint64_t packed = (uint64_t)key.number << 32 | (uint32_t)key.slot << 16 | 1U << 15 |
-                      key.baseline_age << 8 | key.baseline_level << 4 | key.level;
-    CachedEntry *entry =
-        &cache->index[packed * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_INDEX_BITS)];
-    if (entry->key != packed ||
+    CachedEntry *entry = entry_cache_place(cache, key);
+    if (memcmp(&entry->key, &key, sizeof key) != 0 ||
         cache->written - entry->position > ENTRY_CACHE_SIZE - POSE_ENTRY_SIZE_MAX) {
-        entry->key = packed;
         entry_cache_encode(cache, senders, key, entry);
     }
     return entry;

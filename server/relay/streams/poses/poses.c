@@ -83,6 +83,7 @@ static void interest_changed(void *stream, InterestChange change, uint16_t viewe
     if (change == INTEREST_LEFT) {
         slot_set_remove(&receiver->state_owed, subject);
         slot_set_remove(&receiver->unconfirmed, subject);
+        slot_set_remove(&receiver->fresh, subject);
         return;
     }
     priority_notice(&receiver->priority, &poses->senders, viewer, subject);

@@ -118,6 +118,11 @@ static float hz_at(int step) {
     return FAR_HZ_MIN * exp2f((float)step / STEPS_PER_DOUBLING);
 }
 
+// Each rate in use has entries of its own encoded, so the faster ones lie further apart.
+static int step_after(int step) {
+    return step + (step > 0 ? 2 : 1);
+}
+
 // --- Who is nearest ---
 
 static float distance_to(const Ranking *ranking, uint16_t slot) {
@@ -257,8 +262,8 @@ static void share_out(Ranking *ranking, float bytes_per_s) {
         step--;
     }
     while (priority->coarsening == 0 && step < STEP_MAX &&
-           swept_cost(ranking, hz_at(step + 1)) <= left * (step > 0 ? FAR_SHARE : 1)) {
-        step++;
+           swept_cost(ranking, hz_at(step_after(step))) <= left * (step > 0 ? FAR_SHARE : 1)) {
+        step = step_after(step);
     }
     float far_hz = hz_at(step);
     priority->lap_us = (uint32_t)(US_PER_S / far_hz);

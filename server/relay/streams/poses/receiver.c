@@ -23,9 +23,13 @@ enum {
     LOSS_WAIT_MAX_MS = 5000,
     LOSS_DOUBLINGS_MAX = 4,
 
-    // A frame that one receiver at a slow rate is sent serves the others for a sixth of a lap, up
-    // to this.
-    SHARED_FRAME_MAX_MS = 70,
+    // Among this many, encoding is the greater cost. So the near are all sent one level, against
+    // only every fourth frame: a few bytes more, and a third as many different entries.
+    CROWD_MIN = 256,
+    CROWD_BASELINE_STRIDE = 4,
+    CROWD_NEAR_LEVELS = 3, // those below this become level 1
+
+    WANTED_MAX = 128,         // entries that are chosen before any is copied
     SWEEP_PREFETCH_SLOTS = 80 // about what one burst takes, in a crowd
 };
 
@@ -85,6 +89,10 @@ bool receiver_owe_again(PoseReceiver *receiver, const PoseSenders *senders, uint
     return true;
 }
 
+static inline bool is_in_crowd(const PoseReceiver *receiver) {
+    return receiver->priority.lap_us > 0 && receiver->sets->sees_count >= CROWD_MIN;
+}
+
 // --- Acknowledgements ---
 
 static inline SentBlock *block_at(PoseReceiver *receiver, unsigned number) {
@@ -113,11 +121,14 @@ static void acknowledge(PoseReceiver *receiver, SentBlock *block) {
     SenderPair *pairs = receiver->pairs;
     const SentEntry *log = receiver->log;
     unsigned mask = receiver->log_size - 1U;
+    unsigned stride = is_in_crowd(receiver) ? CROWD_BASELINE_STRIDE : 1;
     for (unsigned at = block->first, end = at + block->count; at < end; at++) {
         SentEntry entry = log[at & mask];
         FrameRef old = pairs[entry.slot].baseline;
-        bool is_newer = (int16_t)(entry.frame - old) >= 0 || !(old & REF_FLAG);
-        pairs[entry.slot].baseline = is_newer ? entry.frame : old;
+        bool is_on_stride = (entry.frame >> REF_NUMBER_AT & (stride - 1)) == 0;
+        int gain = (int16_t)((entry.frame | REF_LEVEL) - old) >> REF_NUMBER_AT;
+        bool is_better = (gain >= (is_on_stride ? 0 : (int)stride)) | !(old & REF_FLAG);
+        pairs[entry.slot].baseline = is_better ? entry.frame : old;
     }
 }
 
@@ -236,8 +247,13 @@ typedef struct {
     Burst *burst;
     Place here;
     uint16_t now_ms;
-    uint16_t shared_frame_ms;
+    bool is_in_crowd;
     bool has_dropped_entries;
+
+    // Of the sweep that is under way.
+    uint32_t lap_us;
+    uint32_t phase_us;
+    float us_per_slot;
 
     uint8_t *block;      // the one that is open, or NULL
     unsigned block_room; // in entries
@@ -276,22 +292,24 @@ static bool open_block(Filling *filling, size_t size) {
     return true;
 }
 
-// Returns false if there was no room.
-static inline bool add_entry(Filling *filling, uint16_t slot, uint32_t number, unsigned level) {
-    PoseReceiver *receiver = filling->receiver;
-    const SenderSummary *sender = &filling->senders->summaries[slot];
-    SenderPair *pair = &receiver->pairs[slot];
-    // A frame that is sent again may have been lost for so long that its baseline is gone too.
-    bool is_new = frames_since(pair->sent, number) > 0;
+static inline EntryKey key_of(const Filling *filling, uint16_t slot, uint32_t number,
+                              unsigned level) {
+    SenderPair *pair = &filling->receiver->pairs[slot];
     uint32_t age = frames_since(pair->baseline, number);
-    if (!(pair->baseline & REF_FLAG) || !is_new || age == 0 ||
-        age + (sender->newest - number) >= POSE_HISTORY_FRAMES) {
+    // A frame that is sent again may have been lost for so long that its baseline is gone too.
+    if (!(pair->baseline & REF_FLAG) || frames_since(pair->sent, number) == 0 || age == 0 ||
+        age + (filling->senders->summaries[slot].newest - number) >= POSE_HISTORY_FRAMES) {
         age = pair->baseline = 0;
     }
-    const CachedEntry *entry =
-        entry_cache_get(filling->cache, filling->senders,
-                        (EntryKey){slot, number, level, age, pair->baseline & REF_LEVEL});
+    return (EntryKey){number, slot, (uint8_t)age, (uint8_t)(pair->baseline << 4 | level)};
+}
 
+// Returns false if there was no room.
+static inline bool add_entry(Filling *filling, EntryKey key) {
+    PoseReceiver *receiver = filling->receiver;
+    uint16_t slot = key.slot;
+    SenderPair *pair = &receiver->pairs[slot];
+    const CachedEntry *entry = entry_cache_get(filling->cache, filling->senders, key);
     Burst *burst = filling->burst;
     size_t size = entry->size;
     if ((filling->block_room == 0 || burst->at >= burst->share_end ||
@@ -299,10 +317,10 @@ static inline bool add_entry(Filling *filling, uint16_t slot, uint32_t number, u
         !open_block(filling, size + POSE_SLOT_GAP_SIZE_MAX)) {
         return false;
     }
-    filling->poses += is_new && entry->has_pose;
-    filling->weight += sender->weight;
+    filling->poses += frames_since(pair->sent, key.number) > 0 && entry->has_pose;
+    filling->weight += filling->senders->summaries[slot].weight;
     filling->block_room--;
-    pair->sent = ref_to(number, level);
+    pair->sent = ref_to(key.number, key.levels & REF_LEVEL);
     *logged_at(receiver, receiver->log_end++) = (SentEntry){slot, pair->sent | REF_FLAG};
     const uint8_t *bytes = entry_cache_bytes(filling->cache, entry);
     uint16_t expected = filling->next_slot;
@@ -315,43 +333,75 @@ static inline bool add_entry(Filling *filling, uint16_t slot, uint32_t number, u
     return true;
 }
 
-// Adds what is owed of this sender. Returns false if there was no room for it.
-static inline bool offer(Filling *filling, uint16_t slot, Ring ring) {
+// Receivers take their turns over a whole frame's time. All are sent what was newest when the
+// sweep, by the clock, passed the sender.
+static inline bool is_after_sweep(const Filling *filling, uint16_t slot) {
+    uint32_t passed_us = (uint32_t)(filling->us_per_slot * (float)slot);
+    uint32_t ago_us =
+        filling->phase_us - passed_us + (passed_us > filling->phase_us ? filling->lap_us : 0);
+    uint32_t now_us = (uint32_t)filling->senders->context->now_us;
+    return now_us - filling->senders->summaries[slot].outdated_us < ago_us;
+}
+
+// Writes what is owed of this sender, at most POSE_HISTORY_FRAMES entries, and returns how many.
+static inline size_t choose_entries(Filling *filling, uint16_t slot, Ring ring, EntryKey *keys) {
     const PosePriority *priority = &filling->receiver->priority;
-    SenderSummary *sender = &filling->senders->summaries[slot];
+    uint32_t number = filling->senders->summaries[slot].newest;
     FrameRef sent = filling->receiver->pairs[slot].sent;
-    uint32_t behind = frames_since(sent, sender->newest);
+    uint32_t behind = frames_since(sent, number);
     if (behind == 0 && !(sent & REF_FLAG)) {
-        return true;
+        if (ring == RING_FRESH) {
+            slot_set_remove(&filling->receiver->fresh, slot);
+        }
+        return 0;
     }
     unsigned level = pose_level_at(
         grid_distance_squared_mm(&filling->here, &filling->senders->interest->grid.places[slot]));
-    uint32_t number = sender->newest;
-    uint32_t last = number;
     if (ring == RING_NEAR) {
+        level = filling->is_in_crowd && level < CROWD_NEAR_LEVELS ? 1 : level;
         level = priority_is_followed(priority, slot) ? MIN_OF(level, 1) : level;
-        // While there is room, even poses that arrive together are each delivered.
-        if (behind > 1 && priority->lap_us == 0) {
-            number = sender_first_recent(filling->senders, slot, behind);
-        }
     } else {
         level = priority_coarsen(level, priority->coarsening);
-        if ((uint16_t)(filling->now_ms - sender->shared_ms) > filling->shared_frame_ms ||
-            number - sender->shared >= POSE_HISTORY_FRAMES) {
-            sender->shared = number;
-            sender->shared_ms = filling->now_ms;
-        }
-        number = last = number - sender->shared < behind ? sender->shared : number;
+        number -= (behind > 1) & (ring != RING_FRESH) & is_after_sweep(filling, slot);
     }
     // A receiver must never hold one frame at two levels, or we could not tell which it has.
     if (behind == 0 && (sent & REF_LEVEL) != LEVEL_UNSENT) {
         level = sent & REF_LEVEL;
     }
-    do {
-        if (!add_entry(filling, slot, number, level)) {
+    // While there is room, even poses that arrive together are each delivered.
+    uint32_t first = priority->lap_us == 0 && behind > 1
+                         ? sender_first_recent(filling->senders, slot, behind)
+                         : number;
+    size_t count = number - first + 1;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = key_of(filling, slot, first + (uint32_t)i, level);
+        __builtin_prefetch(entry_cache_place(filling->cache, keys[i]));
+    }
+    if (keys[0].baseline_age == 0 && (ring == RING_MIDDLE || ring == RING_FAR)) {
+        slot_set_add(&filling->receiver->fresh, slot);
+        return 0;
+    }
+    return count;
+}
+
+// Finding an entry and reading it are each a trip to memory, so each is done for many at once.
+// Returns false if the burst filled up first, and leaves the ring's cursor there.
+static bool add_entries(Filling *filling, Ring ring, const EntryKey *keys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *bytes =
+            entry_cache_bytes(filling->cache, entry_cache_place(filling->cache, keys[i]));
+        __builtin_prefetch(bytes);
+        __builtin_prefetch(bytes + BURST_SLACK - 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!add_entry(filling, keys[i])) {
+            filling->receiver->cursors[ring] = keys[i].slot;
             return false;
         }
-    } while (number++ != last);
+        if (ring == RING_FRESH) {
+            slot_set_remove(&filling->receiver->fresh, keys[i].slot);
+        }
+    }
     return true;
 }
 
@@ -360,6 +410,9 @@ static inline uint64_t ring_members(const PoseReceiver *receiver, Ring ring, uns
     uint64_t seen = receiver->sets->sees.words[word];
     if (priority->lap_us == 0) {
         return seen;
+    }
+    if (ring == RING_FRESH) {
+        return seen & receiver->fresh.words[word];
     }
     uint64_t near = priority->near.words[word];
     if (ring == RING_NEAR) {
@@ -374,6 +427,8 @@ static inline uint64_t ring_members(const PoseReceiver *receiver, Ring ring, uns
 static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
     PoseReceiver *receiver = filling->receiver;
     unsigned start = receiver->cursors[ring];
+    EntryKey keys[WANTED_MAX];
+    size_t count = 0;
     for (uint64_t words = receiver->sets->sees.occupied & UINT64_MAX << start / 64; words;
          words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctzll(words);
@@ -385,14 +440,17 @@ static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
         bits &= end / 64 == word ? ~(UINT64_MAX << end % 64) : UINT64_MAX;
         for (; bits; bits &= bits - 1) {
             uint16_t slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
-            if (!offer(filling, slot, ring)) {
-                receiver->cursors[ring] = slot;
-                return false;
+            count += choose_entries(filling, slot, ring, keys + count);
+            if (count + POSE_HISTORY_FRAMES > WANTED_MAX) {
+                if (!add_entries(filling, ring, keys, count)) {
+                    return false;
+                }
+                count = 0;
             }
         }
     }
     receiver->cursors[ring] = (uint16_t)end;
-    return true;
+    return add_entries(filling, ring, keys, count);
 }
 
 // The same, round the end of the slots if need be. From the cursor to the cursor is a whole lap.
@@ -407,9 +465,11 @@ static bool sweep(Filling *filling, Ring ring, uint16_t end) {
     }
     is_done = is_done && sweep_to(filling, ring, end);
     PosePriority *priority = &receiver->priority;
-    SizeEstimate *sizes = ring == RING_NEAR ? &priority->near_sizes : &priority->swept_sizes;
-    sizes->bytes += (uint32_t)(filling->burst->at - before);
-    sizes->weight += filling->weight;
+    if (ring != RING_FRESH) {
+        SizeEstimate *sizes = ring == RING_NEAR ? &priority->near_sizes : &priority->swept_sizes;
+        sizes->bytes += (uint32_t)(filling->burst->at - before);
+        sizes->weight += filling->weight;
+    }
     return is_done;
 }
 
@@ -419,9 +479,10 @@ static bool sweep(Filling *filling, Ring ring, uint16_t end) {
 static void sweep_by_clock(Filling *filling, Ring ring, uint32_t lap_us, uint64_t elapsed_us) {
     const PoseSenders *senders = filling->senders;
     uint16_t cursor = filling->receiver->cursors[ring];
-    uint16_t end =
-        (uint16_t)(senders->context->now_us % lap_us * senders->interest->slot_span / lap_us);
-    filling->shared_frame_ms = (uint16_t)MIN_OF(lap_us / US_PER_MS / 6, SHARED_FRAME_MAX_MS);
+    filling->lap_us = lap_us;
+    filling->phase_us = (uint32_t)(senders->context->now_us % lap_us);
+    filling->us_per_slot = (float)lap_us / senders->interest->slot_span;
+    uint16_t end = (uint16_t)((uint64_t)filling->phase_us * senders->interest->slot_span / lap_us);
     if (elapsed_us >= lap_us) {
         sweep(filling, ring, cursor);
     } else if (end != cursor) {
@@ -432,13 +493,19 @@ static void sweep_by_clock(Filling *filling, Ring ring, uint32_t lap_us, uint64_
 static void fill_rings(Filling *filling, uint64_t elapsed_us) {
     const PoseReceiver *receiver = filling->receiver;
     Burst *burst = filling->burst;
-    // The near leave room for the rest, or those could starve. Then they have what is over.
+    // Each ring leaves room for the next, which could otherwise starve.
     uint8_t *share_end = burst->share_end;
     burst->share_end -= (share_end - burst->at) / 4;
     uint16_t near_end = receiver->cursors[RING_NEAR];
     bool has_all_near = sweep(filling, RING_NEAR, near_end);
-    burst->share_end = share_end;
+    burst->share_end =
+        share_end -
+        (slot_set_is_empty(&receiver->fresh) ? 0 : MAX_OF(share_end - burst->at, 0) / 4);
     sweep_by_clock(filling, RING_FAR, receiver->priority.lap_us, elapsed_us);
+    burst->share_end = share_end;
+    if (!slot_set_is_empty(&receiver->fresh)) {
+        sweep(filling, RING_FRESH, receiver->cursors[RING_FRESH]);
+    }
     if (!has_all_near) {
         sweep(filling, RING_NEAR, near_end);
     }
@@ -454,6 +521,7 @@ bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, EntryCache *cac
                        .senders = senders,
                        .cache = cache,
                        .burst = burst,
+                       .is_in_crowd = is_in_crowd(receiver),
                        .here = senders->interest->grid.places[receiver->slot],
                        .now_ms = (uint16_t)context_now_ms(senders->context)};
     bool is_done = false;
@@ -481,12 +549,14 @@ void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead) {
         return;
     }
     size_t words_size = receiver->pair_count / 8;
+    __builtin_prefetch(&receiver->sets->sees_count);
     prefetch_bytes(&receiver->sets->sees,
                    sizeof(uint64_t) + (receiver->priority.lap_us ? words_size : 0));
     __builtin_prefetch(&receiver->blocks[receiver->oldest_block % BLOCKS_IN_FLIGHT_MAX]);
     __builtin_prefetch(&receiver->blocks[receiver->next_block % BLOCKS_IN_FLIGHT_MAX]);
     __builtin_prefetch(logged_at(receiver, receiver->log_end));
     if (receiver->priority.lap_us > 0) {
+        __builtin_prefetch(&receiver->fresh);
         prefetch_bytes(receiver->priority.near.words, words_size);
         prefetch_bytes(&receiver->priority.middle, sizeof(uint64_t) + words_size);
         size_t cursor = MIN_OF(receiver->cursors[RING_FAR], receiver->pair_count);

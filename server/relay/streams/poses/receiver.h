@@ -39,6 +39,9 @@ typedef enum {
     RING_NEAR, // everyone, while all fit
     RING_MIDDLE,
     RING_FAR,
+    // Those of the middle and the far who need a self-contained entry. A crowd of those would slow
+    // the sweep until every baseline was too old, and for good. So they wait for room instead.
+    RING_FRESH,
     RING_COUNT
 } Ring;
 
@@ -61,6 +64,7 @@ typedef struct {
     uint64_t loss_check_us;
     uint64_t poses_delivered;
     PosePriority priority;
+    SlotSet fresh;
     SentBlock blocks[BLOCKS_IN_FLIGHT_MAX];
 
     // These are poses.c's.

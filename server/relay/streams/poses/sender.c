@@ -109,6 +109,7 @@ static void add_frame(PoseSenders *senders, PoseSender *sender, PoseFrame *frame
     sender->made_ms[number % POSE_HISTORY_FRAMES] = context_now_ms(senders->context);
     sender->frame_us = senders->context->now_us;
     sender->has_moved = sender->has_rest_pose = false;
+    summary->outdated_us = (uint32_t)sender->frame_us;
     summary->heard_tag = pose_frame_tag(frame);
     slot_set_add(&senders->changed, sender->slot);
 }
@@ -125,7 +126,8 @@ static void renew_frame(PoseSenders *senders, PoseSender *sender) {
 
 static void withdraw_older_frames(PoseSenders *senders, PoseSender *sender) {
     SenderSummary *summary = &senders->summaries[sender->slot];
-    sender->first_valid = summary->shared = summary->newest;
+    sender->first_valid = summary->newest;
+    summary->outdated_us -= INT32_MAX; // so long ago that nobody is sent it
 }
 
 static void drop_pose(PoseSenders *senders, PoseSender *sender, PoseKind kind) {

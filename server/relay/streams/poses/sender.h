@@ -25,8 +25,7 @@ enum {
 // next.
 typedef struct {
     uint32_t newest;
-    uint32_t shared;    // the frame that receivers at slower rates are sent just now
-    uint16_t shared_ms; // when it was chosen
+    uint32_t outdated_us; // when the frame before it was, as the clock's low bits
     uint8_t weight;
     uint8_t unacknowledged; // frames since the sender was told which the server has
     uint16_t heard_tag;     // of the newest of those
