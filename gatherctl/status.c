@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 static const double MBIT_PER_BYTE = 8e-6;
+static const double TB_A_MONTH_PER_BYTE_A_SECOND = 30 * 86400 / 1e12;
 
 cJSON *status_read(const Remote *remote, Error *error) {
     return remote_query(remote, &(const char *){"/Status"}, 1, error);
@@ -74,9 +75,10 @@ void status_write_panel(const cJSON *before, const cJSON *now, Buffer *out) {
     buffer_printf(
         out, "Poses    %.0f/s in, %.0f/s out%s\n", per_second(before, now, "posesAccepted"),
         per_second(before, now, "posesDelivered"), is_legacy ? "; legacy mode, so no bodies" : "");
-    buffer_printf(out, "Traffic  %.2f Mbit/s in, %.2f Mbit/s out\n",
+    buffer_printf(out, "Traffic  %.2f Mbit/s in, %.2f Mbit/s out, or %.2f TB a month\n",
                   per_second(before, now, "bytesReceived") * MBIT_PER_BYTE,
-                  per_second(before, now, "bytesSent") * MBIT_PER_BYTE);
+                  per_second(before, now, "bytesSent") * MBIT_PER_BYTE,
+                  per_second(before, now, "bytesSent") * TB_A_MONTH_PER_BYTE_A_SECOND);
     buffer_printf(out, "Tick     %.0f ms, %.0f late; a turn takes %.2f ms, at worst %.2f ms\n",
                   status_figure(now, "tickMs"), status_figure(now, "ticksLate"),
                   status_figure(now, "turnMeanUs") / 1000, status_figure(now, "turnMaxUs") / 1000);
@@ -101,10 +103,11 @@ void status_write_line(const cJSON *before, const cJSON *now, Buffer *out) {
     write_uptime(now, out);
     buffer_printf(out, "  players %.0f  gathering %.0f  yields %.0f", status_figure(now, "players"),
                   status_figure(now, "gathering"), status_figure(now, "yields"));
-    buffer_printf(out, "  poses %.0f/s in %.0f/s out  refused %.0f  %.2f Mbit/s",
+    buffer_printf(out, "  poses %.0f/s in %.0f/s out  refused %.0f  %.2f Mbit/s  %.2f TB/month",
                   per_second(before, now, "posesAccepted"),
                   per_second(before, now, "posesDelivered"), poses_refused(now),
-                  per_second(before, now, "bytesSent") * MBIT_PER_BYTE);
+                  per_second(before, now, "bytesSent") * MBIT_PER_BYTE,
+                  per_second(before, now, "bytesSent") * TB_A_MONTH_PER_BYTE_A_SECOND);
     buffer_printf(out, "  tick work %.2f ms  cpu %.1f%%", status_figure(now, "turnMaxUs") / 1000,
                   per_second(before, now, "cpuMs") / 10);
     write_alarms(now, out);

@@ -31,7 +31,7 @@ static inline int pose_level_step(unsigned level) {
 // finest within arm's length. Each level reaches twice the squared distance of the one before, so
 // the level is a float's exponent.
 static inline unsigned pose_level_at(float distance_squared_mm) {
-    float doublings = distance_squared_mm * (1 / 1.42e6f);
+    float doublings = distance_squared_mm * (1 / 1.46e6f);
     int32_t bits;
     memcpy(&bits, &doublings, sizeof bits);
     int exponent = (bits >> 23) - 127;

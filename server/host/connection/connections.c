@@ -237,8 +237,21 @@ static void expire_all(Connections *connections) {
     }
 }
 
+double connections_terabytes_per_month(const Connections *connections) {
+    TrafficMark since = connections->traffic_marks[0];
+    double seconds = (double)MAX_OF(connections->now_us - since.at_us, US_PER_S) / US_PER_S;
+    return (double)(connections->counters.bytes_sent - since.bytes_sent) / seconds * (30 * 86400) /
+           1e12;
+}
+
 uint64_t connections_update(Connections *connections) {
     uint64_t now_us = connections->now_us;
+    TrafficMark *marks = connections->traffic_marks;
+    if (marks[1].at_us == 0 || now_us - marks[1].at_us >= 5 * US_PER_S) {
+        TrafficMark mark = {now_us, connections->counters.bytes_sent};
+        marks[0] = marks[1].at_us == 0 ? mark : marks[1];
+        marks[1] = mark;
+    }
     if (now_us >= connections->pacing.window_end_us) {
         slot_set_add_all(&connections->unsent, &connections->pacing.waiting);
         memset(&connections->pacing, 0, sizeof connections->pacing);

@@ -41,6 +41,11 @@ typedef struct {
     uint64_t packets_ignored; // forged, replayed or out of place
 } ConnectionCounters;
 
+typedef struct {
+    uint64_t at_us;
+    uint64_t bytes_sent;
+} TrafficMark;
+
 // Called once for each connection, when it stops joining or playing; `was` says which. `message` is
 // what the client is told, or NULL if it has gone.
 typedef void ConnectionEnded(void *context, Connection *connection, Stage was, const char *message);
@@ -52,6 +57,7 @@ typedef struct {
     void *context;
     uint64_t now_us;
 
+    TrafficMark traffic_marks[2];   // the older first
     Connection *by_slot[PEERS_MAX]; // NULL where there is none
     const void *handles[PEERS_MAX]; // theirs again, to prefetch without waiting for a connection
     SlotSet unsent;                 // with records that may be ready
@@ -123,3 +129,6 @@ static inline void connections_prefetch(const Connections *connections, uint16_t
     prefetch_bytes(connection, offsetof(Connection, link.lane_tokens));
     link_prefetch(&connection->link, is_sending);
 }
+
+// What 30 days of sending as in the last 5 to 10 seconds would come to.
+double connections_terabytes_per_month(const Connections *connections);

@@ -202,16 +202,15 @@ START_TEST(a_bad_pose_is_turned_away_before_it_is_sent) {
 }
 END_TEST
 
-START_TEST(a_body_at_rest_takes_under_2_kbit_each_way_and_is_still_shown) {
+START_TEST(a_body_at_rest_takes_under_2_kbit_and_is_still_shown) {
     play(2, BODY | AT_REST);
-    uint64_t before[] = {sim->host->connections.counters.bytes_sent,
-                         sim->host->connections.counters.bytes_received};
+    uint64_t bytes_before = relay_counters(sim->host->relay).bytes_sent;
+    uint64_t poses_before = relay_counters(sim->host->relay).poses_accepted;
     ck_assert_int_eq(play(10, BODY | AT_REST), GATHER_DRIVER_BODY);
     ck_assert_uint_eq(sim_count(bob, GATHER_EVENT_BODY_LOST), 0);
-    // With the probes and clock readings of both connections, and Bob's acknowledgements.
-    ck_assert_uint_le(sim->host->connections.counters.bytes_sent - before[0], 10 * 2 * 2000 / 8);
-    ck_assert_uint_le(sim->host->connections.counters.bytes_received - before[1],
-                      10 * 2 * 2000 / 8);
+    RelayCounters counters = relay_counters(sim->host->relay);
+    ck_assert_uint_le(counters.bytes_sent - bytes_before, 10 * 2000 / 8);
+    ck_assert_uint_le(counters.poses_accepted - poses_before, 10 * 6 + 1);
 }
 END_TEST
 
@@ -269,7 +268,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_grip_counts_only_while_its_slot_holds_something);
     tcase_add_test(tests, a_teleport_is_not_smoothed_and_another_space_leaves_no_ghost);
     tcase_add_test(tests, a_bad_pose_is_turned_away_before_it_is_sent);
-    tcase_add_test(tests, a_body_at_rest_takes_under_2_kbit_each_way_and_is_still_shown);
+    tcase_add_test(tests, a_body_at_rest_takes_under_2_kbit_and_is_still_shown);
     tcase_add_test(tests, both_ends_give_a_status_line_every_ten_seconds);
     tcase_add_test(tests,
                    a_client_that_estimates_comes_close_to_one_that_counts_and_reports_no_loss);

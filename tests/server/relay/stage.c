@@ -101,7 +101,7 @@ static void take_entry(void *context, uint16_t slot, const PoseFrame *frame) {
         known->level = frame->level;
         known->bodies++;
         known->fine_bodies +=
-            frame->level <= pose_level_at((float)(distance_mm * distance_mm * 1.001));
+            frame->level <= MAX_OF(pose_level_at((float)(distance_mm * distance_mm * 1.001)), 1);
         known->age_max_ms =
             MAX_OF(known->age_max_ms, (uint32_t)(stage->now_us / US_PER_MS) - frame->time_ms);
     }

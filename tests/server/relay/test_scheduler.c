@@ -64,7 +64,7 @@ START_TEST(a_room_that_fits_the_budget_gets_full_detail_in_short_bursts) {
 
 START_TEST(in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz) {
     gather_crowd(1000);
-    measure(700);
+    measure(1700);
     expect_full_service(2, 10, 30);
     ck_assert_uint_ge(fewest_bodies(1000), 2 * SECONDS);
     ck_assert_uint_eq(known[999].fine_bodies, known[999].bodies);
@@ -100,11 +100,11 @@ START_TEST(a_body_at_rest_costs_under_2_kbit_and_moves_off_at_once) {
 }
 
 START_TEST(a_followed_player_comes_in_full_from_afar) {
-    gather_crowd(200);
+    gather_crowd(300);
     stage_send(
         stage, 0,
         (PoseRequest){POSE_RECORD_FOLLOW, .follow = {3, {STAGE_ID_OF(1), 9, STAGE_ID_OF(1)}}});
-    measure(500);
+    measure(900);
     expect_full_service(1, 11, 30);
     ck_assert_uint_eq(known[1].level, 1);
     ck_assert_uint_lt(known[199].bodies, 25 * SECONDS);

@@ -20,7 +20,7 @@ enum {
     // How many get the full rate, budget allowing.
     NEAR_MIN = 12,
     NEAR_MAX = 24,
-    COARSENING_MAX = 5,
+    COARSENING_MAX = 7,
 
     // The far's rate comes in steps, so that the receivers in one crowd have the same, and sweep
     // together. Step 0 is FAR_HZ_MIN.

@@ -9,8 +9,7 @@
 #include "server/relay/streams/poses/sender.h"
 
 enum {
-    RANKED_MAX = 48,         // the senders that a receiver tells apart by distance
-    COARSENED_LEVEL_MAX = 11 // for want of budget, nobody is made coarser than this
+    RANKED_MAX = 48 // the senders that a receiver tells apart by distance
 };
 
 // How large entries turn out, next to what the model of their sizes says.
@@ -64,5 +63,5 @@ static inline bool priority_is_followed(const PosePriority *priority, uint16_t s
 }
 
 static inline unsigned priority_coarsen(unsigned level, unsigned coarsening) {
-    return MAX_OF(level, MIN_OF(level + coarsening, COARSENED_LEVEL_MAX));
+    return MIN_OF(level + coarsening, POSE_LEVEL_MAX);
 }

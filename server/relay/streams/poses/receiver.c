@@ -500,7 +500,7 @@ static void fill_rings(Filling *filling, uint64_t elapsed_us) {
     bool has_all_near = sweep(filling, RING_NEAR, near_end);
     burst->share_end =
         share_end -
-        (slot_set_is_empty(&receiver->fresh) ? 0 : MAX_OF(share_end - burst->at, 0) / 4);
+        (slot_set_is_empty(&receiver->fresh) ? 0 : MAX_OF(share_end - burst->at, 0) / 3);
     sweep_by_clock(filling, RING_FAR, receiver->priority.lap_us, elapsed_us);
     burst->share_end = share_end;
     if (!slot_set_is_empty(&receiver->fresh)) {

@@ -38,6 +38,7 @@ START_TEST(players_of_two_transports_share_one_world) {
     gather_chat(bob->client, "hello");
     ck_assert_str_eq(sim_await(ann, GATHER_EVENT_CHAT)->text, "hello");
 
+    gather_move(ann->client, gather_self(ann->client)->position, 1);
     sim_run(sim, 2 * US_PER_S);
     ck_assert(online(ann).on_lane && !online(bob).on_lane);
     ck_assert(!address_is_ipv4(online(bob).address));
@@ -76,17 +77,33 @@ START_TEST(a_client_for_whom_no_slot_is_left_reads_why) {
 START_TEST(a_crowd_reaches_a_narrow_path_in_datagrams_that_fit) {
     const SimConditions narrow = {.mtu = 576, .blocks_lane = _i};
     SimPlayer *ann = join_by("Ann", &narrow, "127.0.0.1");
+    SimPlayer *crowd[60];
     for (int i = 0; i < 60; i++) {
-        sim_connect(sim, (GatherClientDef){
-                             .name = (char[]){'P', (char)('0' + i / 10), (char)('0' + i % 10), 0}});
+        char name[] = {'P', (char)('0' + i / 10), (char)('0' + i % 10), 0};
+        crowd[i] = sim_connect(sim, (GatherClientDef){.name = name});
     }
     sim_run(sim, 6 * US_PER_S);
+    for (int i = 0; i < 60; i++) {
+        gather_move(crowd[i]->client, gather_self(crowd[i]->client)->position, 1);
+    }
+    sim_run(sim, US_PER_S);
     ck_assert_uint_eq(gather_player_count(ann->client), 60);
     ck_assert_uint_eq(ann->wire->largest_datagram, _i ? 548 : 576);
 }
 
+START_TEST(traffic_is_given_as_terabytes_a_month) {
+    Connections *connections = &sim->host->connections;
+    sim_join(sim, "Ann");
+    for (int i = 0; i < 120; i++) {
+        connections->counters.bytes_sent += 1000000;
+        sim_run(sim, US_PER_S / 10);
+    }
+    ck_assert_double_eq_tol(connections_terabytes_per_month(connections), 25.92, 0.6);
+}
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, traffic_is_given_as_terabytes_a_month);
     tcase_add_test(tests, players_of_two_transports_share_one_world);
     tcase_add_test(tests, a_slot_and_an_account_pass_from_one_transport_to_the_other);
     tcase_add_test(tests, the_limit_on_an_address_spans_the_transports);
