@@ -45,6 +45,8 @@ static const char HELP[] =
     "                     (~/.local/state/gatherbot/load.key)\n"
     "\n"
     "Both:\n"
+    "  --server ws://HOST:PORT\n"
+    "                     join through the web port, as a browser does\n"
     "  --password TEXT    the server's password; GATHER_PASSWORD keeps it out of `ps`\n"
     "  --no-lane          take poses through ENet, as a client on stock ENet does\n"
     "  --cipher chacha    do without AES on the lane\n"

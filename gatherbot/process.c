@@ -45,6 +45,9 @@ bool process_read_flags(const Flag *own, size_t own_count, char *const *words, G
     }
     def->flags |= (chacha ? GATHER_NO_AES : 0) | (no_lane ? GATHER_NO_LANE : 0) |
                   (no_gro ? GATHER_NO_OFFLOAD : 0);
+    if (def->server && strstr(def->server, "://") && strncmp(def->server, "ws://", 5) != 0) {
+        return error_set(error, "--server takes HOST:PORT or ws://HOST:PORT, and no other scheme");
+    }
     return def->server || error_set(error, "--server HOST:PORT is needed");
 }
 

@@ -62,6 +62,7 @@ class Rows:
         "churn",
         "idle",
         "variants",
+        "websocket",
         "links",
         "overload",
         "sizing",
@@ -345,6 +346,14 @@ class Rows:
             ("stock ENet", self._load(count, variant=Variant(lane=False))) for count in (300, CROWD)
         ]
         self.report.results("Other ways to travel", results)
+
+    def websocket(self):
+        """1,000 players in one place, all on WebSockets"""
+        variant = Variant("WebSocket", websocket=True)
+        ours = median_of([self._load(CROWD, variant=variant) for _ in range(self.rounds)])
+        self.report.results("A crowd on WebSockets", [("gatherd", ours)])
+        self.report.target("websocket: nearest Hz", ours["nearestHz"], "≥", 28)
+        self.report.target("websocket: dropped or wrong", faults(ours), "≤", 0)
 
     def links(self):
         """100 players behind loss, delay and a slow link"""

@@ -37,9 +37,11 @@ class Variant:
     send_offload: bool = True
     receive_offload: bool = True
     lane: bool = True
+    websocket: bool = False
 
     def server_settings(self):
-        return [f"Network:bSegmentationOffload={self.send_offload}"]
+        web = ["Web:uPort=0", "Access:uMaxPerAddress=0", "Access:uMaxHalfOpenPerAddress=0"]
+        return [f"Network:bSegmentationOffload={self.send_offload}", *(web if self.websocket else [])]
 
     def bot_flags(self):
         return (
@@ -230,7 +232,10 @@ class Runner:
                 ]
                 proxy = stack.enter_context(running(self.bot_core, command, stdout=subprocess.PIPE))
                 port = int(proxy.stdout.readline())
-            command = [self.programs / "gatherbot", "load", "--server", f"127.0.0.1:{port}", "--json"]
+            address = f"127.0.0.1:{port}"
+            if variant.websocket:
+                address = f"ws://127.0.0.1:{server.status()['webPort']}"
+            command = [self.programs / "gatherbot", "load", "--server", address, "--json"]
             command += ["--bots", count, "--scenario", scenario, "--seconds", seconds]
             command += ["--motion", self.motion] if self.motion else []
             command += ["--key", server.folder / "bots.key", *variant.bot_flags(), *flags]

@@ -8,6 +8,7 @@
 #include "gatherbot/load/scenarios.h"
 #include "gatherbot/load/talk.h"
 #include "gatherbot/process.h"
+#include "gatherbot/websocket_link.h"
 #include "platform/clock.h"
 
 #include <stdlib.h>
@@ -48,7 +49,7 @@ void bot_free(Bot *bot) {
 static void watch_sockets(const Swarm *swarm, Bot *bot) {
     intptr_t sockets[GATHER_SOCKETS_MAX];
     uint32_t count = gather_sockets(bot->client, sockets);
-    for (uint32_t i = 0; i < (bot->observer ? count : 1); i++) {
+    for (uint32_t i = 0; i < (bot->observer ? count : MIN_OF(count, 1U)); i++) {
         struct epoll_event interest = {.events = EPOLLIN, .data.ptr = bot};
         epoll_ctl(swarm->epoll, EPOLL_CTL_ADD, (int)sockets[i], &interest);
     }
@@ -71,7 +72,7 @@ void bot_join(Swarm *swarm, Bot *bot) {
     def.pin_count = swarm->accounts->keys.has_pin;
     def.height_m = bot->height_m;
     def.pose_mode = choose_pose_mode(swarm->options, bot);
-    GatherResult result = gather_create(&def, &bot->client);
+    GatherResult result = websocket_or_udp_create(&def, &bot->client);
     if (result != GATHER_OK) {
         bot->state = BOT_DROPPED;
         swarm_fail(swarm, bot, "cannot start: %s", gather_result_text(result));
@@ -87,8 +88,10 @@ void bot_join(Swarm *swarm, Bot *bot) {
     if (swarm->talk) {
         gather_listen(bot->client, GATHER_VOICES_MAX);
     }
-    watch_sockets(swarm, bot);
-    bot_poll(swarm, bot);
+    bot_poll(swarm, bot); // which opens a WebSocket's socket
+    if (bot->client) {
+        watch_sockets(swarm, bot);
+    }
 }
 
 void bot_leave(Swarm *swarm, Bot *bot) {

@@ -4,6 +4,7 @@
 #include "gatherbot/process.h"
 #include "gatherbot/repl/print.h"
 #include "gatherbot/repl/requests.h"
+#include "gatherbot/websocket_link.h"
 #include "platform/lines.h"
 
 #include <poll.h>
@@ -189,7 +190,7 @@ int repl_main(char *const *words) {
         return EXIT_FAILURE;
     }
     key_file_apply(&repl.keys, &def);
-    GatherResult result = gather_create(&def, &repl.script.client);
+    GatherResult result = websocket_or_udp_create(&def, &repl.script.client);
     if (result != GATHER_OK) {
         process_complain("cannot start: %s", gather_result_text(result));
         return EXIT_FAILURE;

@@ -1,6 +1,7 @@
 """The web port: players on WebSockets, the assets, TLS, proxies, and clients that misbehave."""
 
 import http.client
+import json
 import os
 import select
 import socket
@@ -149,6 +150,45 @@ class Playing(WebTest):
         self.address = ("::1", self.address[1])
         self.web("Six")
         self.assertIn("[::1]", self.server.ask("/Players")["players"][0]["address"])
+
+
+class Bots(WebTest):
+    def repl(self, url):
+        key = self.scratch / "web.key"
+        return run("gatherbot", "repl", "--server", url, "--name", "Ann", "--key", key, input="")
+
+    def test_a_bot_plays_through_the_web_port_and_reads_why_it_was_put_out(self):
+        self.serve()
+        native = self.join(self.server, "Cee")
+        self.server.address = f"ws://127.0.0.1:{self.address[1]}"
+        ann, bob = self.join(self.server, "Ann"), self.join(self.server, "Bob")
+        ann.send("chat", text="over TCP")
+        native.expect("chat", playerId=ann.id, text="over TCP")
+        self.assertEqual(ann.leave(), 0)
+        native.expect("playerLeft", playerId=ann.id)
+        self.server.ask("/Kick", "Bob")
+        bob.expect("disconnected", reason="kicked")
+
+    def test_a_swarm_is_served(self):
+        self.serve()
+        flags = ["--bots", 10, "--scenario", "crowd", "--seconds", 1, "--json"]
+        url = f"ws://localhost:{self.address[1]}/ws"
+        result = run("gatherbot", "load", "--server", url, "--key", self.scratch / "key", *flags)
+        report = json.loads(result.stdout)
+        self.assertEqual((report["connected"], report["errors"]), (10, 0))
+        self.assertGreater(report["posesReceived"], 0)
+
+    def test_a_wrong_address_is_explained(self):
+        self.serve()
+        place = f"127.0.0.1:{self.address[1]}"
+        for url, words in (
+            (f"ws://{place}/other", "404 Not Found"),
+            (f"wss://{place}", "no other scheme"),
+            ("ws://127.0.0.1:70000", "from 1 to 65535"),
+        ):
+            result = self.repl(url)
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn(words, result.stdout + result.stderr)
 
 
 class Assets(WebTest):
