@@ -29,7 +29,7 @@ void pilot_steer(Pilot *pilot, double x, double z) {
     }
 }
 
-static void set_out(Pilot *pilot, Errand errand, uint32_t target_id, const double goal[3],
+static void set_out(Pilot *pilot, PilotTask errand, uint32_t target_id, const double goal[3],
                     double reach_m) {
     pilot->errand = errand;
     pilot->target_id = target_id;
@@ -95,8 +95,8 @@ static bool advance(Pilot *pilot, const GatherSpace *space, const double directi
     return whole;
 }
 
-static Errand finish(Pilot *pilot, GatherClient *client) {
-    Errand errand = pilot->errand;
+static PilotTask finish(Pilot *pilot, GatherClient *client) {
+    PilotTask errand = pilot->errand;
     pilot->errand = ERRAND_NONE;
     if (errand == ERRAND_GATHER) {
         gather_start_gathering(client, pilot->target_id);
@@ -108,7 +108,7 @@ static Errand finish(Pilot *pilot, GatherClient *client) {
     return errand;
 }
 
-Errand pilot_step(Pilot *pilot, GatherClient *client, double elapsed_s) {
+PilotTask pilot_step(Pilot *pilot, GatherClient *client, double elapsed_s) {
     const GatherSession *session = gather_session(client);
     const GatherSpace *space = gather_space(client, session->space);
     if (session->state != GATHER_STATE_SYNCED || !space || elapsed_s <= 0) {

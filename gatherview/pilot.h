@@ -11,7 +11,7 @@ typedef enum {
     ERRAND_PICK_UP,
     ERRAND_DOOR,
     ERRAND_BANK
-} Errand;
+} PilotTask;
 
 typedef struct {
     double position[3];
@@ -19,7 +19,7 @@ typedef struct {
     float velocity[3];
     bool keeps_yaw; // in a headset, where only the player turns
     double heading[3];
-    Errand errand;
+    PilotTask errand;
     uint32_t target_id;
     double goal[3];
     double reach_m; // it stops this far from the goal
@@ -39,4 +39,4 @@ bool pilot_pick_up(Pilot *pilot, const GatherClient *client, uint32_t ground_ite
 bool pilot_use_fixture(Pilot *pilot, const GatherClient *client, uint32_t fixture_id);
 
 // Takes a step and tells the server. Returns the errand that the step finished, if any.
-Errand pilot_step(Pilot *pilot, GatherClient *client, double elapsed_s);
+PilotTask pilot_step(Pilot *pilot, GatherClient *client, double elapsed_s);

@@ -35,7 +35,7 @@ static double cpu_seconds(void) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / US_PER_S;
 }
 
-static void enter(Swarm *swarm, Stage stage) {
+static void enter(Swarm *swarm, RunPhase stage) {
     swarm->stage = stage;
     swarm->stage_started_us = swarm->now_us;
 }

@@ -6,7 +6,7 @@
 // A terminal gets one line that is kept up to date.
 typedef struct {
     bool on_terminal;
-    Stage stage; // that was last shown
+    RunPhase stage; // that was last shown
     uint64_t due_us;
 } Progress;
 

@@ -101,7 +101,7 @@ typedef enum {
     STAGE_SETTLING, // all stand still, until each observer's view is the true one
     STAGE_LEAVING,
     STAGE_DONE
-} Stage;
+} RunPhase;
 
 typedef enum {
     BOT_OUTSIDE, // not yet let in
@@ -200,7 +200,7 @@ typedef struct {
     uint64_t now_us;
     uint64_t started_us;
     uint64_t turns; // taken or left out
-    Stage stage;
+    RunPhase stage;
     uint64_t stage_started_us;
     uint64_t last_synced_us;  // of the bots' first joins
     uint64_t window_start_us; // of measuring; both are NEVER_US until they have come

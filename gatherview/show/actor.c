@@ -18,8 +18,8 @@ static const struct {
     {"Feet", "rightFoot"},
 };
 
-Actor actor_make(uint32_t player_id, const GatherRigSkeleton *figure) {
-    Actor actor = {
+ShownPlayer actor_make(uint32_t player_id, const GatherRigSkeleton *figure) {
+    ShownPlayer actor = {
         .player_id = player_id,
         .asset = ASSET_NONE,
         .avatar = gatherrig_avatar_create(figure, NULL, NULL),
@@ -30,7 +30,7 @@ Actor actor_make(uint32_t player_id, const GatherRigSkeleton *figure) {
     return actor;
 }
 
-void actor_free(Actor *actor) {
+void actor_free(ShownPlayer *actor) {
     gatherrig_avatar_destroy(actor->avatar);
     gatherrig_outfit_destroy(actor->outfit);
     free(actor->things.items);
@@ -47,7 +47,7 @@ static GatherRigItem describe(const GatherClient *client, const GatherItem *item
     };
 }
 
-static void dress(Actor *actor, const GatherPlayer *player, const GatherClient *client) {
+static void dress(ShownPlayer *actor, const GatherPlayer *player, const GatherClient *client) {
     GatherRigItem items[GATHERRIG_EQUIPMENT_MAX];
     int32_t count = 0;
     for (uint32_t index = 0; index < MIN_OF(player->equipment_count, COUNT_OF(items)); index++) {
@@ -67,7 +67,7 @@ static void dress(Actor *actor, const GatherPlayer *player, const GatherClient *
 }
 
 // Tracking reaches true positions by IK. Canned animation has none, and fits the avatar's own size.
-static void choose_skeleton(Actor *actor, const Scene *scene, float height_m, bool tracked) {
+static void choose_skeleton(ShownPlayer *actor, const Scene *scene, float height_m, bool tracked) {
     const Asset *asset = assets_at(scene->assets, actor->asset);
     const GatherRigSkeleton *skeleton = asset ? asset->skeleton : scene->figure;
     if (skeleton == actor->skeleton && height_m == actor->def.player_height_m &&
@@ -82,7 +82,7 @@ static void choose_skeleton(Actor *actor, const Scene *scene, float height_m, bo
     memory_require(gatherrig_avatar_swap(actor->avatar, skeleton, &actor->def, NULL));
 }
 
-static Action action_of(const GatherClient *client, const GatherPlayer *player, bool drawn) {
+static CannedAction action_of(const GatherClient *client, const GatherPlayer *player, bool drawn) {
     const GatherResource *resource = gather_resource(client, player->resource_id);
     const GatherKind *kind = resource ? gather_kind(client, resource->kind) : NULL;
     if (!kind) {
@@ -94,7 +94,7 @@ static Action action_of(const GatherClient *client, const GatherPlayer *player, 
     return player->tool_item ? ACTION_SWING : ACTION_PICK;
 }
 
-static void animate(Actor *actor, const GatherPlayer *player, const GatherClient *client,
+static void animate(ShownPlayer *actor, const GatherPlayer *player, const GatherClient *client,
                     const GatherPresence *presence) {
     uint64_t now_us = gather_now_us(client);
     float elapsed_s = fminf((float)(now_us - actor->shown_us) / (float)US_PER_S, ELAPSED_MAX_S);
@@ -103,7 +103,7 @@ static void animate(Actor *actor, const GatherPlayer *player, const GatherClient
                       hypotf(presence->velocity[0], presence->velocity[2]), elapsed_s);
 }
 
-static void pose(Actor *actor, const GatherPlayer *player, const GatherPresence *presence,
+static void pose(ShownPlayer *actor, const GatherPlayer *player, const GatherPresence *presence,
                  GatherBodyPose *body, const GatherHandPose *hands) {
     bool tracked = presence->driver != GATHER_DRIVER_ANIMATION;
     if (presence->driver == GATHER_DRIVER_HANDS) {
@@ -123,7 +123,7 @@ static void pose(Actor *actor, const GatherPlayer *player, const GatherPresence 
     gatherrig_avatar_pose(actor->avatar, body, NULL);
 }
 
-static void hang(Actor *actor, const Scene *scene, const GatherRigHanging *hanging,
+static void hang(ShownPlayer *actor, const Scene *scene, const GatherRigHanging *hanging,
                  FrameThing thing) {
     const Asset *asset =
         assets_at(scene->assets, casting_of(scene->casting, thing.table, thing.number));
@@ -135,7 +135,7 @@ static void hang(Actor *actor, const Scene *scene, const GatherRigHanging *hangi
     }
 }
 
-static void hang_equipment(Actor *actor, const Scene *scene) {
+static void hang_equipment(ShownPlayer *actor, const Scene *scene) {
     GatherRigHanging hangings[GATHERRIG_HANGINGS_MAX];
     int32_t count = gatherrig_outfit_list(actor->outfit, hangings);
     for (int32_t index = 0; index < count; index++) {
@@ -146,7 +146,7 @@ static void hang_equipment(Actor *actor, const Scene *scene) {
     }
 }
 
-static void hang_cosmetic(Actor *actor, const Scene *scene, uint32_t number) {
+static void hang_cosmetic(ShownPlayer *actor, const Scene *scene, uint32_t number) {
     const GatherCosmetic *cosmetic = gather_cosmetic(scene->client, number);
     for (size_t row = 0; cosmetic && row < COUNT_OF(COSMETIC_ANCHORS); row++) {
         if (strcmp(COSMETIC_ANCHORS[row].slot, cosmetic->slot) == 0) {
@@ -160,7 +160,7 @@ static void hang_cosmetic(Actor *actor, const Scene *scene, uint32_t number) {
     }
 }
 
-void actor_show(Actor *actor, const GatherPlayer *player, const Scene *scene, Buffer *frame) {
+void actor_show(ShownPlayer *actor, const GatherPlayer *player, const Scene *scene, Buffer *frame) {
     GatherPresence presence = scene->self;
     GatherBodyPose body = {.size = sizeof body};
     GatherHandPose hands = *scene->self_hands;

@@ -30,10 +30,10 @@ typedef struct {
     Animation animation;
     uint64_t shown_us;
     FrameThings things;
-} Actor;
+} ShownPlayer;
 
-Actor actor_make(uint32_t player_id, const GatherRigSkeleton *figure);
-void actor_free(Actor *actor);
+ShownPlayer actor_make(uint32_t player_id, const GatherRigSkeleton *figure);
+void actor_free(ShownPlayer *actor);
 
 // Poses them for the time of the last poll, and appends them to the frame.
-void actor_show(Actor *actor, const GatherPlayer *player, const Scene *scene, Buffer *frame);
+void actor_show(ShownPlayer *actor, const GatherPlayer *player, const Scene *scene, Buffer *frame);

@@ -43,20 +43,21 @@ static const Stance STANCES[ACTION_COUNT][2] = {
                      {0.85f, 0, 0.9f, 0.2f, 0.9f, 0, 0.6f, 0.2f, 0.6f, 0}},
 };
 
-void animation_advance(Animation *animation, Action action, float speed_m_per_s, float elapsed_s) {
+void animation_advance(Animation *animation, CannedAction action, float speed_m_per_s,
+                       float elapsed_s) {
     float ease = 1.0f - expf(-EASING_PER_S * elapsed_s);
     float pace = glm_clamp_zo(speed_m_per_s / FULL_STRIDE_M_PER_S);
     animation->time_s += elapsed_s;
     animation->stride =
         fmodf(animation->stride + speed_m_per_s * elapsed_s * STRIDE_PER_M, 2 * GLM_PIf);
     animation->walking = glm_lerp(animation->walking, sqrtf(pace), ease);
-    for (Action each = 0; each < ACTION_COUNT; each++) {
+    for (CannedAction each = 0; each < ACTION_COUNT; each++) {
         animation->weights[each] = glm_lerp(animation->weights[each], each == action, ease);
     }
 }
 
 // From 0 to 1 and back. A swing is wound up slowly and comes down fast.
-static float progress_of(Action action, double time_s) {
+static float progress_of(CannedAction action, double time_s) {
     if (action != ACTION_SWING) {
         return 0.5f + 0.5f * (float)sin(time_s * (action == ACTION_PICK ? 4.0 : 1.8));
     }
@@ -65,7 +66,7 @@ static float progress_of(Action action, double time_s) {
 }
 
 static void mix_stance(const Animation *animation, Stance stance) {
-    for (Action action = 0; action < ACTION_COUNT; action++) {
+    for (CannedAction action = 0; action < ACTION_COUNT; action++) {
         float progress = progress_of(action, animation->time_s);
         for (int angle = 0; angle < ANGLE_COUNT; angle++) {
             float value = glm_lerp(STANCES[action][0][angle], STANCES[action][1][angle], progress);

@@ -12,7 +12,7 @@ typedef enum {
     ACTION_FISH,
     ACTION_PICK,
     ACTION_COUNT
-} Action;
+} CannedAction;
 
 // One player's place in it. A zeroed one stands still.
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
 } Animation;
 
 // Changes of action and of speed are eased.
-void animation_advance(Animation *animation, Action action, float speed_m_per_s, float elapsed_s);
+void animation_advance(Animation *animation, CannedAction action, float speed_m_per_s,
+                       float elapsed_s);
 
 // Fills in all of `pose`. Of its positions, only that of the hips is meant to be used.
 void animation_pose(const Animation *animation, float height_m, bool left_handed,

@@ -18,7 +18,7 @@ void crowd_free(Crowd *crowd) {
     *crowd = (Crowd){0};
 }
 
-static Actor *find(const Crowd *crowd, uint32_t id) {
+static ShownPlayer *find(const Crowd *crowd, uint32_t id) {
     size_t place;
     return map_get(&crowd->places, &id, sizeof id, &place) ? &crowd->actors.items[place] : NULL;
 }
@@ -30,7 +30,7 @@ static void admit(Crowd *crowd, uint32_t id, const Scene *scene) {
     }
 }
 
-static void dismiss(Crowd *crowd, Actor *actor) {
+static void dismiss(Crowd *crowd, ShownPlayer *actor) {
     uint32_t id = actor->player_id;
     actor_free(actor);
     *actor = crowd->actors.items[--crowd->actors.count];
@@ -39,7 +39,7 @@ static void dismiss(Crowd *crowd, Actor *actor) {
 }
 
 void crowd_notice(Crowd *crowd, const GatherEvent *event) {
-    Actor *actor = find(crowd, event->player_id);
+    ShownPlayer *actor = find(crowd, event->player_id);
     if (event->type == GATHER_EVENT_DISCONNECTED || event->type == GATHER_EVENT_CATALOG) {
         crowd_free(crowd);
     } else if (actor && event->type == GATHER_EVENT_PLAYER_LEFT) {
@@ -49,7 +49,7 @@ void crowd_notice(Crowd *crowd, const GatherEvent *event) {
     }
 }
 
-static double distance_to(const Actor *actor, const Scene *scene) {
+static double distance_to(const ShownPlayer *actor, const Scene *scene) {
     const double *there = gather_player(scene->client, actor->player_id)->position;
     const double *here = scene->self.position;
     return hypot(there[0] - here[0], there[2] - here[2]) -
@@ -72,7 +72,7 @@ static void cast(Crowd *crowd, const Scene *scene) {
 
     int modelled = 0;
     for (size_t place = 0; place < count; place++) {
-        Actor *actor = &crowd->actors.items[place];
+        ShownPlayer *actor = &crowd->actors.items[place];
         bool near = modelled < VIEW_MODELLED_MAX && distance_to(actor, scene) <= farthest_m;
         const GatherPlayer *player = gather_player(scene->client, actor->player_id);
         // A headset looks out through our figure, whose head can be left off.
@@ -93,7 +93,7 @@ void crowd_show(Crowd *crowd, const Scene *scene, Buffer *frame) {
     }
     cast(crowd, scene);
     for (size_t place = 0; place < crowd->actors.count; place++) {
-        Actor *actor = &crowd->actors.items[place];
+        ShownPlayer *actor = &crowd->actors.items[place];
         actor_show(actor, gather_player(scene->client, actor->player_id), scene, frame);
     }
 }

@@ -6,7 +6,7 @@
 
 // A zeroed one is empty.
 typedef struct {
-    ARRAY(Actor) actors;
+    ARRAY(ShownPlayer) actors;
     Map places;              // from a player's id to their place in `actors`
     ARRAY(double) distances; // room to work in
 } Crowd;

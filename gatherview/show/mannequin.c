@@ -8,7 +8,7 @@
 
 static const struct {
     const char *name;
-    Action action;
+    CannedAction action;
     float speed_m_per_s;
     bool at_rest;
 } CLIPS[] = {

@@ -564,7 +564,7 @@ static void install(Scripts *scripts, Program *program) {
     }
     game->env.observer = (GameObserver){scripts, on_game_event, allow_for_game};
     Outcome outcome;
-    sandbox_run(program->sandbox, (Budget){.steps = 1, .bytes = SANDBOX_STRING_MAX}, seed,
+    sandbox_run(program->sandbox, (SandboxBudget){.steps = 1, .bytes = SANDBOX_STRING_MAX}, seed,
                 &game->env.random, &outcome);
     storage_index(run);
     for (size_t i = 0; i < program->intervals.count; i++) {

@@ -38,7 +38,7 @@ struct Sandbox {
 
     // Of the run.
     bool is_running;
-    Budget budget;
+    SandboxBudget budget;
     uint64_t steps;
     size_t bytes;
     uint64_t deadline_us; // 0 until the clock is first read, which a short run never does
@@ -57,7 +57,7 @@ void *sandbox_context(lua_State *lua) {
 // --- Budgets. ---
 
 static void describe_limit(const Sandbox *sandbox, char *out, size_t size) {
-    const Budget *budget = &sandbox->budget;
+    const SandboxBudget *budget = &sandbox->budget;
     if (sandbox->passed == LIMIT_STEPS) {
         text_format(out, size, "this run is over its budget of %ju instructions",
                     (uintmax_t)budget->steps);
@@ -288,7 +288,7 @@ static void collect_if_full(Sandbox *sandbox) {
     }
 }
 
-void sandbox_run(Sandbox *sandbox, Budget budget, lua_CFunction body, void *argument,
+void sandbox_run(Sandbox *sandbox, SandboxBudget budget, lua_CFunction body, void *argument,
                  Outcome *outcome) {
     assert(!sandbox->is_running);
     lua_State *lua = sandbox->lua;

@@ -33,7 +33,7 @@ typedef struct {
     // this long. Set it far above what `steps` ordinary instructions take.
     CpuClock *clock;
     uint64_t cpu_us;
-} Budget;
+} SandboxBudget;
 
 // How a run ended.
 typedef struct {
@@ -49,7 +49,7 @@ void sandbox_destroy(Sandbox *sandbox);
 
 // Calls `body`, whose one argument is `argument` as a light userdata. It is the only way into the
 // state, so every use of Lua is protected. Runs do not nest.
-void sandbox_run(Sandbox *sandbox, Budget budget, lua_CFunction body, void *argument,
+void sandbox_run(Sandbox *sandbox, SandboxBudget budget, lua_CFunction body, void *argument,
                  Outcome *outcome);
 
 // --- For C functions, during a run. Those that raise an error return int, for `return f(...)`. ---

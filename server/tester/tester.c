@@ -15,7 +15,7 @@
 extern const FileSet embedded_prelude;
 
 // Enough for any test, and an end for one that loops.
-static const Budget TEST_BUDGET = {.steps = 200000000, .bytes = 1 << 30};
+static const SandboxBudget TEST_BUDGET = {.steps = 200000000, .bytes = 1 << 30};
 
 // One file of tests.
 typedef struct {

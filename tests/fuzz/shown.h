@@ -7,5 +7,5 @@
 void shown_read_event(const GatherEvent *event);
 void shown_present_players(GatherClient *client);
 
-// The catalog, the scenery and the player's belongings.
+// The catalog, the world and the player's inventory.
 void shown_read_world(const GatherClient *client);

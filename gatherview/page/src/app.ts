@@ -119,7 +119,7 @@ export class App implements Listener {
 
   private use(target?: Target): void {
     if (target) {
-      this.hud.belongings.closeBank();
+      this.hud.inventory.closeBank();
       this.world.highlight.mark(target.point);
       this.link.send(target.command);
     }
@@ -129,7 +129,7 @@ export class App implements Listener {
     const direction = this.fitting.open ? new THREE.Vector2() : this.keys.direction;
     this.steering.set(direction, this.orbit.yaw);
     if (direction.length() > 0) {
-      this.hud.belongings.closeBank();
+      this.hud.inventory.closeBank();
     }
   }
 

@@ -346,8 +346,8 @@ Program *program_load(const Content *content, void (*open_api)(lua_State *lua), 
                       CpuClock *clock, Error *error) {
     Program *program = memory_alloc(1, sizeof *program);
     *program = (Program){sandbox_create(program), content, .log = log};
-    Budget budget = {SCRIPT_LOAD_STEPS_MAX, SCRIPT_LOAD_BYTES_MAX, clock,
-                     SCRIPT_LOAD_STEPS_MAX / SCRIPT_STEPS_PER_MS * US_PER_MS};
+    SandboxBudget budget = {SCRIPT_LOAD_STEPS_MAX, SCRIPT_LOAD_BYTES_MAX, clock,
+                            SCRIPT_LOAD_STEPS_MAX / SCRIPT_STEPS_PER_MS * US_PER_MS};
     Loading loading = {open_api, "scripts"};
     Outcome outcome;
     sandbox_run(program->sandbox, budget, load_files, &loading, &outcome);

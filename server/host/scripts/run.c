@@ -139,7 +139,7 @@ static int forget_player(lua_State *lua) {
 
 void run_forget_player(ScriptRun *run, uint32_t player_id) {
     Outcome outcome;
-    sandbox_run(run->program->sandbox, (Budget){.steps = 1, .bytes = SANDBOX_STRING_MAX},
+    sandbox_run(run->program->sandbox, (SandboxBudget){.steps = 1, .bytes = SANDBOX_STRING_MAX},
                 forget_player, &player_id, &outcome);
 }
 
@@ -278,8 +278,9 @@ bool run_handler(ScriptRun *run, const RunDef *def, Outcome *outcome) {
     const Settings *settings = run->host->settings;
     Transaction *transaction = run->game->transaction;
     assert(def->is_read_only || !run->host->journal.failing);
-    Budget budget = {settings->script_steps_max, (size_t)settings->script_memory_max_kib << 10,
-                     run->clock, settings->script_steps_max * US_PER_MS / SCRIPT_STEPS_PER_MS};
+    SandboxBudget budget = {settings->script_steps_max,
+                            (size_t)settings->script_memory_max_kib << 10, run->clock,
+                            settings->script_steps_max * US_PER_MS / SCRIPT_STEPS_PER_MS};
     run->is_read_only = def->is_read_only;
     transaction_begin(transaction, def->handler->name);
     run->program->run = run;

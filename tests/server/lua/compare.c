@@ -43,7 +43,7 @@ bool patterns_agree(const void *text, size_t text_size, const void *pattern, siz
     for (int side = 0; side < 2 && outcome.ok; side++) {
         Sandbox *sandbox = sandbox_create(NULL);
         comparison.is_stock = side;
-        sandbox_run(sandbox, (Budget){.steps = 200000, .bytes = 1 << 20}, run_every_way,
+        sandbox_run(sandbox, (SandboxBudget){.steps = 200000, .bytes = 1 << 20}, run_every_way,
                     &comparison, &outcome);
         sandbox_destroy(sandbox);
     }

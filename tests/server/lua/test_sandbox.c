@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const Budget BUDGET = {.steps = 250000, .bytes = 2 << 20};
+static const SandboxBudget BUDGET = {.steps = 250000, .bytes = 2 << 20};
 
 static int to_json(lua_State *lua) {
     values_push_json(lua, 1, 200, "it");
@@ -28,7 +28,7 @@ static int run_text(lua_State *lua) {
     return 0;
 }
 
-static Outcome run(const char *text, Budget budget) {
+static Outcome run(const char *text, SandboxBudget budget) {
     Sandbox *sandbox = sandbox_create(NULL);
     Outcome outcome;
     sandbox_run(sandbox, budget, run_text, (void *)text, &outcome);
@@ -133,7 +133,7 @@ static uint64_t slow_clock(void) {
 }
 
 START_TEST(the_clock_ends_a_run_whose_instructions_are_slow) {
-    Outcome outcome = run("while true do end", (Budget){1 << 30, 1 << 20, slow_clock, 5000});
+    Outcome outcome = run("while true do end", (SandboxBudget){1 << 30, 1 << 20, slow_clock, 5000});
     ck_assert_str_eq(outcome.message, "this run has taken over 5 ms");
 }
 

@@ -107,7 +107,7 @@ static void read_stock(const Reading *reading, uint32_t item, uint32_t stock) {
     }
 }
 
-static void read_belongings(const Reading *reading, uint32_t owner) {
+static void read_inventory(const Reading *reading, uint32_t owner) {
     const GatherClient *client = reading->client;
     uint32_t count;
     const GatherStack *stacks = gather_bag(client, &count);
@@ -133,7 +133,7 @@ static void read_belongings(const Reading *reading, uint32_t owner) {
 void witness_visit_view(const Witness *witness, FactVisitor *visit, void *context) {
     const GatherClient *client = witness->client;
     Reading reading = {client, visit, context};
-    read_belongings(&reading, gather_self(client)->id);
+    read_inventory(&reading, gather_self(client)->id);
     for (uint32_t i = 0; i <= gather_player_count(client); i++) {
         const GatherPlayer *player = i > 0 ? gather_player_at(client, i - 1) : gather_self(client);
         read_looks(&reading, player);

@@ -4,7 +4,7 @@ import type { Vector2 } from "three";
 import type { ItemModels } from "../assets/item_models";
 import type { Known } from "../bridge/known";
 import type { Send, Update } from "../bridge/messages";
-import { Belongings } from "./belongings";
+import { Inventory } from "./inventory";
 import { Chat } from "./chat";
 import { find, setText } from "./dom";
 import { Menu } from "./menu";
@@ -15,7 +15,7 @@ import { Status } from "./status";
 
 export class Hud {
   readonly status: Status;
-  readonly belongings: Belongings;
+  readonly inventory: Inventory;
   readonly chat: Chat;
   readonly menu: Menu;
   readonly tags: NameTags;
@@ -27,7 +27,7 @@ export class Hud {
     send: Send,
   ) {
     this.status = new Status(send);
-    this.belongings = new Belongings(known, new Icons(models), send);
+    this.inventory = new Inventory(known, new Icons(models), send);
     this.chat = new Chat(send);
     this.menu = new Menu(known, send);
     this.tags = new NameTags(known);
@@ -38,7 +38,7 @@ export class Hud {
       this.status.show(update.session);
     }
     showSkills(update, this.known);
-    for (const part of [this.belongings, this.chat, this.menu, this.tags]) {
+    for (const part of [this.inventory, this.chat, this.menu, this.tags]) {
       part.apply(update);
     }
   }
@@ -47,8 +47,8 @@ export class Hud {
   escape(): void {
     if (document.activeElement === this.chat.input) {
       this.chat.input.blur();
-    } else if (this.belongings.banking) {
-      this.belongings.closeBank();
+    } else if (this.inventory.banking) {
+      this.inventory.closeBank();
     } else {
       this.menu.toggle();
     }

@@ -8,7 +8,7 @@ import { type Icons, StackGrid } from "./stacks";
 const EQUIPMENT_CELLS = 7;
 const BANK_CELLS = 16;
 
-export class Belongings {
+export class Inventory {
   private readonly bag: StackGrid;
   private readonly equipment: StackGrid;
   private readonly bank: StackGrid;
