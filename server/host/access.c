@@ -46,6 +46,7 @@ typedef struct {
     char name[NAME_LENGTH_MAX + 1];
     char password[PASSWORD_LENGTH_MAX + 1];
     char invite[PASSWORD_LENGTH_MAX + 1];
+    char avatar[AVATAR_LENGTH_MAX + 1];
 } PendingLogin;
 
 typedef ARRAY(PendingLogin) LoginQueue;
@@ -476,6 +477,7 @@ static void enqueue(const Attempt *attempt, uint16_t slot) {
     text_copy(pending.name, sizeof pending.name, attempt->login->name);
     text_copy(pending.password, sizeof pending.password, attempt->login->password);
     text_copy(pending.invite, sizeof pending.invite, attempt->login->invite);
+    text_copy(pending.avatar, sizeof pending.avatar, attempt->login->appearance.avatar);
     ARRAY_PUSH(&access->pending, pending);
     access->retry_us = MIN_OF(access->retry_us, attempt->retry_us);
     attempt->visitor->stage = VISIT_PENDING;
@@ -530,6 +532,7 @@ static void retry_pending(Host *host, LoginRetry *retry) {
             pending->login.name = pending->name;
             pending->login.password = pending->password;
             pending->login.invite = pending->invite;
+            pending->login.appearance.avatar = pending->avatar;
             retry(host, pending->slot, &pending->login);
         }
     }

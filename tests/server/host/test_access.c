@@ -333,6 +333,16 @@ START_TEST(while_the_disk_fails_only_known_players_get_in) {
 }
 END_TEST
 
+START_TEST(a_login_that_waits_for_its_password_check_keeps_its_avatar) {
+    Sim *sim = sim_create(&(SimDef){0});
+    sim_command(sim, "/Set Access:sPassword open-sesame");
+    SimPlayer *ann = sim_connect(sim, LOGIN("Ann", .password = "open-sesame", .avatar = "fox"));
+    sim_await(ann, GATHER_EVENT_SYNCED);
+    ck_assert_str_eq(gather_self(ann->client)->avatar, "fox");
+    sim_destroy(sim);
+}
+END_TEST
+
 START_TEST(a_look_alike_is_refused_but_an_account_keeps_its_name) {
     Sim *sim = sim_create(&(SimDef){0});
     sim_join(sim, "Cara");
@@ -619,6 +629,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_character_moves_to_the_key_that_its_refusal_showed);
     tcase_add_test(tests, an_erased_account_leaves_nothing_and_its_id_is_not_reused);
     tcase_add_test(tests, while_the_disk_fails_only_known_players_get_in);
+    tcase_add_test(tests, a_login_that_waits_for_its_password_check_keeps_its_avatar);
     tcase_add_test(tests, a_look_alike_is_refused_but_an_account_keeps_its_name);
     tcase_add_test(tests, a_password_admits_in_any_unicode_form_stored_or_not);
     tcase_add_test(tests, a_changed_password_wins_over_a_stored_one_but_a_missing_one_does_not);
