@@ -30,11 +30,11 @@ typedef enum GatherResult {
 
 // What a client does with the poses of others.
 typedef enum GatherPoseMode {
-    GATHER_POSES_KEEP,     // keeps them, still packed, for gather_present
+    GATHER_POSES_KEEP,     // keeps them for gather_present
     GATHER_POSES_ANNOUNCE, // also decodes each one into an event
     // These two are for load tests. They keep no record of other players.
     GATHER_POSES_COUNT,   // only counts them
-    GATHER_POSES_ESTIMATE // opens one batch in eight at random, and counts its poses eight times
+    GATHER_POSES_ESTIMATE // opens one full datagram in eight, and counts its poses eight times
 } GatherPoseMode;
 
 // Each of these turns off something that is on by default.

@@ -252,6 +252,7 @@ class Client:
         for slot, age, frame in self._decoder.read(block):
             marks = {"slot": slot, "generation": frame.shape.generation, "kind": frame.shape.kind}
             fields = {**marks, "hasBaseline": age > 0, "frame": frame, "path": path}
+            fields["root"] = frame.root
             self._unclaimed.append(("entry", fields))
         self.send_unreliably(record("poseAck", **self._decoder.ack()))
 

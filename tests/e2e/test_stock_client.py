@@ -115,7 +115,7 @@ class Playing(StockTest):
 
         bot.send("move", position=[-1.5, 0, 2], yaw=math.pi)
         slot = client.expect("playerEntered", playerId=bot.id)["slot"]
-        self.assertEqual(client.expect("rootEntry", slot=slot, x=-1500, y=0, z=2000)["yaw"], 32768)
+        client.expect("entry", slot=slot, root=(-1500, 0, 2000, 32768))
 
     def test_a_tree_is_chopped_in_the_catalogs_numbers(self):
         client = self.stock()
