@@ -30,7 +30,9 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_CONTENT,
                                                 &FUZZ_BVH,
                                                 &FUZZ_GLTF,
-                                                &FUZZ_TSV};
+                                                &FUZZ_TSV,
+                                                &FUZZ_VOICE,
+                                                &FUZZ_EXPRESSIONS};
     return index < COUNT_OF(TARGETS) ? TARGETS[index] : NULL;
 }
 
