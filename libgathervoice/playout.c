@@ -12,7 +12,9 @@
 enum {
     CONCEALED_MAX = 6,      // frames in a row, after which the speaker is taken to have stopped
     READ_PAUSE_US = 100000, // a longer one is the game's doing, and says nothing of the network
-    SLACK_US = 6000,        // past the delay, that is not worth shortening speech for
+    // Speech is left as it is within these two of the delay. A period of pitch must fit between.
+    EARLY_US = 1000,
+    SLACK_US = 7000,
     URGENT_US = 20000,
     HOPELESS_US = 200000, // a frame that is so late is left out
     RESTART_US = 1000000  // after such a silence, sequences may have begun again
@@ -135,8 +137,9 @@ static void play(Playout *playout, const JitterFrame *frame) {
     }
     decode(playout, frame->opus, frame->size);
     int64_t late_us = lateness_us(playout, frame);
-    if (late_us < 0 || late_us > SLACK_US) {
-        playout->pcm_count = stretch_frame(playout->pcm, -late_us * CODEC_RATE_HZ / 1000000,
+    if (late_us < -EARLY_US || late_us > SLACK_US) {
+        int64_t wanted_us = late_us < 0 ? SLACK_US - late_us : -late_us;
+        playout->pcm_count = stretch_frame(playout->pcm, wanted_us * CODEC_RATE_HZ / 1000000,
                                            late_us < -URGENT_US || late_us > URGENT_US);
     }
     playout->delay_us = (int32_t)MAX_OF(playout->buffer.delay_us + late_us, 0);

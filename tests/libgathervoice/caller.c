@@ -23,7 +23,8 @@ Caller *caller_join(Sim *sim, const char *name, SimConditions link) {
 
 void caller_destroy(Caller *caller) {
     gathervoice_destroy(caller->voice);
-    sim_player_destroy(caller->player);
+    caller->player->conditions = caller->player->wire->conditions =
+        &caller->player->sim->conditions;
     free(caller->ears[0].items);
     free(caller->ears[1].items);
     free(caller);

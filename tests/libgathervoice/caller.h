@@ -21,7 +21,7 @@ typedef struct {
     Sound ears[2]; // sample N was played when `says` would have had sample N captured
 } Caller;
 
-// Joins over this link. It is freed by caller_destroy, ahead of the simulation.
+// Joins over this link. Destroy it ahead of the simulation, which owns its player.
 Caller *caller_join(Sim *sim, const char *name, SimConditions link);
 void caller_destroy(Caller *caller);
 

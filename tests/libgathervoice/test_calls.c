@@ -112,7 +112,8 @@ START_TEST(sound_cards_may_drift) {
     run(&call, 10);
     GatherVoiceStats heard = caller_stats(call.bob);
     ck_assert_uint_le(caller_stats(call.ann).frames_sent - heard.frames_played, 4);
-    ck_assert_uint_le(heard.frames_lost + heard.frames_concealed, 2);
+    ck_assert_uint_eq(heard.frames_lost, 0);
+    ck_assert_uint_le(heard.frames_concealed, heard.frames_played / 100);
     end(&call);
 }
 
