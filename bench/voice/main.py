@@ -96,9 +96,8 @@ def serving(command: list):
 
 
 def gatherd(folder: Path, port: int):
-    settings = [f"GameServer:uPort={port}", "GameServer:uMaxPlayers=4000"]
-    flags = [word for setting in settings for word in ("--set", setting)]
-    return serving([BUILD / "bin/gatherd", "--data-dir", folder / f"world{port}", *flags])
+    data = ["--data-dir", folder / f"world{port}"]
+    return serving([BUILD / "bin/gatherd", *data, "--set", f"GameServer:uPort={port}"])
 
 
 def cpu_s(process: subprocess.Popen) -> float:
