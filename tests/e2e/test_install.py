@@ -46,7 +46,7 @@ class Install(EndToEnd):
     def test_a_game_links_either_form_of_each_library_by_pkg_config(self):
         prefix = self.scratch / "prefix"
         self.make("install", f"PREFIX={prefix}")
-        for name in ["gather", "gatherrig"]:
+        for name in ["gather", "gatherrig", "gathervoice"]:
             headers = sorted((prefix / "include" / name).iterdir())
             symbols = self.output_of("nm", "-Dj", "--defined-only", prefix / f"lib/lib{name}.so")
             (self.scratch / "game.c").write_text(
@@ -60,7 +60,7 @@ class Install(EndToEnd):
                     PKG_CONFIG_PATH=prefix / "lib/pkgconfig",
                 ).split()
                 if form:
-                    flags[flags.index(f"-l{name}")] = f"-l:lib{name}.a"
+                    flags = [f"-l:lib{f[2:]}.a" if f.startswith("-lgather") else f for f in flags]
                 self.output_of("cc", "game.c", "-o", "game", *flags)
                 self.output_of("./game", LD_LIBRARY_PATH="" if form else prefix / "lib")
 

@@ -145,6 +145,24 @@ START_TEST(stage_and_party_carry_anywhere_but_not_past_a_block) {
     sim_destroy(room.sim);
 }
 
+START_TEST(a_script_seats_players_unless_it_fails) {
+    static const char SCRIPT[] =
+        "gather.rpc('seat', function(p) p:setStage(true) p:setParty('red') end)\n"
+        "gather.rpc('slip', function(p) p:setStage(false) p:setParty('a\\nb') end)\n"
+        "gather.rpc('part', function(p) p:setParty(nil) end)";
+    const FileImage files[] = {{"items.json", "[]", 2}, {"scripts/a.lua", SCRIPT, strlen(SCRIPT)}};
+    Sim *sim = sim_create(&(SimDef){.files = {files, COUNT_OF(files)}});
+    GatherClient *ann = sim_join(sim, "Ann")->client;
+    static const char *const CALLS[][2] = {{"seat", "red"}, {"slip", "red"}, {"part", ""}};
+    for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
+        gather_call(ann, CALLS[i][0], NULL);
+        sim_run(sim, US_PER_S);
+        ck_assert(gather_voice_state(ann)->on_stage);
+        ck_assert_str_eq(gather_voice_state(ann)->party, CALLS[i][1]);
+    }
+    sim_destroy(sim);
+}
+
 // Past the client's own checks.
 static void send_raw(GatherClient *client, uint16_t sequence, const uint8_t *opus, size_t size) {
     uint8_t record[VOICE_RECORD_SIZE_MAX];
@@ -263,6 +281,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, each_mode_has_its_range);
     tcase_add_test(tests, the_best_eight_are_heard_and_claimed_loudness_gains_nothing);
     tcase_add_test(tests, stage_and_party_carry_anywhere_but_not_past_a_block);
+    tcase_add_test(tests, a_script_seats_players_unless_it_fails);
     tcase_add_test(tests, a_mute_holds_through_a_new_login_until_it_runs_out);
     tcase_add_test(tests, bad_frames_and_floods_go_no_further);
     tcase_add_test(tests, the_body_waits_for_the_voice);
