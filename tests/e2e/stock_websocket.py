@@ -14,6 +14,7 @@ from stock_client import PATIENCE_S, TURN_S, Client, Disconnected
 from stock_datagrams import Address
 
 CLOSE_CODE_BASE = 4000
+RECEIVE_BUFFER_SIZE = 8192  # so that a test can fill it
 
 # The library renamed it in version 11.
 Protocol = getattr(websockets.client, "ClientProtocol", None) or websockets.client.ClientConnection
@@ -34,7 +35,10 @@ class WebClient(Client):
         tls: ssl.SSLContext | None = None,
         **keys: Any,
     ) -> None:
-        self.socket = socket.create_connection(address, PATIENCE_S)
+        self.socket = socket.socket(socket.AF_INET6 if ":" in address[0] else socket.AF_INET)
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, RECEIVE_BUFFER_SIZE)
+        self.socket.settimeout(PATIENCE_S)
+        self.socket.connect(address)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_hostname=named)

@@ -8,6 +8,7 @@ import socket
 import ssl
 import subprocess
 import time
+from pathlib import Path
 
 from harness import PATIENCE_S, EndToEnd, run, wait_until
 from stock_blocks import BODY
@@ -142,6 +143,26 @@ class Playing(WebTest):
         client.send(record("chat", text="after"))
         heard = [client.expect("chatHeard")["text"] for _ in range(2)]
         self.assertEqual(heard, ["in pieces", "after"])
+
+    def test_datagrams_that_wait_for_a_slow_reader_give_way_to_newer_ones(self):
+        self.serve()
+        bot, client = self.join(self.server, "Cee"), self.web("Web")
+
+        def ask_without_reading(mark, count):
+            for _ in range(count):
+                client.send_unreliably(record("clockPing", clientTimeUs=mark))
+            client.send(record("chat", text=str(mark)))
+            bot.expect("chat", text=str(mark))
+            time.sleep(0.2)
+
+        for mark, count in ((1, 1500), (2, 1500), (3, 10), (4, 1)):
+            ask_without_reading(mark, count)
+        client.expect("chatHeard", text="3")
+        newest = record("clockPing", clientTimeUs=4)
+        client.expect("clockPong", lambda: client.send_unreliably(newest), clientTimeUs=4)
+        marks = [one["clientTimeUs"] for name, one in client._unclaimed if name == "clockPong"]
+        self.assertIn(1, marks)
+        self.assertNotIn(3, marks)
 
     def test_it_listens_on_ipv6(self):
         if not has_ipv6():
@@ -349,14 +370,34 @@ class Misbehaving(WebTest):
             client.send(frame(3000, b"") * 1000)
         self.assert_ends(13, client.stay)
 
-    def test_the_slow_and_the_silent_are_closed_while_others_play(self):
+    def serve_a_big_file(self):
         (self.scratch / "assets").mkdir()
         with open(self.scratch / "assets/big.bin", "wb") as big:
             big.truncate(64 << 20)
         self.serve(f"Web:sAssets={self.scratch}/assets")
+        return b"GET /assets/big.bin HTTP/1.1\r\nHost: a\r\n\r\n"
+
+    def test_a_stalled_download_with_more_to_say_causes_no_busy_loop(self):
+        request = self.serve_a_big_file()
+        pipelined, late, half_closed = self.raw(request * 3), self.raw(request), self.raw(request)
+        for connection in (pipelined, late, half_closed):
+            self.assertEqual(connection.recv(12), b"HTTP/1.1 200")
+        late.sendall(request)
+        half_closed.shutdown(socket.SHUT_WR)
+
+        def cpu_ticks():
+            fields = Path(f"/proc/{self.server.process.pid}/stat").read_text().split()
+            return int(fields[13]) + int(fields[14])
+
+        before = cpu_ticks()
+        time.sleep(1)
+        self.assertLess(cpu_ticks() - before, 15)
+
+    def test_the_slow_and_the_silent_are_closed_while_others_play(self):
+        request = self.serve_a_big_file()
         bot, honest = self.join(self.server, "Cee"), self.web("Honest")
         crowd = [self.raw() for _ in range(200)]
-        stalled = self.raw(b"GET /assets/big.bin HTTP/1.1\r\nHost: a\r\n\r\n")
+        stalled = self.raw(request)
         oversized = self.raw(b"GET / HTTP/1.1\r\nCookie: " + b"a" * 20_000)
         dripping = self.raw(b"GET / HTTP/1.1\r\nCookie: ")
         half_open = self.open()

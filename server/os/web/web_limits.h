@@ -14,6 +14,10 @@ enum {
     SOCKET_UNSENT_SIZE_MAX = 8192,
     WRITE_SIZE_MAX = 64 * 1024, // to one socket, before the others have had their turn
 
+    // After so many rounds in which nothing happened, the thread rests between them.
+    IDLE_ROUNDS_MAX = 4,
+    IDLE_REST_MS = 1,
+
     // --- Downloads. ---
     DOWNLOAD_STALL_S = 10,
     DOWNLOAD_SLOWEST_BYTES_PER_S = 16 * 1024,

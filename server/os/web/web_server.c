@@ -37,6 +37,7 @@ struct WebServer {
     Certificate *certificate;
     TAILQ_HEAD(, WebClient) clients; // the oldest first
     size_t descriptors_max;
+    unsigned idle_rounds; // of the library, since its last event
 };
 
 // --- On the web thread: making room. ---
@@ -152,6 +153,7 @@ static bool handle_http_event(WebServer *server, WebClient *client, enum lws_cal
 static int on_event(struct lws *connection, enum lws_callback_reasons event, void *user,
                     void *input, size_t size) {
     WebServer *server = lws_context_user(lws_get_context(connection));
+    server->idle_rounds = 0;
     switch (event) {
     case LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS:
         SSL_CTX_set_min_proto_version(user, TLS1_2_VERSION);
@@ -186,6 +188,11 @@ static void run(void *argument) {
     while (!server->closing && lws_service(server->context, 0) >= 0) {
         if (websockets_have_input(server->sockets)) {
             uv_async_send(&server->wake);
+        }
+        // The library polls for input during a download, but does not read it. A client that sent
+        // more and then stalled would make it spin.
+        if (++server->idle_rounds > IDLE_ROUNDS_MAX) {
+            uv_sleep(IDLE_REST_MS);
         }
     }
 }
