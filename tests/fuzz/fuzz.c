@@ -25,6 +25,7 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_API,
                                                 &FUZZ_TICKETS,
                                                 &FUZZ_NAMES,
+                                                &FUZZ_PROXIES,
                                                 &FUZZ_JSON,
                                                 &FUZZ_SETTINGS,
                                                 &FUZZ_CONTENT,
