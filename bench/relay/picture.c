@@ -11,6 +11,7 @@
 #include "platform/clock.h"
 #include "platform/file.h"
 
+#include <assert.h>
 #include <cglm/quat.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -189,6 +190,7 @@ static uint64_t bytes_received(const Viewer *viewer) {
 // Everyone's turns are spread evenly over each thirtieth of a second.
 static void run(Scene *scene, double until_s, uint64_t *turn) {
     size_t count = scene->performer_count + scene->viewer_count;
+    assert(count > 0);
     for (; scene_time_s(scene) < until_s; ++*turn) {
         uint64_t due_us = scene->start_us + *turn * TURN_US / count;
         uint64_t now_us = clock_monotonic_us();

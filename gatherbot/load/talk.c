@@ -63,7 +63,9 @@ static void make_babble(Sound *sound) {
 
 static void encode(Talk *talk, const Sound *sound) {
     OpusEncoder *encoder = opus_encoder_create(SOUND_RATE_HZ, 1, OPUS_APPLICATION_VOIP, NULL);
-    memory_require(encoder != NULL);
+    if (!encoder) {
+        abort(); // out of memory
+    }
     opus_encoder_ctl(encoder, OPUS_SET_BITRATE(BITS_PER_S));
     for (size_t at = 0; at + FRAME_SAMPLES <= sound->count; at += FRAME_SAMPLES) {
         OpusPacket packet;

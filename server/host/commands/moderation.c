@@ -238,4 +238,4 @@ static const Command COMMANDS[] = {
      .text = "{$player} is now {name}."},
 };
 
-const CommandGroup MODERATION_COMMANDS = {"Keeping order", COMMANDS, COUNT_OF(COMMANDS)};
+const CommandGroup MODERATION_COMMANDS = {"Moderation", COMMANDS, COUNT_OF(COMMANDS)};

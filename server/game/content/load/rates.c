@@ -2,6 +2,7 @@
 // only the fields that it has.
 #include "server/game/content/load/readers.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -190,6 +191,7 @@ void rates_read(Loader *loader) {
     FileImage built_in = embedded_rates.files[0];
     built_in.path = "built-in rates.json";
     Entry files[2] = {loader_open(loader, &built_in)};
+    assert(files[0].file);
     files[0].file->level_max = LEVELS_MAX; // it knows nothing of this game's
     if (loader->own_rates) {
         files[1] = loader_open(loader, loader->own_rates);
