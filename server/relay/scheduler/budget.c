@@ -3,14 +3,14 @@
 #include <math.h>
 
 #define BUDGET_LOSS_MAX 0.06f // less than this is taken for a noisy link, not a full one
-#define QUEUE_MAX_MS 8.0f     // beyond jitter
+#define QUEUE_MAX_MS 6.0f     // beyond jitter
 
 #define MEMORY 0.8f // what each report leaves of the sums before it
 #define WINDOW_MIN_US (100 * US_PER_MS)
 #define WINDOW_SAMPLES_MIN 3
-#define JITTER_MEMORY 0.995f      // with each sample
-#define BASE_DELAY_DRIFT 0.02f    // towards the delay, with each window: a route can get longer
-#define CAREFUL_US (5 * US_PER_S) // after a cut
+#define JITTER_MEMORY 0.995f   // with each sample
+#define BASE_DELAY_DRIFT 0.02f // towards the delay, with each window: a route can get longer
+#define HOLD_US (4 * US_PER_S) // just below the link's rate, after a cut
 #define REPORT_GAP_MIN_US (POSE_REPORT_INTERVAL_MS * US_PER_MS / 2)
 
 float budget_bytes_per_s(const Budget *budget, uint32_t allowed_kbit_per_s) {
@@ -70,8 +70,10 @@ static void grow(Budget *budget, float rate, uint64_t now_us) {
     }
     float fullness = budget->adapted_bytes_per_s / budget->capacity_bytes_per_s;
     bool has_room = fullness < 0.8f || (fullness > 1.3f && budget->datagrams_lost < 0.5f);
-    bool is_close = fullness > 0.9f && (fullness < 1.1f || now_us - budget->cut_us < CAREFUL_US);
-    budget->adapted_bytes_per_s *= has_room ? 1.1f : is_close ? 1.007f : 1.025f;
+    bool is_close = fullness > 0.9f && fullness < 1.1f;
+    if (fullness < 0.93f || now_us - budget->cut_us >= HOLD_US) {
+        budget->adapted_bytes_per_s *= has_room ? 1.1f : is_close ? 1.007f : 1.025f;
+    }
 }
 
 // A queue that grows by a tenth of a second each second is being sent a tenth too much. Delay that
@@ -109,7 +111,7 @@ void budget_take_delay(Budget *budget, DelaySample delay, uint32_t allowed_kbit_
     }
     budget->base_delay_ms = fminf(budget->base_delay_ms, most_ms);
     budget->jitter_ms = fmaxf(budget->jitter_ms * JITTER_MEMORY, budget->last_delay_ms - most_ms);
-    budget->last_delay_ms = most_ms;
+    budget->last_delay_ms = (float)delay.at_least_ms;
     float least_ms = (float)delay.at_least_ms;
     window->least_ms = window->samples++ == 0 ? least_ms : fminf(window->least_ms, least_ms);
     if (window->samples >= WINDOW_SAMPLES_MIN && now_us - window->start_us >= WINDOW_MIN_US) {

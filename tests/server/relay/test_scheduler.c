@@ -173,7 +173,7 @@ START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
     ck_assert_uint_le(way->dropped * 1200, way->bytes / 10);
 
     way->kbit_per_s = 0;
-    measure(12000);
+    measure(15000);
     expect_full_service(1, 69, 12);
 }
 
