@@ -26,6 +26,7 @@ $(WASM)/%.o: %.c | $(WASM)/include
 		-D__assert_fail=js_fail -MMD -MP -c $< -o $@
 -include $(wildcard $(WASM_OBJECTS:.o=.d) $(WASM_CORE_OBJECTS:.o=.d))
 
+# -O0 keeps clang from running a wasm-opt that happens to be installed.
 # With the stack first, its overflow is a trap. libsodium's functions are left to src/sodium.ts.
 $(WASM)/gather.wasm: $(WASM_OBJECTS) $(WASM_CORE_OBJECTS) javascript/build.mk
 	@echo "LINK    $@"

@@ -141,7 +141,7 @@ export class Core {
   }
 
   lendJson(value: unknown): Pointer {
-    return this.lendText((JSON.stringify(value) as string | undefined) ?? "null");
+    return this.lendText(JSON.stringify(value) ?? "null");
   }
 
   lendValue(value: unknown): Handle {

@@ -163,6 +163,14 @@ test("it joins again after a crash, but not after a kick", PATIENCE, async (t) =
   assert.equal(ann.state, "closed");
 });
 
+test("what was asked just before leaving is carried out", PATIENCE, async (t) => {
+  const server = await Server.create(t);
+  const options = { key: makeKey() };
+  const ann = await server.join("Ann", options);
+  await Promise.allSettled([ann.request("dropItem", { itemId: "coins" }), ann.close()]);
+  assert.equal(count(await server.join("Ann", options), "coins"), 4);
+});
+
 test("a storage keeps the account and pins the server", PATIENCE, async (t) => {
   const server = await Server.create(t);
   const kept = new Map<string, string>();

@@ -17,11 +17,12 @@ export const run = promisify(execFile);
 export const program = (name: string) => join(process.env.GATHER_BIN ?? "", name);
 
 export async function until<T>(look: () => T | Promise<T>): Promise<NonNullable<T>> {
-  for (const deadline = Date.now() + PATIENCE.timeout; Date.now() < deadline; await sleep(20)) {
+  for (const deadline = Date.now() + PATIENCE.timeout; Date.now() < deadline;) {
     const found = await look();
     if (found) {
       return found;
     }
+    await sleep(20);
   }
   assert.fail(`gave up waiting for ${look.toString()}`);
 }
