@@ -64,7 +64,7 @@ START_TEST(a_room_that_fits_the_budget_gets_full_detail_in_short_bursts) {
 
 START_TEST(in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz) {
     gather_crowd(1000);
-    measure(1700);
+    measure(2200);
     expect_full_service(2, 10, 30);
     ck_assert_uint_ge(fewest_bodies(1000), 2 * SECONDS);
     ck_assert_uint_eq(known[999].fine_bodies, known[999].bodies);

@@ -505,6 +505,7 @@ static void fill_rings(Filling *filling, uint64_t elapsed_us) {
     burst->share_end = share_end;
     if (!slot_set_is_empty(&receiver->fresh)) {
         sweep(filling, RING_FRESH, receiver->cursors[RING_FRESH]);
+        sweep_by_clock(filling, RING_FAR, receiver->priority.lap_us, 0); // with what they left
     }
     if (!has_all_near) {
         sweep(filling, RING_NEAR, near_end);
