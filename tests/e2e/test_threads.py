@@ -14,7 +14,8 @@ from watching import fetch
 
 class Threads(EndToEnd):
     def test_the_store_log_jobs_pages_terminal_and_resolver_all_work_together(self):
-        server = self.start_server("Metrics:uPort=0", "Gameplay:uTickMs=20", stdin=subprocess.PIPE)
+        settings = "Metrics:uPort=0", "Web:uPort=0", "Gameplay:uTickMs=20"
+        server = self.start_server(*settings, stdin=subprocess.PIPE)
         self.addCleanup(server.process.stdin.close)
         # A name, unlike an address, is looked up on a thread.
         named = SimpleNamespace(address=f"localhost:{server.port}")
@@ -22,6 +23,9 @@ class Threads(EndToEnd):
         self._end_later(bots.process)
         bots.await_measuring()
         ann = self.join(named, "Ann")
+        web = SimpleNamespace(address=f"ws://127.0.0.1:{server.ask('/Status')['webPort']}")
+        self.assertEqual(self.join(web, "Cy").leave(), 0)
+        bob = self.join(web, "Bob")
         # Out of the bots' range, since reading their poses would be most of this test's work.
         server.ask("/Teleport", "Ann", 1000, 0, 1000)
 
@@ -44,3 +48,4 @@ class Threads(EndToEnd):
         self.assertEqual(bots.stop()["errors"], 0)
         self.assertEqual(server.stop(), 0)
         ann.expect("disconnected", reason="shutdown")
+        bob.expect("disconnected", reason="shutdown")
