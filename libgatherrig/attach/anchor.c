@@ -111,7 +111,7 @@ static bool find_built_in(const GatherRigSkeleton *skeleton, const char *name, A
 static bool evaluate(GatherRigAvatar *avatar, const Part *part, const char *name, mat4s *matrix) {
     const GatherRigSkeleton *skeleton = part ? part->skeleton : avatar->body.skeleton;
     const Anchor *defined = find_defined(skeleton, name);
-    AnchorBone built_in;
+    AnchorBone built_in = {0};
     if (!defined && !(skeleton->rig && find_built_in(skeleton, name, &built_in))) {
         return false;
     }

@@ -335,7 +335,7 @@ END_TEST
 
 START_TEST(a_login_that_waits_for_its_password_check_keeps_its_avatar) {
     Sim *sim = sim_create(&(SimDef){0});
-    sim_command(sim, "/Set Access:sPassword open-sesame");
+    sim_command(sim, "/Set GameServer:sPassword open-sesame");
     SimPlayer *ann = sim_connect(sim, LOGIN("Ann", .password = "open-sesame", .avatar = "fox"));
     sim_await(ann, GATHER_EVENT_SYNCED);
     ck_assert_str_eq(gather_self(ann->client)->avatar, "fox");
