@@ -280,8 +280,9 @@ void web_server_close(WebServer *server) {
     server->closing = true;
     lws_cancel_service(server->context);
     uv_thread_join(&server->thread);
-    while (!TAILQ_EMPTY(&server->clients)) {
-        forget_client(server, TAILQ_FIRST(&server->clients));
+    for (WebClient *client = TAILQ_FIRST(&server->clients), *next; client; client = next) {
+        next = TAILQ_NEXT(client, entry);
+        forget_client(server, client);
     }
     lws_context_destroy(server->context);
     websockets_destroy(server->sockets);
