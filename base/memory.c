@@ -3,12 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void memory_require(bool allocated) {
-    if (!allocated) {
-        abort();
-    }
-}
-
 void *memory_alloc(size_t count, size_t size) {
     void *block = calloc(MAX_OF(count, 1), MAX_OF(size, 1));
     memory_require(block != NULL);

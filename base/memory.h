@@ -7,8 +7,14 @@
 
 #include "base/common.h"
 
-// Aborts unless `allocated`.
-void memory_require(bool allocated);
+#include <stdlib.h>
+
+// Aborts unless `allocated`. It is inline so that analysers see that it does.
+static inline void memory_require(bool allocated) {
+    if (!allocated) {
+        abort();
+    }
+}
 
 // Zeroed, and never NULL. Release it with free.
 void *memory_alloc(size_t count, size_t size);

@@ -63,9 +63,7 @@ static void make_babble(Sound *sound) {
 
 static void encode(Talk *talk, const Sound *sound) {
     OpusEncoder *encoder = opus_encoder_create(SOUND_RATE_HZ, 1, OPUS_APPLICATION_VOIP, NULL);
-    if (!encoder) {
-        abort(); // out of memory
-    }
+    memory_require(encoder != NULL);
     opus_encoder_ctl(encoder, OPUS_SET_BITRATE(BITS_PER_S));
     for (size_t at = 0; at + FRAME_SAMPLES <= sound->count; at += FRAME_SAMPLES) {
         OpusPacket packet;

@@ -7,4 +7,4 @@
 extern const StreamKind MESSAGE_STREAM;
 
 // `record` has at most UNRELIABLE_MESSAGE_SIZE_MAX bytes.
-void message_stream_post(void *stream, uint16_t viewer, const uint8_t *record, size_t size);
+void message_stream_post(void *state, uint16_t viewer, const uint8_t *record, size_t size);

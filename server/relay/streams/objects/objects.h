@@ -7,4 +7,4 @@
 
 extern const StreamKind OBJECT_STREAM;
 
-void object_stream_put(void *stream, uint16_t owner, const ObjectMovedMessage *moved);
+void object_stream_put(void *state, uint16_t owner, const ObjectMovedMessage *moved);
