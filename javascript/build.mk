@@ -10,7 +10,7 @@ WASM_CORE_OBJECTS := $(patsubst %.c,$(WASM)/%.o,\
 	$(call sources,libgather/core protocol base)))
 WASM_EXPORTS := malloc free $(addprefix client_link_,connected received closed failed) \
 	$(addprefix gather_,timeout_ms leave result_text set_ticket move send_body send_hands lose_body \
-	present follow set_budget move_object present_object send_message)
+	send_face face present follow set_budget move_object present_object send_message)
 JS_TOOLS := javascript/node_modules/.tools
 
 # The dependencies' headers serve any platform, but lie among those of this one's C library.

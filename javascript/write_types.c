@@ -1,5 +1,6 @@
 // Prints the TypeScript types of the protocol's messages and of libgather's structs, and the
 // constants that the package needs, so that none of them can drift from the C.
+#include "base/face_names.h"
 #include "base/humanoid.h"
 #include "javascript/wasm/shapes.h"
 #include "protocol/message.h"
@@ -93,6 +94,14 @@ static void write_vector(const char *name, const float v[3]) {
     printf("export const %s: Vector3 = [%g, %g, %g];\n", name, v[0], v[1], v[2]);
 }
 
+static void write_names(const char *list, const char *const *names, size_t count) {
+    printf("export const %s = [", list);
+    for (size_t i = 0; i < count; i++) {
+        printf("\"%s\", ", names[i]);
+    }
+    printf("] as const;\n");
+}
+
 int main(void) {
     printf("// Written by write_types.c.\n"
            "export type Vector3 = readonly [x: number, y: number, z: number];\n"
@@ -103,12 +112,14 @@ int main(void) {
     for (ShapeId shape = 0; shape < SHAPE_COUNT; shape++) {
         write_shape(&SHAPES[shape]);
     }
-    printf("/** The humanoid bones of VRM 1.0, in the order of a body's rotations. */\n"
-           "export const BONES = [");
+    const char *bones[GATHER_BONE_COUNT];
     for (GatherBone bone = 0; bone < GATHER_BONE_COUNT; bone++) {
-        printf("\"%s\", ", humanoid_bone(bone)->name);
+        bones[bone] = humanoid_bone(bone)->name;
     }
-    printf("] as const;\nexport const REST_HEIGHT = %g;\n", HUMANOID_HEIGHT_M);
+    write_names("BONES", bones, COUNT_OF(bones));
+    write_names("EXPRESSIONS", EXPRESSION_NAMES, COUNT_OF(EXPRESSION_NAMES));
+    write_names("ARKIT_SHAPES", ARKIT_NAMES, COUNT_OF(ARKIT_NAMES));
+    printf("export const REST_HEIGHT = %g;\n", HUMANOID_HEIGHT_M);
     GatherBodyPose rest;
     humanoid_rest_pose(&rest);
     write_vector("REST_HIPS", rest.hips);

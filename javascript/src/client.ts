@@ -6,7 +6,7 @@ import { type Events, GatherError, type Requests } from "./events.js";
 import type { NoFields, Quaternion, Vector3 } from "./generated/types.js";
 import { Link } from "./link.js";
 import { KEY_SIZE, loadKeys, type Options, socketUrl } from "./options.js";
-import { type Body, type Hands, Presence } from "./pose.js";
+import { type Body, Face, type Hands, Presence } from "./pose.js";
 import { World } from "./world.js";
 
 // GatherState and GatherResult.
@@ -143,7 +143,7 @@ export class Client {
     return this.#request("call", { name, args });
   }
 
-  // Each of the next five says whether it was taken. It is not while the client is away or busy,
+  // Each of the next six says whether it was taken. It is not while the client is away or busy,
   // and a pose is not until one is due. Values that make no sense throw a TypeError.
 
   /** Sends a game's own JSON to its scripts, to everyone in range, or to one player. */
@@ -200,6 +200,13 @@ export class Client {
     );
   }
 
+  /** Call it every frame. Others see a neutral face a second after the last. */
+  sendFace(face: Face): boolean {
+    return this.#act("sendFace", (core, client) =>
+      core.exports.gather_send_face(client, core.lend(face.data)),
+    );
+  }
+
   /** Tracking is lost, so others show their own animation until the next body. */
   loseBody(): void {
     this.#core.exports.gather_lose_body(this.#client);
@@ -242,6 +249,20 @@ export class Client {
       hands.unpack();
       this.#presences.set(playerId, presence);
       return presence;
+    });
+  }
+
+  /** Another player's face now, neutral if they send none or are far; null if out of range. */
+  presentFace(playerId: number, face = new Face()): Face | null {
+    this.#pollForFrame();
+    const core = this.#core;
+    return core.scope(() => {
+      const at = core.lend(face.data);
+      if (!core.exports.gather_face(this.#client, playerId, at)) {
+        return null;
+      }
+      core.copy(at, face.data);
+      return face;
     });
   }
 

@@ -48,6 +48,8 @@ interface Exports {
     body: Pointer,
     hands: Pointer,
   ): number;
+  gather_send_face(client: Pointer, face: Pointer): Result;
+  gather_face(client: Pointer, playerId: number, face: Pointer): number;
   gather_follow(client: Pointer, playerIds: Pointer, count: number): Result;
   gather_set_budget(client: Pointer, kbitPerSecond: number): Result;
   gather_move_object(client: Pointer, id: number, position: Pointer, rotation: Pointer): Result;
@@ -141,7 +143,7 @@ export class Core {
   }
 
   lendJson(value: unknown): Pointer {
-    return this.lendText(JSON.stringify(value) ?? "null");
+    return this.lendText(JSON.stringify(value ?? null));
   }
 
   lendValue(value: unknown): Handle {

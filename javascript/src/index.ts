@@ -1,6 +1,6 @@
 export { type Client, connect } from "./client.js";
 export { type Disconnection, type Events, GatherError, type Requests } from "./events.js";
-export { BONES } from "./generated/types.js";
+export { ARKIT_SHAPES, BONES, EXPRESSIONS } from "./generated/types.js";
 export type {
   Amount,
   Cosmetic,
@@ -27,5 +27,5 @@ export type {
   Ware,
 } from "./generated/types.js";
 export { type KeyStorage, makeKey, type Options, publicKey } from "./options.js";
-export { Body, type Grip, Hands, Parts, type Presence, type Transform } from "./pose.js";
+export { Body, Face, type Grip, Hands, Parts, type Presence, type Transform } from "./pose.js";
 export type { Table, World } from "./world.js";

@@ -1,8 +1,17 @@
-// Poses, as typed arrays over the bytes of the structs in include/gather/pose.h and presence.h.
+// Poses, as typed arrays over the bytes of the structs in include/gather/pose.h, face.h and
+// presence.h.
 //
 // Units are metres and Y is up, as in glTF. Rotations are quaternions x, y, z, w. Root space has
 // its origin on the floor under the player, with +Z ahead and +X to their left.
-import { BONES, REST_HEAD, REST_HIPS, REST_LEFT_HAND, REST_RIGHT_HAND } from "./generated/types.js";
+import {
+  ARKIT_SHAPES,
+  BONES,
+  EXPRESSIONS,
+  REST_HEAD,
+  REST_HIPS,
+  REST_LEFT_HAND,
+  REST_RIGHT_HAND,
+} from "./generated/types.js";
 
 const WORD = 4;
 const TRANSFORM_SIZE = 7 * WORD;
@@ -138,6 +147,29 @@ export class Hands {
     this.handsActive = this.data.getUint8(WORD + 1) !== 0;
     this.drawn = this.data.getUint8(WORD + 2) !== 0;
     this.eyeHeight = this.data.getFloat32(2 * WORD, true);
+  }
+}
+
+const FACE_KINDS = ["vrm", "vrmTracked", "arkit"] as const;
+
+/** Weights run from 0 to 1. Left and right are the face's own. */
+export class Face {
+  /** @internal */
+  readonly data = struct((4 + EXPRESSIONS.length + ARKIT_SHAPES.length) * WORD);
+  /** Where the eyes look, in radians from the head's direction: to the left, and up. */
+  readonly gaze = new Float32Array(this.data.buffer, 2 * WORD, 2);
+  /** One for each of `EXPRESSIONS`. */
+  readonly expressions = new Float32Array(this.data.buffer, 4 * WORD, EXPRESSIONS.length);
+  /** One for each of `ARKIT_SHAPES`. */
+  readonly arkit = new Float32Array(this.data.buffer, (4 + EXPRESSIONS.length) * WORD);
+
+  /** Which weights it has. With "vrm" the vowels follow the voice; "vrmTracked" keeps those given. */
+  get kind(): (typeof FACE_KINDS)[number] {
+    return FACE_KINDS[this.data.getUint32(WORD, true)] ?? "vrm";
+  }
+
+  set kind(value) {
+    this.data.setUint32(WORD, FACE_KINDS.indexOf(value), true);
   }
 }
 

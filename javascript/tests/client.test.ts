@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Body, type Client, connect, Hands, makeKey } from "gatherd-client";
+import { Body, type Client, connect, EXPRESSIONS, Face, Hands, makeKey } from "gatherd-client";
 import { PATIENCE, program, run, Server, until } from "./server.js";
 
 const idOf = (client: Client) => client.world.session.playerId;
@@ -109,7 +109,7 @@ test("two players trade, and pass an object", PATIENCE, async (t) => {
   await until(() => near(bob.presentObject(objectId)?.position ?? [], [0.5, 1, 0]));
 });
 
-test("a body and hands arrive as typed arrays", PATIENCE, async (t) => {
+test("a body, a face and hands arrive as typed arrays", PATIENCE, async (t) => {
   const server = await Server.create(t);
   const [ann, bob] = await Promise.all([server.join("Ann"), server.join("Bob")]);
   const body = new Body();
@@ -126,6 +126,18 @@ test("a body and hands arrive as typed arrays", PATIENCE, async (t) => {
   });
   assert.ok(near(seen.body.rotation("leftLowerArm"), bent));
   assert.ok(near(seen.body.head, [...body.head]));
+
+  const face = new Face();
+  face.gaze.set([0.3, -0.2]);
+  face.expressions[EXPRESSIONS.indexOf("blinkLeft")] = 1;
+  await until(() => {
+    ann.sendBody(body);
+    ann.sendFace(face);
+    const shown = bob.presentFace(idOf(ann));
+    return (
+      shown && near([...shown.gaze, ...shown.expressions], [...face.gaze, ...face.expressions])
+    );
+  });
 
   ann.loseBody();
   const hands = new Hands();

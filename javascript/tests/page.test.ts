@@ -1,29 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { type VRMHumanBones, VRMHumanoid, type VRMMeta } from "@pixiv/three-vrm";
-import { build } from "esbuild";
 import { Body } from "gatherd-client";
 import { poseVrm } from "gatherd-client/three";
-import { chromium } from "playwright-core";
 import { Group, Vector3 } from "three";
+import { bundle, servePage } from "./browser.js";
 import { PATIENCE, Server } from "./server.js";
 
 const SIZE_MAX = 250_000;
-
-async function bundle(contents: string): Promise<string> {
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: "." },
-    bundle: true,
-    minify: true,
-    format: "esm",
-    write: false,
-  });
-  return outputFiles[0]?.text ?? "";
-}
 
 test("all of it is small enough for a page", async (t) => {
   const size = gzipSync(
@@ -38,23 +23,10 @@ test("a page plays in Chromium, and is the same player after a reload", PATIENCE
     import { connect } from "gatherd-client";
     const client = await connect(location.hash.slice(1), { name: "Web" });
     await client.request("chat", { text: "I am " + client.world.self.id });`);
-  const site = createServer((request, response) => {
-    const isPage = request.url === "/";
-    response.setHeader("Content-Type", isPage ? "text/html" : "text/javascript");
-    response.end(isPage ? '<script type="module" src="play.js"></script>' : script);
-  }).listen(0, "127.0.0.1");
-  t.after(() => site.close());
-  await once(site, "listening");
-  const origin = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-  });
-  t.after(() => browser.close());
+  const { origin, page } = await servePage(t, script);
   const server = await Server.create(t, `Web:sOrigins=${origin}`);
   const ann = await server.join("Ann");
 
-  const page = await browser.newPage();
-  page.on("pageerror", (error) => t.diagnostic(error.message));
   const [first] = await Promise.all([ann.once("chat"), page.goto(`${origin}/#${server.url}`)]);
   assert.equal(first.text, `I am ${first.playerId}`);
   const [second] = await Promise.all([ann.once("chat"), page.reload()]);
