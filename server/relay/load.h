@@ -15,7 +15,7 @@
 // The server is overloaded when no burst in a window was less late than this. Budgets then shrink,
 // but not below what the nearest bodies need.
 #define LATE_US (3 * US_PER_MS)
-#define OVERLOAD_BUDGET_MIN_KBIT_PER_S 300
+#define OVERLOAD_BUDGET_MIN_KBIT_PER_S 500
 
 // Start with {.share = 1}.
 typedef struct {

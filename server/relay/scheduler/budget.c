@@ -82,8 +82,9 @@ static void end_window(Budget *budget, float rate, uint64_t now_us) {
     float window_s = (float)(now_us - budget->window.start_us) / US_PER_S;
     float queue_ms = fmaxf(budget->window.least_ms - budget->base_delay_ms, 0);
     float growth_ms = queue_ms - budget->queue_ms[1];
-    bool is_growing = queue_ms > queue_max_ms(budget) && queue_ms > budget->queue_ms[0] &&
-                      budget->queue_ms[0] > queue_max_ms(budget) / 2;
+    float most_ms = queue_max_ms(budget);
+    bool is_confirmed = budget->queue_ms[0] > most_ms / 2 || queue_ms > 3 * most_ms;
+    bool is_growing = queue_ms > most_ms && queue_ms > budget->queue_ms[0] && is_confirmed;
     budget->queue_ms[1] = budget->queue_ms[0];
     budget->queue_ms[0] = queue_ms;
     budget->base_delay_ms += queue_ms * BASE_DELAY_DRIFT;

@@ -116,6 +116,10 @@ bool scheduler_receive(Scheduler *scheduler, uint16_t slot, const Record *record
 }
 
 void scheduler_note_delay(Scheduler *scheduler, uint16_t slot, DelaySample delay) {
+    // While the server is behind, the queue is in its own socket and not on the link.
+    if (scheduler->context->load.share < 1) {
+        return;
+    }
     budget_take_delay(&scheduler->downlinks[slot].budget, delay,
                       scheduler->context->rules.client_budget_kbit_per_s,
                       scheduler->context->now_us);

@@ -178,17 +178,17 @@ START_TEST(the_budget_finds_a_slow_link_at_no_cost_to_others_and_recovers) {
 }
 
 START_TEST(under_the_total_cap_the_far_slow_first) {
-    gather_crowd(100);
-    stage->rules.total_budget_kbit_per_s = 33000;
+    gather_crowd(200);
+    stage->rules.total_budget_kbit_per_s = 120000;
     relay_set_rules(stage->relay, &stage->rules);
     measure(2000);
     uint64_t total = 0;
-    for (uint16_t slot = 0; slot < 100; slot++) {
+    for (uint16_t slot = 0; slot < 200; slot++) {
         total += kbit_per_s(slot);
     }
-    ck_assert(total > 25000 && total < 34000);
+    ck_assert(total > 90000 && total < 123000);
     ck_assert_uint_ge(known[2].fine_bodies, 28 * SECONDS);
-    ck_assert(known[99].bodies < 20 * SECONDS && fewest_bodies(100) > 0);
+    ck_assert(known[199].bodies < 20 * SECONDS && fewest_bodies(200) > 0);
 }
 
 START_TEST(lateness_that_lasts_shrinks_budgets_and_a_stall_does_not) {

@@ -6,11 +6,12 @@
 
 void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey key,
                         CachedEntry *entry) {
-    const PoseFrame *frame = sender_frame(senders, key.slot, key.number, UINT32_MAX);
-    PoseBaseline baseline = {.level = key.levels >> 4, .age = key.baseline_age};
+    EntryChoice choice = entry_choice(key);
+    const PoseFrame *frame = sender_frame(senders, choice.slot, choice.number, UINT32_MAX);
+    PoseBaseline baseline = {.level = choice.baseline_level, .age = choice.baseline_age};
     if (baseline.age > 0) {
-        baseline.frame =
-            sender_frame(senders, key.slot, key.number - baseline.age, POSE_BASELINE_AGE_MAX_MS);
+        baseline.frame = sender_frame(senders, choice.slot, choice.number - baseline.age,
+                                      POSE_BASELINE_AGE_MAX_MS);
     }
     // Both have left the processor's cache, and are fetched together.
     prefetch_bytes(frame, USUAL_FRAME_SIZE);
@@ -19,7 +20,7 @@ void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey 
     uint8_t *bytes = cache->bytes + cache->written % ENTRY_CACHE_SIZE;
     entry->key = key;
     entry->position = cache->written;
-    entry->size = (uint16_t)pose_entry_write(bytes, key.number, frame, key.levels & 15, baseline);
+    entry->size = (uint16_t)pose_entry_write(bytes, choice.number, frame, choice.level, baseline);
     entry->has_pose = frame->shape.kind != POSE_KIND_NONE;
     cache->written += entry->size;
 }

@@ -6,19 +6,31 @@
 #include "server/relay/streams/poses/sender.h"
 
 enum {
-    ENTRY_CACHE_INDEX_BITS = 15,
+    ENTRY_CACHE_INDEX_BITS = 14,
     ENTRY_CACHE_SIZE = 1 << 20 // some tens of milliseconds of the largest crowd's
 };
 
-// All that an entry's bytes depend on. It is never all zeros, since frame numbers start higher.
+// All that an entry's bytes depend on, in one word, which is hashed and compared whole. It is never
+// 0, since frame numbers start higher.
+typedef uint64_t EntryKey;
+
 typedef struct {
     uint32_t number;
     uint16_t slot;
-    uint8_t baseline_age; // 0 for none
-    uint8_t levels;       // the baseline's above its own
-} EntryKey;
+    unsigned level;
+    unsigned baseline_age; // 0 for none
+    unsigned baseline_level;
+} EntryChoice;
 
-_Static_assert(sizeof(EntryKey) == sizeof(uint64_t), "it is hashed and compared as one word");
+static inline EntryKey entry_key(EntryChoice choice) {
+    return (uint64_t)choice.number << 32 | (uint32_t)choice.slot << 16 | choice.baseline_age << 8 |
+           choice.baseline_level << 4 | choice.level;
+}
+
+static inline EntryChoice entry_choice(EntryKey key) {
+    return (EntryChoice){(uint32_t)(key >> 32), (uint16_t)(key >> 16), key & 15, key >> 8 & 255,
+                         key >> 4 & 15};
+}
 
 typedef struct {
     EntryKey key;
@@ -38,16 +50,14 @@ void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey 
                         CachedEntry *entry);
 
 static inline CachedEntry *entry_cache_place(EntryCache *cache, EntryKey key) {
-    uint64_t word;
-    memcpy(&word, &key, sizeof word);
-    return &cache->index[word * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_INDEX_BITS)];
+    return &cache->index[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_INDEX_BITS)];
 }
 
 // Valid until the next call.
 static inline const CachedEntry *entry_cache_get(EntryCache *cache, const PoseSenders *senders,
                                                  EntryKey key) {
     CachedEntry *entry = entry_cache_place(cache, key);
-    if (memcmp(&entry->key, &key, sizeof key) != 0 ||
+    if (entry->key != key ||
         cache->written - entry->position > ENTRY_CACHE_SIZE - POSE_ENTRY_SIZE_MAX) {
         entry_cache_encode(cache, senders, key, entry);
     }

@@ -21,6 +21,8 @@ enum {
     NEAR_MIN = 12,
     NEAR_MAX = 24,
     COARSENING_MAX = 7,
+    // Among more than this, a middle ring would add little rate and double the encoding.
+    MIDDLE_CROWD_MAX = 600,
 
     // The far's rate comes in steps, so that the receivers in one crowd have the same, and sweep
     // together. Step 0 is FAR_HZ_MIN.
@@ -221,23 +223,29 @@ static void add_near(Ranking *ranking, uint32_t streams_max, float bytes_per_s) 
     }
 }
 
-// The middle are those of as many levels as can have twice the far's rate for `bytes_per_s` more.
+// The middle are as many as can have twice the far's rate for `bytes_per_s` more: whole levels, the
+// nearest first, and then part of one. So a budget that creeps up is used as it does, with no jump.
 static void add_middle(const Ranking *ranking, float far_hz, float bytes_per_s) {
     PosePriority *priority = ranking->priority;
     float middle_hz = fminf(2 * far_hz, FULL_HZ);
-    unsigned end = 0;
-    for (; end <= POSE_LEVEL_MAX; end++) {
-        float extra = modelled_size(end, doublings_at(middle_hz)) * middle_hz -
-                      modelled_size(end, doublings_at(far_hz)) * far_hz;
-        bytes_per_s -= ranking->swept.at[end] * extra * priority->swept_sizes.factor;
-        if (bytes_per_s < 0) {
+    unsigned last = 0;
+    float extra = 0; // for each unit of weight at that level
+    for (; last <= POSE_LEVEL_MAX; last++) {
+        extra = modelled_size(last, doublings_at(middle_hz)) * middle_hz -
+                modelled_size(last, doublings_at(far_hz)) * far_hz;
+        extra *= priority->swept_sizes.factor;
+        if (ranking->swept.at[last] * extra > bytes_per_s) {
             break;
         }
+        bytes_per_s -= ranking->swept.at[last] * extra;
     }
     uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list(&ranking->sets->sees, slots);
+    size_t count = slot_set_list_except(&ranking->sets->sees, &priority->near, slots);
     for (size_t i = 0; i < count; i++) {
-        if (pose_level_at(distance_to(ranking, slots[i])) < end) {
+        unsigned level = pose_level_at(distance_to(ranking, slots[i]));
+        bytes_per_s -=
+            level == last ? (float)ranking->senders->summaries[slots[i]].weight * extra : 0;
+        if (level < last || (level == last && bytes_per_s >= 0)) {
             slot_set_add(&priority->middle, slots[i]);
         }
     }
@@ -268,7 +276,7 @@ static void share_out(Ranking *ranking, float bytes_per_s) {
     float far_hz = hz_at(step);
     priority->lap_us = (uint32_t)(US_PER_S / far_hz);
     priority->middle = (SlotSet){0};
-    if (priority->coarsening == 0) {
+    if (priority->coarsening == 0 && ranking->sets->sees_count <= MIDDLE_CROWD_MAX) {
         add_middle(ranking, far_hz, left - swept_cost(ranking, far_hz));
     }
     priority->near_sizes.modelled = ranking->near_bytes / FULL_HZ / fmaxf(ranking->near_weight, 1);

@@ -29,7 +29,7 @@ typedef struct {
     SizeEstimate near_sizes;
     SizeEstimate swept_sizes;
     SlotSet near;
-    SlotSet middle; // it may hold the near too
+    SlotSet middle; // a sender in both counts as near
 
     uint32_t followed_count; // the first of the ranked
     uint32_t near_count;     // with them

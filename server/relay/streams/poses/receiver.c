@@ -29,6 +29,9 @@ enum {
     CROWD_BASELINE_STRIDE = 4,
     CROWD_NEAR_LEVELS = 3, // those below this become level 1
 
+    SWEEP_LAG_MAX_FRAMES = 4,
+    FRESH_FRAME_STRIDE = 8,
+    SMALL_ENTRY_SIZE = 20,
     WANTED_MAX = 128,         // entries that are chosen before any is copied
     SWEEP_PREFETCH_SLOTS = 80 // about what one burst takes, in a crowd
 };
@@ -259,6 +262,7 @@ typedef struct {
     unsigned block_room; // in entries
     uint16_t next_slot;
     uint32_t poses; // in the burst, that the receiver had not been sent before
+    uint32_t bytes; // of this ring, for its size estimate
     uint32_t weight;
 } Filling;
 
@@ -301,13 +305,14 @@ static inline EntryKey key_of(const Filling *filling, uint16_t slot, uint32_t nu
         age + (filling->senders->summaries[slot].newest - number) >= POSE_HISTORY_FRAMES) {
         age = pair->baseline = 0;
     }
-    return (EntryKey){number, slot, (uint8_t)age, (uint8_t)(pair->baseline << 4 | level)};
+    return entry_key((EntryChoice){number, slot, level, age, pair->baseline & REF_LEVEL});
 }
 
 // Returns false if there was no room.
 static inline bool add_entry(Filling *filling, EntryKey key) {
     PoseReceiver *receiver = filling->receiver;
-    uint16_t slot = key.slot;
+    EntryChoice choice = entry_choice(key);
+    uint16_t slot = choice.slot;
     SenderPair *pair = &receiver->pairs[slot];
     const CachedEntry *entry = entry_cache_get(filling->cache, filling->senders, key);
     Burst *burst = filling->burst;
@@ -317,10 +322,9 @@ static inline bool add_entry(Filling *filling, EntryKey key) {
         !open_block(filling, size + POSE_SLOT_GAP_SIZE_MAX)) {
         return false;
     }
-    filling->poses += frames_since(pair->sent, key.number) > 0 && entry->has_pose;
-    filling->weight += filling->senders->summaries[slot].weight;
+    filling->poses += frames_since(pair->sent, choice.number) > 0 && entry->has_pose;
     filling->block_room--;
-    pair->sent = ref_to(key.number, key.levels & REF_LEVEL);
+    pair->sent = ref_to(choice.number, choice.level);
     *logged_at(receiver, receiver->log_end++) = (SentEntry){slot, pair->sent | REF_FLAG};
     const uint8_t *bytes = entry_cache_bytes(filling->cache, entry);
     uint16_t expected = filling->next_slot;
@@ -329,18 +333,25 @@ static inline bool add_entry(Filling *filling, EntryKey key) {
     for (size_t done = 0; done < size; done += BURST_SLACK) {
         memcpy(place + done, bytes + done, BURST_SLACK);
     }
+    // Self-contained entries come in rushes, and say nothing of what the next will cost.
+    if (choice.baseline_age > 0) {
+        filling->bytes += (uint32_t)(place + size - burst->at);
+        filling->weight += filling->senders->summaries[slot].weight;
+    }
     burst->at = place + size;
     return true;
 }
 
 // Receivers take their turns over a whole frame's time. All are sent what was newest when the
 // sweep, by the clock, passed the sender.
-static inline bool is_after_sweep(const Filling *filling, uint16_t slot) {
+static inline uint32_t frames_since_sweep(const Filling *filling, uint16_t slot) {
     uint32_t passed_us = (uint32_t)(filling->us_per_slot * (float)slot);
     uint32_t ago_us =
         filling->phase_us - passed_us + (passed_us > filling->phase_us ? filling->lap_us : 0);
     uint32_t now_us = (uint32_t)filling->senders->context->now_us;
-    return now_us - filling->senders->summaries[slot].outdated_us < ago_us;
+    uint32_t newest_age_us = now_us - filling->senders->summaries[slot].outdated_us;
+    uint32_t frames = 1 + (ago_us - newest_age_us) / (US_PER_S / 30);
+    return newest_age_us < ago_us ? MIN_OF(frames, SWEEP_LAG_MAX_FRAMES) : 0;
 }
 
 // Writes what is owed of this sender, at most POSE_HISTORY_FRAMES entries, and returns how many.
@@ -362,14 +373,17 @@ static inline size_t choose_entries(Filling *filling, uint16_t slot, Ring ring, 
         level = priority_is_followed(priority, slot) ? MIN_OF(level, 1) : level;
     } else {
         level = priority_coarsen(level, priority->coarsening);
-        number -= (behind > 1) & (ring != RING_FRESH) & is_after_sweep(filling, slot);
+        // Those who wait for room come at any time, so they share frames by number instead.
+        uint32_t back =
+            ring == RING_FRESH ? number % FRESH_FRAME_STRIDE : frames_since_sweep(filling, slot);
+        number -= back < MIN_OF(behind, filling->senders->summaries[slot].valid_count) ? back : 0;
     }
     // A receiver must never hold one frame at two levels, or we could not tell which it has.
     if (behind == 0 && (sent & REF_LEVEL) != LEVEL_UNSENT) {
         level = sent & REF_LEVEL;
     }
-    // While there is room, even poses that arrive together are each delivered.
-    uint32_t first = priority->lap_us == 0 && behind > 1
+    // Of the near, even poses that arrive together or between late turns are each delivered.
+    uint32_t first = ring == RING_NEAR && behind > 1
                          ? sender_first_recent(filling->senders, slot, behind)
                          : number;
     size_t count = number - first + 1;
@@ -377,7 +391,7 @@ static inline size_t choose_entries(Filling *filling, uint16_t slot, Ring ring, 
         keys[i] = key_of(filling, slot, first + (uint32_t)i, level);
         __builtin_prefetch(entry_cache_place(filling->cache, keys[i]));
     }
-    if (keys[0].baseline_age == 0 && (ring == RING_MIDDLE || ring == RING_FAR)) {
+    if (entry_choice(keys[0]).baseline_age == 0 && (ring == RING_MIDDLE || ring == RING_FAR)) {
         slot_set_add(&filling->receiver->fresh, slot);
         return 0;
     }
@@ -395,11 +409,11 @@ static bool add_entries(Filling *filling, Ring ring, const EntryKey *keys, size_
     }
     for (size_t i = 0; i < count; i++) {
         if (!add_entry(filling, keys[i])) {
-            filling->receiver->cursors[ring] = keys[i].slot;
+            filling->receiver->cursors[ring] = entry_choice(keys[i]).slot;
             return false;
         }
         if (ring == RING_FRESH) {
-            slot_set_remove(&filling->receiver->fresh, keys[i].slot);
+            slot_set_remove(&filling->receiver->fresh, entry_choice(keys[i]).slot);
         }
     }
     return true;
@@ -429,6 +443,9 @@ static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
     unsigned start = receiver->cursors[ring];
     EntryKey keys[WANTED_MAX];
     size_t count = 0;
+    // Choosing is wasted on those that will not fit.
+    size_t count_max =
+        MIN_OF(burst_room(filling->burst) / SMALL_ENTRY_SIZE + 1, WANTED_MAX - POSE_HISTORY_FRAMES);
     for (uint64_t words = receiver->sets->sees.occupied & UINT64_MAX << start / 64; words;
          words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctzll(words);
@@ -441,7 +458,7 @@ static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
         for (; bits; bits &= bits - 1) {
             uint16_t slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
             count += choose_entries(filling, slot, ring, keys + count);
-            if (count + POSE_HISTORY_FRAMES > WANTED_MAX) {
+            if (count >= count_max) {
                 if (!add_entries(filling, ring, keys, count)) {
                     return false;
                 }
@@ -456,8 +473,7 @@ static bool sweep_to(Filling *filling, Ring ring, unsigned end) {
 // The same, round the end of the slots if need be. From the cursor to the cursor is a whole lap.
 static bool sweep(Filling *filling, Ring ring, uint16_t end) {
     PoseReceiver *receiver = filling->receiver;
-    const uint8_t *before = filling->burst->at;
-    filling->weight = 0;
+    filling->bytes = filling->weight = 0;
     bool is_done = true;
     if (end <= receiver->cursors[ring]) {
         is_done = sweep_to(filling, ring, PEERS_MAX);
@@ -467,7 +483,7 @@ static bool sweep(Filling *filling, Ring ring, uint16_t end) {
     PosePriority *priority = &receiver->priority;
     if (ring != RING_FRESH) {
         SizeEstimate *sizes = ring == RING_NEAR ? &priority->near_sizes : &priority->swept_sizes;
-        sizes->bytes += (uint32_t)(filling->burst->at - before);
+        sizes->bytes += filling->bytes;
         sizes->weight += filling->weight;
     }
     return is_done;
@@ -483,6 +499,13 @@ static void sweep_by_clock(Filling *filling, Ring ring, uint32_t lap_us, uint64_
     filling->phase_us = (uint32_t)(senders->context->now_us % lap_us);
     filling->us_per_slot = (float)lap_us / senders->interest->slot_span;
     uint16_t end = (uint16_t)((uint64_t)filling->phase_us * senders->interest->slot_span / lap_us);
+    // A sweep that fell far behind would want entries of its own, and encoding those would make the
+    // whole server late. So in a crowd it skips ahead.
+    uint32_t span = senders->interest->slot_span;
+    uint64_t lag_max = (elapsed_us + (SWEEP_LAG_MAX_FRAMES - 1) * FRAME_US) * span / lap_us;
+    if (filling->is_in_crowd && (end + span - MIN_OF(cursor, span)) % span > lag_max) {
+        cursor = filling->receiver->cursors[ring] = (uint16_t)((end + span - lag_max / 2) % span);
+    }
     if (elapsed_us >= lap_us) {
         sweep(filling, ring, cursor);
     } else if (end != cursor) {
@@ -547,6 +570,7 @@ bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, EntryCache *cac
 void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead) {
     if (turns_ahead > 1) {
         prefetch_bytes(receiver, offsetof(PoseReceiver, priority.near.words));
+        prefetch_bytes(&receiver->priority.followed_count, 2 * CACHE_LINE_SIZE);
         return;
     }
     size_t words_size = receiver->pair_count / 8;
@@ -558,6 +582,9 @@ void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead) {
     __builtin_prefetch(logged_at(receiver, receiver->log_end));
     if (receiver->priority.lap_us > 0) {
         __builtin_prefetch(&receiver->fresh);
+        for (uint32_t i = 0; i < receiver->priority.near_count; i++) {
+            __builtin_prefetch(&receiver->pairs[receiver->priority.ranked[i]]);
+        }
         prefetch_bytes(receiver->priority.near.words, words_size);
         prefetch_bytes(&receiver->priority.middle, sizeof(uint64_t) + words_size);
         size_t cursor = MIN_OF(receiver->cursors[RING_FAR], receiver->pair_count);

@@ -78,7 +78,6 @@ struct PoseSender {
     Rate state_rate;
 
     PoseHistory history;
-    uint32_t first_valid; // earlier frames have a root or a pose that has since been taken back
     uint32_t made_ms[POSE_HISTORY_FRAMES];
     RelayCounters counters;
 
@@ -110,6 +109,7 @@ static void add_frame(PoseSenders *senders, PoseSender *sender, PoseFrame *frame
     sender->frame_us = senders->context->now_us;
     sender->has_moved = sender->has_rest_pose = false;
     summary->outdated_us = (uint32_t)sender->frame_us;
+    summary->valid_count = (uint8_t)MIN_OF(summary->valid_count + 1, POSE_HISTORY_FRAMES);
     summary->heard_tag = pose_frame_tag(frame);
     slot_set_add(&senders->changed, sender->slot);
 }
@@ -125,9 +125,7 @@ static void renew_frame(PoseSenders *senders, PoseSender *sender) {
 }
 
 static void withdraw_older_frames(PoseSenders *senders, PoseSender *sender) {
-    SenderSummary *summary = &senders->summaries[sender->slot];
-    sender->first_valid = summary->newest;
-    summary->outdated_us -= INT32_MAX; // so long ago that nobody is sent it
+    senders->summaries[sender->slot].valid_count = 1;
 }
 
 static void drop_pose(PoseSenders *senders, PoseSender *sender, PoseKind kind) {
@@ -493,11 +491,9 @@ const PoseFrame *sender_frame(const PoseSenders *senders, uint16_t slot, uint32_
 
 uint32_t sender_first_recent(const PoseSenders *senders, uint16_t slot, uint32_t count) {
     uint32_t first = senders->summaries[slot].newest;
-    for (count = MIN_OF(count, POSE_HISTORY_FRAMES); count > 1; count--, first--) {
-        if (first == senders->by_slot[slot]->first_valid ||
-            !sender_frame(senders, slot, first - 1, RECENT_MS)) {
-            break;
-        }
+    count = MIN_OF(count, senders->summaries[slot].valid_count);
+    for (; count > 1 && sender_frame(senders, slot, first - 1, RECENT_MS); count--) {
+        first--;
     }
     return first;
 }

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t newest;
     uint32_t outdated_us; // when the frame before it was, as the clock's low bits
     uint8_t weight;
+    uint8_t valid_count; // of the newest frames; earlier ones have a root or pose since taken back
     uint8_t unacknowledged; // frames since the sender was told which the server has
     uint16_t heard_tag;     // of the newest of those
 } SenderSummary;
