@@ -12,6 +12,7 @@ CROWD = 1000
 CALLS_WORLD = ROOT / "bench/calls"
 CALLS_PER_S = 20_500  # a little over the target, since the answers in a window vary
 LEAN_KBIT_PER_S = 720  # with IP and UDP headers, which the figures leave out
+SETTLE = ["--warmup", 6]  # a million first entries are self-contained, and take seconds
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
 BASELINE_CURVE = (16, 40, 60, 70, 80, 90, 100, 110, 120)
 STEAL_MAX = 0.1  # of a core; a run that lost more is made again
@@ -129,8 +130,10 @@ class Rows:
         limit = self._baseline_limit()
         rounds, baselines = [], []
         for _ in range(self.rounds):
-            ours, *release = (run for _, run in self._both(CROWD))
-            lean = self._load(CROWD, settings=[f"Network:uClientKbps={LEAN_KBIT_PER_S}"])
+            ours, *release = (run for _, run in self._both(CROWD, flags=SETTLE))
+            lean = self._load(
+                CROWD, settings=[f"Network:uClientKbps={LEAN_KBIT_PER_S}"], flags=SETTLE
+            )
             floors = self._floor(ours), self._floor(ours, receives=True)
             rounds.append((ours, lean, *floors, *release))
             baselines.append(self._baseline_held(limit))
@@ -366,7 +369,7 @@ class Rows:
 
     def overload(self):
         """2,000 players in one place, and the console meanwhile"""
-        runs = self._both(2000, flags=["--warmup", 3], watch=lambda server: server.console_ms())
+        runs = self._both(2000, flags=SETTLE, watch=lambda server: server.console_ms())
         self.report.results("Overload", runs)
         ours = runs[0][1]
         self.report.target("overload: nearest Hz", ours["nearestHz"], "≥", 28)
