@@ -9,7 +9,9 @@
 #define WINDOW_MIN_US (100 * US_PER_MS)
 #define WINDOW_SAMPLES_MIN 3
 #define JITTER_MEMORY 0.995f   // with each sample
-#define BASE_DELAY_DRIFT 0.02f // towards the delay, with each window: a route can get longer
+#define BASE_DELAY_DRIFT 0.02f // towards a slightly longer delay, with each window
+#define VAIN_CUTS_MAX 3        // after which the delay is taken for a longer route
+#define DRAIN_MIN 0.03f        // seconds a second, by which a queue must shrink
 #define HOLD_US (4 * US_PER_S) // just below the link's rate, after a cut
 #define REPORT_GAP_MIN_US (POSE_REPORT_INTERVAL_MS * US_PER_MS / 2)
 
@@ -77,25 +79,32 @@ static void grow(Budget *budget, float rate, uint64_t now_us) {
 }
 
 // A queue that grows by a tenth of a second each second is being sent a tenth too much. Delay that
-// holds steady or varies at random is not of our making, and sending less would not cure it.
+// no cut shortens is not of our making.
 static void end_window(Budget *budget, float rate, uint64_t now_us) {
     float window_s = (float)(now_us - budget->window.start_us) / US_PER_S;
+    float span_s = window_s + budget->last_window_s;
     float queue_ms = fmaxf(budget->window.least_ms - budget->base_delay_ms, 0);
-    float growth_ms = queue_ms - budget->queue_ms[1];
+    float growth = (queue_ms - budget->queue_ms[1]) / 1000 / span_s;
     float most_ms = queue_max_ms(budget);
     bool is_confirmed = budget->queue_ms[0] > most_ms / 2 || queue_ms > 3 * most_ms;
     bool is_growing = queue_ms > most_ms && queue_ms > budget->queue_ms[0] && is_confirmed;
+    bool is_standing = fminf(queue_ms, budget->queue_ms[0]) > 2 * most_ms && growth > -DRAIN_MIN;
     budget->queue_ms[1] = budget->queue_ms[0];
     budget->queue_ms[0] = queue_ms;
-    budget->base_delay_ms += queue_ms * BASE_DELAY_DRIFT;
-
+    if (queue_ms <= 2 * most_ms) {
+        budget->base_delay_ms += queue_ms * BASE_DELAY_DRIFT;
+        budget->vain_cuts = 0;
+    }
     // Until both windows were sent after the last cut, they show the trouble already met.
-    float span_s = window_s + budget->last_window_s;
     float since_cut_s = (float)(now_us - budget->cut_us) / US_PER_S;
-    if (is_growing && since_cut_s > span_s + budget->window.least_ms / 1000) {
-        float sent_per_s = (budget->window.bytes_sent + budget->last_window_bytes) / span_s;
-        float excess = fminf(fmaxf(growth_ms / 1000 / span_s, 0), 0.5f);
-        cut(budget, sent_per_s * (1 - excess), rate, now_us);
+    if ((is_growing || is_standing) && since_cut_s > span_s + budget->window.least_ms / 1000) {
+        if (growth < DRAIN_MIN && ++budget->vain_cuts > VAIN_CUTS_MAX) {
+            budget->base_delay_ms += queue_ms;
+            budget->queue_ms[0] = budget->queue_ms[1] = 0;
+        } else {
+            float sent_per_s = (budget->window.bytes_sent + budget->last_window_bytes) / span_s;
+            cut(budget, sent_per_s * (1 - fminf(fmaxf(growth, 0), 0.5f)), rate, now_us);
+        }
     }
     budget->last_window_bytes = budget->window.bytes_sent;
     budget->last_window_s = window_s;

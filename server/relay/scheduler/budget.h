@@ -39,8 +39,9 @@ typedef struct {
     float last_window_s;
     float base_delay_ms; // with no queue
     float last_delay_ms;
-    float jitter_ms;   // the most by which it has lately, for certain, fallen between samples
-    float queue_ms[2]; // in the last window, and the one before
+    float jitter_ms;    // the most by which it has lately, for certain, fallen between samples
+    float queue_ms[2];  // in the last window, and the one before
+    uint32_t vain_cuts; // in a row, that left the queue as it was
     uint64_t cut_us;
     uint32_t cut_at; // the number of the first datagram sent since the last cut
 } Budget;

@@ -500,10 +500,11 @@ static void sweep_by_clock(Filling *filling, Ring ring, uint32_t lap_us, uint64_
     filling->us_per_slot = (float)lap_us / senders->interest->slot_span;
     uint16_t end = (uint16_t)((uint64_t)filling->phase_us * senders->interest->slot_span / lap_us);
     // A sweep that fell far behind would want entries of its own, and encoding those would make the
-    // whole server late. So in a crowd it skips ahead.
+    // whole server late. So in a crowd it skips ahead, once the server is short of time.
     uint32_t span = senders->interest->slot_span;
     uint64_t lag_max = (elapsed_us + (SWEEP_LAG_MAX_FRAMES - 1) * FRAME_US) * span / lap_us;
-    if (filling->is_in_crowd && (end + span - MIN_OF(cursor, span)) % span > lag_max) {
+    if (filling->is_in_crowd && senders->context->load.share < 1 &&
+        (end + span - MIN_OF(cursor, span)) % span > lag_max) {
         cursor = filling->receiver->cursors[ring] = (uint16_t)((end + span - lag_max / 2) % span);
     }
     if (elapsed_us >= lap_us) {
