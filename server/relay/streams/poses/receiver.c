@@ -142,20 +142,11 @@ static DelaySample measure_delay(PoseReceiver *receiver) {
     uint16_t next = receiver->ack.newest + 1;
     int most_ms = (int16_t)(looked_ms - block_at(receiver, receiver->ack.newest)->sent_ms);
     int least_ms =
-        is_in_flight(receiver, next) ? (int16_t)(looked_ms - block_at(receiver, next)->sent_ms) : 0;
+        next != receiver->next_block ? (int16_t)(looked_ms - block_at(receiver, next)->sent_ms) : 0;
     return (DelaySample){MAX_OF(least_ms, 0), MAX_OF(most_ms, 0)};
 }
 
-bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay) {
-    PoseAck ack = receiver->ack;
-    bool has_ack = receiver->has_ack;
-    receiver->has_ack = false;
-    if (!has_ack || !is_in_flight(receiver, ack.newest)) {
-        receiver->timeouts = has_ack ? 0 : receiver->timeouts;
-        return false;
-    }
-    bool is_timely = block_at(receiver, ack.newest)->is_pending && ack.held_ms < UINT8_MAX;
-    *delay = measure_delay(receiver);
+static void acknowledge_all(PoseReceiver *receiver, PoseAck ack) {
     uint64_t arrived = (uint64_t)ack.earlier << 1 | 1;
     int reach = MIN_OF((uint16_t)(ack.newest - receiver->oldest_block), POSE_ACK_WINDOW);
     for (int back = reach; back >= 0; back--) {
@@ -168,8 +159,28 @@ bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay) {
            !block_at(receiver, receiver->oldest_block)->is_pending) {
         receiver->oldest_block++;
     }
+}
+
+// A block that was given up for lost still tells the delay: a long queue must not blind the budget.
+bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay) {
+    if (!receiver->has_ack) {
+        return false;
+    }
+    PoseAck ack = receiver->ack;
+    receiver->has_ack = false;
     receiver->timeouts = 0;
-    return is_timely;
+    if (is_in_flight(receiver, ack.newest)) {
+        acknowledge_all(receiver, ack);
+    }
+    uint16_t later_count = (uint16_t)(receiver->next_block - 1 - ack.newest);
+    uint16_t untimed_count = (uint16_t)(receiver->next_block - receiver->timed_block);
+    if (later_count >= MIN_OF(untimed_count, BLOCKS_IN_FLIGHT_MAX) || ack.held_ms == UINT8_MAX) {
+        return false;
+    }
+    *delay = measure_delay(receiver);
+    receiver->timed_block = ack.newest + 1;
+    receiver->round_trip_ms = (uint16_t)delay->at_most_ms;
+    return true;
 }
 
 // Gives the oldest block up. Returns whether that leaves an entry owed.
@@ -188,7 +199,8 @@ static bool drop_oldest_block(PoseReceiver *receiver) {
 }
 
 bool receiver_check_losses(PoseReceiver *receiver, const RelayContext *context) {
-    uint32_t wait_ms = LOSS_WAIT_MS + 2 * context_link(context, receiver->slot).round_trip_ms;
+    uint32_t link_ms = context_link(context, receiver->slot).round_trip_ms;
+    uint32_t wait_ms = LOSS_WAIT_MS + 2 * MAX_OF(link_ms, receiver->round_trip_ms);
     wait_ms = MIN_OF(wait_ms << receiver->timeouts, LOSS_WAIT_MAX_MS);
     receiver->loss_check_us = NEVER_US;
     bool is_owed = false;

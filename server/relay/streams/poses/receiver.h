@@ -54,6 +54,8 @@ typedef struct {
     uint16_t cursors[RING_COUNT];
     uint16_t oldest_block;
     uint16_t next_block;
+    uint16_t timed_block; // the one after the last whose round trip was measured
+    uint16_t round_trip_ms;
     uint16_t log_end;
     uint16_t log_size; // a power of two
     uint16_t pair_count;
