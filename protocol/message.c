@@ -224,12 +224,8 @@ static void space_defined(FieldVisitor *visitor, Message *message) {
     field_text(visitor, "name", &message->space_defined.name, TITLE_LENGTH_MAX);
     field_position(visitor, "min", &message->space_defined.min);
     field_position(visitor, "max", &message->space_defined.max);
-    const char **mesh = &message->space_defined.collision_mesh;
-    const char **scene = &message->space_defined.scene;
-    if (field_has_more(visitor, (*mesh && **mesh) || (*scene && **scene))) {
-        field_text(visitor, "collisionMesh", mesh, PATH_LENGTH_MAX);
-        field_text(visitor, "scene", scene, PATH_LENGTH_MAX);
-    }
+    field_text(visitor, "collisionMesh", &message->space_defined.collision_mesh, PATH_LENGTH_MAX);
+    field_text(visitor, "scene", &message->space_defined.scene, PATH_LENGTH_MAX);
 }
 
 static void item_defined(FieldVisitor *visitor, Message *message) {

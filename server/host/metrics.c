@@ -59,8 +59,7 @@ static void write_players(const Host *host, const ProcessFigures *figures, Buffe
                    counters->disconnects[reason]);
     }
     put(out, "gatherd_sent_bytes_total", counters->bytes_sent, "Payload sent to clients.");
-    put_real(out, "gatherd_sent_terabytes_per_month",
-             connections_terabytes_per_month(&host->connections),
+    put_real(out, "gatherd_sent_bytes_per_month", connections_bytes_per_month(&host->connections),
              "That payload over 30 days, at the rate of the last few seconds.");
     put(out, "gatherd_send_failures_total", figures->send_failures,
         "Datagrams that the system refused to send.");

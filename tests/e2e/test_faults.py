@@ -56,9 +56,10 @@ class Faults(EndToEnd):
                 bob.send("getStats")
                 path.delay_s = 0.2
             # ENet learns the round trip from what is reliable.
-            ann.send(
-                "equipItem" if turn % 2 else "unequipItem", itemId="bronze_sword", slot="weapon"
-            )
+            if turn % 2:
+                ann.send("equipItem", itemId="bronze_sword")
+            else:
+                ann.send("unequipItem", slot="weapon")
             ann.send("RequestBodyPose")
             time.sleep(0.03)
         ann.send("chat", text="done")

@@ -237,11 +237,10 @@ static void expire_all(Connections *connections) {
     }
 }
 
-double connections_terabytes_per_month(const Connections *connections) {
+double connections_bytes_per_month(const Connections *connections) {
     TrafficMark since = connections->traffic_marks[0];
     double seconds = (double)MAX_OF(connections->now_us - since.at_us, US_PER_S) / US_PER_S;
-    return (double)(connections->counters.bytes_sent - since.bytes_sent) / seconds * (30 * 86400) /
-           1e12;
+    return (double)(connections->counters.bytes_sent - since.bytes_sent) / seconds * (30 * 86400);
 }
 
 uint64_t connections_update(Connections *connections) {

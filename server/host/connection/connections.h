@@ -131,4 +131,4 @@ static inline void connections_prefetch(const Connections *connections, uint16_t
 }
 
 // What 30 days of sending as in the last 5 to 10 seconds would come to.
-double connections_terabytes_per_month(const Connections *connections);
+double connections_bytes_per_month(const Connections *connections);

@@ -98,7 +98,7 @@ START_TEST(traffic_is_given_as_terabytes_a_month) {
         connections->counters.bytes_sent += 1000000;
         sim_run(sim, US_PER_S / 10);
     }
-    ck_assert_double_eq_tol(connections_terabytes_per_month(connections), 25.92, 0.6);
+    ck_assert_double_eq_tol(connections_bytes_per_month(connections), 25.92e12, 0.6e12);
 }
 
 void test_register(TCase *tests) {
