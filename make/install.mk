@@ -20,8 +20,8 @@ ABOUT_gatherrig := Skeletons, anchors and retargeting for gatherd avatars
 ABOUT_gathervoice := Voice for gatherd worlds
 REQUIRES_gather := libenet libsodium
 REQUIRES_gatherrig := libcjson libsodium
-REQUIRES_gathervoice := libgather $(VOICE_PACKAGES)
-LIBS_gathervoice := -lgather
+REQUIRES_gathervoice := $(VOICE_PACKAGES)
+BUILDS_ON_gathervoice := libgather
 LIBS_gatherrig := -lmeshoptimizer
 
 # $(call install_files,FOLDER,FILES)
@@ -57,7 +57,8 @@ install-lib%: all
 	$(call install_files,$(LIBDIR),$(OUT)/lib/lib$*.a $(OUT)/lib/lib$*.so.$(VERSION))
 	cp -P $(OUT)/lib/lib$*.so $(OUT)/lib/lib$*.so.1 "$(DESTDIR)$(LIBDIR)"
 	sed -e 's|@NAME@|$*|; s|@ABOUT@|$(ABOUT_$*)|; s|@VERSION@|$(VERSION)|' \
-		-e 's|@REQUIRES@|$(REQUIRES_$*)|; s|@LIBS@|$(LIBS_$*)|; s|@PREFIX@|$(PREFIX)|' \
+		-e 's|@REQUIRES@|$(REQUIRES_$*)|; s|@BUILDS_ON@|$(BUILDS_ON_$*)|' \
+		-e 's|@LIBS@|$(LIBS_$*)|; s|@PREFIX@|$(PREFIX)|' \
 		-e 's|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
 		-e 's|@INCLUDEDIR@|$(INCLUDEDIR:$(PREFIX)/%=$${prefix}/%)|' make/library.pc.in | \
 		install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/lib$*.pc"

@@ -102,9 +102,8 @@ static bool define_space(ClientCatalog *catalog, const Message *message) {
         .size = sizeof row, .id = message->space_defined.id, .name = message->space_defined.name};
     position_to_metres(message->space_defined.min, row.min);
     position_to_metres(message->space_defined.max, row.max);
-    const char *mesh = message->space_defined.collision_mesh;
-    row.collision_mesh = mesh ? mesh : "";
-    row.scene = mesh ? message->space_defined.scene : "";
+    row.collision_mesh = message->space_defined.collision_mesh;
+    row.scene = message->space_defined.scene;
     const char **const texts[] = {&row.id, &row.name, &row.collision_mesh, &row.scene};
     return define(catalog, GATHER_TABLE_SPACES, message->space_defined.space, &row, sizeof row,
                   texts, COUNT_OF(texts));
