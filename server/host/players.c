@@ -126,8 +126,14 @@ static Topic topic_of(const Players *players, const Message *message) {
     case MESSAGE_CHAT_HEARD:
     case MESSAGE_NOTICE:
         return (Topic){TOPIC_LIVE, NO_SLOT};
-    case MESSAGE_GAME_MESSAGE_HEARD: // one from a script may report a change
-        return (Topic){message->game_message_heard.player_id ? TOPIC_LIVE : TOPIC_OWN, NO_SLOT};
+    case MESSAGE_GAME_MESSAGE_HEARD: {
+        // A player's waits for what their broadcasts wait for, so that all of theirs stay in order.
+        // One from a script may report a change.
+        OnlinePlayer sender;
+        return players_find(players, message->game_message_heard.player_id, &sender)
+                   ? (Topic){TOPIC_LIVE, sender.slot}
+                   : (Topic){TOPIC_OWN, NO_SLOT};
+    }
     case MESSAGE_REQUEST_DONE:
     case MESSAGE_REQUEST_REFUSED:
         // One from before commits failed may follow from a change that is stuck. A later one

@@ -46,5 +46,7 @@ void test_register(TCase *tests) {
                         first + (count > 0 ? count : QUICK_SEEDS));
     if (count == 0) {
         tcase_add_test(tests, a_seed_gives_the_same_run_again);
+        // In it, a message to one player follows a broadcast that a failing disk holds up.
+        tcase_add_loop_test(tests, every_promise_holds, 3486, 3487);
     }
 }
