@@ -1,6 +1,6 @@
 # gatherview, and the page that is built into it.
 
-include gatherview/page/build.mk
+include page/build.mk
 
 $(call part,view,$(filter-out %/main.c,$(wildcard gatherview/*.c)) \
 	$(addprefix gatherview/,bridge show web) build/embedded/page.c)

@@ -1,4 +1,4 @@
-// What a page may ask, as JSON objects with a `type`. gatherview/page/src/bridge/messages.ts lists
+// What a page may ask, as JSON objects with a `type`. page/src/bridge/messages.ts lists
 // them.
 #pragma once
 

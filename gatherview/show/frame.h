@@ -1,5 +1,5 @@
 // The binary part of an update: where every body and every carried thing is to be drawn.
-// gatherview/page/src/bridge/frame.ts reads it.
+// page/src/bridge/frame.ts reads it.
 //
 // It is a run of bodies, each made of little-endian 32-bit words:
 //   FrameBody

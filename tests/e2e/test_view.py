@@ -1,4 +1,4 @@
-"""gatherview as a program and as a web server. gatherview/page/tests drives the page itself."""
+"""gatherview as a program and as a web server. page/tests drives the page itself."""
 
 import base64
 import http.client

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
-const BIN = resolve(process.env.GATHER_BIN ?? "../../build/bin");
+const BIN = resolve(process.env.GATHER_BIN ?? "../build/bin");
 
 /** Only a failure waits this long. No test judges speed. */
 export const PATIENCE_MS = 60_000;

@@ -6,7 +6,7 @@ import { drawSword, fitAndExport, seeSwordAt } from "./support/fitting";
 import type { Bot } from "./support/programs";
 import { Visit } from "./support/visit";
 
-const DATA = resolve("../../../shared/data");
+const DATA = resolve("../../shared/data");
 const AVATARS = ["godette_vrm0", "debug_robot_vrm1", "kaykit_knight", "quaternius_adventurer"];
 const REACHING = { hands: { right: [-0.3, 1.2, 0.25] } };
 
