@@ -6,6 +6,7 @@
 
 include make/toolchain.mk
 include make/rules.mk
+include make/native.mk
 # The tests come last, since they link every part that the others declare.
 include $(filter-out tests/build.mk,$(wildcard */build.mk)) tests/build.mk
 include make/portable.mk
