@@ -7,6 +7,7 @@
 
 #include "server/host/settings.h"
 #include "server/journal/feed.h"
+#include "server/journal/worlds.h"
 
 typedef struct Content Content;
 
@@ -55,6 +56,8 @@ typedef struct {
     // Reads one page of what is committed.
     void (*read_log)(void *context, const LogQuery *query, LogRead *done, void *request);
     void (*read_feed)(void *context, FeedQuery query, FeedRead *done, void *request);
+    // Takes `count` ids in a row. Only for a shared database; those that go unused are skipped.
+    void (*take_ids)(void *context, SharedIds kind, uint32_t count, IdsTaken *done, void *request);
     // Checks a login ticket's signature against Access:sTicketKeys, and gives its claims as JSON.
     void (*verify_ticket)(void *context, const char *ticket, TicketVerified *done, void *request);
     // Ends the server as SIGTERM does, once the current call into the host has returned.

@@ -39,6 +39,8 @@ static bool is_tcp_bind_address(const char *text) {
     return is_bind_address(text) || (address_parse(text, &address) && address.port == 0);
 }
 
+static const char WORLD_NAME[] = "1 to 32 of a-z, 0-9, - and _";
+
 #define MEMBER(member) offsetof(Settings, member), sizeof((Settings *)0)->member
 
 const Setting SETTINGS[] = {
@@ -55,6 +57,9 @@ const Setting SETTINGS[] = {
     {"GameServer:sPassword", SETTING_TEXT, MEMBER(password), "",
      .help = "What players must give to join, unless they were invited. Empty asks for none.",
      .secret = true},
+    {"GameServer:sWorld", SETTING_WORD, MEMBER(world_name), "main",
+     .help = "This world's name among those that share a PostgreSQL database.",
+     .check = worlds_is_name, .takes = WORLD_NAME, .needs_restart = true},
 
     {"Content:sFolder", SETTING_TEXT, MEMBER(content_folder), "",
      .help = "The folder of the world's content, as --content. Empty serves the embedded world.",
@@ -176,6 +181,9 @@ const Setting SETTINGS[] = {
     {"Backup:uKeep", SETTING_WHOLE, MEMBER(backups_kept), "8",
      .help = "How many scheduled backups are kept.", .min = 1, .max = 1000},
 
+    {"Storage:sDatabase", SETTING_TEXT, MEMBER(database), "",
+     .help = "A PostgreSQL connection string. Empty is SQLite, in the data folder.",
+     .needs_restart = true, .secret = true},
     {"Storage:uHistoryDays", SETTING_WHOLE, MEMBER(history_days), "90",
      .help = "Days that item changes and the feed's events are kept. 0 keeps them for ever.",
      .max = 36500},

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "protocol/limits.h"
 #include "server/game/rules.h"
+#include "server/journal/worlds.h"
 #include "server/relay/rules.h"
 
 #define SETTINGS_MAX 128 // rows that the table may have
@@ -30,6 +31,7 @@ typedef struct {
     uint32_t max_player_count; // up to PLAYERS_MAX
     char server_name[TITLE_LENGTH_MAX + 1];
     char password[PASSWORD_LENGTH_MAX + 1];
+    WorldName world_name;
 
     char content_folder[PATH_LENGTH_MAX + 1]; // empty for the embedded world
 
@@ -73,8 +75,9 @@ typedef struct {
 
     uint32_t backup_interval_minutes; // 0 for no scheduled backups
     uint32_t backups_kept;
-    uint32_t history_days; // 0 keeps it for ever
-    uint32_t audit_days;   // likewise
+    char database[PATH_LENGTH_MAX + 1]; // empty for SQLite, which no other world shares
+    uint32_t history_days;              // 0 keeps it for ever
+    uint32_t audit_days;                // likewise
 
     SettingSource sources[SETTINGS_MAX]; // in the table's order
 } Settings;

@@ -28,6 +28,11 @@ static const Column MESSAGE_COLUMNS[] = {
 const Table WORLD_MESSAGES_TABLE = {"world_messages", sizeof(WorldMessage), MESSAGE_COLUMNS,
                                     COUNT_OF(MESSAGE_COLUMNS), 0};
 
+bool worlds_is_name(const char *text) {
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_");
+    return length > 0 && length <= WORLD_NAME_LENGTH_MAX && text[length] == '\0';
+}
+
 bool worlds_table_is_own(const char *table) {
     for (size_t i = 0; i < COUNT_OF(OWN_TABLES); i++) {
         if (strcmp(table, OWN_TABLES[i]) == 0) {

@@ -23,6 +23,9 @@ enum {
 
 typedef char WorldName[WORLD_NAME_LENGTH_MAX + 1];
 
+// Names have no capitals, so that no two differ only in case.
+bool worlds_is_name(const char *text);
+
 // Whether each world has rows of its own in the table of this name, and sees no others. The rest
 // are shared.
 bool worlds_table_is_own(const char *table);

@@ -131,7 +131,7 @@ static bool set(Call *call) {
     if (!setting || !check_value_words(call, setting)) {
         return false;
     }
-    if (setting->secret) {
+    if (setting->secret && !setting->needs_restart) {
         return change_secret(call, setting, argument_rest(call));
     }
     if (!change(call, setting, argument_rest(call))) {

@@ -114,7 +114,7 @@ void overrides_load(Overrides *overrides, Settings *in_force, Journal *journal, 
 }
 
 bool overrides_set(Overrides *overrides, const Setting *setting, const char *value, Error *error) {
-    assert(!setting->secret);
+    assert(!setting->secret || setting->needs_restart);
     if (!check_live(setting, error) ||
         !setting_parse(setting, value, SETTING_FROM_STORE, overrides->in_force, error)) {
         return false;
