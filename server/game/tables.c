@@ -151,7 +151,7 @@ static const Column ITEM_CHANGES_COLUMNS[] = {
 const Table ITEM_CHANGES_TABLE = TABLE("item_changes", ItemChangeRow, ITEM_CHANGES_COLUMNS, 0);
 
 CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep) {
-    return keep ? journal_put(journal, table, row)
+    return keep ? journal_update(journal, table, row)
                 : journal_delete(journal, table, row, table->key_count);
 }
 

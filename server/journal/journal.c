@@ -1,5 +1,7 @@
 #include "server/journal/journal.h"
 
+#include "base/memory.h"
+
 #include <assert.h>
 #include <stdalign.h>
 #include <string.h>
@@ -41,13 +43,48 @@ void journal_free(Journal *journal) {
     buffer_free(&journal->open);
 }
 
+// Whatever else is done to rows with keys may be about the same ones, and must keep its order.
+static void forget_updates(Journal *journal) {
+    memset(journal->updates, 0, sizeof journal->updates);
+}
+
+static bool has_same_key(const Table *table, const uint8_t *a, const uint8_t *b) {
+    for (const Column *key = table->columns; key < table->columns + table->key_count; key++) {
+        if (memcmp(a + key->offset, b + key->offset, key->size) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+CommitNumber journal_update(Journal *journal, const Table *table, const void *row) {
+    assert(table->key_count > 0 && is_well_formed(table, row));
+    size_t *updates = journal->updates;
+    for (size_t i = 0; i < COUNT_OF(journal->updates) && updates[i] != 0; i++) {
+        uint8_t *old = journal->open.data + updates[i];
+        Header header;
+        memcpy(&header, old - sizeof header, sizeof header);
+        if (header.table == table && has_same_key(table, old, row)) {
+            memcpy(old, row, table->row_size);
+            return journal_latest(journal);
+        }
+    }
+    memmove(updates + 1, updates, sizeof journal->updates - sizeof *updates);
+    updates[0] = journal->open.size + sizeof(Header);
+    return append(journal, (Header){table, .size = table->row_size}, row);
+}
+
 CommitNumber journal_put(Journal *journal, const Table *table, const void *row) {
+    if (table->key_count > 0) {
+        forget_updates(journal);
+    }
     return append(journal, (Header){table, .size = table->row_size}, row);
 }
 
 CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
                             size_t column_count) {
     assert(column_count > 0 && column_count <= table->column_count);
+    forget_updates(journal);
     return append(journal, (Header){table, NULL, column_count, table->row_size}, row);
 }
 
@@ -74,6 +111,7 @@ bool journal_take(Journal *journal, Batch *batch) {
     *batch = (Batch){.number = ++journal->taken, .changes = journal->open, .scrub = journal->scrub};
     journal->open = (Buffer){0};
     journal->scrub = false;
+    forget_updates(journal);
     return true;
 }
 

@@ -97,6 +97,7 @@ typedef struct {
 // A zeroed Journal is empty and healthy.
 typedef struct {
     Buffer open;
+    size_t updates[4];      // where in it journal_update's last rows lie; 0 is none
     bool scrub;             // of the open batch
     CommitNumber taken;     // the last batch handed to the store
     CommitNumber committed; // the last batch on disk
@@ -109,6 +110,10 @@ void journal_free(Journal *journal);
 CommitNumber journal_put(Journal *journal, const Table *table, const void *row);
 CommitNumber journal_delete(Journal *journal, const Table *table, const void *row,
                             size_t column_count);
+
+// journal_put for a row that may change many times in a batch, such as a stack of coins. If it was
+// just written, it is rewritten in place. So no constraint may tie it to another row.
+CommitNumber journal_update(Journal *journal, const Table *table, const void *row);
 
 // Edits a log's old rows in place. The store reads them all, so this is for rare occasions.
 CommitNumber journal_edit(Journal *journal, const Table *table, RowEditor *edit,
