@@ -1,7 +1,6 @@
 #include "gatherbot/load/calls.h"
 
 #include "gatherbot/load/metrics.h"
-#include "libgather/unstable.h"
 #include "platform/clock.h"
 
 #include <string.h>
@@ -19,18 +18,13 @@ void calls_take_turn(Swarm *swarm, Bot *bot) {
     }
     bot->tally.has_spent = true;
     // Those of one turn share a packet. That is only where each bot makes over 30 a second.
-    uint8_t records[RECORD_SIZE_MAX];
-    Stream packet = stream_writer(records, sizeof records);
-    for (; bot->call_due_us <= swarm->now_us && packet.at < DATAGRAM_SIZE_MAX;
-         bot->call_due_us += interval_us) {
-        message_write(&packet,
-                      &(Message){MESSAGE_CALL, .request_id = (uint32_t)clock_monotonic_us() | 1,
-                                 .call = {options->call_name, NULL}});
+    gather_begin_batch(bot->client);
+    for (; bot->call_due_us <= swarm->now_us; bot->call_due_us += interval_us) {
+        gather_set_request_id(bot->client, (uint32_t)clock_monotonic_us() | 1);
+        gather_call(bot->client, options->call_name, NULL);
         swarm->totals.calls_made++;
     }
-    if (packet.at > 0) {
-        client_send_records(bot->client, true, records, packet.at);
-    }
+    gather_end_batch(bot->client);
 }
 
 void calls_take_event(Swarm *swarm, const Bot *bot, const GatherEvent *event) {

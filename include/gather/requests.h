@@ -16,6 +16,12 @@ extern "C" {
 // of a call, unless the connection ends first. Moves and poses are no requests.
 GATHER_API void gather_set_request_id(GatherClient *client, uint32_t request_id);
 
+// Each request leaves at once, in a packet of its own. Those that are made between these two calls
+// share packets instead, which costs the server much less. They are still answered one by one.
+// gather_poll ends a batch too.
+GATHER_API void gather_begin_batch(GatherClient *client);
+GATHER_API void gather_end_batch(GatherClient *client);
+
 // Says where the player now stands. Call it as often as you like: the newest place is sent, until
 // the server has it. A move that is too fast, out of bounds, through a wall or high in the air is
 // answered by GATHER_EVENT_PLACED.

@@ -92,6 +92,7 @@ void gather_destroy(GatherClient *client) {
 void gather_leave(GatherClient *client) {
     if (client_connection_is_open(&client->connection)) {
         client_outbox_settle_move(&client->outbox);
+        client_outbox_end_batch(&client->outbox);
     }
     client_connection_leave(&client->connection);
 }
@@ -119,6 +120,7 @@ void gather_poll(GatherClient *client) {
     if (connection->phase == PHASE_CLOSED) {
         return;
     }
+    client_outbox_end_batch(&client->outbox);
     client_connection_begin_poll(connection);
     connection->link.service(connection->link.context, client);
     if (client_connection_is_open(connection)) {

@@ -85,6 +85,24 @@ static void append(Stream *packet, const uint8_t *records, size_t size) {
     }
 }
 
+static void send_batch(ClientOutbox *outbox) {
+    if (outbox->batch.at > 0 && client_connection_is_open(outbox->connection)) {
+        client_connection_send_reliable(outbox->connection, outbox->batch.output, outbox->batch.at);
+    }
+    outbox->batch.at = 0;
+}
+
+void client_outbox_begin_batch(ClientOutbox *outbox, uint8_t room[BATCH_SIZE_MAX]) {
+    if (outbox->batch.size == 0) {
+        outbox->batch = stream_writer(room, BATCH_SIZE_MAX - CIPHER_TAG_SIZE);
+    }
+}
+
+void client_outbox_end_batch(ClientOutbox *outbox) {
+    send_batch(outbox);
+    outbox->batch.size = 0;
+}
+
 static void send_reliable(ClientOutbox *outbox, const uint8_t *records, size_t size) {
     uint8_t bytes[CLIENT_PACKET_SIZE_MAX];
     Stream packet = stream_writer(bytes, sizeof bytes);
@@ -92,7 +110,14 @@ static void send_reliable(ClientOutbox *outbox, const uint8_t *records, size_t s
         write_move(outbox, &packet, MOVE_SETTLED, client_connection_now_us(outbox->connection));
     }
     append(&packet, records, size);
-    client_connection_send_reliable(outbox->connection, bytes, packet.at);
+    if (outbox->batch.at + packet.at > outbox->batch.size) {
+        send_batch(outbox);
+    }
+    if (packet.at <= outbox->batch.size) {
+        append(&outbox->batch, bytes, packet.at);
+    } else {
+        client_connection_send_reliable(outbox->connection, bytes, packet.at);
+    }
 }
 
 // Datagrams that were passed over have arrived, and must not look as if they wait in a queue.

@@ -7,6 +7,10 @@
 #include "protocol/pose/block.h"
 #include "protocol/pose/request.h"
 
+enum {
+    BATCH_SIZE_MAX = UNRELIABLE_SIZE_MAX // with its tag, so that it fits one datagram
+};
+
 typedef enum {
     MOVE_SETTLED, // acknowledged, or sent reliably
     MOVE_NEW,
@@ -33,6 +37,7 @@ typedef struct {
     PoseAck ack;
     bool is_ack_new;
     uint64_t ack_sent_us;
+    Stream batch; // reliable records that wait to share a packet; its size is 0 outside a batch
 } ClientOutbox;
 
 // For each connection, once it is joined. A lane that was not agreed is never probed, and so never
@@ -55,8 +60,12 @@ void client_outbox_place(ClientOutbox *outbox, uint16_t placement);
 // Sends the move that waits, if there is one, reliably.
 void client_outbox_settle_move(ClientOutbox *outbox);
 
-// Each sends at once, behind the move that waits. They return false, having sent nothing, if the
-// wire cannot hold what they are given.
+// Reliable records gather in `room` until the batch ends, or until they fill it.
+void client_outbox_begin_batch(ClientOutbox *outbox, uint8_t room[BATCH_SIZE_MAX]);
+void client_outbox_end_batch(ClientOutbox *outbox);
+
+// Outside a batch each sends at once, behind the move that waits. They return false, having sent
+// nothing, if the wire cannot hold what they are given.
 bool client_outbox_send_records(ClientOutbox *outbox, bool reliably, const uint8_t *records,
                                 size_t size);
 bool client_outbox_send_message(ClientOutbox *outbox, const Message *message);

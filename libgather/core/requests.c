@@ -20,6 +20,14 @@ void gather_set_request_id(GatherClient *client, uint32_t request_id) {
     client->next_request_id = request_id;
 }
 
+void gather_begin_batch(GatherClient *client) {
+    client_outbox_begin_batch(&client->outbox, client->batch);
+}
+
+void gather_end_batch(GatherClient *client) {
+    client_outbox_end_batch(&client->outbox);
+}
+
 GatherResult client_send_message(GatherClient *client, const Message *message) {
     Message request = *message;
     request.request_id = message->request_id ? message->request_id : client->next_request_id;

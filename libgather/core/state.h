@@ -69,6 +69,7 @@ struct GatherClient {
     ClientCatalog catalog;
     ClientWorld world;
     RowTable objects; // of ClientObject
+    uint8_t batch[BATCH_SIZE_MAX];
 };
 
 // The server's clock when the last poll began, which is the time that a frame shows.

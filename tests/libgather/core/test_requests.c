@@ -1,5 +1,6 @@
-// The library's requests for cosmetics, through a whole server and as another player sees them.
+// The library's requests, through a whole server and as another player sees them.
 #include "gather/gather.h"
+#include "libgather/core/state.h"
 #include "tests/sim/player.h"
 #include "tests/support/suite.h"
 
@@ -59,8 +60,49 @@ START_TEST(a_set_of_cosmetics_is_worn_whole_or_not_at_all) {
 }
 END_TEST
 
+static void toggle_braids(uint32_t first_id, uint32_t count) {
+    for (uint32_t id = first_id; id < first_id + count; id++) {
+        gather_set_request_id(ann->client, id);
+        ck_assert_int_eq(gather_toggle_cosmetic(ann->client, cosmetic("braids")), GATHER_OK);
+    }
+}
+
+static uint64_t packets_sent(void) {
+    return ann->client->connection.channel.sending.counter;
+}
+
+START_TEST(a_batch_is_one_packet_and_each_request_is_answered_in_order) {
+    uint64_t before = packets_sent();
+    gather_begin_batch(ann->client);
+    toggle_braids(1, 3);
+    ck_assert_uint_eq(packets_sent(), before);
+    gather_end_batch(ann->client);
+    ck_assert_uint_eq(packets_sent(), before + 1);
+    for (uint32_t id = 1; id <= 3; id++) {
+        ck_assert_uint_eq(sim_await(ann, GATHER_EVENT_DONE)->request_id, id);
+    }
+}
+END_TEST
+
+START_TEST(a_long_batch_is_split_and_a_poll_ends_it) {
+    char line[CHAT_LENGTH_MAX + 1] = {0};
+    uint64_t before = packets_sent();
+    gather_begin_batch(ann->client);
+    for (char letter = 'a'; letter <= 'c'; letter++) {
+        ck_assert_int_eq(gather_chat(ann->client, memset(line, letter, CHAT_LENGTH_MAX)),
+                         GATHER_OK);
+    }
+    ck_assert_uint_eq(packets_sent(), before + 1);
+    for (char letter = 'a'; letter <= 'c'; letter++) {
+        ck_assert_int_eq(sim_await(bob, GATHER_EVENT_CHAT)->text[0], letter);
+    }
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_batch_is_one_packet_and_each_request_is_answered_in_order);
+    tcase_add_test(tests, a_long_batch_is_split_and_a_poll_ends_it);
     tcase_add_test(tests, cosmetics_come_off_singly_by_slot_and_all_at_once);
     tcase_add_test(tests, a_set_of_cosmetics_is_worn_whole_or_not_at_all);
 }
