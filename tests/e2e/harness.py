@@ -80,15 +80,13 @@ class Server:
         return self.process.wait(PATIENCE_S)
 
 
-class Player:
-    """A `gatherbot repl`."""
+class JsonProgram:
+    """A program that reads and prints lines of JSON."""
 
-    def __init__(self, address, name, key, arguments=()):
-        command = [BIN / "gatherbot", "repl", "--server", address, "--name", name, "--key", key]
+    def __init__(self, command):
         self.process = subprocess.Popen(
-            [*command, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
-        self.id = None
         self.heard = []
         self._unclaimed = []
         self._arrivals = queue.Queue()
@@ -124,6 +122,15 @@ class Player:
         """Ends its input, and returns its exit status."""
         self.process.stdin.close()
         return self.process.wait(PATIENCE_S)
+
+
+class Player(JsonProgram):
+    """A `gatherbot repl`."""
+
+    def __init__(self, address, name, key, arguments=()):
+        super().__init__([BIN / "gatherbot", "repl", "--server", address, "--name", name,
+                          "--key", key, *arguments])
+        self.id = None
 
 
 class EndToEnd(unittest.TestCase):
