@@ -7,6 +7,7 @@
 
 #include "server/host/settings.h"
 #include "server/journal/feed.h"
+#include "server/journal/query.h"
 #include "server/journal/worlds.h"
 
 typedef struct Content Content;
@@ -53,6 +54,8 @@ typedef struct {
     // Writes all that is committed, and the server's key, to a new file. A relative `path` is in
     // the data folder. NULL asks for a dated name among the scheduled backups.
     void (*backup)(void *context, const char *path, BackupDone *done, void *request);
+    // Fills in the query's answers. It borrows the query until `done`.
+    void (*query)(void *context, Query *query, QueryDone *done, void *request);
     // Reads one page of what is committed.
     void (*read_log)(void *context, const LogQuery *query, LogRead *done, void *request);
     void (*read_feed)(void *context, FeedQuery query, FeedRead *done, void *request);

@@ -43,11 +43,14 @@ typedef struct {
 
 // The stored state, for modules to read at start-up.
 typedef bool RowVisitor(void *context, const void *row, Error *error);
+typedef struct Query Query;
 typedef struct {
     // Visits the table's rows in key order. A row that cannot be read, or that the visitor refuses,
     // is reported and left on disk as it is; the others load.
     void (*read)(void *source, const Table *table, RowVisitor *visit, void *context);
     void *source;
+    // For a table that is too large for that (query.h). If it fails, so does the start.
+    void (*query)(void *source, Query *query);
 } RowSource;
 
 enum {

@@ -52,8 +52,7 @@ static bool meets(const Table *table, const Condition *condition, const void *ro
         column, member, column->type == COLUMN_INTEGER ? &condition->integer : condition->data);
     const bool outcomes[] = {[COMPARE_EQUAL] = order == 0,
                              [COMPARE_UNEQUAL] = order != 0,
-                             [COMPARE_BELOW] = order < 0,
-                             [COMPARE_ABOVE] = order > 0,
+                             [COMPARE_BELOW] = order<0, [COMPARE_ABOVE] = order> 0,
                              [COMPARE_AT_LEAST] = order >= 0};
     return outcomes[condition->comparison];
 }

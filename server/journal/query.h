@@ -2,7 +2,8 @@
 //
 // A query is plain data, which every engine turns into its own SQL. All its selects see one
 // committed state, which holds at least every batch that the host had been told of when it asked.
-// What is still in the journal is not there, so whoever changes a row keeps it in memory until then.
+// What is still in the journal is not there, so whoever changes a row keeps it in memory until
+// then.
 #pragma once
 
 #include "base/memory.h"
@@ -38,9 +39,9 @@ typedef struct {
     Condition any[QUERY_CONDITIONS_MAX]; // and one of these, if there are any
     // Rows come in the order of this column, if it is not NULL, and then of their key.
     const char *order_by;
-    bool descending; // of both
-    size_t limit;    // 0 for none
-    bool only_counts;
+    bool descending;  // of both
+    size_t limit;     // 0 for none
+    bool only_counts; // which takes no order or limit
 
     // The answer, which starts zeroed.
     Buffer rows;   // of the table's struct. One that cannot be read is left out.

@@ -181,6 +181,11 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
     store_backup(server->store, path, done, request);
 }
 
+static void run_query(void *context, Query *query, QueryDone *done, void *request) {
+    Server *server = context;
+    store_query(server->store, query, done, request);
+}
+
 static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
     Server *server = context;
     store_read_log(server->store, query, done, request);
@@ -219,6 +224,7 @@ static Services services_of(Server *server) {
                       .reread = reread,
                       .run_job = run_job,
                       .backup = backup,
+                      .query = run_query,
                       .read_log = read_log,
                       .read_feed = read_feed,
                       .verify_ticket = verify_ticket,

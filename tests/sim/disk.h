@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/host/host.h"
-#include "tests/support/memory_store.h"
+#include "server/journal/memory_store.h"
 
 typedef struct {
     MemoryStore *store;

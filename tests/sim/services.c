@@ -43,6 +43,11 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
          sim->disk.failing ? "the disk is full" : NULL);
 }
 
+static void run_query(void *context, Query *query, QueryDone *done, void *request) {
+    memory_store_query(((Sim *)context)->disk.store, query);
+    done(request, NULL);
+}
+
 static bool names_player(const MemoryStore *store, const LogQuery *query, size_t row,
                          const char *column) {
     return column &&
@@ -107,6 +112,7 @@ Services sim_services(Sim *sim) {
                       .reread = reread,
                       .run_job = run_job,
                       .backup = backup,
+                      .query = run_query,
                       .read_log = read_log,
                       .verify_ticket = verify_ticket,
                       .quit = quit,

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "protocol/noise.h"
 #include "server/journal/feed.h"
+#include "server/journal/query.h"
 #include "server/os/data_folder.h"
 
 enum {
@@ -49,6 +50,9 @@ int64_t database_uptime_at_open_s(const Database *database);
 // itself cannot be read.
 bool database_read_table(Database *database, const Table *table, RowVisitor *visit, void *context,
                          const Log *log, Error *error);
+
+// Answers all the selects from one committed state.
+bool database_query(const Database *database, Query *query, Error *error);
 
 // Fills a zeroed page with committed rows, leaving out any that cannot be read.
 bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,

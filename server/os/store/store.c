@@ -25,10 +25,22 @@ struct Store {
     Writer *writer;
     Backups backups;
     Jobs queries;
+    Jobs slow_queries;
     uint64_t prune_us;
     uint64_t commits;
     uint64_t commit_us;
 };
+
+typedef struct {
+    Job job;
+    const Database *database;
+    Query *query;
+    QueryDone *done;
+    void *request;
+
+    bool answered;
+    Error error;
+} QueryJob;
 
 typedef struct {
     Job job;
@@ -40,7 +52,7 @@ typedef struct {
     bool answered;
     LogPage page;
     Error error;
-} QueryJob;
+} LogJob;
 
 typedef struct {
     Job job;
@@ -66,7 +78,8 @@ Store *store_open(uv_loop_t *loop, DataFolder *folder, const Settings *settings,
                      .log = log,
                      .database = database,
                      .opened_us = clock_monotonic_us(),
-                     .queries.loop = loop};
+                     .queries.loop = loop,
+                     .slow_queries.loop = loop};
     backups_init(&store->backups, loop, folder, database, settings, log);
     uv_async_init(loop, &store->wake, NULL);
     store->wake.data = store;
@@ -98,8 +111,17 @@ static void read_rows(void *source, const Table *table, RowVisitor *visit, void 
     }
 }
 
+static void query_at_start(void *source, Query *query) {
+    Store *store = source;
+    Error why;
+    if (!database_query(store->database, query, &why)) {
+        store->has_failed = true;
+        error_set(&store->failure, "cannot read the database: %s", why.message);
+    }
+}
+
 RowSource store_rows(Store *store) {
-    return (RowSource){read_rows, store};
+    return (RowSource){read_rows, store, query_at_start};
 }
 
 bool store_start(Store *store, Error *error) {
@@ -142,6 +164,7 @@ static void pass_on_report(Store *store, Host *host) {
 void store_update(Store *store, Host *host, uint64_t now_us) {
     pass_on_report(store, host);
     jobs_update(&store->queries);
+    jobs_update(&store->slow_queries);
     jobs_update(&store->backups.jobs);
     if (store->has_failed) {
         return;
@@ -167,7 +190,8 @@ const char *store_failure(const Store *store) {
 }
 
 bool store_is_idle(const Store *store) {
-    return jobs_are_idle(&store->queries) && jobs_are_idle(&store->backups.jobs);
+    return jobs_are_idle(&store->queries) && jobs_are_idle(&store->slow_queries) &&
+           jobs_are_idle(&store->backups.jobs);
 }
 
 void store_backup(Store *store, const char *path, BackupDone *done, void *request) {
@@ -175,13 +199,34 @@ void store_backup(Store *store, const char *path, BackupDone *done, void *reques
 }
 
 static void run_query(Job *job) {
-    QueryJob *query = (QueryJob *)job;
+    QueryJob *own = (QueryJob *)job;
+    own->answered = database_query(own->database, own->query, &own->error);
+}
+
+static void finish_query(Job *job) {
+    QueryJob *own = (QueryJob *)job;
+    own->done(own->request, own->answered ? NULL : own->error.message);
+    free(own);
+}
+
+void store_query(Store *store, Query *query, QueryDone *done, void *request) {
+    QueryJob *job = memory_alloc(1, sizeof *job);
+    *job = (QueryJob){.job = {.work = run_query, .finish = finish_query},
+                      .database = store->database,
+                      .query = query,
+                      .done = done,
+                      .request = request};
+    jobs_add(query->is_slow ? &store->slow_queries : &store->queries, &job->job);
+}
+
+static void run_log_job(Job *job) {
+    LogJob *query = (LogJob *)job;
     query->answered =
         database_read_log(query->database, &query->query, &query->page, &query->error);
 }
 
-static void finish_query(Job *job) {
-    QueryJob *query = (QueryJob *)job;
+static void finish_log_job(Job *job) {
+    LogJob *query = (LogJob *)job;
     query->done(query->request, &query->page, query->answered ? NULL : query->error.message);
     buffer_free(&query->page.rows);
     free((void *)query->query.text);
@@ -189,12 +234,12 @@ static void finish_query(Job *job) {
 }
 
 void store_read_log(Store *store, const LogQuery *query, LogRead *done, void *request) {
-    QueryJob *job = memory_alloc(1, sizeof *job);
-    *job = (QueryJob){.job = {.work = run_query, .finish = finish_query},
-                      .database = store->database,
-                      .query = *query,
-                      .done = done,
-                      .request = request};
+    LogJob *job = memory_alloc(1, sizeof *job);
+    *job = (LogJob){.job = {.work = run_log_job, .finish = finish_log_job},
+                    .database = store->database,
+                    .query = *query,
+                    .done = done,
+                    .request = request};
     job->query.text = query->text_column ? memory_copy_text(query->text) : NULL;
     jobs_add(&store->queries, &job->job);
 }

@@ -38,6 +38,7 @@ bool store_is_idle(const Store *store);
 
 // As in Services.
 void store_backup(Store *store, const char *path, BackupDone *done, void *request);
+void store_query(Store *store, Query *query, QueryDone *done, void *request);
 void store_read_log(Store *store, const LogQuery *query, LogRead *done, void *request);
 void store_read_feed(Store *store, FeedQuery query, FeedRead *done, void *request);
 void store_add_figures(const Store *store, ProcessFigures *figures);

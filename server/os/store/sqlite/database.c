@@ -214,6 +214,16 @@ bool database_read_table(Database *database, const Table *table, RowVisitor *vis
                      table->name, database->folder->database, error->message);
 }
 
+bool database_query(const Database *database, Query *query, Error *error) {
+    sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
+    bool done = reader && sql_run(reader, error, "BEGIN");
+    for (size_t i = 0; done && i < query->selects.count; i++) {
+        done = tables_select(reader, &query->selects.items[i], error);
+    }
+    sqlite3_close(reader);
+    return done;
+}
+
 bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
                        Error *error) {
     sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);

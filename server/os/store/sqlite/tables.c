@@ -214,6 +214,108 @@ bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, i
     return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
 }
 
+// --- Queries. ---
+
+// Integers are written out, and the nth condition of a select binds anything else to ?n.
+static void append_condition(Buffer *sql, const Table *table, const Condition *condition, int n) {
+    static const char *const SIGNS[] = {[COMPARE_EQUAL] = "=",
+                                        [COMPARE_UNEQUAL] = "<>",
+                                        [COMPARE_BELOW] = "<",
+                                        [COMPARE_ABOVE] = ">",
+                                        [COMPARE_AT_LEAST] = ">="};
+    const char *name = condition->column;
+    if (condition->comparison == COMPARE_CONTAINS) {
+        buffer_printf(sql, "instr(\"%s\", ?%d)", name, n);
+    } else if (condition->comparison == COMPARE_ONE_OF) {
+        buffer_printf(sql, "\"%s\" IN ", name);
+        for (size_t i = 0; i < condition->count; i++) {
+            buffer_printf(sql, "%c%lld", i > 0 ? ',' : '(',
+                          (long long)((const int64_t *)condition->data)[i]);
+        }
+        buffer_append_text(sql, ")");
+    } else if (query_column(table, name)->type == COLUMN_INTEGER) {
+        buffer_printf(sql, "\"%s\" %s %lld", name, SIGNS[condition->comparison],
+                      (long long)condition->integer);
+    } else {
+        buffer_printf(sql, "\"%s\" %s ?%d", name, SIGNS[condition->comparison], n);
+    }
+}
+
+static void append_conditions(Buffer *sql, const Table *table, const Condition *conditions,
+                              int first_n, const char *separator) {
+    buffer_append_text(sql, conditions[0].column ? "(" : "(true");
+    for (int i = 0; i < QUERY_CONDITIONS_MAX && conditions[i].column; i++) {
+        buffer_append_text(sql, i > 0 ? separator : "");
+        append_condition(sql, table, &conditions[i], first_n + i);
+    }
+    buffer_append_text(sql, ")");
+}
+
+static void bind_conditions(sqlite3_stmt *statement, const Table *table,
+                            const Condition *conditions, int first_n) {
+    for (int i = 0; i < QUERY_CONDITIONS_MAX && conditions[i].column; i++) {
+        const Column *column = query_column(table, conditions[i].column);
+        if (column->type == COLUMN_TEXT) {
+            sqlite3_bind_text(statement, first_n + i, conditions[i].data, -1, SQLITE_STATIC);
+        } else if (column->type == COLUMN_BLOB) {
+            sqlite3_bind_blob(statement, first_n + i, conditions[i].data, (int)column->size,
+                              SQLITE_STATIC);
+        }
+    }
+}
+
+static void append_order(Buffer *sql, const Select *select) {
+    const char *direction = select->descending ? " DESC" : "";
+    buffer_append_text(sql, " ORDER BY ");
+    if (select->order_by) {
+        buffer_printf(sql, "\"%s\"%s, ", select->order_by, direction);
+    }
+    for (size_t i = 0; i < select->table->key_count; i++) {
+        buffer_printf(sql, "%s\"%s\"%s", i > 0 ? ", " : "", select->table->columns[i].name,
+                      direction);
+    }
+}
+
+static sqlite3_stmt *prepare_select(sqlite3 *connection, const Select *select, Error *error) {
+    const Table *table = select->table;
+    Buffer sql = {0};
+    buffer_append_text(&sql, select->only_counts ? "SELECT count(*)" : "SELECT ");
+    append_names(&sql, table, select->only_counts ? 0 : table->column_count);
+    buffer_printf(&sql, " FROM \"%s\"", table->name);
+    if (select->all[0].column || select->any[0].column) { // or else SQLite counts by whole pages
+        buffer_append_text(&sql, " WHERE ");
+        append_conditions(&sql, table, select->all, 1, " AND ");
+        buffer_append_text(&sql, " AND ");
+        append_conditions(&sql, table, select->any, 1 + QUERY_CONDITIONS_MAX, " OR ");
+    }
+    if (!select->only_counts) {
+        append_order(&sql, select);
+        buffer_printf(&sql, " LIMIT %lld", select->limit > 0 ? (long long)select->limit : -1);
+    }
+    sqlite3_stmt *statement = prepare_and_free(connection, &sql, error);
+    if (statement) {
+        bind_conditions(statement, table, select->all, 1);
+        bind_conditions(statement, table, select->any, 1 + QUERY_CONDITIONS_MAX);
+    }
+    return statement;
+}
+
+bool tables_select(sqlite3 *connection, Select *select, Error *error) {
+    sqlite3_stmt *statement = prepare_select(connection, select, error);
+    if (!statement) {
+        return false;
+    }
+    uint8_t *row = memory_alloc(1, select->table->row_size);
+    while (sqlite3_step(statement) == SQLITE_ROW) {
+        select->count += select->only_counts ? sqlite3_column_int64(statement, 0) : 1;
+        if (!select->only_counts && read_row(statement, select->table, row, NULL)) {
+            buffer_append(&select->rows, row, select->table->row_size);
+        }
+    }
+    free(row);
+    return sqlite3_finalize(statement) == SQLITE_OK || sql_fail(connection, error);
+}
+
 // --- Writing. ---
 
 bool tables_adds_to_feed(const Change *change) {

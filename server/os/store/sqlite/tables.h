@@ -22,6 +22,9 @@ bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, voi
                  const Log *log, Error *error);
 bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, Error *error);
 
+// Fills in the answer.
+bool tables_select(sqlite3 *connection, Select *select, Error *error);
+
 // Adds the log's rows with ids past `after`, up to `until`, to the page's entries.
 bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, int64_t until,
                        FeedPage *page, Error *error);

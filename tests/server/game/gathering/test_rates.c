@@ -2,9 +2,9 @@
 #include "server/game/admin.h"
 #include "server/game/game_parts.h"
 #include "server/host/requests.h"
+#include "server/journal/memory_store.h"
 #include "tests/server/game/content/worlds.h"
 #include "tests/server/game/support/client_view.h"
-#include "tests/support/memory_store.h"
 #include "tests/support/suite.h"
 
 #include <math.h>

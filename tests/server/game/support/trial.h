@@ -6,9 +6,9 @@
 #pragma once
 
 #include "server/game/admin.h"
+#include "server/journal/memory_store.h"
 #include "tests/server/game/support/client_view.h"
 #include "tests/server/game/support/meadow.h"
-#include "tests/support/memory_store.h"
 
 // Slots.
 enum {

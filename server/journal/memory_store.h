@@ -1,7 +1,7 @@
 // A disk in memory: it takes the journal's batches, and gives the rows back as the real store does.
 #pragma once
 
-#include "server/journal/journal.h"
+#include "server/journal/query.h"
 
 typedef struct MemoryStore MemoryStore;
 
@@ -14,6 +14,7 @@ void memory_store_apply(MemoryStore *store, const Batch *batch);
 void memory_store_commit(MemoryStore *store, Journal *journal);
 
 RowSource memory_store_source(MemoryStore *store);
+void memory_store_query(const MemoryStore *store, Query *query);
 
 // These read rows by the names in the schema. Logs keep their order; other tables have none.
 size_t memory_store_count(const MemoryStore *store, const char *table);

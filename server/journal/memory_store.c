@@ -1,4 +1,4 @@
-#include "tests/support/memory_store.h"
+#include "server/journal/memory_store.h"
 
 #include "base/map.h"
 #include "base/memory.h"
@@ -179,8 +179,42 @@ static void read_rows(void *source, const Table *table, RowVisitor *visit, void 
     }
 }
 
+static int compare_selected(const void *a, const void *b, void *select) {
+    return query_compare(select, a, b);
+}
+
+static void answer(const Rows *rows, Select *select) {
+    size_t row_size = select->table->row_size;
+    for (size_t i = 0; i < rows->rows.count; i++) {
+        if (query_matches(select, rows->rows.items[i])) {
+            buffer_append(&select->rows, rows->rows.items[i], select->only_counts ? 0 : row_size);
+            select->count++;
+        }
+    }
+    if (select->rows.size > 0) {
+        qsort_r(select->rows.data, (size_t)select->count, row_size, compare_selected, select);
+    }
+    if (select->limit > 0 && (size_t)select->count > select->limit) {
+        select->count = (int64_t)select->limit;
+        select->rows.size = select->limit * row_size;
+    }
+}
+
+void memory_store_query(const MemoryStore *store, Query *query) {
+    for (size_t i = 0; i < query->selects.count; i++) {
+        const Rows *rows = find_rows(store, query->selects.items[i].table->name);
+        if (rows) {
+            answer(rows, &query->selects.items[i]);
+        }
+    }
+}
+
+static void query_rows(void *store, Query *query) {
+    memory_store_query(store, query);
+}
+
 RowSource memory_store_source(MemoryStore *store) {
-    return (RowSource){read_rows, store};
+    return (RowSource){read_rows, store, query_rows};
 }
 
 size_t memory_store_count(const MemoryStore *store, const char *table) {
