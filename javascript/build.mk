@@ -1,36 +1,46 @@
-# The npm package: libgather's core as WebAssembly, and the TypeScript around it. None of this is
+# The npm package: our libraries as WebAssembly, and the TypeScript around it. None of this is
 # part of `make all`.
 
 WASM := build/wasm
 WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -O2 -ftls-model=local-exec -mbulk-memory \
 	-msign-ext -mnontrapping-fptoint
-WASM_OBJECTS := $(patsubst %.c,$(WASM)/%.o,$(call sources,javascript/wasm))
-WASM_CORE_OBJECTS := $(patsubst %.c,$(WASM)/%.o,\
-	$(filter-out base/text_file.c base/json_print.c protocol/address.c,\
-	$(call sources,libgather/core protocol base)))
-WASM_EXPORTS := malloc free $(addprefix client_link_,connected received closed failed) \
+wasm_objects = $(patsubst %.c,$(WASM)/%.o,$(filter-out $(WASM_LEFT_OUT),$(1)))
+WASM_LEFT_OUT := base/text_file.c base/json_print.c protocol/address.c
+WASM_MODULES := gather rig
+
+WASM_OBJECTS.gather := $(call wasm_objects,$(wildcard javascript/wasm/*.c) \
+	$(call sources,libgather/core protocol base))
+WASM_EXPORTS.gather := $(addprefix client_link_,connected received closed failed) \
 	$(addprefix gather_,timeout_ms leave result_text set_ticket move send_body send_hands lose_body \
-	send_face face present follow set_budget move_object present_object send_message)
+	send_face face present follow set_budget move_object present_object send_message \
+	set_drawn set_menu_open catalog_find shop_pays)
+
+WASM_OBJECTS.rig := $(call wasm_objects,$(call sources,javascript/wasm/rig libgatherrig gltf base))
+WASM_EXPORTS.rig := gatherrig_slot_bone cJSON_AddItemToArray cJSON_Delete
+
 JS_TOOLS := javascript/node_modules/.tools
 
 # The dependencies' headers serve any platform, but lie among those of this one's C library.
-$(WASM)/include:
+$(WASM)/include: javascript/build.mk
 	@mkdir -p $@
-	@ln -sf $(addprefix $(shell pkg-config --variable=includedir cglm)/,cglm sodium sodium.h) $@
+	@ln -sf $(addprefix $(shell pkg-config --variable=includedir cglm)/,\
+		cglm cjson meshoptimizer.h sodium sodium.h) $@
 
-# A failed assertion is thrown by src/core.ts, where the C library would write it to a file.
+# A failed assertion is thrown by src/module.ts, where the C library would write it to a file.
 $(WASM)/%.o: %.c | $(WASM)/include
 	@mkdir -p $(@D)
 	@$(WASM_CC) -nostdlibinc -isystem /usr/include/wasm32-wasi -isystem $(WASM)/include $(LANGUAGE) \
 		$(WARNINGS) -Wno-missing-field-initializers -Wno-format-nonliteral \
 		-D__assert_fail=js_fail -MMD -MP -c $< -o $@
--include $(wildcard $(WASM_OBJECTS:.o=.d) $(WASM_CORE_OBJECTS:.o=.d))
+-include $(wildcard $(foreach module,$(WASM_MODULES),$(WASM_OBJECTS.$(module):.o=.d)))
 
 # -O0 keeps clang from running a wasm-opt that happens to be installed.
-# With the stack first, its overflow is a trap. libsodium's functions are left to src/sodium.ts.
-$(WASM)/gather.wasm: $(WASM_OBJECTS) $(WASM_CORE_OBJECTS) javascript/build.mk
+# With the stack first, its overflow is a trap. What is undefined is left to the TypeScript.
+$(foreach module,$(WASM_MODULES),$(eval $(WASM)/$(module).wasm: $(WASM_OBJECTS.$(module))))
+$(WASM)/%.wasm: javascript/build.mk
 	@echo "LINK    $@"
-	@$(WASM_CC) -O0 -nostartfiles -o $@ $(filter %.o,$^) $(WASM_EXPORTS:%=-Wl,--export=%) \
+	@$(WASM_CC) -O0 -nostartfiles -o $@ $(filter %.o,$^) \
+		$(patsubst %,-Xlinker --export=%,malloc free $(WASM_EXPORTS.$*)) \
 		-Wl,--no-entry,--allow-undefined,--strip-all,--stack-first,-z,stack-size=262144
 
 $(OUT)/tools/write_types: $(call objects,javascript/write_types.c javascript/wasm/shapes.c) \
@@ -42,13 +52,16 @@ $(JS_TOOLS): javascript/package-lock.json
 	@cd javascript && npm ci --include=dev --prefer-offline --loglevel=error
 	@touch $@
 
-# The module goes into the JavaScript as text, so that no bundler has to be told of a second file.
-$(WASM)/dist.stamp: $(WASM)/gather.wasm $(OUT)/tools/write_types $(JS_TOOLS) \
-	$(wildcard javascript/src/*.ts javascript/*.json)
+# Each module goes into the JavaScript as text, so that no bundler has to be told of a second file.
+# It is compressed first, since base 64 compresses badly.
+$(WASM)/dist.stamp: $(WASM_MODULES:%=$(WASM)/%.wasm) $(OUT)/tools/write_types $(JS_TOOLS) \
+	$(wildcard javascript/src/*.ts javascript/src/rig/*.ts javascript/*.json)
 	@echo "TSC     javascript"
-	@rm -rf javascript/dist && mkdir -p javascript/src/generated
+	@rm -rf javascript/dist javascript/src/generated && mkdir -p javascript/src/generated
 	@$(OUT)/tools/write_types >javascript/src/generated/types.ts
-	@echo "export const WASM: string = \"$$(base64 -w0 $<)\";" >javascript/src/generated/wasm.ts
+	@for module in $(WASM_MODULES); do \
+		echo "export const WASM: string = \"$$(gzip -9nc $(WASM)/$$module.wasm | base64 -w0)\";" \
+		>javascript/src/generated/$$module.ts; done
 	@cd javascript && node_modules/.bin/tsc
 	@touch $@
 

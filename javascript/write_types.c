@@ -2,6 +2,7 @@
 // constants that the package needs, so that none of them can drift from the C.
 #include "base/face_names.h"
 #include "base/humanoid.h"
+#include "gatherrig/fitting.h"
 #include "javascript/wasm/shapes.h"
 #include "protocol/message.h"
 
@@ -120,6 +121,7 @@ int main(void) {
     write_names("EXPRESSIONS", EXPRESSION_NAMES, COUNT_OF(EXPRESSION_NAMES));
     write_names("ARKIT_SHAPES", ARKIT_NAMES, COUNT_OF(ARKIT_NAMES));
     printf("export const REST_HEIGHT = %g;\n", HUMANOID_HEIGHT_M);
+    printf("export const FITTING_SIZE = %zu;\n", sizeof(GatherRigFitting));
     GatherBodyPose rest;
     humanoid_rest_pose(&rest);
     write_vector("REST_HIPS", rest.hips);

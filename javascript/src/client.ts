@@ -213,6 +213,18 @@ export class Client {
     this.#schedule();
   }
 
+  /** For a game that sends no hands: whether a weapon, fists or a spell are out. */
+  setDrawn(drawn: boolean): void {
+    this.#core.exports.gather_set_drawn(this.#client, Number(drawn));
+    this.#schedule();
+  }
+
+  /** While a menu is open, others are sent no tracking. */
+  setMenuOpen(open: boolean): void {
+    this.#core.exports.gather_set_menu_open(this.#client, Number(open));
+    this.#schedule();
+  }
+
   /** Names up to 8 players to receive at full rate from afar. It replaces the last list. */
   follow(playerIds: readonly number[]): void {
     this.#act("follow", (core, client) =>

@@ -24,8 +24,9 @@ export type {
   Station,
   Trade,
   Vector3,
+  VoiceState,
   Ware,
 } from "./generated/types.js";
 export { type KeyStorage, makeKey, type Options, publicKey } from "./options.js";
-export { Body, Face, type Grip, Hands, Parts, type Presence, type Transform } from "./pose.js";
+export { Body, Face, type Grip, Hands, Parts, Presence, type Transform } from "./pose.js";
 export type { Table, World } from "./world.js";

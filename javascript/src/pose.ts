@@ -175,7 +175,7 @@ export class Face {
 
 const DRIVERS = ["animation", "body", "hands"] as const;
 
-/** How another player looks now, smoothed. */
+/** How a player looks now. */
 export class Presence {
   /** @internal */
   readonly data = struct(14 * WORD);
@@ -190,9 +190,17 @@ export class Presence {
     return DRIVERS[this.data.getUint32(WORD, true)] ?? "animation";
   }
 
+  set driver(value) {
+    this.data.setUint32(WORD, DRIVERS.indexOf(value), true);
+  }
+
   /** 0 faces +Z, and a quarter turn faces +X. */
   get yaw(): number {
     return this.data.getFloat32(8 * WORD, true);
+  }
+
+  set yaw(value: number) {
+    this.data.setFloat32(8 * WORD, value, true);
   }
 
   /** How far behind the sender this is. */
@@ -202,5 +210,9 @@ export class Presence {
 
   get drawn(): boolean {
     return this.data.getUint8(13 * WORD) !== 0;
+  }
+
+  set drawn(value: boolean) {
+    this.data.setUint8(13 * WORD, Number(value));
   }
 }

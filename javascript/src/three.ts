@@ -1,8 +1,56 @@
 // Shows players with three.js and three-vrm. It imports only their types.
 import type { VRM } from "@pixiv/three-vrm";
-import type { Object3D } from "three";
+import type { Mesh, Object3D } from "three";
 import { BONES, REST_HEIGHT, REST_HIPS } from "./generated/types.js";
 import type { Body, Presence } from "./pose.js";
+import type { Actor, Avatar } from "./rig/index.js";
+
+const MATRIX_SIZE = 16;
+const LOCAL_SIZE = 10;
+
+/** One copy of an avatar's scene, which shows whatever libgatherrig has made of a player. */
+export class Puppet {
+  readonly #bones: (Object3D | undefined)[];
+  readonly #morphs: { meshes: number[][]; target: number }[];
+
+  /**
+   * `root` is a parent of the file's scene, whose matrix this takes over. `nodes` are the scene's
+   * objects by their glTF indices, as `gltf.parser.getDependencies("node")` gives them.
+   */
+  constructor(
+    readonly root: Object3D,
+    nodes: readonly (Object3D | undefined)[],
+    readonly avatar: Avatar,
+  ) {
+    root.matrixAutoUpdate = false;
+    this.#bones = avatar.nodes.map((node) => nodes[node]);
+    this.#morphs = avatar.morphs.map(({ node, target }) => {
+      // A mesh of several primitives is loaded as a group of meshes, which are no nodes.
+      const primitives = nodes[node]?.children.filter((child) => !nodes.includes(child)) ?? [];
+      const meshes = [nodes[node], ...primitives] as (Partial<Mesh> | undefined)[];
+      return { meshes: meshes.map((mesh) => mesh?.morphTargetInfluences ?? []), target };
+    });
+  }
+
+  /** The actor must have been posed with this puppet's avatar. */
+  show({ bones, morphWeights }: Actor): void {
+    this.root.matrix.fromArray(bones);
+    this.root.matrixWorldNeedsUpdate = true;
+    this.#bones.forEach((bone, index) => {
+      const at = MATRIX_SIZE + index * LOCAL_SIZE;
+      bone?.position.fromArray(bones, at);
+      bone?.quaternion.fromArray(bones, at + 3);
+      bone?.scale.fromArray(bones, at + 7);
+    });
+    this.#morphs.forEach(({ meshes, target }, index) => {
+      for (const influences of meshes) {
+        if (target < influences.length) {
+          influences[target] = morphWeights[index] ?? 0;
+        }
+      }
+    });
+  }
+}
 
 /** Stands an object that faces +Z where a player is. */
 export function place(root: Object3D, presence: Presence): void {

@@ -1,6 +1,8 @@
 import type { Core } from "./core.js";
 import type * as Types from "./generated/types.js";
 
+const ITEMS = 3;
+
 /** One table of the world's content. */
 export interface Table<Entry> {
   get(id: string): Entry | null;
@@ -20,7 +22,7 @@ export class World {
   readonly slots = this.#table<number>(0);
   readonly skills = this.#table<Types.Skill>(1);
   readonly spaces = this.#table<Types.Space>(2);
-  readonly items = this.#table<Types.Item>(3);
+  readonly items = this.#table<Types.Item>(ITEMS);
   /** The kinds of resource. */
   readonly kinds = this.#table<Types.Kind>(4);
   readonly cosmetics = this.#table<Types.Cosmetic>(5);
@@ -86,10 +88,35 @@ export class World {
     return this.#read("shop") as Types.Shop | null;
   }
 
+  /** The id of the recipe that the player is making. */
+  get crafting() {
+    return this.#read("crafting") as string | null;
+  }
+
+  /** What a moderator or a script has decided about the player's voice. */
+  get voice() {
+    return this.#read("voice") as Types.VoiceState;
+  }
+
+  /** What the open shop pays for one of an item; 0 if it does not buy it. */
+  shopPays(itemId: string): number {
+    const { exports } = this.#core;
+    const item = this.#core.scope(() =>
+      exports.gather_catalog_find(this.#client, ITEMS, this.#core.lendText(itemId)),
+    );
+    return exports.gather_shop_pays(this.#client, item);
+  }
+
   /** Anyone in range, or the player at this end. */
   player(id: number) {
     const core = this.#core;
     return core.read(() => core.exports.state_read_player(this.#client, id)) as Types.Player | null;
+  }
+
+  resource(id: number) {
+    const core = this.#core;
+    const resource = core.read(() => core.exports.state_read_resource(this.#client, id));
+    return resource as Types.Resource | null;
   }
 
   #read(name: string): unknown {

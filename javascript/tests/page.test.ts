@@ -12,7 +12,9 @@ const SIZE_MAX = 250_000;
 
 test("all of it is small enough for a page", async (t) => {
   const size = gzipSync(
-    await bundle('export * from "gatherd-client"; export * from "gatherd-client/three";'),
+    await bundle(
+      ["", "/rig", "/three"].map((entry) => `export * from "gatherd-client${entry}";`).join(""),
+    ),
   ).length;
   t.diagnostic(`${size} bytes, minified and gzipped`);
   assert.ok(size > 0 && size <= SIZE_MAX);

@@ -19,6 +19,7 @@ JsValue JS_EXPORT(requests_send)(GatherClient *client, const char *name, JsValue
 // A part of the present state, by its name in src/world.ts.
 JsValue JS_EXPORT(state_read)(const GatherClient *client, const char *name);
 JsValue JS_EXPORT(state_read_player)(const GatherClient *client, uint32_t player_id);
+JsValue JS_EXPORT(state_read_resource)(const GatherClient *client, uint32_t resource_id);
 JsValue JS_EXPORT(state_read_entry)(const GatherClient *client, GatherTable table, const char *id);
 JsValue JS_EXPORT(state_read_ids)(const GatherClient *client, GatherTable table);
 GatherState JS_EXPORT(state_of_connection)(const GatherClient *client);

@@ -1,4 +1,4 @@
-// JavaScript's values, as C sees them. src/core.ts has these functions.
+// JavaScript's values, as C sees them. src/module.ts has these functions.
 //
 // A value is a handle, and it and any text made from it last until the call from JavaScript
 // returns.

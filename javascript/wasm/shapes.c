@@ -133,6 +133,13 @@ static const Member SHOP[] = {
     {0},
 };
 
+static const Member VOICE_STATE[] = {
+    {"muted", MEMBER_BOOL, .offset = offsetof(GatherVoiceState, muted)},
+    {"onStage", MEMBER_BOOL, .offset = offsetof(GatherVoiceState, on_stage)},
+    {"party", MEMBER_TEXT, .offset = offsetof(GatherVoiceState, party)},
+    {0},
+};
+
 static const Member GAME[] = {
     {"bagSize", MEMBER_U32, .offset = offsetof(GatherGame, bag_size)},
     {"levels", MEMBER_DOUBLE, .offset = LIST(GatherGame, level_xp, level_max), .is_pointer = true},
@@ -253,6 +260,7 @@ const Shape SHAPES[SHAPE_COUNT] = {
     [SHAPE_OBJECT] = {"SharedObject", OBJECT},
     [SHAPE_TRADE] = {"Trade", TRADE},
     [SHAPE_SHOP] = {"Shop", SHOP},
+    [SHAPE_VOICE_STATE] = {"VoiceState", VOICE_STATE},
     [SHAPE_GAME] = {"Game", GAME},
     [SHAPE_SKILL] = {"Skill", SKILL},
     [SHAPE_SPACE] = {"Space", SPACE},

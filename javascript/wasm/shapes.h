@@ -54,6 +54,7 @@ typedef enum {
     SHAPE_OBJECT,
     SHAPE_TRADE,
     SHAPE_SHOP,
+    SHAPE_VOICE_STATE,
     SHAPE_GAME,
     SHAPE_SKILL,
     SHAPE_SPACE,

@@ -50,6 +50,7 @@ JsValue state_read(const GatherClient *client, const char *name) {
         {"trade", SHAPE_TRADE, .data = gather_trade(client)},
         {"shop", SHAPE_SHOP, .data = gather_shop(client)},
         {"game", SHAPE_GAME, .data = gather_game(client)},
+        {"voice", SHAPE_VOICE_STATE, .data = gather_voice_state(client)},
         {"players", SHAPE_PLAYER, .is_list = true},
         {"resources", SHAPE_RESOURCE, .is_list = true},
         {"groundItems", SHAPE_GROUND_ITEM, .is_list = true},
@@ -62,11 +63,18 @@ JsValue state_read(const GatherClient *client, const char *name) {
                                     : values_of_struct(client, parts[i].shape, parts[i].data);
         }
     }
+    if (strcmp(name, "crafting") == 0) {
+        return values_of_catalog_number(client, GATHER_TABLE_RECIPES, gather_crafting(client));
+    }
     return read_stacks(client, strcmp(name, "bag") == 0 ? gather_bag : gather_bank);
 }
 
 JsValue state_read_player(const GatherClient *client, uint32_t player_id) {
     return values_of_struct(client, SHAPE_PLAYER, gather_player(client, player_id));
+}
+
+JsValue state_read_resource(const GatherClient *client, uint32_t resource_id) {
+    return values_of_struct(client, SHAPE_RESOURCE, gather_resource(client, resource_id));
 }
 
 JsValue state_read_entry(const GatherClient *client, GatherTable table, const char *id) {
