@@ -39,8 +39,25 @@ $(NATIVE)/licenses/%.txt: build/native-sources/ready
 
 build/native-sources/ready: native-sources ;
 
+NATIVE_RUNNABLE := $(filter-out android-%,$(NATIVE_PLATFORMS))
+NATIVE_SUITES := $(NATIVE_RUNNABLE:%=check-native-%)
+
+.PHONY: check-native $(NATIVE_SUITES)
+
+$(NATIVE_SUITES): check-native-%: native-%
+	+@$(call native_make,$*) check
+
+ifeq ($(NATIVE_PLATFORMS),)
+check-native:
+	@echo "skipped: the libraries for engines, since their dependencies' sources are not here"
+else
+check-native: $(NATIVE_SUITES) $(NATIVE_PLATFORMS:%=native-%) $(OUT)/bin/gatherd $(OUT)/bin/gatherctl
+	@GATHER_BIN=$(abspath $(OUT)/bin) PYTHONPATH=tests/e2e /usr/bin/python3 -B -m unittest \
+		discover -s tests/native
+endif
+
 # Each package adds its check here. They run in a new make, which sees what has been fetched.
-ENGINE_CHECKS := native
+ENGINE_CHECKS := check-native
 
 check-engines: ## Build the packages for engines, and run them on every platform that can be run here
 	@scripts/fetch-native-sources || [ $$? = 3 ]

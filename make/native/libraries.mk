@@ -46,9 +46,10 @@ SHARED_FLAGS = -Wl,--no-insert-timestamp,--out-implib,$(@:.dll=.lib)
 else
 shared = $(SHIPPED)/lib$1.so
 SYSTEM_LIBS := -pthread -lm
-# Android 15 has 16 KB pages. With -Bsymbolic, calls within a library stay there.
+# Android 15 has 16 KB pages. With -Bsymbolic, calls within a library stay there. A library is never
+# unloaded, since a thread may still be looking up a host.
 SHARED_FLAGS = -Wl,-soname,$(@F),-rpath,'$$ORIGIN',--exclude-libs,ALL,-Bsymbolic \
-	-Wl,-z,defs,-z,relro,-z,now,-z,max-page-size=16384,--build-id
+	-Wl,-z,defs,-z,relro,-z,now,-z,nodelete,-z,max-page-size=16384,--build-id
 endif
 
 include make/rules.mk
@@ -78,5 +79,7 @@ $(LIBRARIES): make/native/libraries.mk
 
 # The dependencies' headers count as the system's, so the compiler does not list them.
 $(call objects,libgather libgathervoice libgatherrig base protocol gltf): $(SOURCES)/ready
+
+include make/native/tests.mk
 
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

@@ -14,6 +14,7 @@ static ENetHost *host;
 static GatherClient *client;
 
 static void start(void) {
+    ck_assert_int_eq(enet_initialize(), 0);
     ENetAddress loopback = {0};
     enet_address_set_host_ip(&loopback, "127.0.0.1");
     host = enet_host_create(&loopback, 1, CHANNEL_COUNT, 0, 0);
@@ -24,6 +25,7 @@ static void stop(void) {
     gather_destroy(client);
     client = NULL;
     enet_host_destroy(host);
+    enet_deinitialize();
 }
 
 static void connect_to(const char *server) {
@@ -75,10 +77,9 @@ static size_t write_answer(const uint8_t *ping, size_t size, uint8_t bytes[PING_
 static int answer_pings(ENetHost *server, ENetEvent *event) {
     (void)event;
     uint8_t bytes[PING_SIZE];
-    ENetBuffer answer = {bytes,
-                         write_answer(server->receivedData, server->receivedDataLength, bytes)};
-    return answer.dataLength > 0 &&
-           enet_socket_send(server->socket, &server->receivedAddress, &answer, 1) > 0;
+    size_t size = write_answer(server->receivedData, server->receivedDataLength, bytes);
+    ENetBuffer answer = {.data = bytes, .dataLength = size};
+    return size > 0 && enet_socket_send(server->socket, &server->receivedAddress, &answer, 1) > 0;
 }
 
 START_TEST(a_refusal_from_any_release_is_read_out) {

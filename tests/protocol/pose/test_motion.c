@@ -7,7 +7,7 @@
 #include "tests/support/suite.h"
 
 #include <cglm/quat.h>
-#include <glob.h>
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,7 +107,6 @@ static void measure_clip(const char *path, bool fingers, Accuracy *accuracy) {
 // Each level is judged at the least distance at which it is used.
 START_TEST(at_p99_every_joint_is_within_3_mm_or_a_tenth_of_a_degree) {
     char folder[PATH_MAX];
-    char pattern[PATH_MAX + sizeof "/*.bvh"];
     if (!test_data_path("motion", folder, sizeof folder)) {
         return;
     }
@@ -116,13 +115,16 @@ START_TEST(at_p99_every_joint_is_within_3_mm_or_a_tenth_of_a_degree) {
         float allowed_m = fmaxf(0.003f, (float)distance_mm / 1000 * tanf(glm_rad(0.1f)));
         accuracy.allowed_m[pose_level_at((float)distance_mm * (float)distance_mm)] = allowed_m;
     }
-    snprintf(pattern, sizeof pattern, "%s/*.bvh", folder);
-    glob_t found;
-    ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        measure_clip(found.gl_pathv[i], _i == 1, &accuracy);
+    DIR *clips = opendir(folder);
+    ck_assert_ptr_nonnull(clips);
+    for (const struct dirent *clip; (clip = readdir(clips));) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s", folder, clip->d_name);
+        if (strstr(clip->d_name, ".bvh")) {
+            measure_clip(path, _i == 1, &accuracy);
+        }
     }
-    globfree(&found);
+    closedir(clips);
     for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
         ck_assert_msg(accuracy.misses[level] * 100 < accuracy.poses, "level %u: %zu of %zu", level,
                       accuracy.misses[level], accuracy.poses);
