@@ -1,5 +1,7 @@
 #include "base/humanoid.h"
 
+#include "base/quaternion.h"
+
 #include <assert.h>
 #include <cglm/quat.h>
 #include <string.h>
@@ -105,7 +107,7 @@ void humanoid_rotation_in_root_space(const GatherBodyPose *body, GatherBone bone
     for (; bone != GATHER_BONE_NONE; bone = humanoid_bone(bone)->parent) {
         versor local;
         memcpy(local, body->rotations[bone], sizeof local);
-        glm_quat_mul(local, total, total);
+        quaternion_multiply(local, total, total);
     }
     memcpy(rotation, total, sizeof total);
 }

@@ -1,13 +1,15 @@
+#define CGLM_ALL_UNALIGNED
+
 #include "gatherbot/motion/motions.h"
 
 #include "base/humanoid.h"
+#include "base/quaternion.h"
 #include "base/text.h"
 #include "gatherbot/process.h"
 #include "gatherrig/clip.h"
 #include "platform/file.h"
 #include "protocol/pose/body.h"
 
-#define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
 #include <dirent.h>
 #include <errno.h>
@@ -211,7 +213,7 @@ void motion_add_noise(GatherBodyPose *body, Random *random) {
         if ((pose_part_of(bone) & ~body->parts) == 0) {
             versor turn = GLM_QUAT_IDENTITY_INIT;
             add_noise(turn, glm_rad(NOISE_DEGREES) / 2, random);
-            glm_quat_mul(body->rotations[bone], turn, body->rotations[bone]);
+            quaternion_multiply(body->rotations[bone], turn, body->rotations[bone]);
         }
     }
 }
@@ -226,7 +228,7 @@ static void place_joints(const GatherBodyPose *body, float height_m,
         glm_vec3_scale((float *)link->offset_m, height_m / HUMANOID_HEIGHT_M, joints[bone]);
         glm_quat_rotatev(turns[link->parent], joints[bone], joints[bone]);
         glm_vec3_add(joints[link->parent], joints[bone], joints[bone]);
-        glm_quat_mul(turns[link->parent], turns[bone], turns[bone]);
+        quaternion_multiply(turns[link->parent], turns[bone], turns[bone]);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "protocol/pose/frame.h"
 
 #include "base/humanoid.h"
+#include "base/quaternion.h"
 #include "protocol/pose/body.h"
 
 #include <assert.h>
@@ -144,7 +145,7 @@ static void get_places(const PoseFrame *frame, float hips[3], float places[PLACE
         add_turned(turns[link->parent], link->offset_m, joints[bone]);
         get_bone(frame, bone, turns[bone]);
         if (!coding_of(bone).in_root_space) {
-            glm_quat_mul(turns[link->parent], turns[bone], turns[bone]);
+            quaternion_multiply(turns[link->parent], turns[bone], turns[bone]);
         }
     }
     for (int i = 0; i < PLACE_COUNT; i++) {
@@ -194,7 +195,8 @@ void pose_frame_from_body(PoseFrame *frame, const GatherBodyPose *body) {
     for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
         BoneCoding coding = coding_of(bone);
         if (bone > GATHER_BONE_HIPS && bone < GATHER_BONE_LEFT_TOES) {
-            glm_quat_mul(turns[humanoid_bone((GatherBone)bone)->parent], turns[bone], turns[bone]);
+            quaternion_multiply(turns[humanoid_bone((GatherBone)bone)->parent], turns[bone],
+                                turns[bone]);
         }
         if (bone < GATHER_BONE_LEFT_TOES || (pose_part_of(bone) & parts)) {
             put_rotation(frame->channels + coding.channel,
@@ -228,7 +230,7 @@ void pose_frame_to_body(const PoseFrame *frame, GatherBodyPose *body) {
             glm_quat_mul(turns[parent], local, turns[bone]);
         } else if (parent != GATHER_BONE_NONE) {
             glm_quat_conjugate(turns[parent], local);
-            glm_quat_mul(local, turns[bone], local);
+            quaternion_multiply(local, turns[bone], local);
             glm_vec4_scale(local, copysignf(1, local[3]), local);
         }
         memcpy(body->rotations[bone], local, sizeof local);

@@ -1,6 +1,7 @@
 // Motion capture, played to the recogniser. The rule that labels strokes sees only the wrist, at
 // the clip's own frame rate; the recogniser follows a tool's head.
 #include "base/humanoid.h"
+#include "base/quaternion.h"
 #include "gatherrig/clip.h"
 #include "platform/file.h"
 #include "server/game/gathering/swing.h"
@@ -64,7 +65,7 @@ static Moment moment_at(const Take *take, double time_s) {
         &pose, take->hand == GATHER_HAND_LEFT ? GATHER_BONE_LEFT_HAND : GATHER_BONE_RIGHT_HAND,
         turned);
     glm_quatv(facing, root.yaw, GLM_YUP);
-    glm_quat_mul(facing, turned, turned);
+    quaternion_multiply(facing, turned, turned);
     memcpy(hand->rotation, turned, sizeof turned);
     return moment;
 }

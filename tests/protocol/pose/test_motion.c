@@ -1,5 +1,6 @@
 // The codec's promises of accuracy, on motion capture and on a slowly moving arm.
 #include "base/humanoid.h"
+#include "base/quaternion.h"
 #include "gatherrig/clip.h"
 #include "platform/file.h"
 #include "protocol/pose/delta.h"
@@ -34,7 +35,7 @@ static void pose_figure(const GatherBodyPose *body, vec3 offsets[GATHER_BONE_COU
     memcpy(figure->joints[GATHER_BONE_HIPS], body->hips, sizeof(vec3));
     for (int bone = 1; bone < GATHER_BONE_COUNT; bone++) {
         GatherBone parent = humanoid_bone((GatherBone)bone)->parent;
-        glm_quat_mul(figure->turns[parent], figure->turns[bone], figure->turns[bone]);
+        quaternion_multiply(figure->turns[parent], figure->turns[bone], figure->turns[bone]);
         glm_quat_rotatev(figure->turns[parent], offsets[bone], figure->joints[bone]);
         glm_vec3_add(figure->joints[parent], figure->joints[bone], figure->joints[bone]);
     }
