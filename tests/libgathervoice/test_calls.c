@@ -153,7 +153,24 @@ START_TEST(a_voice_comes_from_the_head_and_moves_the_mouth) {
     end(&call);
 }
 
+START_TEST(a_block_by_either_silences_the_speaker_until_it_is_lifted) {
+    Conversation call = begin((SimConditions){0}, 2);
+    const SimPlayer *blocker = (_i == 0 ? call.ann : call.bob)->player;
+    const SimPlayer *blocked = (_i == 0 ? call.bob : call.ann)->player;
+    gather_block(blocker->client, blocked->id);
+    run(&call, 0.5);
+    gathervoice_set_microphone(call.ann->voice, GATHER_MICROPHONE_OPEN);
+    run(&call, 1.5);
+    ck_assert_uint_gt(caller_stats(call.ann).frames_sent, 50);
+    ck_assert_uint_eq(caller_stats(call.bob).frames_played, 0);
+    gather_unblock(blocker->client, blocked->id);
+    run(&call, 2);
+    ck_assert_uint_gt(caller_stats(call.bob).frames_played, 50);
+    end(&call);
+}
+
 void test_register(TCase *tests) {
+    tcase_add_loop_test(tests, a_block_by_either_silences_the_speaker_until_it_is_lifted, 0, 2);
     tcase_add_test(tests, speech_arrives_whole_and_silence_costs_nothing);
     tcase_add_test(tests, nothing_leaves_a_closed_microphone);
     tcase_add_test(tests, steady_noise_is_not_speech);
