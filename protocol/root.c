@@ -106,8 +106,3 @@ void position_serialize(Stream *stream, Position *position) {
         stream_i32(stream, &position->mm[axis]);
     }
 }
-
-void root_serialize(Stream *stream, Root *root) {
-    position_serialize(stream, &root->position);
-    stream_u16(stream, &root->yaw);
-}

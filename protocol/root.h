@@ -50,4 +50,3 @@ bool rotation_equal(Rotation a, Rotation b);
 void rotation_serialize(Stream *stream, Rotation *rotation);
 
 void position_serialize(Stream *stream, Position *position);
-void root_serialize(Stream *stream, Root *root);
