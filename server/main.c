@@ -120,6 +120,9 @@ static int examine(const Options *options) {
     if (inputs.settings.metrics_port != SETTING_OFF) {
         check_address(SOCK_STREAM, inputs.settings.metrics_bind_address, "Metrics", &inputs.report);
     }
+    if (options->check && !options->json && inputs.settings.content_folder[0] == '\0') {
+        fputs("This checks the built-in world. For your own, add --content FOLDER.\n", stderr);
+    }
     bool valid = inputs.report.counts[REPORT_ERROR] == 0;
     Buffer text = {0};
     if (valid && options->rates) {

@@ -69,6 +69,10 @@ class Manual(unittest.TestCase):
         self.assertIn(f"--check\n{result.stdout}$", self.manual)
         self.assertEqual(validate_world(self.folder), 4)
 
+    def test_a_check_with_no_folder_says_that_it_is_not_of_this_one(self):
+        self.assertIn("--content FOLDER", run("gatherd", "--check", cwd=self.folder).stderr)
+        self.assertEqual(run("gatherd", "--check", "--content", self.folder).stderr, "")
+
     def test_rates_follow_the_rules(self):
         row = rates("--content", self.folder)["tree_larch", "bronze_hatchet", 1]
         logs = 3600 / (4 * 0.6) * 65 / 256

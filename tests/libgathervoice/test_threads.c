@@ -65,7 +65,8 @@ static void play_frame(const Caller *caller, unsigned block) {
     gathervoice_update(caller->voice);
     gathervoice_set_listener(caller->voice, (double[]){0, 1.6, block / 400.0},
                              (float[]){0, 0, 0, 1});
-    gathervoice_speaker(caller->voice, 0, &(GatherVoiceSpeaker){.size = sizeof(GatherVoiceSpeaker)});
+    gathervoice_speaker(caller->voice, 0,
+                        &(GatherVoiceSpeaker){.size = sizeof(GatherVoiceSpeaker)});
     caller_stats(caller);
 }
 
