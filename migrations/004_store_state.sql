@@ -4,6 +4,8 @@
 
 DROP TABLE last_commit;
 
+-- SQLite only:
+
 CREATE TABLE store_state (
     id            INTEGER NOT NULL PRIMARY KEY CHECK (id = 1),
     run           INTEGER NOT NULL DEFAULT 0, -- random, and new at every start

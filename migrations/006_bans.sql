@@ -18,13 +18,12 @@ CREATE TABLE bans (
     PRIMARY KEY (scope, player_id, network, prefix_bits, since_s, actor_role)
 ) STRICT, WITHOUT ROWID;
 
+-- SQLite only:
 INSERT INTO bans
 SELECT 0, player_id, network, prefix_bits, since_s,
        CASE WHEN actor IN (SELECT name FROM accounts WHERE role = 1) THEN 1 ELSE 2 END,
        until_s, actor, reason, zeroblob(32)
 FROM old_bans;
-
-DROP TABLE old_bans;
 
 -- Only the audit log knows who muted a player.
 INSERT INTO bans
@@ -36,10 +35,14 @@ LEFT JOIN audit ON audit.id = (SELECT max(id) FROM audit
                                WHERE player_id = muted.player_id AND command LIKE '/Mute %')
 WHERE muted.muted_until_s > 0;
 
+-- Both engines:
+DROP TABLE old_bans;
+
 ALTER TABLE accounts DROP COLUMN muted_until_s;
 
 ALTER TABLE passes ADD COLUMN since_s INTEGER NOT NULL DEFAULT 0;
 
+-- SQLite only:
 -- A player who gave or took items is now kept in the ledger by number, as `#12`.
 CREATE TEMPORARY TABLE staff (name TEXT NOT NULL PRIMARY KEY, player_id INTEGER NOT NULL);
 INSERT OR REPLACE INTO staff SELECT name, player_id FROM accounts WHERE role > 0;

@@ -19,7 +19,7 @@ CREATE TABLE feed_runs (
     run      INTEGER NOT NULL -- as in store_state
 ) STRICT;
 
-INSERT INTO feed_runs SELECT 0, ifnull(max(id), 0), -1 FROM item_changes;
+INSERT INTO feed_runs SELECT 0, coalesce(max(id), 0), -1 FROM item_changes;
 
 CREATE TABLE feed_state (
     id        INTEGER NOT NULL PRIMARY KEY CHECK (id = 1),

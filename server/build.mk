@@ -13,5 +13,5 @@ $(call part,os,server/os $(call embed,template,config/template,$(shell find conf
 	$(call embed,migrations,migrations,$(wildcard migrations/*.sql)))
 
 $(call program,gatherd,server/main.c,os tester host game gltf relay protocol platform base,\
-	libuv libenet lua5.4 sqlite3 libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
+	libuv libenet lua5.4 sqlite3 libpq libsodium libcjson inih libutf8proc icu-i18n libsystemd libwebsockets cjose libedit \
 	openssl $(GAME_PACKAGES))

@@ -1,4 +1,4 @@
-// gatherd: serves one world, or starts, checks, tests, rates or restores one.
+// gatherd: serves one world, or starts, checks, tests, rates, restores or imports one.
 
 #include "base/text.h"
 #include "gather/api.h"
@@ -7,10 +7,12 @@
 #include "server/os/game_folder.h"
 #include "server/os/inputs.h"
 #include "server/os/server.h"
+#include "server/os/store/import.h"
 #include "server/os/store/sqlite/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
@@ -28,6 +30,7 @@ static const char HELP[] =
     "  --data-dir DIR           keep the world's state here (default ./gatherd-data)\n"
     "  --content DIR            load the world from this folder of JSON and Lua files\n"
     "  --password-file FILE     read the players' password from this file\n"
+    "  --database-file FILE     read a PostgreSQL connection string from this file\n"
     "\n"
     "Instead of serving:\n"
     "  --new DIR                start a game of your own in this folder\n"
@@ -36,6 +39,7 @@ static const char HELP[] =
     "  --json                   print either of those as JSON\n"
     "  --test                   run the content's own tests, in its tests/*.lua\n"
     "  --restore FILE           put this backup in place of the data folder's database\n"
+    "  --import                 move the data folder's world into PostgreSQL\n"
     "  -h, --help               print this\n"
     "  -V, --version            print the version\n"
     "\n"
@@ -56,12 +60,14 @@ static bool read_options(Options *options, char *const *words, Error *error) {
         {"--data-dir", .text = &options->data_folder, .is_path = true},
         {"--content", .text = &options->content_folder, .is_path = true},
         {"--password-file", .text = &options->password_file, .is_path = true},
+        {"--database-file", .text = &options->database_file, .is_path = true},
         {"--check", .on = &options->check},
         {"--rates", .on = &options->rates},
         {"--test", .on = &options->test},
         {"--new", .text = &options->new_folder, .is_path = true},
         {"--json", .on = &options->json},
         {"--restore", .text = &options->backup, .is_path = true},
+        {"--import", .on = &options->import},
         {"--help", .on = &options->help, .letter = 'h'},
         {"--version", .on = &options->version, .letter = 'V'},
     };
@@ -73,10 +79,11 @@ static bool read_options(Options *options, char *const *words, Error *error) {
             return error_set(error, "--set takes Section:key=value");
         }
     }
-    if (options->check + options->rates + options->test + !!options->new_folder +
+    if (options->check + options->rates + options->test + options->import + !!options->new_folder +
             !!options->backup >
         1) {
-        return error_set(error, "choose one of --new, --check, --test, --rates and --restore");
+        return error_set(error,
+                         "choose one of --new, --check, --test, --rates, --restore and --import");
     }
     if (options->json && !options->check && !options->rates) {
         return error_set(error, "--json goes with --check or --rates");
@@ -157,10 +164,50 @@ static int start_game(const char *folder) {
     return EXIT_SUCCESS;
 }
 
+static bool read_settings(const Options *options, Settings *settings, Error *error) {
+    Inputs inputs;
+    bool valid = inputs_load_settings(&inputs, options, false) ||
+                 error_set(error, "%s", inputs.report.lines[REPORT_ERROR].items[0]);
+    *settings = inputs.settings;
+    inputs_free(&inputs);
+    return valid;
+}
+
+static int import(const Options *options) {
+    Settings settings;
+    Error error;
+    if (!read_settings(options, &settings, &error)) {
+        return fail(error.message, EXIT_FAILURE);
+    }
+    if (!settings.database[0]) {
+        return fail("--import needs Storage:sDatabase, or --database-file", EXIT_WRONG_CALL);
+    }
+    DataFolder folder;
+    Imported imported;
+    PostgresDef def = {settings.database, settings.world_name, &folder,
+                       .migrations = embedded_migrations};
+    bool done = data_folder_open(&folder, options->data_folder, &error) &&
+                import_world(&def, &(Log){0}, &imported, &error);
+    data_folder_close(&folder);
+    if (!done) {
+        return fail(error.message, EXIT_FAILURE);
+    }
+    printf("Imported the world %s: %" PRIu64 " rows of %zu tables, each read back and compared.\n"
+           "Its SQLite file is kept as %s.\n",
+           settings.world_name, imported.rows, imported.tables, imported.kept);
+    return EXIT_SUCCESS;
+}
+
 static int restore(const Options *options) {
+    Settings settings;
+    Error error;
+    read_settings(options, &settings, &error); // a mistake in them must not stand in its way
+    if (settings.database[0]) {
+        return fail("--restore is for SQLite, and this world is in PostgreSQL; use pg_restore",
+                    EXIT_FAILURE);
+    }
     DataFolder folder;
     char kept[PATH_MAX];
-    Error error;
     bool restored = data_folder_open(&folder, options->data_folder, &error) &&
                     files_restore(&folder, options->backup, kept, &error);
     data_folder_close(&folder);
@@ -199,6 +246,9 @@ static int act(const Options *options) {
     }
     if (options->test) {
         return run_tests(options);
+    }
+    if (options->import) {
+        return import(options);
     }
     return options->backup ? restore(options) : serve(options);
 }

@@ -4,7 +4,7 @@
 #   make check ONLY=tests/protocol   those whose path starts so
 
 TEST_PACKAGES := $(VOICE_PACKAGES) sndfile \
-	check lua5.4 libuv libenet libcjson sqlite3 libsodium inih libsystemd libutf8proc icu-i18n \
+	check lua5.4 libuv libenet libcjson sqlite3 libpq libsodium inih libsystemd libutf8proc icu-i18n \
 	libedit libwebsockets openssl cjose -lmeshoptimizer -lembree3 -lwslay
 TEST_SOURCES := $(shell find tests -name 'test_*.c')
 TEST_PROGRAMS := $(patsubst %.c,$(OUT)/%,$(filter $(ONLY)%,$(TEST_SOURCES)))

@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 
 enum {
-    PASSWORD_FILE_SIZE_MAX = 4096
+    SECRET_FILE_SIZE_MAX = 4096
 };
 
 // --- The content folder. ---
@@ -156,24 +156,34 @@ static void read_config(Inputs *inputs, const char *path, bool again) {
     buffer_free(&file);
 }
 
-// The password is the file's first line. An empty one leaves the setting alone, which is how a
+typedef struct {
+    const char *flag;
+    const char *setting;
+    const char *noun;
+} SecretFile;
+
+static const SecretFile PASSWORD_FILE = {"--password-file", "GameServer:sPassword", "password"};
+static const SecretFile DATABASE_FILE = {"--database-file", "Storage:sDatabase",
+                                         "connection string"};
+
+// The secret is the file's first line. An empty one leaves the setting alone, which is how a
 // service goes without.
-static void read_password(Inputs *inputs, const char *path, bool again) {
+static void read_secret(Inputs *inputs, SecretFile secret, const char *path, bool again) {
     Buffer file = {0};
     Buffer text = {0};
     Error error;
-    bool valid = read_file(path, PASSWORD_FILE_SIZE_MAX, again, &file, &error) &&
+    bool valid = read_file(path, SECRET_FILE_SIZE_MAX, again, &file, &error) &&
                  text_file_decode(buffer_text(&file), file.size, &text, &error);
     size_t length = strcspn(buffer_text(&text), "\n");
     if (valid && length > 0) {
         text.data[length] = '\0';
-        valid = settings_set(&inputs->settings, "GameServer:sPassword", buffer_text(&text),
+        valid = settings_set(&inputs->settings, secret.setting, buffer_text(&text),
                              SETTING_FROM_CREDENTIAL, &error);
     } else if (valid && text.size > strspn(buffer_text(&text), "\n")) {
-        valid = error_set(&error, "the password must be on the first line of %s", path);
+        valid = error_set(&error, "the %s must be on the first line of %s", secret.noun, path);
     }
     if (!valid) {
-        add_error(&inputs->report, "--password-file", &error);
+        add_error(&inputs->report, secret.flag, &error);
     }
     buffer_free(&file);
     buffer_free(&text);
@@ -220,19 +230,26 @@ static bool read_certificate(Inputs *inputs, const Settings *settings) {
     return inputs->certificate;
 }
 
-bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_force) {
-    bool is_reload = in_force != NULL;
+bool inputs_load_settings(Inputs *inputs, const Options *options, bool is_reload) {
     *inputs = (Inputs){0};
     settings_init(&inputs->settings);
     if (options->config) {
         read_config(inputs, options->config, is_reload);
     }
     if (options->password_file) {
-        read_password(inputs, options->password_file, is_reload);
+        read_secret(inputs, PASSWORD_FILE, options->password_file, is_reload);
+    }
+    if (options->database_file) {
+        read_secret(inputs, DATABASE_FILE, options->database_file, is_reload);
     }
     read_command_line(inputs, options);
+    return inputs->report.counts[REPORT_ERROR] == 0;
+}
+
+bool inputs_load(Inputs *inputs, const Options *options, const Settings *in_force) {
+    bool is_reload = in_force != NULL;
     const Settings *paths = is_reload ? in_force : &inputs->settings;
-    inputs->settings_valid = inputs->report.counts[REPORT_ERROR] == 0 &&
+    inputs->settings_valid = inputs_load_settings(inputs, options, is_reload) &&
                              read_ticket_keys(inputs, paths) && read_certificate(inputs, paths);
 
     const char *folder = paths->content_folder;

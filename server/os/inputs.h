@@ -16,8 +16,10 @@ typedef struct {
     const char *data_folder; // never NULL
     const char *content_folder;
     const char *password_file;
+    const char *database_file;
     const char *backup; // to restore
     const char *new_folder;
+    bool import;
     bool test;
     bool check;
     bool rates;
@@ -34,6 +36,9 @@ typedef struct {
     Certificate *certificate; // likewise, and if the web port has no TLS
     Report report;
 } Inputs;
+
+// Reads only the settings, and returns whether they have no error. Free the inputs either way.
+bool inputs_load_settings(Inputs *inputs, const Options *options, bool is_reload);
 
 // A reload passes the settings in force, whose paths hold until a restart; the start passes NULL.
 // Returns whether there was no error. Free the inputs either way.

@@ -196,6 +196,11 @@ static void read_feed(void *context, FeedQuery query, FeedRead *done, void *requ
     store_read_feed(server->store, query, done, request);
 }
 
+static void take_ids(void *context, SharedIds kind, uint32_t count, IdsTaken *done, void *request) {
+    Server *server = context;
+    store_take_ids(server->store, kind, count, done, request);
+}
+
 static void quit(void *context) {
     Server *server = context;
     server->stop_wanted = true;
@@ -227,6 +232,7 @@ static Services services_of(Server *server) {
                       .query = run_query,
                       .read_log = read_log,
                       .read_feed = read_feed,
+                      .take_ids = server->settings.database[0] ? take_ids : NULL,
                       .verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
@@ -460,8 +466,14 @@ static void log_start(const Server *server, const Report *report) {
 
     char key[2 * NOISE_KEY_SIZE + 1];
     sodium_bin2hex(key, sizeof key, store_identity(server->store).public_key, NOISE_KEY_SIZE);
-    log_event(log, LOG_LEVEL_INFO, fields, "its data is in %s; its public key is %s",
-              server->folder.path, key);
+    if (settings->database[0]) {
+        log_event(log, LOG_LEVEL_INFO, fields,
+                  "its data is in PostgreSQL, as the world %s; its public key is %s",
+                  settings->world_name, key);
+    } else {
+        log_event(log, LOG_LEVEL_INFO, fields, "its data is in %s; its public key is %s",
+                  server->folder.path, key);
+    }
     if (server->http) {
         log_event(log, LOG_LEVEL_INFO, fields, "metrics are at http://%s/metrics",
                   address_text(http_address(server->http)).text);

@@ -115,7 +115,17 @@ static void finish_backup(Job *work) {
     free(job);
 }
 
+static bool is_in_folder(const Backups *backups) {
+    return backups->settings->database[0] == '\0';
+}
+
 void backups_request(Backups *backups, const char *path, BackupDone *done, void *request) {
+    if (!is_in_folder(backups)) {
+        done(request, "", 0,
+             "this world is in PostgreSQL, whose worlds are backed up all together, with pg_dump "
+             "or pg_basebackup");
+        return;
+    }
     BackupJob *job = memory_alloc(1, sizeof *job);
     *job = (BackupJob){.job = {.work = write_backup, .finish = finish_backup},
                        .backups = backups,
@@ -157,7 +167,7 @@ void backups_init(Backups *backups, uv_loop_t *loop, const DataFolder *folder,
                          .uptime_s = uptime_s,
                          .rotated_s = -1,
                          .not_before_s = uptime_s + AFTER_START_S};
-    Rotation rotation = list_rotation(backups);
+    Rotation rotation = is_in_folder(backups) ? list_rotation(backups) : (Rotation){0};
     if (rotation.count > 0) {
         const RotatingBackup *newest = &rotation.items[rotation.count - 1];
         backups->last_unix_s = newest->unix_s;
@@ -171,7 +181,7 @@ void backups_keep_schedule(Backups *backups, int64_t uptime_s) {
     backups->uptime_s = uptime_s;
     int64_t interval_s = (int64_t)backups->settings->backup_interval_minutes * 60;
     bool is_due = backups->rotated_s < 0 || uptime_s >= backups->rotated_s + interval_s;
-    if (interval_s > 0 && is_due && uptime_s >= backups->not_before_s &&
+    if (is_in_folder(backups) && interval_s > 0 && is_due && uptime_s >= backups->not_before_s &&
         jobs_are_idle(&backups->jobs)) {
         backups_request(backups, NULL, on_scheduled_done, backups);
     }

@@ -1,4 +1,5 @@
-// What the store needs of a database engine. The folder `sqlite` holds the one that there is.
+// What the store needs of a database engine. The folders `sqlite` and `postgres` hold the two
+// that there are, and each has the function that opens it.
 //
 // Every call blocks. One thread at a time may use a Database, but any thread may at any time call
 // the functions that take it as const.
@@ -9,6 +10,7 @@
 #include "protocol/noise.h"
 #include "server/journal/feed.h"
 #include "server/journal/query.h"
+#include "server/journal/worlds.h"
 #include "server/os/data_folder.h"
 
 enum {
@@ -20,7 +22,7 @@ typedef struct Database Database;
 typedef enum {
     DATABASE_OK,
     DATABASE_RETRY, // such as a full disk or another program's lock: the same call may yet succeed
-    DATABASE_FATAL  // it never will, or what it saved would not be found again
+    DATABASE_FATAL  // it never will, as when the world is fenced, or it would not be found again
 } DatabaseStatus;
 
 typedef struct {
@@ -37,9 +39,6 @@ typedef struct {
 // The files of migrations/. The nth takes a database to version n.
 extern const FileSet embedded_migrations;
 
-// Opens the folder's world, or makes one if the folder has never held any. A database that is
-// refused is left untouched, and one that is migrated is backed up first. It borrows the folder.
-Database *database_open(DataFolder *folder, FileSet migrations, const Log *log, Error *error);
 void database_close(Database *database);
 
 // The key that clients pin. It also tells one world from another.
@@ -58,8 +57,16 @@ bool database_query(const Database *database, Query *query, Error *error);
 bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
                        Error *error);
 
-// Likewise for the feed. Its ids rise in the order of the commits, and none is ever given twice.
+// Likewise for the feed. Its ids rise from one commit to any that began after it, none is ever
+// given twice, and no row ever appears behind the page's cursor.
 bool database_read_feed(const Database *database, FeedQuery query, FeedPage *page, Error *error);
+
+// As Services.take_ids, for a database that worlds can share.
+bool database_take_ids(const Database *database, SharedIds kind, uint32_t count, int64_t *first,
+                       Error *error);
+
+// Takes the next message from another world, if one has come. It does not block.
+bool database_take_message(const Database *database, WorldMessage *message);
 
 // Ends the reading at start-up, and allows the calls below.
 void database_start(Database *database);

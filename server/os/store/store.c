@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "platform/clock.h"
 #include "server/os/store/backups.h"
+#include "server/os/store/postgres/database.h"
+#include "server/os/store/sqlite/database.h"
 #include "server/os/store/writer.h"
 
 #include <assert.h>
@@ -66,28 +68,55 @@ typedef struct {
     Error error;
 } FeedJob;
 
+typedef struct {
+    Job job;
+    const Database *database;
+    SharedIds kind;
+    uint32_t count;
+    IdsTaken *done;
+    void *request;
+
+    bool answered;
+    int64_t first;
+    Error error;
+} IdsJob;
+
+static void on_closed(uv_handle_t *wake) {
+    free(wake->data);
+}
+
+static void wake_loop(void *wake) {
+    uv_async_send(wake);
+}
+
+static Database *open_database(Store *store, Error *error) {
+    const Settings *settings = store->settings;
+    if (settings->database[0] == '\0') {
+        return sqlite_open(store->folder, embedded_migrations, &store->log, error);
+    }
+    return postgres_open(&(PostgresDef){settings->database, settings->world_name, store->folder,
+                                        embedded_migrations, wake_loop, &store->wake},
+                         &store->log, error);
+}
+
 Store *store_open(uv_loop_t *loop, DataFolder *folder, const Settings *settings, Log log,
                   Error *error) {
-    Database *database = database_open(folder, embedded_migrations, &log, error);
-    if (!database) {
-        return NULL;
-    }
     Store *store = memory_alloc(1, sizeof *store);
     *store = (Store){.folder = folder,
                      .settings = settings,
                      .log = log,
-                     .database = database,
-                     .opened_us = clock_monotonic_us(),
                      .queries.loop = loop,
                      .slow_queries.loop = loop};
-    backups_init(&store->backups, loop, folder, database, settings, log);
     uv_async_init(loop, &store->wake, NULL);
     store->wake.data = store;
+    store->database = open_database(store, error);
+    if (!store->database) {
+        uv_close((uv_handle_t *)&store->wake, on_closed);
+        return NULL;
+    }
+    store->opened_us = clock_monotonic_us();
+    backups_init(&store->backups, loop, folder, store->database, settings, log);
     return store;
-}
-
-static void on_closed(uv_handle_t *wake) {
-    free(wake->data);
 }
 
 void store_close(Store *store) {
@@ -263,6 +292,29 @@ void store_read_feed(Store *store, FeedQuery query, FeedRead *done, void *reques
                      .query = query,
                      .done = done,
                      .request = request};
+    jobs_add(&store->queries, &job->job);
+}
+
+static void run_ids_job(Job *job) {
+    IdsJob *ids = (IdsJob *)job;
+    ids->answered =
+        database_take_ids(ids->database, ids->kind, ids->count, &ids->first, &ids->error);
+}
+
+static void finish_ids_job(Job *job) {
+    IdsJob *ids = (IdsJob *)job;
+    ids->done(ids->request, ids->first, ids->answered ? NULL : ids->error.message);
+    free(ids);
+}
+
+void store_take_ids(Store *store, SharedIds kind, uint32_t count, IdsTaken *done, void *request) {
+    IdsJob *job = memory_alloc(1, sizeof *job);
+    *job = (IdsJob){.job = {.work = run_ids_job, .finish = finish_ids_job},
+                    .database = store->database,
+                    .kind = kind,
+                    .count = count,
+                    .done = done,
+                    .request = request};
     jobs_add(&store->queries, &job->job);
 }
 

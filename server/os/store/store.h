@@ -41,4 +41,5 @@ void store_backup(Store *store, const char *path, BackupDone *done, void *reques
 void store_query(Store *store, Query *query, QueryDone *done, void *request);
 void store_read_log(Store *store, const LogQuery *query, LogRead *done, void *request);
 void store_read_feed(Store *store, FeedQuery query, FeedRead *done, void *request);
+void store_take_ids(Store *store, SharedIds kind, uint32_t count, IdsTaken *done, void *request);
 void store_add_figures(const Store *store, ProcessFigures *figures);

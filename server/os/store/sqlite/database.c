@@ -1,9 +1,11 @@
 // The SQLite engine: opening a world, committing to it, and noticing when its files are tampered
 // with.
-#include "server/os/store/database.h"
+#include "server/os/store/sqlite/database.h"
 
 #include "base/text.h"
 #include "platform/file.h"
+#include "server/os/store/engine.h"
+#include "server/os/store/sql_text.h"
 #include "server/os/store/sqlite/feed_ids.h"
 #include "server/os/store/sqlite/files.h"
 #include "server/os/store/sqlite/tables.h"
@@ -36,12 +38,11 @@ typedef struct {
     struct stat seen; // after our last write
 } WatchedFile;
 
-struct Database {
+typedef struct {
+    Database base;
     const DataFolder *folder;
     sqlite3 *connection;
     StatementCache statements;
-    NoiseKeyPair identity;
-    int64_t uptime_at_open_s;
 
     // As in the table store_state.
     int64_t run;
@@ -58,7 +59,7 @@ struct Database {
     bool is_started;
     bool is_overwritten;
     WatchedFile files[WATCHED_COUNT];
-};
+} Sqlite;
 
 // --- Opening. ---
 
@@ -73,8 +74,11 @@ static bool migrate(sqlite3 *connection, FileSet migrations, size_t version, Err
     bool done = sql_run(connection, error, "BEGIN IMMEDIATE");
     for (size_t i = version; done && i < migrations.count; i++) {
         const FileImage *file = &migrations.files[i];
-        done = sql_run(connection, error, "%s", file->data) ||
+        Buffer sql = {0};
+        sql_text_migration(&sql, file, "SQLite");
+        done = sql_run(connection, error, "%s", buffer_text(&sql)) ||
                error_set(error, "migration %s failed: %s", file->path, error->message);
+        buffer_free(&sql);
     }
     return done && tables_hash_password(connection, &(bool){false}, error) &&
            (version == 0 || tables_rewrite(connection, error)) &&
@@ -106,7 +110,7 @@ static bool create_world(const DataFolder *folder, FileSet migrations, const Log
     return done;
 }
 
-static bool upgrade(Database *database, FileSet migrations, size_t version, const Log *log,
+static bool upgrade(Sqlite *database, FileSet migrations, size_t version, const Log *log,
                     Error *error) {
     char prefix[48];
     char path[PATH_MAX];
@@ -133,7 +137,7 @@ static bool create_key(sqlite3 *connection, WorldInfo *info, Error *error) {
     return done || error_set(error, "cannot load the server's key: %s", error->message);
 }
 
-static bool watch_files(Database *database, Error *error) {
+static bool watch_files(Sqlite *database, Error *error) {
     // A read makes the -wal and the -shm, where they are missing.
     if (!sql_run(database->connection, error, "SELECT 1 FROM store_state")) {
         return false;
@@ -148,7 +152,7 @@ static bool watch_files(Database *database, Error *error) {
     return true;
 }
 
-static bool open_world(Database *database, FileSet migrations, WorldInfo *info, const Log *log,
+static bool open_world(Sqlite *database, FileSet migrations, WorldInfo *info, const Log *log,
                        Error *error) {
     const DataFolder *folder = database->folder;
     bool exists = access(folder->database, F_OK) == 0;
@@ -175,46 +179,19 @@ static bool open_world(Database *database, FileSet migrations, WorldInfo *info, 
            (info->has_key || create_key(connection, info, error)) && watch_files(database, error);
 }
 
-Database *database_open(DataFolder *folder, FileSet migrations, const Log *log, Error *error) {
-    Database *database = memory_alloc(1, sizeof *database);
-    *database = (Database){.folder = folder,
-                           .files = {[WATCHED_MAIN] = {folder->database, -1},
-                                     [WATCHED_WAL] = {folder->wal, -1},
-                                     [WATCHED_SHM] = {folder->shm, -1}}};
-    WorldInfo info = {0};
-    if (!open_world(database, migrations, &info, log, error)) {
-        bool busy = database->connection && sqlite3_errcode(database->connection) == SQLITE_BUSY;
-        error_set(error, "cannot use %s: %s%s", folder->database, error->message,
-                  busy ? "; close the program that has it open" : "");
-        database_close(database);
-        return NULL;
-    }
-    data_folder_note_world(folder);
-    database->identity = noise_key_pair(info.secret_key);
-    database->uptime_s = database->uptime_at_open_s = info.uptime_s;
-    sodium_memzero(&info, sizeof info);
-    randombytes_buf(&database->run, sizeof database->run);
-    database->run &= INT64_MAX;
-    return database;
-}
+// --- Reading. ---
 
-const NoiseKeyPair *database_identity(const Database *database) {
-    return &database->identity;
-}
-
-int64_t database_uptime_at_open_s(const Database *database) {
-    return database->uptime_at_open_s;
-}
-
-bool database_read_table(Database *database, const Table *table, RowVisitor *visit, void *context,
-                         const Log *log, Error *error) {
+static bool read_table(Database *base, const Table *table, RowVisitor *visit, void *context,
+                       const Log *log, Error *error) {
+    Sqlite *database = (Sqlite *)base;
     assert(!database->is_started);
     return tables_read(database->connection, table, visit, context, log, error) ||
            error_set(error, "cannot read the table %s of %s: %s; restore a backup with --restore",
                      table->name, database->folder->database, error->message);
 }
 
-bool database_query(const Database *database, Query *query, Error *error) {
+static bool run_query(const Database *base, Query *query, Error *error) {
+    const Sqlite *database = (const Sqlite *)base;
     sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
     bool done = reader && sql_run(reader, error, "BEGIN");
     for (size_t i = 0; done && i < query->selects.count; i++) {
@@ -224,15 +201,16 @@ bool database_query(const Database *database, Query *query, Error *error) {
     return done;
 }
 
-bool database_read_log(const Database *database, const LogQuery *query, LogPage *page,
-                       Error *error) {
+static bool read_log(const Database *base, const LogQuery *query, LogPage *page, Error *error) {
+    const Sqlite *database = (const Sqlite *)base;
     sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
     bool done = reader && tables_read_log(reader, query, page, error);
     sqlite3_close(reader);
     return done;
 }
 
-bool database_read_feed(const Database *database, FeedQuery query, FeedPage *page, Error *error) {
+static bool read_feed(const Database *base, FeedQuery query, FeedPage *page, Error *error) {
+    const Sqlite *database = (const Sqlite *)base;
     sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
     bool done = reader && feed_ids_read(reader, query, page, error);
     sqlite3_close(reader);
@@ -241,20 +219,20 @@ bool database_read_feed(const Database *database, FeedQuery query, FeedPage *pag
 
 // --- Transactions and checkpoints. ---
 
-static void remember_files(Database *database) {
+static void remember_files(Sqlite *database) {
     for (size_t i = 0; i < WATCHED_COUNT; i++) {
         fstat(database->files[i].handle, &database->files[i].seen);
     }
 }
 
-static bool begin(Database *database, Error *error) {
+static bool begin(Sqlite *database, Error *error) {
     assert(database->is_started);
     return sql_run(database->connection, error, "BEGIN IMMEDIATE");
 }
 
 // Commits if `succeeded`, and otherwise rolls back. Every transaction changes store_state, so even
 // the retry of a batch that had landed is a write, and is synced.
-static DatabaseStatus end(Database *database, bool succeeded, bool needs_wal, Error *error) {
+static DatabaseStatus end(Sqlite *database, bool succeeded, bool needs_wal, Error *error) {
     sqlite3 *connection = database->connection;
     if (succeeded &&
         sql_run(connection, error,
@@ -274,7 +252,7 @@ static DatabaseStatus end(Database *database, bool succeeded, bool needs_wal, Er
     return is_permanent ? DATABASE_FATAL : DATABASE_RETRY;
 }
 
-static bool write_state(Database *database, bool needs_wal, Error *error) {
+static bool write_state(Sqlite *database, bool needs_wal, Error *error) {
     return end(database, begin(database, error), needs_wal, error) == DATABASE_OK;
 }
 
@@ -282,7 +260,7 @@ static bool write_state(Database *database, bool needs_wal, Error *error) {
 // it reads 1 just when the file is parted from its WAL, whoever folds them together in the end.
 //
 // With `scrub`, it fails unless no older page is left in either file.
-static bool checkpoint(Database *database, bool scrub, Error *error) {
+static bool checkpoint(Sqlite *database, bool scrub, Error *error) {
     sqlite3 *connection = database->connection;
     if (!write_state(database, true, error)) {
         return false;
@@ -311,7 +289,7 @@ static bool checkpoint(Database *database, bool scrub, Error *error) {
 static int on_wal_grown(void *context, sqlite3 *connection, const char *schema, int pages) {
     (void)connection;
     (void)schema;
-    Database *database = context;
+    Sqlite *database = context;
     if (pages < database->wal_pages) {
         database->checkpoint_at_pages = CHECKPOINT_PAGES;
     }
@@ -319,7 +297,8 @@ static int on_wal_grown(void *context, sqlite3 *connection, const char *schema, 
     return SQLITE_OK;
 }
 
-void database_start(Database *database) {
+static void start(Database *base) {
+    Sqlite *database = (Sqlite *)base;
     database->is_started = true;
     sqlite3_wal_hook(database->connection, on_wal_grown, database); // in place of SQLite's own
     // It also ends the scrubbing of a migration, or one that a crash cut short. Whatever makes it
@@ -327,7 +306,8 @@ void database_start(Database *database) {
     checkpoint(database, true, NULL);
 }
 
-void database_close(Database *database) {
+static void close_database(Database *base) {
+    Sqlite *database = (Sqlite *)base;
     // Closing folds the WAL in and removes it, which must leave a file that says that it is whole.
     if (database->is_started) {
         bool whole = !database->is_overwritten && write_state(database, false, NULL);
@@ -352,7 +332,7 @@ static bool is_in_place(const WatchedFile *file, struct stat *now) {
 }
 
 // All that was committed can still be read through our descriptors, until they are closed.
-static DatabaseStatus rescue(Database *database, const WatchedFile *lost, Error *error) {
+static DatabaseStatus rescue(Sqlite *database, const WatchedFile *lost, Error *error) {
     char path[PATH_MAX];
     struct stat status;
     bool rescued = data_folder_name_backup(database->folder, "rescued", path, error) &&
@@ -368,7 +348,7 @@ static DatabaseStatus rescue(Database *database, const WatchedFile *lost, Error 
     return DATABASE_FATAL;
 }
 
-static bool holds_writes(const Database *database, sqlite3 *connection, int64_t writes) {
+static bool holds_writes(const Sqlite *database, sqlite3 *connection, int64_t writes) {
     int64_t state[2];
     return sql_integers(connection, "SELECT run, writes FROM store_state", state, 2, NULL) &&
            state[0] == database->run && state[1] >= writes;
@@ -376,7 +356,7 @@ static bool holds_writes(const Database *database, sqlite3 *connection, int64_t 
 
 // Somebody else has written to this file. Through SQLite that is harmless, but `cp` and `>` leave
 // it without what we wrote.
-static bool is_intact(const Database *database, size_t which, const struct stat *now) {
+static bool is_intact(const Sqlite *database, size_t which, const struct stat *now) {
     if (which == WATCHED_SHM) {
         return now->st_size >= database->files[which].seen.st_size; // or reading it is a SIGBUS
     }
@@ -393,7 +373,8 @@ static bool is_intact(const Database *database, size_t which, const struct stat 
     return intact;
 }
 
-DatabaseStatus database_check(Database *database, Error *error) {
+static DatabaseStatus check(Database *base, Error *error) {
+    Sqlite *database = (Sqlite *)base;
     struct stat now[WATCHED_COUNT];
     for (size_t i = 0; i < WATCHED_COUNT; i++) {
         const WatchedFile *file = &database->files[i];
@@ -427,7 +408,7 @@ DatabaseStatus database_check(Database *database, Error *error) {
 
 // --- Writing. ---
 
-static bool apply_unless_landed(Database *database, const Batch *batch, DatabaseTime now,
+static bool apply_unless_landed(Sqlite *database, const Batch *batch, DatabaseTime now,
                                 Error *error) {
     sqlite3 *connection = database->connection;
     // A commit that reported a failure may still have landed, and the logs must get no row twice.
@@ -447,14 +428,14 @@ static bool apply_unless_landed(Database *database, const Batch *batch, Database
 }
 
 // A failure here loses nothing, and the next write tries again.
-static void checkpoint_if_due(Database *database) {
+static void checkpoint_if_due(Sqlite *database) {
     if (database->wal_pages >= database->checkpoint_at_pages) {
         checkpoint(database, false, NULL);
     }
 }
 
-DatabaseStatus database_commit(Database *database, const Batch *batch, DatabaseTime now,
-                               Error *error) {
+static DatabaseStatus commit(Database *base, const Batch *batch, DatabaseTime now, Error *error) {
+    Sqlite *database = (Sqlite *)base;
     assert(batch->number == database->batch || batch->number == database->batch + 1);
     CommitNumber previous = database->batch;
     database->batch = batch->number;
@@ -473,7 +454,8 @@ DatabaseStatus database_commit(Database *database, const Batch *batch, DatabaseT
     return DATABASE_OK;
 }
 
-bool database_prune(Database *database, Retention retention, DatabaseTime now) {
+static bool prune(Database *base, Retention retention, DatabaseTime now) {
+    Sqlite *database = (Sqlite *)base;
     assert(database->tried == database->batch); // or a landed batch's mark could be overwritten
     database->uptime_s = MAX_OF(database->uptime_s, now.uptime_s);
     database->noted_epoch_s = 0;
@@ -485,4 +467,40 @@ bool database_prune(Database *database, Retention retention, DatabaseTime now) {
     }
     checkpoint_if_due(database);
     return more;
+}
+
+// --- The engine. ---
+
+static const Engine ENGINE = {.read_table = read_table,
+                              .query = run_query,
+                              .read_log = read_log,
+                              .read_feed = read_feed,
+                              .start = start,
+                              .close = close_database,
+                              .check = check,
+                              .commit = commit,
+                              .prune = prune};
+
+Database *sqlite_open(DataFolder *folder, FileSet migrations, const Log *log, Error *error) {
+    Sqlite *database = memory_alloc(1, sizeof *database);
+    *database = (Sqlite){.base.engine = &ENGINE,
+                         .folder = folder,
+                         .files = {[WATCHED_MAIN] = {folder->database, -1},
+                                   [WATCHED_WAL] = {folder->wal, -1},
+                                   [WATCHED_SHM] = {folder->shm, -1}}};
+    WorldInfo info = {0};
+    if (!open_world(database, migrations, &info, log, error)) {
+        bool busy = database->connection && sqlite3_errcode(database->connection) == SQLITE_BUSY;
+        error_set(error, "cannot use %s: %s%s", folder->database, error->message,
+                  busy ? "; close the program that has it open" : "");
+        close_database(&database->base);
+        return NULL;
+    }
+    data_folder_note_world(folder);
+    database->base.identity = noise_key_pair(info.secret_key);
+    database->uptime_s = database->base.uptime_at_open_s = info.uptime_s;
+    sodium_memzero(&info, sizeof info);
+    randombytes_buf(&database->run, sizeof database->run);
+    database->run &= INT64_MAX;
+    return &database->base;
 }

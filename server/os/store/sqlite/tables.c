@@ -3,34 +3,20 @@
 #include "base/text.h"
 #include "server/game/tables.h"
 #include "server/host/access/password.h"
+#include "server/os/store/bad_rows.h"
+#include "server/os/store/sql_text.h"
 
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    BAD_ROWS_NAMED = 10, // in the log, for each table
     EPOCH_TOLERANCE_S = 60,
     LEDGER_REWRITE_ROWS_MAX = 100000,
     SECONDS_PER_DAY = 86400
 };
 
 // --- Statements. ---
-
-static void append_names(Buffer *sql, const Table *table, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(sql, "%s\"%s\"", i > 0 ? ", " : "", table->columns[i].name);
-    }
-}
-
-// Appends `"name" = ?n` for the columns from `first` up to `end`.
-static void append_pairs(Buffer *sql, const Table *table, size_t first, size_t end,
-                         const char *separator) {
-    for (size_t i = first; i < end; i++) {
-        buffer_printf(sql, "%s\"%s\" = ?%zu", i > first ? separator : "", table->columns[i].name,
-                      i + 1);
-    }
-}
 
 static sqlite3_stmt *prepare_and_free(sqlite3 *connection, Buffer *sql, Error *error) {
     sqlite3_stmt *statement = sql_prepare(connection, error, "%s", buffer_text(sql));
@@ -69,45 +55,46 @@ static bool read_row(sqlite3_stmt *select, const Table *table, uint8_t *row, Err
     return true;
 }
 
-static void log_bad_row(sqlite3_stmt *select, const Table *table, const char *why, const Log *log) {
-    Buffer key = {0};
-    for (size_t i = 0; i < table->key_count; i++) {
-        const char *value = table->columns[i].type == COLUMN_BLOB
-                                ? "(bytes)"
-                                : (const char *)sqlite3_column_text(select, (int)i);
-        buffer_printf(&key, "%s%s=%.80s", i > 0 ? ", " : "", table->columns[i].name,
-                      value ? value : "NULL");
+static void quote(const void *context, Buffer *sql, const Column *column, const void *value) {
+    (void)context;
+    if (column->type == COLUMN_TEXT) {
+        char *literal = sqlite3_mprintf("%Q", (const char *)value);
+        memory_require(literal);
+        buffer_append_text(sql, literal);
+        sqlite3_free(literal);
+        return;
     }
-    log_event(log, LOG_LEVEL_WARNING, (LogFields){.event = "badRow"},
-              "left out the stored row of %s with %s: %s", table->name, buffer_text(&key), why);
-    buffer_free(&key);
+    buffer_append_text(sql, "x'");
+    sql_text_hex(sql, value, column->size);
+    buffer_append_text(sql, "'");
+}
+
+static sqlite3_stmt *prepare_select(sqlite3 *connection, const Select *select, Error *error) {
+    Buffer sql = {0};
+    sql_text_select(&sql, select, NULL, (Dialect){quote, NULL, "instr"});
+    return prepare_and_free(connection, &sql, error);
 }
 
 bool tables_read(sqlite3 *connection, const Table *table, RowVisitor *visit, void *context,
                  const Log *log, Error *error) {
-    Buffer sql = {0};
-    buffer_append_text(&sql, "SELECT ");
-    append_names(&sql, table, table->column_count);
-    buffer_printf(&sql, " FROM \"%s\" ORDER BY ", table->name);
-    append_names(&sql, table, table->key_count);
-    sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
+    sqlite3_stmt *select = prepare_select(connection, &(Select){.table = table}, error);
     if (!select) {
         return false;
     }
     uint8_t *row = memory_alloc(1, table->row_size);
-    size_t bad_count = 0;
+    BadRows bad = {table, log, 0};
     int status;
     while ((status = sqlite3_step(select)) == SQLITE_ROW) {
         Error why = {"it is not valid"};
-        bool taken = read_row(select, table, row, &why) && visit(context, row, &why);
-        if (!taken && ++bad_count <= BAD_ROWS_NAMED) {
-            log_bad_row(select, table, why.message, log);
+        if (!read_row(select, table, row, &why) || !visit(context, row, &why)) {
+            const char *key[BAD_ROW_KEY_MAX] = {0};
+            for (size_t i = 0; i < MIN_OF(table->key_count, COUNT_OF(key)); i++) {
+                key[i] = (const char *)sqlite3_column_text(select, (int)i);
+            }
+            bad_rows_add(&bad, key, why.message);
         }
     }
-    if (bad_count > BAD_ROWS_NAMED) {
-        log_event(log, LOG_LEVEL_WARNING, (LogFields){.event = "badRow"},
-                  "left out %zu more rows of %s", bad_count - BAD_ROWS_NAMED, table->name);
-    }
+    bad_rows_finish(&bad);
     bool done = status == SQLITE_DONE || sql_fail(connection, error);
     sqlite3_finalize(select);
     free(row);
@@ -169,7 +156,7 @@ bool tables_read_log(sqlite3 *connection, const LogQuery *query, LogPage *page, 
     }
     Buffer sql = {0};
     buffer_append_text(&sql, "SELECT ");
-    append_names(&sql, table, table->column_count);
+    sql_text_names(&sql, table, table->column_count);
     buffer_printf(&sql, ", id FROM \"%s\" WHERE id IN (", table->name);
     append_matching_ids(&sql, query, "ASC");
     buffer_append_text(&sql, " ORDER BY id");
@@ -195,7 +182,7 @@ bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, i
                        FeedPage *page, Error *error) {
     Buffer sql = {0};
     buffer_append_text(&sql, "SELECT ");
-    append_names(&sql, table, table->column_count);
+    sql_text_names(&sql, table, table->column_count);
     buffer_printf(&sql, ", id FROM \"%s\" WHERE id > %lld AND id <= %lld", table->name,
                   (long long)after, (long long)until);
     sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
@@ -212,92 +199,6 @@ bool tables_read_range(sqlite3 *connection, const Table *table, int64_t after, i
         }
     }
     return sqlite3_finalize(select) == SQLITE_OK || sql_fail(connection, error);
-}
-
-// --- Queries. ---
-
-// Integers are written out, and the nth condition of a select binds anything else to ?n.
-static void append_condition(Buffer *sql, const Table *table, const Condition *condition, int n) {
-    static const char *const SIGNS[] = {[COMPARE_EQUAL] = "=",
-                                        [COMPARE_UNEQUAL] = "<>",
-                                        [COMPARE_BELOW] = "<",
-                                        [COMPARE_ABOVE] = ">",
-                                        [COMPARE_AT_LEAST] = ">="};
-    const char *name = condition->column;
-    if (condition->comparison == COMPARE_CONTAINS) {
-        buffer_printf(sql, "instr(\"%s\", ?%d)", name, n);
-    } else if (condition->comparison == COMPARE_ONE_OF) {
-        buffer_printf(sql, "\"%s\" IN ", name);
-        for (size_t i = 0; i < condition->count; i++) {
-            buffer_printf(sql, "%c%lld", i > 0 ? ',' : '(',
-                          (long long)((const int64_t *)condition->data)[i]);
-        }
-        buffer_append_text(sql, ")");
-    } else if (query_column(table, name)->type == COLUMN_INTEGER) {
-        buffer_printf(sql, "\"%s\" %s %lld", name, SIGNS[condition->comparison],
-                      (long long)condition->integer);
-    } else {
-        buffer_printf(sql, "\"%s\" %s ?%d", name, SIGNS[condition->comparison], n);
-    }
-}
-
-static void append_conditions(Buffer *sql, const Table *table, const Condition *conditions,
-                              int first_n, const char *separator) {
-    buffer_append_text(sql, conditions[0].column ? "(" : "(true");
-    for (int i = 0; i < QUERY_CONDITIONS_MAX && conditions[i].column; i++) {
-        buffer_append_text(sql, i > 0 ? separator : "");
-        append_condition(sql, table, &conditions[i], first_n + i);
-    }
-    buffer_append_text(sql, ")");
-}
-
-static void bind_conditions(sqlite3_stmt *statement, const Table *table,
-                            const Condition *conditions, int first_n) {
-    for (int i = 0; i < QUERY_CONDITIONS_MAX && conditions[i].column; i++) {
-        const Column *column = query_column(table, conditions[i].column);
-        if (column->type == COLUMN_TEXT) {
-            sqlite3_bind_text(statement, first_n + i, conditions[i].data, -1, SQLITE_STATIC);
-        } else if (column->type == COLUMN_BLOB) {
-            sqlite3_bind_blob(statement, first_n + i, conditions[i].data, (int)column->size,
-                              SQLITE_STATIC);
-        }
-    }
-}
-
-static void append_order(Buffer *sql, const Select *select) {
-    const char *direction = select->descending ? " DESC" : "";
-    buffer_append_text(sql, " ORDER BY ");
-    if (select->order_by) {
-        buffer_printf(sql, "\"%s\"%s, ", select->order_by, direction);
-    }
-    for (size_t i = 0; i < select->table->key_count; i++) {
-        buffer_printf(sql, "%s\"%s\"%s", i > 0 ? ", " : "", select->table->columns[i].name,
-                      direction);
-    }
-}
-
-static sqlite3_stmt *prepare_select(sqlite3 *connection, const Select *select, Error *error) {
-    const Table *table = select->table;
-    Buffer sql = {0};
-    buffer_append_text(&sql, select->only_counts ? "SELECT count(*)" : "SELECT ");
-    append_names(&sql, table, select->only_counts ? 0 : table->column_count);
-    buffer_printf(&sql, " FROM \"%s\"", table->name);
-    if (select->all[0].column || select->any[0].column) { // or else SQLite counts by whole pages
-        buffer_append_text(&sql, " WHERE ");
-        append_conditions(&sql, table, select->all, 1, " AND ");
-        buffer_append_text(&sql, " AND ");
-        append_conditions(&sql, table, select->any, 1 + QUERY_CONDITIONS_MAX, " OR ");
-    }
-    if (!select->only_counts) {
-        append_order(&sql, select);
-        buffer_printf(&sql, " LIMIT %lld", select->limit > 0 ? (long long)select->limit : -1);
-    }
-    sqlite3_stmt *statement = prepare_and_free(connection, &sql, error);
-    if (statement) {
-        bind_conditions(statement, table, select->all, 1);
-        bind_conditions(statement, table, select->any, 1 + QUERY_CONDITIONS_MAX);
-    }
-    return statement;
 }
 
 bool tables_select(sqlite3 *connection, Select *select, Error *error) {
@@ -326,7 +227,7 @@ bool tables_adds_to_feed(const Change *change) {
 // Not REPLACE, which would also delete any other row that clashes with this one.
 static void append_put(Buffer *sql, const Table *table, bool with_id) {
     buffer_printf(sql, "INSERT INTO \"%s\" (", table->name);
-    append_names(sql, table, table->column_count);
+    sql_text_names(sql, table, table->column_count);
     buffer_append_text(sql, with_id ? ", id) VALUES (?, ?" : ") VALUES (?");
     for (size_t i = 1; i < table->column_count; i++) {
         buffer_append_text(sql, ", ?");
@@ -336,10 +237,10 @@ static void append_put(Buffer *sql, const Table *table, bool with_id) {
         return;
     }
     buffer_append_text(sql, " ON CONFLICT (");
-    append_names(sql, table, table->key_count);
+    sql_text_names(sql, table, table->key_count);
     bool has_values = table->column_count > table->key_count;
     buffer_append_text(sql, has_values ? ") DO UPDATE SET " : ") DO NOTHING");
-    append_pairs(sql, table, table->key_count, table->column_count, ", ");
+    sql_text_pairs(sql, table, table->key_count, table->column_count, '?', ", ");
 }
 
 // Its parameters are the table's first columns, and then the id of a row of the feed.
@@ -356,7 +257,7 @@ static sqlite3_stmt *statement_for(sqlite3 *connection, StatementCache *cache, c
         append_put(&sql, change->table, tables_adds_to_feed(change));
     } else {
         buffer_printf(&sql, "DELETE FROM \"%s\" WHERE ", change->table->name);
-        append_pairs(&sql, change->table, 0, change->delete_by, " AND ");
+        sql_text_pairs(&sql, change->table, 0, change->delete_by, '?', " AND ");
     }
     sqlite3_stmt *statement = prepare_and_free(connection, &sql, error);
     if (statement) {
@@ -391,12 +292,12 @@ static bool edit_log(sqlite3 *connection, const Change *change, Error *error) {
     int rowid_at = (int)table->column_count;
     Buffer sql = {0};
     buffer_append_text(&sql, "SELECT ");
-    append_names(&sql, table, table->column_count);
+    sql_text_names(&sql, table, table->column_count);
     buffer_printf(&sql, ", rowid FROM \"%s\"", table->name);
     sqlite3_stmt *select = prepare_and_free(connection, &sql, error);
     sql = (Buffer){0};
     buffer_printf(&sql, "UPDATE \"%s\" SET ", table->name);
-    append_pairs(&sql, table, 0, table->column_count, ", ");
+    sql_text_pairs(&sql, table, 0, table->column_count, '?', ", ");
     buffer_append_text(&sql, " WHERE rowid = ?");
     sqlite3_stmt *update = prepare_and_free(connection, &sql, error);
 

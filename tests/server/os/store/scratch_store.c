@@ -53,7 +53,7 @@ void scratch_store_close(ScratchStore *store) {
 
 bool scratch_store_reopen(ScratchStore *store, FileSet migrations) {
     scratch_store_close(store);
-    store->database = database_open(&store->folder, migrations, &store->log, &store->error);
+    store->database = sqlite_open(&store->folder, migrations, &store->log, &store->error);
     store->sql = store->database ? sql_connect(store->folder.database, SQL_WRITE, NULL) : NULL;
     return store->sql != NULL;
 }

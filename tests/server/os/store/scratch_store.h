@@ -1,7 +1,7 @@
 // A data folder of a test's own, with a small schema, for the tests of the store.
 #pragma once
 
-#include "server/os/store/database.h"
+#include "server/os/store/sqlite/database.h"
 #include "server/os/store/sqlite/sql.h"
 
 typedef struct {

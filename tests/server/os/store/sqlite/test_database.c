@@ -172,7 +172,7 @@ static int note_connection(sqlite3 *connection, char **failure, const void *rout
 START_TEST(every_commit_is_synced) {
     scratch_store_close(&store);
     sqlite3_auto_extension((void (*)(void))note_connection);
-    store.database = database_open(&store.folder, embedded_migrations, &store.log, &store.error);
+    store.database = sqlite_open(&store.folder, embedded_migrations, &store.log, &store.error);
     sqlite3_reset_auto_extension();
     database_start(store.database);
     ck_assert_int_eq(scratch_store_integer(last_writable, "PRAGMA synchronous"), 2);
