@@ -17,6 +17,7 @@ static const char HELP[] =
     "  --ticket JWT       a login ticket, whose subject is then the account\n"
     "  --avatar ID, --height METRES, --left-handed\n"
     "  --record FILE      write the voices that the player hears, as a WAV file\n"
+    "  --reconnect        connect again after a restart or a lost link, as a game does\n"
     "  --linger S         after the input ends, wait this long for answers (0.5)\n"
     "\n"
     "load runs many players, checks what they receive, and reports how well they were served.\n"

@@ -113,7 +113,7 @@ static void link_drop(void *context) {
     buffer_clear(&link->input);
 }
 
-// A hostname is taken for its IPv4 address, as the server takes its own.
+// A hostname is taken for its IPv4 address if it has one, as the server takes its own.
 static bool open_socket(WebSocketLink *link, Error *error) {
     bool is_ipv6 = link->authority[0] == '[';
     const char *start = link->authority + is_ipv6;
@@ -125,26 +125,43 @@ static bool open_socket(WebSocketLink *link, Error *error) {
     if (colon && !number_parse_integer(colon + 1, 1, UINT16_MAX, &port)) {
         return error_set(error, "The port of %s must be from 1 to 65535.", link->authority);
     }
-    struct addrinfo hints = {.ai_family = is_ipv6 ? AF_INET6 : AF_INET, .ai_socktype = SOCK_STREAM};
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM};
     struct addrinfo *found;
     int status = getaddrinfo(hostname, colon ? colon + 1 : "80", &hints, &found);
     if (status != 0) {
         return error_set(error, "Cannot find %s: %s.", hostname, gai_strerror(status));
     }
-    link->socket = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const struct addrinfo *best = found;
+    while (best->ai_family != AF_INET && best->ai_next) {
+        best = best->ai_next;
+    }
+    link->socket = socket(best->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     bool has_begun =
         link->socket >= 0 &&
         setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){true}, sizeof(int)) == 0 &&
-        (connect(link->socket, found->ai_addr, found->ai_addrlen) == 0 || errno == EINPROGRESS);
+        (connect(link->socket, best->ai_addr, best->ai_addrlen) == 0 || errno == EINPROGRESS);
     int cause = errno;
     freeaddrinfo(found);
     return has_begun || error_set(error, "Cannot reach %s: %s.", link->authority, strerror(cause));
 }
 
-static void link_connect(void *context) {
+static bool read_address(WebSocketLink *link, const char *address, Error *error) {
+    if (strncmp(address, SCHEME, strlen(SCHEME)) != 0) {
+        return error_set(error, "%s needs TLS, which gatherbot does not have.", address);
+    }
+    free(link->authority);
+    free(link->path);
+    link->authority = memory_copy_text(address + strlen(SCHEME));
+    char *path = link->authority + strcspn(link->authority, "/");
+    link->path = memory_copy_text(strlen(path) > 1 ? path : "/ws");
+    *path = '\0';
+    return true;
+}
+
+static void link_connect(void *context, const char *address) {
     WebSocketLink *link = context;
     link_drop(link);
-    if (!open_socket(link, &link->failure)) {
+    if (!read_address(link, address, &link->failure) || !open_socket(link, &link->failure)) {
         return;
     }
     uint8_t nonce[16];
@@ -297,10 +314,6 @@ GatherResult websocket_or_udp_create(const GatherClientDef *def, GatherClient **
     }
     WebSocketLink *own = memory_alloc(1, sizeof *own);
     own->socket = -1;
-    own->authority = memory_copy_text(def->server + strlen(SCHEME));
-    char *path = own->authority + strcspn(own->authority, "/");
-    own->path = memory_copy_text(strlen(path) > 1 ? path : "/ws");
-    *path = '\0';
     ClientLink link = {
         own,          link_now_us,  link_connect, link_disconnect,     link_drop,
         link_send,    link_service, link_backlog, link_bytes_received, link_deadline_us,

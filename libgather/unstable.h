@@ -11,13 +11,13 @@ typedef enum {
     ROUTE_LANE
 } ClientRoute;
 
-// Everything that a client has from outside: a clock, and a way to one server. Only `service` calls
+// Everything that a client has from outside: a clock, and a way to a server. Only `service` calls
 // back into the client. The functions after it may be NULL.
 typedef struct {
     void *context;
     uint64_t (*now_us)(void *context);
     // Starts a new connection, and forgets any other.
-    void (*connect)(void *context);
+    void (*connect)(void *context, const char *address);
     // Ends it once what was sent has arrived, and then reports client_link_closed.
     void (*disconnect)(void *context);
     // Ends it now. Nothing more is reported of it.
@@ -40,7 +40,7 @@ typedef struct {
 bool client_read_def(const GatherClientDef *given, GatherClientDef *def);
 
 // gather_create on a link of the caller's, which the client owns once this succeeds. `server`
-// is not used. Call sodium_init first.
+// is whatever that link takes, or NULL. Call sodium_init first.
 GatherResult client_create(const GatherClientDef *given, const ClientLink *link,
                            const uint8_t seed[ENTROPY_SEED_SIZE], GatherClient **client);
 

@@ -21,6 +21,7 @@ const char *disconnect_word(uint32_t reason) {
         [DISCONNECT_SHUTDOWN] = "shutdown",
         [DISCONNECT_TICKET] = "ticket",
         [DISCONNECT_TICKET_EXPIRED] = "ticketExpired",
+        [DISCONNECT_TRANSFER] = "transfer",
     };
     return WORDS[reason < DISCONNECT_REASON_COUNT ? reason : DISCONNECT_NONE];
 }

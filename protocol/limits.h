@@ -29,6 +29,8 @@ enum {
     TICKET_LENGTH_MAX = 16384, // of a login ticket, which travels in parts
     TICKET_PART_LENGTH_MAX = 3000,
     SUBJECT_LENGTH_MAX = 255, // of a ticket, as in OpenID Connect
+    WORLD_NAME_LENGTH_MAX = 32,
+    WORLD_ADDRESS_LENGTH_MAX = 271,
     PATH_LENGTH_MAX = 511,
     CHAT_LENGTH_MAX = 500,
     FIELDS_LENGTH_MAX = 2000,   // of the JSON of a maker's own fields

@@ -59,6 +59,19 @@ static void welcome(FieldVisitor *visitor, Message *message) {
     field_varint(visitor, "features", &message->welcome.features);
     field_u64(visitor, "timeUs", &message->welcome.time_us);
     keys(visitor, &message->welcome.keys);
+    if (field_has_more(visitor, message->welcome.world && message->welcome.world[0])) {
+        field_text(visitor, "world", &message->welcome.world, WORLD_NAME_LENGTH_MAX);
+    }
+}
+
+static void transfer(FieldVisitor *visitor, Message *message) {
+    field_text(visitor, "world", &message->transfer.world, WORLD_NAME_LENGTH_MAX);
+    field_text(visitor, "address", &message->transfer.address, WORLD_ADDRESS_LENGTH_MAX);
+    field_bytes(visitor, "key", message->transfer.key, WORLD_KEY_SIZE);
+}
+
+static void travel_with(FieldVisitor *visitor, Message *message) {
+    field_varint(visitor, "playerId", &message->travel_with.player_id);
 }
 
 static void disconnected(FieldVisitor *visitor, Message *message) {
@@ -675,6 +688,8 @@ typedef struct {
 static const MessageSpec MESSAGES[] = {
     [MESSAGE_LOGIN] = {"login", FROM_CLIENT, login},
     [MESSAGE_WELCOME] = {"welcome", FROM_SERVER, welcome},
+    [MESSAGE_TRANSFER] = {"transfer", FROM_SERVER, transfer},
+    [MESSAGE_TRAVEL_WITH] = {"travelWith", FROM_CLIENT, travel_with},
     [MESSAGE_DISCONNECTED] = {"disconnected", FROM_SERVER, disconnected},
     [MESSAGE_SERVER_SETTINGS] = {"serverSettings", FROM_SERVER, server_settings},
     [MESSAGE_SYNCED] = {"synced", FROM_SERVER, NULL},

@@ -28,6 +28,8 @@ typedef enum {
     MESSAGE_PLACED = 13,
     MESSAGE_REQUEST_REFUSED = 14,
     MESSAGE_REQUEST_DONE = 15,
+    MESSAGE_TRANSFER = 16,
+    MESSAGE_TRAVEL_WITH = 17,
 
     // 32 to 63 are the records of protocol/pose.
 
@@ -213,7 +215,22 @@ typedef struct {
     uint32_t features; // FEATURE_* that both ends have
     uint64_t time_us;  // the server's clock
     DatagramKeys keys;
+    const char *world; // its name among those that share a database; else NULL
 } WelcomeMessage;
+
+enum {
+    WORLD_KEY_SIZE = 32
+};
+
+// In a world's address, it stands for the host by which the client reached this one.
+#define WORLD_ANY_HOST "0.0.0.0"
+
+// The player is to go on in another world. The connection ends behind it.
+typedef struct {
+    const char *world;
+    const char *address; // HOST:PORT, or the URL of its WebSocket for a client that came by one
+    uint8_t key[WORLD_KEY_SIZE];
+} TransferMessage;
 
 // On joining, and on every change.
 typedef struct {
@@ -361,6 +378,10 @@ typedef struct {
 
         LoginMessage login;
         WelcomeMessage welcome;
+        TransferMessage transfer;
+        struct {
+            uint32_t player_id; // 0 for nobody
+        } travel_with;
         // The last message of a connection.
         struct {
             const char *reason;

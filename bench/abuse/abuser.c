@@ -28,9 +28,9 @@ static uint64_t tap_now_us(void *context) {
     return link->now_us(link->context);
 }
 
-static void tap_connect(void *context) {
+static void tap_connect(void *context, const char *address) {
     const ClientLink *link = &((Abuser *)context)->link;
-    link->connect(link->context);
+    link->connect(link->context, address);
 }
 
 static void tap_drop(void *context) {

@@ -126,6 +126,16 @@ static void add_place(cJSON *json, const double position[3], float yaw) {
 static void add_welcome(cJSON *json, const GatherClient *client, const GatherEvent *event) {
     cJSON_AddStringToObject(json, "name", event->text);
     cJSON_AddStringToObject(json, "serverName", gather_session(client)->server_name);
+    if (gather_session(client)->world[0]) {
+        cJSON_AddStringToObject(json, "world", gather_session(client)->world);
+    }
+}
+
+static void add_refusal(cJSON *json, const GatherClient *client, const GatherEvent *event) {
+    (void)client;
+    cJSON_AddStringToObject(json, "request", event->request);
+    cJSON_AddStringToObject(json, "reason", event->reason);
+    cJSON_AddStringToObject(json, "message", event->text);
 }
 
 static void add_disconnect(cJSON *json, const GatherClient *client, const GatherEvent *event) {
@@ -224,6 +234,7 @@ typedef struct {
 static const Layout LAYOUTS[] = {
     [GATHER_EVENT_JOINED] = {"welcome", true, add_welcome},
     [GATHER_EVENT_DISCONNECTED] = {"disconnected", false, add_disconnect},
+    [GATHER_EVENT_REFUSED] = {"requestRefused", false, add_refusal},
     [GATHER_EVENT_NOTICE] = {"notice", false, add_notice},
     [GATHER_EVENT_PLACED] = {"placed", false, add_placement},
     [GATHER_EVENT_PLAYER_ENTERED] = {"playerEntered", true, add_player},

@@ -42,7 +42,11 @@ static void handle_event(Repl *repl, const GatherEvent *event) {
     if (event->type == GATHER_EVENT_JOINED && !key_file_pin(&repl->keys, client, &error)) {
         process_complain("the server's key was not pinned: %s", error.message);
     }
-    if (event->type == GATHER_EVENT_DISCONNECTED) {
+    bool has_ended = event->type == GATHER_EVENT_DISCONNECTED;
+    if (has_ended && event->retry_ms > 0 && strcmp(event->reason, "transfer") == 0) {
+        return; // `transfer` was printed, and the player has not left the game
+    }
+    if (has_ended && event->retry_ms == 0) {
         if (strcmp(event->reason, "serverKey") == 0) {
             process_complain("if the server's key was changed on purpose, delete its line in "
                              "%s.pins",
@@ -151,6 +155,7 @@ static void run(Repl *repl) {
 static bool read_flags(char *const *words, GatherClientDef *def, const char **key_path,
                        const char **record_path, double *linger_s, Error *error) {
     double height_m = 0;
+    bool reconnects = false;
     const Flag flags[] = {
         {"--name", .text = &def->name},
         {"--key", .text = key_path},
@@ -159,6 +164,7 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
         {"--avatar", .text = &def->avatar},
         {"--height", .real = &height_m, .min = 0.5, .max = 2.5},
         {"--left-handed", .on = &def->left_handed},
+        {"--reconnect", .on = &reconnects},
         {"--record", .text = record_path},
         {"--linger", .real = linger_s, .min = 0, .max = 3600},
     };
@@ -169,12 +175,12 @@ static bool read_flags(char *const *words, GatherClientDef *def, const char **ke
         return error_set(error, "--ticket is empty");
     }
     def->height_m = (float)height_m;
+    def->flags |= reconnects ? 0 : GATHER_NO_RECONNECT;
     return (def->name && *key_path) || error_set(error, "--name NAME and --key FILE are needed");
 }
 
 int repl_main(char *const *words) {
-    GatherClientDef def = {
-        .size = sizeof def, .pose_mode = GATHER_POSES_ANNOUNCE, .flags = GATHER_NO_RECONNECT};
+    GatherClientDef def = {.size = sizeof def, .pose_mode = GATHER_POSES_ANNOUNCE};
     const char *key_path = NULL;
     const char *record_path = NULL;
     double linger_s = 0.5;

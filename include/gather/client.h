@@ -39,10 +39,10 @@ typedef enum GatherPoseMode {
 
 // Each of these turns off something that is on by default.
 enum {
-    GATHER_NO_RECONNECT = 1,
-    GATHER_NO_LANE = 2,   // poses travel through ENet
-    GATHER_NO_AES = 4,    // the lane uses ChaCha20-Poly1305
-    GATHER_NO_OFFLOAD = 8 // the lane does without UDP_GRO
+    GATHER_NO_RECONNECT = 1, // it still follows a transfer
+    GATHER_NO_LANE = 2,      // poses travel through ENet
+    GATHER_NO_AES = 4,       // the lane uses ChaCha20-Poly1305
+    GATHER_NO_OFFLOAD = 8    // the lane does without UDP_GRO
 };
 
 // Zero is the default of every field but the first four. The client copies what it points to.
@@ -83,13 +83,15 @@ typedef struct GatherSession {
     GatherState state;
     uint32_t player_id;
     const char *server_name;
-    uint8_t server_key[GATHER_KEY_SIZE];
-    uint32_t space; // where the player is
+    uint8_t server_key[GATHER_KEY_SIZE]; // of GatherClientDef.server, also after a transfer
+    uint32_t space;                      // where the player is
     bool use_legacy_hand_pose;
     uint32_t tick_ms;
     float view_range_m;
     float speed_max_m_per_s;
-    float hop_max_m; // the longest single move, after standing still
+    float hop_max_m;     // the longest single move, after standing still
+    const char *world;   // its name among those that share a database; else empty
+    const char *address; // GatherClientDef.server, or where a transfer led
 } GatherSession;
 
 // Totals since the client was made, and the state of its link.

@@ -25,6 +25,10 @@ typedef enum GatherEventType {
     GATHER_EVENT_REFUSED = 8, // request, reason, text
     GATHER_EVENT_STATUS = 9,  // player_id, text: a line for the log, every 10 s for each body
     GATHER_EVENT_DONE = 10,   // request: one with an id has been carried out, and is on disk
+    // text: the world that the player is sent to. The connection ends with the reason "transfer",
+    // and the client joins that world. If it cannot, it joins this one again, and then has
+    // GATHER_EVENT_REFUSED for the request "transfer".
+    GATHER_EVENT_TRANSFER = 11,
 
     // Each of these sets player_id. Those from UPDATED on are also sent about the player at this
     // end.

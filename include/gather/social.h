@@ -1,4 +1,4 @@
-// Between players: a game's own messages, and blocking and reporting.
+// Between players: a game's own messages, travelling together, and blocking and reporting.
 #ifndef GATHER_SOCIAL_H
 #define GATHER_SOCIAL_H
 
@@ -19,6 +19,10 @@ enum {
 // Receivers get GATHER_EVENT_GAME_MESSAGE.
 GATHER_API GatherResult gather_send_message(GatherClient *client, int64_t to, const char *topic,
                                             const char *json, bool reliably);
+
+// Where a world has several instances, the player is sent to this friend's from now on, if it has
+// room; at once, if the friend is in another instance of this world. 0 is for nobody.
+GATHER_API GatherResult gather_travel_with(GatherClient *client, uint32_t player_id);
 
 // While either blocks the other, each is out of the other's range, and nothing that one sends
 // reaches the other. It lasts until it is undone. GATHER_EVENT_BLOCK answers, and comes on joining

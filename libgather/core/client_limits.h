@@ -4,9 +4,13 @@
 enum {
     CONNECT_TIMEOUT_US = 6000000, // for the server to answer at all
     LOGIN_TIMEOUT_US = 30000000,  // from then until `welcome`
+    TRAVEL_TIMEOUT_US = 4000000,  // each of those two, for a world that has just said it is ready
     SILENCE_TIMEOUT_US = 15000000,
     LEAVE_TIMEOUT_US = 2000000,
-    STALL_US = 1000000, // a longer gap between polls is our own fault, and times nobody out
+    STALL_US = 1000000,  // a longer gap between polls is our own fault, and times nobody out
+    SLEEP_US = 10000000, // after such a gap, the server has probably given up on us
+    WAKING_TIMEOUT_US = 2000000, // for it to show that it has not
+    RETRIES_BEFORE_HOME = 5,     // of a world that the player was sent to
     RETRY_FIRST_US = 500000,
     RETRY_MAX_US = 15000000,
     POLL_INTERVAL_MAX_US = 500000, // the most that gather_timeout_ms asks for
@@ -14,6 +18,7 @@ enum {
     CLOCK_EARLY_PINGS = 5,
     CLOCK_EARLY_PING_US = 200000,
     CLOCK_PING_US = 2000000,
+    CLOCK_STEP_MIN_US = 250000,
 
     LANE_EARLY_PROBES = 10,
     LANE_EARLY_PROBE_US = 200000,

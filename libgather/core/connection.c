@@ -54,8 +54,10 @@ GatherResult client_connection_init(ClientConnection *connection, const GatherCl
         return GATHER_ERROR_INVALID;
     }
     connection->link = *link;
-    connection->session =
-        (GatherSession){.size = sizeof(GatherSession), .server_name = connection->server_name};
+    connection->session = (GatherSession){.size = sizeof(GatherSession),
+                                          .server_name = connection->server_name,
+                                          .world = connection->world,
+                                          .address = connection->address};
     connection->reconnects = !(def->flags & GATHER_NO_RECONNECT);
     memcpy(connection->entropy.seed, seed, ENTROPY_SEED_SIZE);
     entropy_draw(&connection->entropy, &connection->sampling, sizeof connection->sampling);
@@ -69,7 +71,8 @@ GatherResult client_connection_init(ClientConnection *connection, const GatherCl
     ClientIdentity *identity = &connection->identity;
     identity->keys = noise_key_pair(def->secret_key);
     identity->pins = calloc(MAX_OF(def->pin_count, 1), GATHER_KEY_SIZE);
-    if (!connection->login || !identity->pins) {
+    if (!connection->login || !identity->pins ||
+        !destinations_init(&connection->destinations, def->server ? def->server : "")) {
         return GATHER_ERROR_MEMORY;
     }
     identity->pin_count = def->pin_count;
@@ -101,6 +104,7 @@ void client_connection_free(ClientConnection *connection) {
     free_login(connection->login);
     client_connection_set_ticket(connection, NULL);
     free(connection->identity.pins);
+    destinations_free(&connection->destinations);
     sodium_memzero(connection, sizeof *connection);
 }
 
@@ -139,6 +143,12 @@ void client_connection_fail_for_memory(ClientConnection *connection) {
 static void enter_phase(ClientConnection *connection, ConnectionPhase phase, uint64_t timeout_us) {
     connection->phase = phase;
     connection->deadline_us = connection->polled_us + timeout_us;
+    connection->woke_us = 0;
+}
+
+// A traveller is in no world meanwhile, so they give up sooner.
+static uint64_t patience_us(const ClientConnection *connection, uint64_t usual_us) {
+    return connection->destinations.is_travelling ? TRAVEL_TIMEOUT_US : usual_us;
 }
 
 _Static_assert(NAME_LENGTH_MAX == 63 && PASSWORD_LENGTH_MAX == 255 && TICKET_LENGTH_MAX == 16384,
@@ -153,9 +163,10 @@ static void start_linking(ClientConnection *connection) {
         client_connection_fail(connection, "password",
                                "The password is over 255 bytes, or is not UTF-8.");
     } else {
-        enter_phase(connection, PHASE_LINKING, CONNECT_TIMEOUT_US);
+        enter_phase(connection, PHASE_LINKING, patience_us(connection, CONNECT_TIMEOUT_US));
         connection->session.state = GATHER_STATE_CONNECTING;
-        connection->link.connect(connection->link.context);
+        connection->link.connect(connection->link.context,
+                                 destinations_address(&connection->destinations));
     }
 }
 
@@ -175,7 +186,7 @@ void client_connection_start_handshake(ClientConnection *connection) {
     entropy_draw(&connection->entropy, secret, sizeof secret);
     client_handshake_start(&connection->handshake, &connection->identity, secret);
     sodium_memzero(secret, sizeof secret);
-    enter_phase(connection, PHASE_HANDSHAKE, LOGIN_TIMEOUT_US);
+    enter_phase(connection, PHASE_HANDSHAKE, patience_us(connection, LOGIN_TIMEOUT_US));
     send_handshake_reply(connection);
 }
 
@@ -209,12 +220,18 @@ static bool send_ticket(ClientConnection *connection) {
     return !connection->failed;
 }
 
-static void log_in(ClientConnection *connection) {
+static void remember_home_key(ClientConnection *connection) {
     const uint8_t *server_key = connection->handshake.noise.remote_identity;
     memcpy(connection->session.server_key, server_key, GATHER_KEY_SIZE);
     if (connection->identity.pin_count == 0) {
         memcpy(connection->identity.pins, server_key, GATHER_KEY_SIZE);
         connection->identity.pin_count = 1;
+    }
+}
+
+static void log_in(ClientConnection *connection) {
+    if (!destinations_key(&connection->destinations)) {
+        remember_home_key(connection);
     }
     connection->channel = noise_finish(&connection->handshake.noise);
     connection->phase = PHASE_LOGIN;
@@ -235,8 +252,11 @@ static void log_in(ClientConnection *connection) {
 
 void client_connection_continue_handshake(ClientConnection *connection, uint8_t *packet,
                                           size_t size) {
-    HandshakeStep step = client_handshake_receive(&connection->handshake, &connection->identity,
-                                                  packet, size, &connection->failure);
+    const uint8_t *vouched = destinations_key(&connection->destinations);
+    Pins pins = vouched ? (Pins){vouched, 1}
+                        : (Pins){connection->identity.pins, connection->identity.pin_count};
+    HandshakeStep step =
+        client_handshake_receive(&connection->handshake, pins, packet, size, &connection->failure);
     if (step == HANDSHAKE_FAILED) {
         connection->failed = true;
         return;
@@ -260,14 +280,35 @@ uint32_t client_connection_welcome(ClientConnection *connection, const WelcomeMe
     connection->session.state = GATHER_STATE_JOINED;
     connection->session.player_id = welcome->player_id;
     text_copy(connection->server_name, sizeof connection->server_name, welcome->server_name);
+    text_copy(connection->world, sizeof connection->world, welcome->world ? welcome->world : "");
+    text_copy(connection->address, sizeof connection->address,
+              destinations_address(&connection->destinations));
+    destinations_arrive(&connection->destinations);
     server_clock_start(&connection->clock, connection->polled_us, welcome->time_us);
     return features;
 }
 
 void client_connection_hear(ClientConnection *connection) {
-    if (client_connection_is_open(connection)) {
+    if (client_connection_is_open(connection) && connection->woke_us == 0) {
         connection->deadline_us = connection->polled_us + SILENCE_TIMEOUT_US;
     }
+}
+
+void client_connection_receive_pong(ClientConnection *connection, uint64_t sent_us,
+                                    uint64_t server_us) {
+    server_clock_receive_pong(&connection->clock, client_connection_now_us(connection), sent_us,
+                              server_us);
+    if (sent_us >= connection->woke_us) {
+        connection->woke_us = 0;
+        client_connection_hear(connection);
+    }
+}
+
+void client_connection_transfer(ClientConnection *connection, const TransferMessage *transfer) {
+    char text[SENTENCE_LENGTH_MAX + 1];
+    text_format(text, sizeof text, "You are on your way to %s.", transfer->world);
+    client_connection_fail(connection, "transfer", text);
+    destinations_depart(&connection->destinations, transfer);
 }
 
 void client_connection_leave(ClientConnection *connection) {
@@ -292,6 +333,11 @@ void client_connection_begin_poll(ClientConnection *connection) {
         if (!connection->failed && connection->polled_us >= connection->deadline_us) {
             start_linking(connection);
         }
+    } else if (gap_us > SLEEP_US && client_connection_is_open(connection)) {
+        connection->woke_us = connection->polled_us;
+        connection->deadline_us =
+            connection->polled_us + WAKING_TIMEOUT_US + 2 * connection->clock.round_trip_us;
+        server_clock_hurry(&connection->clock);
     } else if (gap_us > STALL_US) {
         connection->deadline_us += gap_us;
     }
@@ -313,8 +359,8 @@ void client_connection_check_deadline(ClientConnection *connection) {
 // Whether the cause may pass by itself. A kick, a ban or a second login must not be fought.
 static bool is_transient(const char *reason) {
     static const char *const TRANSIENT[] = {
-        "closed",  "timeout",     "shutdown", "full",    "tooSlow",      "addressLimit",
-        "storage", "unreachable", "address",  "corrupt", "ticketExpired"};
+        "closed",  "timeout",     "shutdown", "full",    "tooSlow",       "addressLimit",
+        "storage", "unreachable", "address",  "corrupt", "ticketExpired", "transfer"};
     for (size_t i = 0; i < COUNT_OF(TRANSIENT); i++) {
         if (strcmp(reason, TRANSIENT[i]) == 0) {
             return true;
@@ -325,8 +371,13 @@ static bool is_transient(const char *reason) {
 
 // How long to wait before connecting again, or 0 to give up.
 static uint64_t backoff_us(ClientConnection *connection, const char *reason) {
-    if (!connection->reconnects || !connection->has_joined || !is_transient(reason)) {
+    // Another world may have taken over the address of one that the player was sent to.
+    bool is_gone = destinations_key(&connection->destinations) && strcmp(reason, "serverKey") == 0;
+    if (!connection->reconnects || !connection->has_joined || !(is_transient(reason) || is_gone)) {
         return 0;
+    }
+    if (is_gone || connection->retries >= RETRIES_BEFORE_HOME) {
+        destinations_alternate(&connection->destinations);
     }
     uint32_t longest_us = RETRY_FIRST_US;
     for (uint32_t i = 0; i < connection->retries && longest_us < RETRY_MAX_US; i++) {
@@ -345,6 +396,18 @@ uint64_t client_connection_datagrams_lost(const ClientConnection *connection) {
     return lost;
 }
 
+static void turn_back(ClientConnection *connection) {
+    const ConnectionFailure *failure = &connection->failure;
+    ConnectionFailure *why = &connection->turned_back;
+    bool was_silent = connection->phase == PHASE_LINKING;
+    text_copy(why->reason, sizeof why->reason, was_silent ? "unreachable" : failure->reason);
+    text_format(why->text, sizeof why->text, "You could not enter %s at %s. %s",
+                connection->destinations.target_name,
+                destinations_address(&connection->destinations),
+                was_silent ? "It cannot be reached from where you are." : failure->text);
+    destinations_return(&connection->destinations);
+}
+
 void client_connection_end(ClientConnection *connection, EventQueue *events) {
     assert(connection->failed && connection->phase != PHASE_CLOSED);
     connection->link.drop(connection->link.context);
@@ -354,6 +417,16 @@ void client_connection_end(ClientConnection *connection, EventQueue *events) {
     sodium_memzero(&connection->channel, sizeof connection->channel);
     connection->failed = false;
 
+    if (connection->destinations.is_travelling && !connection->leaving) {
+        if (connection->phase == PHASE_JOINED) {
+            event_queue_end(events, connection->failure.reason, connection->failure.text, 1);
+        } else {
+            turn_back(connection);
+        }
+        enter_phase(connection, PHASE_WAITING, 0);
+        connection->session.state = GATHER_STATE_WAITING;
+        return;
+    }
     const char *reason = connection->leaving ? "left" : connection->failure.reason;
     const char *text = connection->leaving ? "You left." : connection->failure.text;
     uint64_t retry_us = backoff_us(connection, reason);

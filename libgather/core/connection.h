@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "libgather/core/destination.h"
 #include "libgather/core/event_queue.h"
 #include "libgather/core/handshake.h"
 #include "libgather/core/server_clock.h"
@@ -25,6 +26,7 @@ typedef struct {
     bool failed; // it ends with this poll, or with the next
     bool leaving;
     uint64_t deadline_us; // of the phase
+    uint64_t woke_us;     // from a sleep, until the server answers a later ping; else 0
     GatherSession session;
     Random sampling; // these two are for GATHER_POSES_ESTIMATE
     uint32_t passed_over[PATH_COUNT];
@@ -43,6 +45,10 @@ typedef struct {
     char *ticket; // or NULL
     ClientHandshake handshake;
     ConnectionFailure failure;
+    Destinations destinations;
+    ConnectionFailure turned_back; // why a journey failed, until the player is back to read it
+    char world[WORLD_NAME_LENGTH_MAX + 1];
+    char address[WORLD_ADDRESS_LENGTH_MAX + 1];
     char server_name[TITLE_LENGTH_MAX + 1];
 } ClientConnection;
 
@@ -84,8 +90,14 @@ void client_connection_set_appearance(ClientConnection *connection, const Appear
 
 GatherResult client_connection_set_ticket(ClientConnection *connection, const char *ticket);
 
-// The server has proved that it is still there.
+// The server has proved that it is still there. After a sleep only a pong does, since anything else
+// may have waited in the socket.
 void client_connection_hear(ClientConnection *connection);
+void client_connection_receive_pong(ClientConnection *connection, uint64_t sent_us,
+                                    uint64_t server_us);
+
+// Marks the connection for its end, and aims the next at the other world.
+void client_connection_transfer(ClientConnection *connection, const TransferMessage *transfer);
 
 // Starts to leave for good, once what was sent has arrived.
 void client_connection_leave(ClientConnection *connection);
@@ -94,5 +106,6 @@ void client_connection_leave(ClientConnection *connection);
 void client_connection_fail(ClientConnection *connection, const char *reason, const char *text);
 void client_connection_fail_for_memory(ClientConnection *connection);
 
-// Ends one that has failed, with GATHER_EVENT_DISCONNECTED, and waits to try again or closes.
+// Ends one that has failed, with GATHER_EVENT_DISCONNECTED, and waits to try again or closes. A
+// journey that has failed has no event: the client goes back.
 void client_connection_end(ClientConnection *connection, EventQueue *events);

@@ -52,17 +52,17 @@ static HandshakeStep read_acceptance(ClientHandshake *handshake, const uint8_t *
     return HANDSHAKE_GOING_ON;
 }
 
-static bool is_trusted(const ClientIdentity *identity, const uint8_t key[NOISE_KEY_SIZE]) {
-    for (size_t i = 0; i < identity->pin_count; i++) {
-        if (memcmp(identity->pins + i * NOISE_KEY_SIZE, key, NOISE_KEY_SIZE) == 0) {
+static bool is_trusted(Pins pins, const uint8_t key[NOISE_KEY_SIZE]) {
+    for (size_t i = 0; i < pins.count; i++) {
+        if (memcmp(pins.keys + i * NOISE_KEY_SIZE, key, NOISE_KEY_SIZE) == 0) {
             return true;
         }
     }
-    return identity->pin_count == 0;
+    return pins.count == 0;
 }
 
-static HandshakeStep read_proof(ClientHandshake *handshake, const ClientIdentity *identity,
-                                uint8_t *packet, size_t size, ConnectionFailure *failure) {
+static HandshakeStep read_proof(ClientHandshake *handshake, Pins pins, uint8_t *packet, size_t size,
+                                ConnectionFailure *failure) {
     const uint8_t *payload;
     size_t payload_size;
     if (!noise_read(&handshake->noise, packet, size, &payload, &payload_size)) {
@@ -74,7 +74,7 @@ static HandshakeStep read_proof(ClientHandshake *handshake, const ClientIdentity
     if (version != handshake->version) {
         return fail(failure, "protocol", "The server's greeting was changed on its way here.");
     }
-    if (!is_trusted(identity, handshake->noise.remote_identity)) {
+    if (!is_trusted(pins, handshake->noise.remote_identity)) {
         char key[2 * NOISE_KEY_SIZE + 1];
         sodium_bin2hex(key, sizeof key, handshake->noise.remote_identity, NOISE_KEY_SIZE);
         text_copy(failure->reason, sizeof failure->reason, "serverKey");
@@ -88,11 +88,11 @@ static HandshakeStep read_proof(ClientHandshake *handshake, const ClientIdentity
                                      : fail(failure, "protocol", "The server's key is a weak one.");
 }
 
-HandshakeStep client_handshake_receive(ClientHandshake *handshake, const ClientIdentity *identity,
-                                       uint8_t *packet, size_t size, ConnectionFailure *failure) {
+HandshakeStep client_handshake_receive(ClientHandshake *handshake, Pins pins, uint8_t *packet,
+                                       size_t size, ConnectionFailure *failure) {
     if (client_handshake_read_refusal(packet, size, failure)) {
         return HANDSHAKE_FAILED;
     }
     return handshake->version == 0 ? read_acceptance(handshake, packet, size, failure)
-                                   : read_proof(handshake, identity, packet, size, failure);
+                                   : read_proof(handshake, pins, packet, size, failure);
 }

@@ -11,9 +11,14 @@ enum {
 // Who the client is, and which servers it trusts.
 typedef struct {
     NoiseKeyPair keys;
-    uint8_t *pins; // end to end; with none, any server will do
+    uint8_t *pins; // for the server that the game named
     uint32_t pin_count;
 } ClientIdentity;
+
+typedef struct {
+    const uint8_t *keys; // end to end; with none, any server will do
+    uint32_t count;
+} Pins;
 
 typedef struct {
     NoiseHandshake noise;
@@ -38,8 +43,8 @@ void client_handshake_start(ClientHandshake *handshake, const ClientIdentity *id
                             const uint8_t ephemeral_secret[NOISE_KEY_SIZE]);
 
 // The server's key is checked against the pins before the reply that would name the client.
-HandshakeStep client_handshake_receive(ClientHandshake *handshake, const ClientIdentity *identity,
-                                       uint8_t *packet, size_t size, ConnectionFailure *failure);
+HandshakeStep client_handshake_receive(ClientHandshake *handshake, Pins pins, uint8_t *packet,
+                                       size_t size, ConnectionFailure *failure);
 
 // Whether the packet is a plain refusal. If so, it fills `failure`.
 bool client_handshake_read_refusal(const uint8_t *packet, size_t size, ConnectionFailure *failure);

@@ -26,6 +26,25 @@ static void handle_welcome(GatherClient *client, const WelcomeMessage *welcome) 
                                                      .text = welcome->name});
 }
 
+static void handle_transfer(GatherClient *client, const Message *message) {
+    if (client_connection_is_open(&client->connection)) {
+        GatherEvent event = {.type = GATHER_EVENT_TRANSFER, .text = message->transfer.world};
+        event_queue_push(&client->events, &event);
+        client_connection_transfer(&client->connection, &message->transfer);
+    }
+}
+
+static void report_turning_back(GatherClient *client) {
+    ConnectionFailure *why = &client->connection.turned_back;
+    if (why->reason[0]) {
+        event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_REFUSED,
+                                                         .request = message_name(MESSAGE_TRANSFER),
+                                                         .reason = why->reason,
+                                                         .text = why->text});
+        why->reason[0] = '\0';
+    }
+}
+
 static void handle_settings(GatherClient *client, const Message *message) {
     const ServerSettingsMessage *settings = &message->server_settings;
     GatherSession *session = &client->connection.session;
@@ -61,13 +80,14 @@ static void handle_synced(GatherClient *client, const Message *message) {
     client->connection.retries = 0;
     if (client->connection.session.state == GATHER_STATE_JOINED) {
         client->connection.session.state = GATHER_STATE_SYNCED;
+        report_turning_back(client);
         event_queue_push(&client->events, &(GatherEvent){.type = GATHER_EVENT_SYNCED});
     }
 }
 
 static void handle_clock_pong(GatherClient *client, const Message *message) {
-    server_clock_receive_pong(&client->connection.clock, gather_now_us(client),
-                              message->clock_pong.client_time_us, message->clock_pong.time_us);
+    client_connection_receive_pong(&client->connection, message->clock_pong.client_time_us,
+                                   message->clock_pong.time_us);
 }
 
 static void handle_lane_echo(GatherClient *client, const Message *message) {
@@ -223,6 +243,7 @@ typedef void MessageHandler(GatherClient *client, const Message *message);
 static MessageHandler *const HANDLERS[] = {
     [MESSAGE_SERVER_SETTINGS] = handle_settings,
     [MESSAGE_SYNCED] = handle_synced,
+    [MESSAGE_TRANSFER] = handle_transfer,
     [MESSAGE_PLACED] = handle_placed,
     [MESSAGE_CLOCK_PONG] = handle_clock_pong,
     [MESSAGE_LANE_ECHO] = handle_lane_echo,

@@ -2,8 +2,15 @@
 
 #include "libgather/core/client_limits.h"
 
+#include <stdlib.h>
+
 void server_clock_start(ServerClock *clock, uint64_t now_us, uint64_t server_us) {
     *clock = (ServerClock){.offset_us = server_us - now_us, .ping_due_us = now_us};
+}
+
+void server_clock_hurry(ServerClock *clock) {
+    clock->pings = 0;
+    clock->ping_due_us = 0;
 }
 
 bool server_clock_take_ping(ServerClock *clock, uint64_t now_us) {
@@ -22,6 +29,11 @@ void server_clock_receive_pong(ServerClock *clock, uint64_t now_us, uint64_t sen
     }
     clock->round_trip_us = now_us - sent_us;
     ServerClockSample best = {clock->round_trip_us, server_us + clock->round_trip_us / 2 - now_us};
+    // No delay explains it, so one clock has stood still, as ours may while the device sleeps.
+    int64_t step_us = llabs((int64_t)(best.offset_us - clock->offset_us));
+    if ((uint64_t)step_us > clock->round_trip_us + CLOCK_STEP_MIN_US) {
+        clock->sample_count = 0;
+    }
     clock->samples[clock->sample_count++ % SERVER_CLOCK_SAMPLES] = best;
     for (uint32_t i = 0; i < MIN_OF(clock->sample_count, SERVER_CLOCK_SAMPLES); i++) {
         if (clock->samples[i].round_trip_us < best.round_trip_us) {

@@ -25,6 +25,9 @@ typedef struct {
 // From the time in `welcome`, which serves until the first pong.
 void server_clock_start(ServerClock *clock, uint64_t now_us, uint64_t server_us);
 
+// Pings as often as at the start.
+void server_clock_hurry(ServerClock *clock);
+
 // Whether to send a ping now.
 bool server_clock_take_ping(ServerClock *clock, uint64_t now_us);
 

@@ -25,6 +25,10 @@ GatherResult gather_send_message(GatherClient *client, int64_t to, const char *t
     return client_send_message(client, &message);
 }
 
+GatherResult gather_travel_with(GatherClient *client, uint32_t player_id) {
+    return client_send_message(client, &(Message){MESSAGE_TRAVEL_WITH, .travel_with = {player_id}});
+}
+
 GatherResult gather_block(GatherClient *client, uint32_t player_id) {
     return client_send_message(client, &(Message){MESSAGE_BLOCK, .block = {player_id}});
 }

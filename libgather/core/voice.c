@@ -75,6 +75,7 @@ static void send_listen(GatherClient *client) {
 }
 
 void client_voice_start(GatherClient *client) {
+    client->voice.repeat_size = 0; // it was timed by another server's clock
     client_voice_set_state(&client->voice, false, false, "");
     if (client->voice.voices_max > 0) {
         send_listen(client);

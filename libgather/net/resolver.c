@@ -74,7 +74,9 @@ static ResolverState look_up(Resolver *resolver, int flags) {
         memcpy(&address, result->ai_addr, sizeof address);
         resolver->address = address_from_ipv4(&address.sin_addr, resolver->address.port);
     } else {
-        error_set(&resolver->error, "The host \"%s\" has no IPv4 address.", resolver->host);
+        error_set(&resolver->error,
+                  "The host \"%s\" has only an IPv6 address. The server needs IPv4.",
+                  resolver->host);
     }
     freeaddrinfo(results);
     return state;

@@ -8,7 +8,6 @@
 
 #include <sodium.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     READS_PER_POLL_MAX = 1024, // of each socket, so that a flood cannot hold up the game's frame
@@ -28,7 +27,6 @@ typedef struct {
     SteadyClock clock;
     size_t backlog;
     uint64_t bytes_received;
-    char server[];
 } UdpLink;
 
 static uint64_t link_now_us(void *context) {
@@ -47,10 +45,10 @@ static void link_drop(void *context) {
     link->out_of_memory = false;
 }
 
-static void link_connect(void *context) {
+static void link_connect(void *context, const char *address) {
     UdpLink *link = context;
     link_drop(link);
-    link->resolver = resolver_start(link->server);
+    link->resolver = resolver_start(address);
     link->out_of_memory = !link->resolver;
 }
 
@@ -227,12 +225,16 @@ static void link_service(void *context, GatherClient *client) {
     // ENet goes first, since its announcements give meaning to the entries on the lane.
     uint64_t received_before = link->bytes_received;
     service_enet(link);
-    if (link->lane != ENET_SOCKET_NULL) {
-        service_lane(link);
-    }
     uint64_t now_us = clock_monotonic_us();
     if (link->bytes_received != received_before) {
         watchdog_hear(&link->watchdog, now_us);
+    }
+    received_before = link->bytes_received;
+    if (link->lane != ENET_SOCKET_NULL) {
+        service_lane(link);
+    }
+    if (link->bytes_received != received_before) {
+        watchdog_hear_lane(&link->watchdog, now_us);
     }
     const char *failure = link->peer ? watchdog_failure(&link->watchdog, now_us) : NULL;
     if (link->out_of_memory) {
@@ -285,8 +287,7 @@ static void link_destroy(void *context) {
 }
 
 GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
-    size_t server_size = strlen(def->server) + 1;
-    UdpLink *udp = calloc(1, sizeof *udp + server_size);
+    UdpLink *udp = calloc(1, sizeof *udp);
     if (!udp) {
         return GATHER_ERROR_MEMORY;
     }
@@ -301,7 +302,6 @@ GatherResult udp_link_create(const GatherClientDef *def, ClientLink *link) {
         link_destroy(udp);
         return GATHER_ERROR_SYSTEM;
     }
-    memcpy(udp->server, def->server, server_size);
     udp->clock = client_enet_start_clock();
     *link = (ClientLink){.context = udp,
                          .now_us = link_now_us,

@@ -4,6 +4,11 @@ void watchdog_hear(ServerWatchdog *watchdog, uint64_t now_us) {
     *watchdog = (ServerWatchdog){.heard_us = now_us, .ping_due_us = now_us + WATCHDOG_SILENCE_US};
 }
 
+void watchdog_hear_lane(ServerWatchdog *watchdog, uint64_t now_us) {
+    watchdog->heard_us = now_us;
+    watchdog->refused = false;
+}
+
 void watchdog_write_ping(ServerWatchdog *watchdog, uint64_t now_us, uint64_t token,
                          uint8_t ping[PING_SIZE]) {
     // One token serves until it is answered, so that a long round trip counts too.

@@ -26,6 +26,9 @@ typedef struct {
 // Something came on the connection. This also starts the watchdog.
 void watchdog_hear(ServerWatchdog *watchdog, uint64_t now_us);
 
+// The lane follows a router's new port, and ENet does not. So this shows only that the server runs.
+void watchdog_hear_lane(ServerWatchdog *watchdog, uint64_t now_us);
+
 // Writes the ping that `ping_due_us` asks for. Nobody else must be able to guess `token`.
 void watchdog_write_ping(ServerWatchdog *watchdog, uint64_t now_us, uint64_t token,
                          uint8_t ping[PING_SIZE]);

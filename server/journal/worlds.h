@@ -10,12 +10,11 @@
 // once, and together with the rest of their batch.
 #pragma once
 
+#include "protocol/limits.h"
 #include "protocol/noise.h"
 #include "server/journal/journal.h"
 
 enum {
-    WORLD_NAME_LENGTH_MAX = 32,
-    WORLD_ADDRESS_LENGTH_MAX = 271,
     WORLD_MESSAGE_KIND_LENGTH_MAX = 23,
     WORLD_MESSAGE_BODY_LENGTH_MAX = 4095,
     WORLD_LEASE_S = 10

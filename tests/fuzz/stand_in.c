@@ -11,7 +11,8 @@ static uint64_t link_now_us(void *context) {
     return ((StandIn *)context)->now_us;
 }
 
-static void link_connect(void *context) {
+static void link_connect(void *context, const char *address) {
+    (void)address;
     ((StandIn *)context)->connecting = true;
 }
 

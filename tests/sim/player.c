@@ -8,7 +8,8 @@
 
 static uint64_t link_now_us(void *context) {
     // Its own clock, which has nothing to do with the server's.
-    return ((SimPlayer *)context)->sim->network.now_us + 1000 * US_PER_S;
+    const SimPlayer *player = context;
+    return player->sim->network.now_us + 1000 * US_PER_S - player->clock_lost_us;
 }
 
 static void link_drop(void *context) {
@@ -19,7 +20,8 @@ static void link_drop(void *context) {
     }
 }
 
-static void link_connect(void *context) {
+static void link_connect(void *context, const char *address) {
+    (void)address;
     SimPlayer *player = context;
     link_drop(player);
     player->address.port++;

@@ -19,6 +19,7 @@ struct SimPlayer {
     SimWire *wire;
     uint64_t due_us;
     uint64_t stalled_until_us; // the game does not poll before this
+    uint64_t clock_lost_us;    // of sleeps that its clock did not count
     ARRAY(SimHeard *) heard;
     // If set, this takes each event in place of `heard`.
     void (*listen)(SimPlayer *player, const GatherEvent *event);
