@@ -5,6 +5,8 @@
 #define IMMEDIATE_PER_WINDOW_MAX 2000
 #define BURST_WAIT_PER_PLAYER_US 100
 
+#define STRETCH_MAX_US (45 * US_PER_MS)
+
 #define SHARE_MIN 0.02f
 #define SHARE_CUT 0.85f
 #define SHARE_GROWTH 0.02f
@@ -18,6 +20,7 @@ void load_set_time(Load *load, uint64_t now_us) {
         load->share = MAX_OF(load->share * SHARE_CUT, SHARE_MIN);
     } else {
         load->share = MIN_OF(load->share + SHARE_GROWTH * (float)windows, 1.0f);
+        load->is_capped &= load->share < 1;
     }
     load->was_busy = windows == 1 && load->offered > IMMEDIATE_PER_WINDOW_MAX;
     load->offered = 0;
@@ -38,6 +41,7 @@ void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_
     if (cap_kbit_per_s > 0) {
         uint64_t cost_us = (bytes * 8 * US_PER_MS + cap_kbit_per_s - 1) / cap_kbit_per_s;
         rate_charge(&load->cap, cost_us, now_us);
+        load->is_capped |= load_ready_us(load) > now_us;
     }
 }
 
@@ -59,7 +63,14 @@ uint64_t load_ready_us(const Load *load) {
     return rate_within_credit_us(&load->cap, FRAME_US);
 }
 
+uint64_t load_stretch_us(const Load *load, uint64_t late_us) {
+    return load->is_capped ? 0 : MIN_OF(late_us, STRETCH_MAX_US);
+}
+
 float load_scale(const Load *load, float bytes_per_s) {
-    float least = MIN_OF(bytes_per_s, OVERLOAD_BUDGET_MIN_KBIT_PER_S * BYTES_PER_S_PER_KBIT);
+    float for_all =
+        load->is_capped ? 0 : (float)load->player_count * OVERLOAD_KBIT_PER_S_PER_PLAYER;
+    float least_kbit_per_s = MAX_OF(for_all, OVERLOAD_BUDGET_MIN_KBIT_PER_S);
+    float least = MIN_OF(bytes_per_s, least_kbit_per_s * BYTES_PER_S_PER_KBIT);
     return MAX_OF(bytes_per_s * load->share, least);
 }

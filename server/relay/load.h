@@ -13,9 +13,11 @@
 #define LOAD_WINDOW_US (100 * US_PER_MS)
 
 // The server is overloaded when no burst in a window was less late than this. Budgets then shrink,
-// but not below what the nearest bodies need.
+// but not below what the nearest bodies need. For lack of time they also leave each player in a
+// crowd the slowest rate, since an entry costs far less time than a burst does.
 #define LATE_US (3 * US_PER_MS)
 #define OVERLOAD_BUDGET_MIN_KBIT_PER_S 500
+#define OVERLOAD_KBIT_PER_S_PER_PLAYER 0.65f
 
 // Start with {.share = 1}.
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     bool has_sent;
     float share; // of its budget that each receiver gets
     Rate cap;
+    bool is_capped; // since budgets were last whole, the cap has held a burst back
 } Load;
 
 void load_set_time(Load *load, uint64_t now_us);
@@ -37,11 +40,19 @@ void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_
 // Whether poses wait for a burst at all.
 bool load_is_busy(const Load *load);
 
+// Whether bursts have lately been late.
+static inline bool load_is_behind(const Load *load) {
+    return load->share < 1;
+}
+
 // When a receiver's next burst may leave. Receivers are spread evenly over the wait.
 uint64_t load_next_burst_us(const Load *load, uint16_t slot, uint64_t now_us);
 
 // The earliest time at which the cap allows another burst.
 uint64_t load_ready_us(const Load *load);
+
+// How much more of their budget's time a burst may spend, for being so late.
+uint64_t load_stretch_us(const Load *load, uint64_t late_us);
 
 // What is left of a receiver's budget.
 float load_scale(const Load *load, float bytes_per_s);

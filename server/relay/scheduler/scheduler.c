@@ -6,7 +6,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#define FRAME_S ((float)FRAME_US / US_PER_S)
 #define RECORD_SHARE 0.93f // of a budget; the rest goes on headers, tags and padding
 #define STREAM_RATE_MEMORY_S 0.25f
 
@@ -117,7 +116,7 @@ bool scheduler_receive(Scheduler *scheduler, uint16_t slot, const Record *record
 
 void scheduler_note_delay(Scheduler *scheduler, uint16_t slot, DelaySample delay) {
     // While the server is behind, the queue is in its own socket and not on the link.
-    if (scheduler->context->load.share < 1) {
+    if (load_is_behind(&scheduler->context->load)) {
         return;
     }
     budget_take_delay(&scheduler->downlinks[slot].budget, delay,
@@ -181,17 +180,19 @@ static void send_burst(Scheduler *scheduler, uint16_t slot, const Burst *burst) 
     scheduler->bytes_sent += size;
 }
 
-static void take_turn(Scheduler *scheduler, uint16_t slot) {
+static void take_turn(Scheduler *scheduler, uint16_t slot, uint64_t late_us) {
     const RelayContext *context = scheduler->context;
     Downlink *downlink = &scheduler->downlinks[slot];
     RelayLink link = context_link(context, slot);
     float rate = allowed_bytes_per_s(scheduler, downlink);
     rate /= link.reliable_backlog > RELIABLE_BACKLOG_LARGE ? 2 : 1;
 
-    // Credit beyond a frame's is lost, so a pause is not followed by a flood.
+    // Credit beyond a frame's is lost, so a pause is not followed by a flood. But a server that is
+    // short of time saves most by sending the same in fewer bursts.
     uint64_t elapsed_us = context->now_us - downlink->last_turn_us;
     float earned = rate * (float)elapsed_us / US_PER_S;
-    float credit_max = rate * FRAME_S + (float)(link.datagram_size_max + IP_AND_UDP_SIZE);
+    float span_s = (float)(FRAME_US + load_stretch_us(&context->load, late_us)) / US_PER_S;
+    float credit_max = rate * span_s + (float)(link.datagram_size_max + IP_AND_UDP_SIZE);
     downlink->credit_bytes = MIN_OF(downlink->credit_bytes + earned, credit_max);
     downlink->last_turn_us = context->now_us;
 
@@ -247,7 +248,7 @@ void scheduler_send_due(Scheduler *scheduler) {
         }
         if (load_ready_us(load) <= now_us) {
             load_count_burst(load, now_us - due[i].due_us);
-            take_turn(scheduler, due[i].slot);
+            take_turn(scheduler, due[i].slot, now_us - due[i].due_us);
         } else {
             timers_set(&scheduler->turns, due[i].slot, due[i].due_us);
         }

@@ -1,9 +1,5 @@
 #include "server/relay/streams/poses/entry_cache.h"
 
-#include "base/prefetch.h"
-
-#define USUAL_FRAME_SIZE offsetof(PoseFrame, channels[POSE_CHANNEL_LEFT_FINGERS])
-
 void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey key,
                         CachedEntry *entry) {
     EntryChoice choice = entry_choice(key);
@@ -13,9 +9,6 @@ void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey 
         baseline.frame = sender_frame(senders, choice.slot, choice.number - baseline.age,
                                       POSE_BASELINE_AGE_MAX_MS);
     }
-    // Both have left the processor's cache, and are fetched together.
-    prefetch_bytes(frame, USUAL_FRAME_SIZE);
-    prefetch_bytes(baseline.frame ? baseline.frame : frame, USUAL_FRAME_SIZE);
     // An entry that begins near the end of the ring runs on into the room after it.
     uint8_t *bytes = cache->bytes + cache->written % ENTRY_CACHE_SIZE;
     entry->key = key;

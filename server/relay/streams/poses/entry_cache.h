@@ -2,6 +2,7 @@
 // crowd is sent millions a second, and few of them differ.
 #pragma once
 
+#include "base/prefetch.h"
 #include "server/relay/scheduler/burst.h"
 #include "server/relay/streams/poses/sender.h"
 
@@ -62,6 +63,19 @@ static inline const CachedEntry *entry_cache_get(EntryCache *cache, const PoseSe
         entry_cache_encode(cache, senders, key, entry);
     }
     return entry;
+}
+
+// A hint: entry_cache_get will soon be called. The entry's place should have been fetched by now.
+static inline void entry_cache_prefetch(EntryCache *cache, const PoseSenders *senders,
+                                        EntryKey key) {
+    const CachedEntry *entry = entry_cache_place(cache, key);
+    if (entry->key == key) {
+        prefetch_bytes(cache->bytes + entry->position % ENTRY_CACHE_SIZE, BURST_SLACK);
+    } else {
+        EntryChoice choice = entry_choice(key);
+        sender_prefetch_frame(senders, choice.slot, choice.number);
+        sender_prefetch_frame(senders, choice.slot, choice.number - choice.baseline_age);
+    }
 }
 
 // They may be read BURST_SLACK past their end.

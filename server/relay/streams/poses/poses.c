@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "server/relay/scheduler/scheduler.h"
-#include "server/relay/streams/poses/receiver.h"
+#include "server/relay/streams/poses/filling.h"
 
 #include <stdlib.h>
 
@@ -21,8 +21,7 @@ struct Poses {
     RelayContext *context;
     const Interest *interest;
     Scheduler *scheduler;
-    PoseSenders senders;
-    EntryCache cache;
+    EntrySources sources;
     PoseReceiver *receivers[SLOT_SET_SIZE];
     Timers catch_ups; // of receivers who are owed states, or may have missed entries
 };
@@ -32,7 +31,7 @@ static void *create(const StreamDef *def) {
     poses->context = def->context;
     poses->interest = def->interest;
     poses->scheduler = def->scheduler;
-    senders_init(&poses->senders, def->context, def->interest);
+    senders_init(&poses->sources.senders, def->context, def->interest);
     return poses;
 }
 
@@ -41,19 +40,20 @@ static void destroy(void *stream) {
     for (size_t slot = 0; slot < COUNT_OF(poses->receivers); slot++) {
         receiver_destroy(poses->receivers[slot]);
     }
-    senders_free(&poses->senders);
+    sweeps_free(&poses->sources.sweeps);
+    senders_free(&poses->sources.senders);
     free(poses);
 }
 
 static void join(void *stream, uint16_t slot) {
     Poses *poses = stream;
-    sender_join(&poses->senders, slot);
+    sender_join(&poses->sources.senders, slot);
     poses->receivers[slot] = receiver_create(slot, poses->interest->sets[slot]);
 }
 
 static void leave(void *stream, uint16_t slot) {
     Poses *poses = stream;
-    sender_leave(&poses->senders, slot);
+    sender_leave(&poses->sources.senders, slot);
     timers_cancel(&poses->catch_ups, slot);
     receiver_destroy(poses->receivers[slot]);
     poses->receivers[slot] = NULL;
@@ -61,7 +61,7 @@ static void leave(void *stream, uint16_t slot) {
 
 static void moved(void *stream, uint16_t slot, bool jumped) {
     Poses *poses = stream;
-    sender_moved(&poses->senders, slot, jumped);
+    sender_moved(&poses->sources.senders, slot, jumped);
     if (jumped) {
         priority_expire(&poses->receivers[slot]->priority, 0);
     }
@@ -71,7 +71,7 @@ static void rules_changed(void *stream) {
     Poses *poses = stream;
     if (poses->context->rules.use_legacy_hand_pose) {
         for (uint16_t slot = 0; slot_set_next(&poses->interest->grid.members, &slot); slot++) {
-            sender_stop_body(&poses->senders, slot);
+            sender_stop_body(&poses->sources.senders, slot);
         }
     }
 }
@@ -86,14 +86,14 @@ static void interest_changed(void *stream, InterestChange change, uint16_t viewe
         slot_set_remove(&receiver->fresh, subject);
         return;
     }
-    priority_notice(&receiver->priority, &poses->senders, viewer, subject);
+    priority_notice(&receiver->priority, &poses->sources.senders, viewer, subject);
     slot_set_add(&receiver->unconfirmed, subject);
     receiver->was_link_clear = false;
     receiver->resend_us = MIN_OF(receiver->resend_us, poses->context->now_us + RESEND_WAIT_US);
     timers_set(&poses->catch_ups, viewer, receiver->resend_us);
     if (change == INTEREST_ENTERED) {
-        receiver_meet(receiver, &poses->senders, subject);
-        PoseState state = sender_state(&poses->senders, subject);
+        receiver_meet(receiver, &poses->sources.senders, subject);
+        PoseState state = sender_state(&poses->sources.senders, subject);
         if (state.lost || state.has_hands) {
             slot_set_add(&receiver->state_owed, subject);
             timers_set(&poses->catch_ups, viewer, poses->context->now_us);
@@ -112,9 +112,10 @@ static void owe_state(Poses *poses, uint16_t subject) {
 
 // Wakes the viewers of everyone who changed.
 static void publish(Poses *poses) {
-    PoseSenders *senders = &poses->senders;
+    PoseSenders *senders = &poses->sources.senders;
     for (uint16_t slot = 0; slot_set_next(&senders->changed, &slot); slot++) {
         slot_set_remove(&senders->changed, slot);
+        sweeps_check_picks(&poses->sources.sweeps, senders, slot);
         if (slot_set_has(&senders->state_changed, slot)) {
             slot_set_remove(&senders->state_changed, slot);
             owe_state(poses, slot);
@@ -131,10 +132,11 @@ static void publish(Poses *poses) {
 // themselves. The others' entries are sent again until the announcements have surely arrived.
 static void resend_unconfirmed(Poses *poses, PoseReceiver *receiver) {
     uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_except(&receiver->unconfirmed, &poses->senders.streaming, slots);
+    size_t count =
+        slot_set_list_except(&receiver->unconfirmed, &poses->sources.senders.streaming, slots);
     bool is_clear = !context_link(poses->context, receiver->slot).has_reliable_unsent;
     for (size_t i = 0; i < count; i++) {
-        if (receiver_owe_again(receiver, &poses->senders, slots[i])) {
+        if (receiver_owe_again(receiver, &poses->sources.senders, slots[i])) {
             scheduler_wake(poses->scheduler, receiver->slot);
         }
         if (is_clear) {
@@ -175,7 +177,7 @@ static size_t catch_up(Poses *poses, PoseReceiver *receiver) {
     for (uint16_t slot = 0; slot_set_next(&receiver->state_owed, &slot); slot++, count++) {
         uint8_t record[STATE_RECORD_SIZE_MAX];
         Stream stream = stream_writer(record, sizeof record);
-        PoseState state = sender_state(&poses->senders, slot);
+        PoseState state = sender_state(&poses->sources.senders, slot);
         pose_state_write(&stream, &state);
         context->callbacks.send_reliable(context->callbacks.context, receiver->slot, slot, record,
                                          stream.at);
@@ -186,20 +188,21 @@ static size_t catch_up(Poses *poses, PoseReceiver *receiver) {
 
 static uint64_t update(void *stream) {
     Poses *poses = stream;
-    senders_update(&poses->senders);
+    senders_update(&poses->sources.senders);
     publish(poses);
     Timer due;
     size_t done = 0;
     while (done < SLICE_STATES && timers_take(&poses->catch_ups, poses->context->now_us, &due)) {
         done += 1 + catch_up(poses, poses->receivers[due.slot]);
     }
-    return MIN_OF(timers_next_us(&poses->senders.timers), timers_next_us(&poses->catch_ups));
+    return MIN_OF(timers_next_us(&poses->sources.senders.timers),
+                  timers_next_us(&poses->catch_ups));
 }
 
 static bool receive(void *stream, uint16_t slot, const Record *record) {
     Poses *poses = stream;
     if (record->type != POSE_RECORD_FOLLOW && record->type != POSE_RECORD_ACK) {
-        return sender_receive(&poses->senders, slot, record);
+        return sender_receive(&poses->sources.senders, slot, record);
     }
     PoseReceiver *receiver = poses->receivers[slot];
     PoseRequest request;
@@ -217,7 +220,7 @@ static bool fill(void *stream, const StreamTurn *turn, Burst *burst) {
     PoseReceiver *receiver = poses->receivers[turn->slot];
     apply_ack(poses, receiver);
     uint64_t loss_check_us = receiver->loss_check_us;
-    bool is_done = receiver_fill(receiver, &poses->senders, &poses->cache, turn, burst);
+    bool is_done = filling_fill(receiver, &poses->sources, turn, burst);
     if (receiver->loss_check_us < loss_check_us) {
         timers_set(&poses->catch_ups, turn->slot, receiver->loss_check_us);
     }
@@ -226,7 +229,7 @@ static bool fill(void *stream, const StreamTurn *turn, Burst *burst) {
 
 static void prefetch(const void *stream, uint16_t slot, int turns_ahead) {
     const Poses *poses = stream;
-    receiver_prefetch(poses->receivers[slot], turns_ahead);
+    filling_prefetch(poses->receivers[slot], turns_ahead);
 }
 
 const StreamKind POSE_STREAM = {
@@ -247,20 +250,20 @@ const StreamKind POSE_STREAM = {
 };
 
 void poses_prefetch_sender(const Poses *poses, uint16_t slot) {
-    sender_prefetch(&poses->senders, slot);
+    sender_prefetch(&poses->sources.senders, slot);
     __builtin_prefetch(poses->receivers[slot]); // for the acknowledgement that comes with it
 }
 
 bool poses_reach(const Poses *poses, uint16_t slot, Reach *reach) {
-    return sender_reach(&poses->senders, slot, reach);
+    return sender_reach(&poses->sources.senders, slot, reach);
 }
 
 RelayCounters poses_totals(const Poses *poses) {
-    return poses->senders.totals;
+    return poses->sources.senders.totals;
 }
 
 RelayPlayerStatus poses_status(const Poses *poses, uint16_t slot) {
-    RelayPlayerStatus status = sender_status(&poses->senders, slot);
+    RelayPlayerStatus status = sender_status(&poses->sources.senders, slot);
     status.counters.poses_delivered = poses->receivers[slot]->poses_delivered;
     return status;
 }

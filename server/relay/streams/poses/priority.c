@@ -11,24 +11,21 @@
 #define REORDER_WAIT_US (140 * US_PER_MS)
 
 #define FULL_HZ 30.3f
-#define FAR_HZ_MIN 2.2f
 #define ALL_SHARE_MAX 0.85f // of a budget; past it, a lively moment would delay the near
 #define NEAR_SHARE_MAX 0.8f // of a budget, so that nobody starves
 #define FAR_SHARE 0.8f      // of what the near leave, once there is room for a middle ring
 
+// A receiver that changes its rate or its levels wants entries of its own for a lap. So it does
+// better than it has done only if that costs no more than this much of what it has to spend.
+#define IMPROVEMENT_SHARE_MAX 0.94f
+
 enum {
     // How many get the full rate, budget allowing.
     NEAR_MIN = 12,
-    NEAR_MAX = 24,
+    NEAR_MAX = 32,
     COARSENING_MAX = 7,
     // Among more than this, a middle ring would add little rate and double the encoding.
     MIDDLE_CROWD_MAX = 600,
-
-    // The far's rate comes in steps, so that the receivers in one crowd have the same, and sweep
-    // together. Step 0 is FAR_HZ_MIN.
-    STEPS_PER_DOUBLING = 4,
-    STEP_MIN = -32,
-    STEP_MAX = 15,
 
     SIZE_SAMPLE_WEIGHT_MIN = 40
 };
@@ -107,22 +104,13 @@ static void learn_sizes(SizeEstimate *sizes) {
     sizes->bytes = sizes->weight = 0;
 }
 
-static float swept_cost(const Ranking *ranking, float hz) {
-    const PosePriority *priority = ranking->priority;
-    return modelled_bytes(&ranking->swept, priority->coarsening, hz) * priority->swept_sizes.factor;
+static float swept_cost(const Ranking *ranking, unsigned coarsening, unsigned rate) {
+    return modelled_bytes(&ranking->swept, coarsening, sweep_hz(rate)) *
+           ranking->priority->swept_sizes.factor;
 }
 
 static float near_cost(const Ranking *ranking) {
     return ranking->near_bytes * ranking->priority->near_sizes.factor;
-}
-
-static float hz_at(int step) {
-    return FAR_HZ_MIN * exp2f((float)step / STEPS_PER_DOUBLING);
-}
-
-// Each rate in use has entries of its own encoded, so the faster ones lie further apart.
-static int step_after(int step) {
-    return step + (step > 0 ? 2 : 1);
 }
 
 // --- Who is nearest ---
@@ -210,7 +198,8 @@ static void add_near(Ranking *ranking, uint32_t streams_max, float bytes_per_s) 
         bool is_followed = priority->near_count < priority->followed_count;
         unsigned level = pose_level_at(distance_to(ranking, slot));
         float weight = ranking->senders->summaries[slot].weight;
-        float bytes = weight * modelled_size(is_followed ? 1 : level, 0) * FULL_HZ;
+        float bytes =
+            weight * modelled_size(priority_near_level(priority, level, is_followed), 0) * FULL_HZ;
         bool fits = (ranking->near_bytes + bytes) * priority->near_sizes.factor <= bytes_per_s;
         if (!is_followed && ranking->near_streams > 0 &&
             (!fits || ranking->near_streams >= streams_max)) {
@@ -223,11 +212,12 @@ static void add_near(Ranking *ranking, uint32_t streams_max, float bytes_per_s) 
     }
 }
 
-// The middle are as many as can have twice the far's rate for `bytes_per_s` more: whole levels, the
+// The middle are as many as can have the faster sweep for `bytes_per_s` more: whole levels, the
 // nearest first, and then part of one. So a budget that creeps up is used as it does, with no jump.
-static void add_middle(const Ranking *ranking, float far_hz, float bytes_per_s) {
+static void add_middle(const Ranking *ranking, float bytes_per_s) {
     PosePriority *priority = ranking->priority;
-    float middle_hz = fminf(2 * far_hz, FULL_HZ);
+    float far_hz = sweep_hz(priority->far_rate);
+    float middle_hz = sweep_hz(priority_middle_rate(priority->far_rate));
     unsigned last = 0;
     float extra = 0; // for each unit of weight at that level
     for (; last <= POSE_LEVEL_MAX; last++) {
@@ -251,34 +241,45 @@ static void add_middle(const Ranking *ranking, float far_hz, float bytes_per_s) 
     }
 }
 
+static void choose_sweep(const Ranking *ranking, float bytes_per_s, float far_share) {
+    PosePriority *priority = ranking->priority;
+    unsigned coarsening = 0;
+    for (; coarsening < COARSENING_MAX; coarsening++) {
+        float share = coarsening < priority->coarsening ? IMPROVEMENT_SHARE_MAX : 1;
+        if (swept_cost(ranking, coarsening, 0) <= bytes_per_s * share) {
+            break;
+        }
+    }
+    unsigned rate = 0;
+    for (; coarsening == 0 && rate + 2 < SWEEP_RATES; rate++) {
+        float share = rate + 1 > priority->far_rate ? IMPROVEMENT_SHARE_MAX : 1;
+        if (swept_cost(ranking, 0, rate + 1) > bytes_per_s * share * far_share) {
+            break;
+        }
+    }
+    priority->coarsening = coarsening;
+    priority->far_rate = rate;
+}
+
 // In order of need: the nearest few, the far's least rate, their accuracy, more of the near, and
 // then more rate for all.
 static void share_out(Ranking *ranking, float bytes_per_s) {
     PosePriority *priority = ranking->priority;
     find_nearest(ranking);
     add_near(ranking, NEAR_MIN, bytes_per_s * NEAR_SHARE_MAX);
-    add_near(ranking, NEAR_MAX,
-             fminf(bytes_per_s - swept_cost(ranking, hz_at(1)), bytes_per_s / 2));
+    add_near(
+        ranking, NEAR_MAX,
+        fminf(bytes_per_s * IMPROVEMENT_SHARE_MAX - swept_cost(ranking, 0, 0), bytes_per_s / 2));
     mark_near(priority);
 
     float left = bytes_per_s - fminf(near_cost(ranking), bytes_per_s * NEAR_SHARE_MAX);
-    while (priority->coarsening < COARSENING_MAX && swept_cost(ranking, FAR_HZ_MIN) > left) {
-        priority->coarsening++;
-    }
-    int step = 0;
-    while (step > STEP_MIN && swept_cost(ranking, hz_at(step)) > left) {
-        step--;
-    }
-    while (priority->coarsening == 0 && step < STEP_MAX &&
-           swept_cost(ranking, hz_at(step_after(step))) <= left * (step > 0 ? FAR_SHARE : 1)) {
-        step = step_after(step);
-    }
-    float far_hz = hz_at(step);
-    priority->lap_us = (uint32_t)(US_PER_S / far_hz);
+    bool may_have_middle = ranking->sets->sees_count <= MIDDLE_CROWD_MAX;
+    choose_sweep(ranking, left, may_have_middle ? FAR_SHARE : 1);
     priority->middle = (SlotSet){0};
-    if (priority->coarsening == 0 && ranking->sets->sees_count <= MIDDLE_CROWD_MAX) {
-        add_middle(ranking, far_hz, left - swept_cost(ranking, far_hz));
+    if (priority->coarsening == 0 && may_have_middle) {
+        add_middle(ranking, left - swept_cost(ranking, 0, priority->far_rate));
     }
+    float far_hz = sweep_hz(priority->far_rate);
     priority->near_sizes.modelled = ranking->near_bytes / FULL_HZ / fmaxf(ranking->near_weight, 1);
     priority->swept_sizes.modelled = modelled_bytes(&ranking->swept, priority->coarsening, far_hz) /
                                      far_hz / fmaxf(total_weight(&ranking->swept), 1);
@@ -291,7 +292,7 @@ static void rank(Ranking *ranking, float bytes_per_s) {
     learn_sizes(&priority->swept_sizes);
     find_followed(ranking);
     priority->ranked_count = priority->followed_count;
-    priority->near_count = priority->lap_us = priority->coarsening = 0;
+    priority->near_count = 0;
     priority->expires_us = senders->context->now_us + RANK_WAIT_US;
 
     uint16_t slots[SLOT_SET_SIZE];
@@ -305,7 +306,8 @@ static void rank(Ranking *ranking, float bytes_per_s) {
         ranking->swept.at[level] = (float)weights[level];
     }
     float all_bytes = modelled_bytes(&ranking->swept, 0, FULL_HZ);
-    if (all_bytes * priority->near_sizes.factor <= bytes_per_s * ALL_SHARE_MAX) {
+    priority->has_rings = all_bytes * priority->near_sizes.factor > bytes_per_s * ALL_SHARE_MAX;
+    if (!priority->has_rings) {
         priority->near_sizes.modelled =
             all_bytes / FULL_HZ / fmaxf(total_weight(&ranking->swept), 1);
         return;

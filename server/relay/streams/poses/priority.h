@@ -1,15 +1,17 @@
 // Shares a receiver's budget among its senders, by how large their errors would look.
 //
 // While all fit, all come at the full rate. Otherwise they fall in three rings: the near come at
-// the full rate, the far once in each lap of a sweep, and the middle twice. Accuracy follows
-// distance, and is given up only to keep the far from slowing below FAR_HZ_MIN. Ranking the senders
+// the full rate, the far with one of the sweeps, and the middle with a faster one. Accuracy follows
+// distance, and is given up only to keep the far up with the slowest sweep. Ranking the senders
 // costs far more than a burst does, so the result stands for many bursts.
 #pragma once
 
-#include "server/relay/streams/poses/sender.h"
+#include "server/relay/streams/poses/sweep.h"
 
 enum {
-    RANKED_MAX = 48 // the senders that a receiver tells apart by distance
+    RANKED_MAX = 48, // the senders that a receiver tells apart by distance
+    FINE_LEVEL = 1,  // within 3 mm
+    CLOSE_LEVEL_MAX = 4
 };
 
 // How large entries turn out, next to what the model of their sizes says.
@@ -24,18 +26,19 @@ typedef struct {
 typedef struct {
     uint64_t expires_us;
     uint64_t reorder_us;
-    uint32_t lap_us;     // of the far; 0 while all fit
+    bool has_rings;      // or else all fit
+    uint32_t far_rate;   // of their sweep
     uint32_t coarsening; // levels to add for those who are not near
     SizeEstimate near_sizes;
     SizeEstimate swept_sizes;
-    SlotSet near;
-    SlotSet middle; // a sender in both counts as near
-
     uint32_t followed_count; // the first of the ranked
     uint32_t near_count;     // with them
     uint32_t ranked_count;
     float ranked_within; // a squared distance that held the ranked last time, or 0
     uint16_t ranked[POSE_FOLLOWS_MAX + RANKED_MAX];
+
+    SlotSet near;
+    SlotSet middle; // a sender in both counts as near
     PoseFollow follow;
 } PosePriority;
 
@@ -60,6 +63,20 @@ static inline bool priority_is_followed(const PosePriority *priority, uint16_t s
         }
     }
     return false;
+}
+
+// The level of someone near, from the one that their distance calls for. In a throng all who are
+// close by come at one fine level, so that their viewers share entries.
+static inline unsigned priority_near_level(const PosePriority *priority, unsigned level,
+                                           bool is_followed) {
+    if (priority->has_rings && level <= CLOSE_LEVEL_MAX) {
+        return FINE_LEVEL;
+    }
+    return is_followed ? MIN_OF(level, FINE_LEVEL) : level;
+}
+
+static inline unsigned priority_middle_rate(unsigned far_rate) {
+    return MIN_OF(far_rate + 2, SWEEP_RATES - 1U);
 }
 
 static inline unsigned priority_coarsen(unsigned level, unsigned coarsening) {

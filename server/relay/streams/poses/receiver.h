@@ -1,22 +1,18 @@
-// A player as a receiver of poses: which frames they have, and the entries of each burst.
+// A player as a receiver of poses: which frames they have, and which are on their way.
 //
-// The work is in proportion to what is sent, not to the crowd. Nothing is queued: for each sender a
-// receiver only remembers the last frame that it was sent, and the last that it acknowledged.
+// Nothing is queued: for each sender a receiver only remembers the last frame that it was sent, and
+// the last that it acknowledged.
 #pragma once
 
 #include "server/relay/scheduler/budget.h"
-#include "server/relay/streams/poses/entry_cache.h"
+#include "server/relay/streams/poses/frame_ref.h"
 #include "server/relay/streams/poses/priority.h"
-#include "server/relay/streams/stream_kind.h"
 
 enum {
     BLOCKS_IN_FLIGHT_MAX = 256,
-    // A sender who is sent no entries is told this often, in frames, which the server has.
-    UNACKNOWLEDGED_MAX = 8
+    PAIRS_STEP = 128, // their count is a multiple of this
+    LOG_RUN_MAX = 32
 };
-
-// The low 11 bits of a frame's number, a flag, and 4 bits of level. A crowd has a million pairs.
-typedef uint16_t FrameRef;
 
 typedef struct {
     FrameRef sent;     // its flag: it must be sent again
@@ -25,7 +21,7 @@ typedef struct {
 
 typedef struct {
     uint16_t slot;
-    FrameRef frame; // with its flag set, ready to be a baseline
+    FrameRef frame; // its flag: once acknowledged, it is to be the baseline
 } SentEntry;
 
 typedef struct {
@@ -58,6 +54,7 @@ typedef struct {
     uint16_t round_trip_ms;
     uint16_t log_end;
     uint16_t log_size; // a power of two
+    uint16_t log_peak; // the most entries in it of late
     uint16_t pair_count;
     uint8_t timeouts; // since the last acknowledgement
     const InterestSets *sets;
@@ -94,7 +91,26 @@ bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay);
 // Call it at `loss_check_us`. Returns whether entries were lost that no newer one replaces.
 bool receiver_check_losses(PoseReceiver *receiver, const RelayContext *context);
 
-// Returns whether the receiver is then known to be owed nothing.
-bool receiver_fill(PoseReceiver *receiver, PoseSenders *senders, EntryCache *cache,
-                   const StreamTurn *turn, Burst *burst);
-void receiver_prefetch(const PoseReceiver *receiver, int turns_ahead);
+// Makes room in the log for a block's entries. Returns whether an entry is now owed because of it.
+bool receiver_begin_block(PoseReceiver *receiver);
+
+// The last `count` entries of the log have been sent as a block. Returns its number.
+uint16_t receiver_end_block(PoseReceiver *receiver, uint8_t count, const RelayContext *context);
+
+// Up to LOG_RUN_MAX entries may be written from here on, as if the log were no ring.
+static inline SentEntry *receiver_logged_at(const PoseReceiver *receiver, unsigned position) {
+    return &receiver->log[position & (receiver->log_size - 1U)];
+}
+
+// Adds so many, that were written like that at `log_end`.
+static inline void receiver_log_run(PoseReceiver *receiver, unsigned count) {
+    unsigned end = (receiver->log_end & (receiver->log_size - 1U)) + count;
+    if (end > receiver->log_size) {
+        memcpy(receiver->log, receiver->log + receiver->log_size,
+               (end - receiver->log_size) * sizeof *receiver->log);
+    }
+    receiver->log_end += (uint16_t)count;
+}
+
+// A hint: the receiver's turn is next.
+void receiver_prefetch_log(const PoseReceiver *receiver);

@@ -29,7 +29,7 @@
 #define REST_INTERVAL_US (250 * US_PER_MS)
 
 // Frames that arrive together are each worth sending for this long.
-#define RECENT_MS 60
+#define RECENT_MS 90
 
 #define SILENCE_US (POSE_SILENCE_MS * US_PER_MS)
 
@@ -442,6 +442,12 @@ void sender_prefetch(const PoseSenders *senders, uint16_t slot) {
     if (senders->by_slot[slot]) {
         prefetch_bytes(senders->by_slot[slot], offsetof(PoseSender, counters.poses_delivered));
     }
+}
+
+void sender_prefetch_frame(const PoseSenders *senders, uint16_t slot, uint32_t number) {
+    const PoseSender *sender = senders->by_slot[slot];
+    __builtin_prefetch(&sender->made_ms[number % POSE_HISTORY_FRAMES]);
+    prefetch_bytes(pose_history_at(&sender->history, number), sender->history.stride);
 }
 
 void senders_update(PoseSenders *senders) {

@@ -52,6 +52,7 @@ void sender_join(PoseSenders *senders, uint16_t slot);
 void sender_leave(PoseSenders *senders, uint16_t slot);
 void sender_moved(PoseSenders *senders, uint16_t slot, bool jumped);
 void sender_prefetch(const PoseSenders *senders, uint16_t slot);
+void sender_prefetch_frame(const PoseSenders *senders, uint16_t slot, uint32_t number);
 
 // Takes a body, a loss or a hand pose. Returns whether it is the player's pose from now.
 bool sender_receive(PoseSenders *senders, uint16_t slot, const Record *record);
