@@ -22,14 +22,13 @@ export class Link {
   /** `wake` polls the core, which then takes what has happened. */
   constructor(
     private readonly core: Core,
-    private readonly url: URL,
     private readonly wake: () => void,
   ) {}
 
   imports() {
     return {
       link_now_us: () => BigInt(Math.floor(performance.now() * 1000)),
-      link_connect: () => this.#connect(),
+      link_connect: (_context: number, address: number) => this.#connect(this.core.text(address)),
       link_disconnect: () => this.#socket?.close(CLOSE_NORMAL),
       link_drop: () => this.#drop(),
       link_backlog: () => this.#socket?.bufferedAmount ?? 0,
@@ -45,10 +44,20 @@ export class Link {
     };
   }
 
-  #connect(): void {
+  #connect(url: string): void {
     this.#drop();
     const { core } = this;
-    const socket = new Socket(this.url, "gather");
+    let socket: WebSocket;
+    try {
+      socket = new Socket(url, "gather");
+    } catch (error) {
+      // As for a ws:// address on a page that came by https.
+      const text = `${url} cannot be used: ${String(error)}`;
+      this.#reports.push((client) =>
+        core.exports.client_link_failed(client, core.lendText("address"), core.lendText(text)),
+      );
+      return;
+    }
     this.#socket = socket;
     const report = (what: (client: number) => void) => {
       if (this.#socket === socket) {
@@ -57,7 +66,7 @@ export class Link {
       }
     };
     const unreachable = (client: number) => {
-      const text = `No server answered at ${this.url.href}. Check the address, that gatherd has a Web:uPort, and that its Web:sOrigins admits this page.`;
+      const text = `No server answered at ${url}. Check the address, that gatherd has a Web:uPort, and that its Web:sOrigins admits this page.`;
       core.exports.client_link_failed(client, core.lendText("unreachable"), core.lendText(text));
     };
     this.#timer = setTimeout(() => report(unreachable), CONNECT_TIMEOUT_MS);

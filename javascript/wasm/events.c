@@ -8,6 +8,7 @@
 static const char *const NAMES[] = {
     [GATHER_EVENT_JOINED] = "joined",
     [GATHER_EVENT_DISCONNECTED] = "disconnected",
+    [GATHER_EVENT_REFUSED] = "requestRefused",
     [GATHER_EVENT_SETTINGS] = "serverSettings",
     [GATHER_EVENT_CATALOG] = "catalog",
     [GATHER_EVENT_CHAT] = "chat",
@@ -58,6 +59,11 @@ static JsValue value_of(const GatherClient *client, const GatherEvent *event) {
         js_set(value, "reason", js_text(event->reason));
         js_set(value, "message", js_text(event->text));
         js_set(value, "retryMs", js_number(event->retry_ms));
+        return value;
+    case GATHER_EVENT_REFUSED:
+        js_set(value, "request", js_text(event->request));
+        js_set(value, "reason", js_text(event->reason));
+        js_set(value, "message", js_text(event->text));
         return value;
     case GATHER_EVENT_CHAT:
         js_set(value, "text", js_text(event->text));

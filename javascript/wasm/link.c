@@ -4,7 +4,7 @@
 #include "libgather/unstable.h"
 
 uint64_t JS_IMPORT(link_now_us)(void *context);
-void JS_IMPORT(link_connect)(void *context);
+void JS_IMPORT(link_connect)(void *context, const char *address);
 void JS_IMPORT(link_disconnect)(void *context);
 void JS_IMPORT(link_drop)(void *context);
 bool JS_IMPORT(link_send)(void *context, ClientRoute route, const uint8_t *packet, size_t size);
@@ -24,6 +24,7 @@ GatherClient *link_create_client(JsValue options, const uint8_t *secret_key, con
     JsValue height = js_member(options, "height");
     bool reconnects = js_to_bool(js_member(options, "reconnect")) != 0;
     GatherClientDef def = {.size = sizeof def,
+                           .server = js_to_text(js_member(options, "server")),
                            .name = js_to_text(js_member(options, "name")),
                            .secret_key = secret_key,
                            .pins = pins,
