@@ -13,7 +13,7 @@ WASM_OBJECTS.gather := $(call wasm_objects,$(wildcard javascript/wasm/*.c) \
 WASM_EXPORTS.gather := $(addprefix client_link_,connected received closed failed) \
 	$(addprefix gather_,timeout_ms leave result_text set_ticket move send_body send_hands lose_body \
 	send_face face present follow set_budget move_object present_object send_message \
-	set_drawn set_menu_open catalog_find shop_pays)
+	set_drawn set_menu_open show_tracking catalog_find shop_pays)
 
 WASM_OBJECTS.rig := $(call wasm_objects,$(call sources,javascript/wasm/rig libgatherrig gltf base))
 WASM_EXPORTS.rig := gatherrig_slot_bone cJSON_AddItemToArray cJSON_Delete

@@ -9,7 +9,7 @@ SYSCONFDIR ?= $(if $(filter /usr /usr/,$(PREFIX)),/etc,$(PREFIX)/etc)
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 LDCONFIG ?= ldconfig
 
-INSTALLED_PROGRAMS := $(filter $(addprefix $(OUT)/bin/gather,d ctl bot rig view),$(ALL))
+INSTALLED_PROGRAMS := $(filter $(addprefix $(OUT)/bin/gather,d ctl bot rig),$(ALL))
 INSTALLED_LIBRARIES := gather gatherrig gathervoice
 INSTALLED_MANUALS := $(wildcard docs/man/*.1)
 INSTALLED_COMPLETIONS := $(wildcard config/completion/*)

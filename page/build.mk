@@ -1,34 +1,53 @@
-# The page. `make` bundles it where that can be done, and builds gatherview either way.
+# The page, which is built into gatherd. It needs npm and a compiler for WebAssembly. Without those,
+# or with WITH_PAGE=no, gatherd serves a note in its place.
 
+WITH_PAGE ?= $(if $(and $(shell command -v npm),$(wildcard /usr/include/wasm32-wasi)),yes,no)
 PAGE := build/page
-PAGE_SOURCES := $(shell find page/src) page/package-lock.json page/bundle
-VIEWER_TOOLS := page/node_modules/.tools
+PAGE_PACKAGES := page/node_modules/.packages
+PAGE_TOOLS := page/node_modules/.tools
 
-$(PAGE).stamp: $(PAGE_SOURCES)
-	@echo "BUNDLE  viewer"
-	@page/bundle $(PAGE) || echo "gatherview will have no page until 'make viewer' succeeds." >&2
+# The package is linked by hand, so that its dependencies need not be in the page's lock file too.
+page_install = cd page && npm ci $1 --prefer-offline --loglevel=error && \
+	ln -s ../../javascript node_modules/gatherd-client
+
+$(PAGE_PACKAGES): page/package-lock.json
+	@$(call page_install,--omit=dev)
 	@touch $@
 
-build/embedded/page.c: $(PAGE).stamp scripts/embed
+$(PAGE)-yes.stamp: $(shell find page/src) page/bundle.js $(PAGE_PACKAGES) build/wasm/dist.stamp
+	@echo "BUNDLE  page"
+	@rm -rf $(PAGE) $(PAGE)-no.stamp
+	@node page/bundle.js $(PAGE)
+	@touch $@
+
+$(PAGE)-no.stamp: page/missing.html
+	@echo "gatherd is built without its page. 'scripts/install-packages page' has what that needs." >&2
+	@rm -rf $(PAGE) $(PAGE)-yes.stamp
+	@install -D -m 644 $< $(PAGE)/index.html
+	@touch $@
+
+build/embedded/page.c: $(PAGE)-$(WITH_PAGE).stamp scripts/embed
 	@mkdir -p $(@D)
-	@scripts/embed page $(PAGE) $(PAGE)/* >$@.tmp
+	@scripts/embed page $(PAGE) $$(find $(PAGE) -type f | LC_ALL=C sort) >$@.tmp
 	@mv $@.tmp $@
 
-$(VIEWER_TOOLS): page/package-lock.json | $(PAGE).stamp
-	@cd page && npm ci --include=dev --loglevel=error && cp package-lock.json node_modules/.installed
+# It is in no part, so that the unit tests build without it.
+$(OUT)/bin/gatherd: $(call objects,build/embedded/page.c)
+
+# After the bundle, which would otherwise find its packages being replaced.
+$(PAGE_TOOLS): page/package-lock.json | $(PAGE)-yes.stamp
+	@$(call page_install,--include=dev)
+	@touch -r $< $(PAGE_PACKAGES)
 	@touch $@
 
-.PHONY: viewer viewer-tools lint-viewer check-viewer
+.PHONY: page-packages page-tools lint-page check-page
 
-viewer: ## Build the page, and gatherview with it (needs npm)
-	@page/bundle $(PAGE)
-	@touch $(PAGE).stamp
-	@$(MAKE) --no-print-directory $(OUT)/bin/gatherview
+page-packages: $(PAGE_PACKAGES) javascript/node_modules/.tools
 
-lint-viewer: $(VIEWER_TOOLS) ## Check the page's types, style and format
+page-tools: $(PAGE_TOOLS) $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot)
+
+lint-page: $(PAGE_TOOLS) ## Check the page's types, style and format
 	@cd page && npm run --silent lint
 
-viewer-tools: $(VIEWER_TOOLS) $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot gatherview)
-
-check-viewer: viewer-tools ## Test the page in Chromium
+check-page: page-tools ## Test the page in Chromium; SUITE=play runs page/tests/play.ts alone
 	@cd page && GATHER_BIN=$(abspath $(OUT)/bin) npm run --silent test

@@ -13,6 +13,13 @@ export default typescript.config(js.configs.recommended, typescript.configs.stri
       "error",
       ...MARKUP.map((property) => ({ property, message: "Names and chat must stay text." })),
     ],
+    "no-restricted-syntax": [
+      "error",
+      {
+        selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
+        message: "Names and chat must stay text.",
+      },
+    ],
     "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
     "@typescript-eslint/no-floating-promises": [
       "error",

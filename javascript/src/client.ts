@@ -60,10 +60,10 @@ export class Client {
     const url = socketUrl(address);
     const keys = loadKeys(url, options);
     const core = new Core();
-    await core.start(new Link(core, url, () => client.#poll()).imports());
+    await core.start(new Link(core, () => client.#poll()).imports());
     const pointer = core.scope(() =>
       core.exports.link_create_client(
-        core.lendValue(options),
+        core.lendValue({ ...options, server: url.href }),
         core.lend(keys.key),
         core.lend(keys.pins),
         keys.pins.length / KEY_SIZE,
@@ -223,6 +223,11 @@ export class Client {
   setMenuOpen(open: boolean): void {
     this.#core.exports.gather_set_menu_open(this.#client, Number(open));
     this.#schedule();
+  }
+
+  /** While it is off, everyone's driver here is "animation". Sending goes on. */
+  showTracking(shown: boolean): void {
+    this.#core.exports.gather_show_tracking(this.#client, Number(shown));
   }
 
   /** Names up to 8 players to receive at full rate from afar. It replaces the last list. */

@@ -36,6 +36,7 @@ interface Exports {
   gather_send_body(client: Pointer, body: Pointer, capturedUs: bigint): Result;
   gather_send_hands(client: Pointer, hands: Pointer): Result;
   gather_set_drawn(client: Pointer, drawn: number): void;
+  gather_show_tracking(client: Pointer, shown: number): void;
   gather_set_menu_open(client: Pointer, open: number): void;
   gather_catalog_find(client: Pointer, table: number, id: Pointer): number;
   gather_shop_pays(client: Pointer, item: number): number;

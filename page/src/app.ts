@@ -1,23 +1,23 @@
 // Joins the parts of the page, and draws its frames.
 
+import type { Rig } from "gatherd-client/rig";
 import * as THREE from "three";
 import { ItemModels } from "./assets/item_models";
 import { Library } from "./assets/library";
+import { Bodies } from "./avatars/bodies";
 import { Crowd } from "./avatars/crowd";
 import { lower } from "./avatars/wading";
-import { type Body, MANNEQUIN } from "./bridge/frame";
-import { Known } from "./bridge/known";
-import { Link, type Listener } from "./bridge/link";
-import type { Asset, Update } from "./bridge/messages";
 import { FittingRoom } from "./fitting/room";
+import { Game } from "./game/game";
+import { Hud } from "./hud/hud";
 import { Keys } from "./play/keys";
 import { Orbit } from "./play/orbit";
 import { Pointer } from "./play/pointer";
-import { Steering } from "./play/steering";
 import type { Target } from "./play/targets";
 import type { Stage } from "./stage/stage";
-import { Hud } from "./ui/hud";
-import { showToast, type Toast, toastFor } from "./ui/toasts";
+import { BROWSER_FILES } from "./ui/files";
+import { NameTags } from "./ui/name_tags";
+import { Screen } from "./ui/screen";
 import { World } from "./world";
 import { Headset } from "./xr/headset";
 
@@ -25,91 +25,68 @@ const ORIGIN = new THREE.Vector3();
 const WORLD = { lookAt: new THREE.Vector3(0, 1.5, 0), shadowsM: 38 };
 const FITTING = { lookAt: new THREE.Vector3(0, 0.95, 0), shadowsM: 3 };
 
-export class App implements Listener {
-  readonly link = new Link();
-  readonly known = new Known();
-  private readonly library = new Library((asset) => this.giveUpOn(asset));
-  private readonly models = new ItemModels(this.known, this.library);
-  readonly world = new World(this.known, this.models, this.library);
-  readonly crowd = new Crowd(this.known, this.models, this.library);
-  readonly fitting = new FittingRoom(this.known, this.models, this.library, this.link.send);
+export class App {
+  readonly game = new Game();
+  readonly hud = new Hud(this.game, BROWSER_FILES);
   readonly orbit = new Orbit();
+  readonly bodies: Bodies;
+  readonly world: World;
+  readonly crowd: Crowd;
+  readonly fitting: FittingRoom;
   readonly headset: Headset;
-  private readonly hud = new Hud(this.known, this.models, this.link.send);
-  private readonly steering = new Steering(this.link.send);
+  private readonly screen: Screen;
+  private readonly tags = new NameTags(this.game);
   private readonly pointer: Pointer;
   private readonly keys: Keys;
   /** Where the player last stood, which outlasts a lost connection. */
   private readonly feet = new THREE.Vector3();
   private drawnAtS = 0;
-  private menuOpen = false;
 
-  constructor(readonly stage: Stage) {
-    const { send } = this.link;
+  constructor(
+    readonly stage: Stage,
+    rig: Rig,
+  ) {
+    const { game, hud } = this;
+    const library = new Library(rig);
+    const models = new ItemModels(library);
+    this.bodies = new Bodies(game, library);
+    this.world = new World(game, this.bodies, models, library);
+    this.crowd = new Crowd(game, models);
+    this.fitting = new FittingRoom(game, models, library);
+    this.headset = new Headset(stage, hud, this.bodies);
+    this.screen = new Screen(hud, models);
+
     const orbit = () => (this.fitting.open ? this.fitting.orbit : this.orbit);
-    this.headset = new Headset(stage, this.known, this.steering, send);
     this.pointer = new Pointer(stage.canvas, {
       drag: (across, down) => orbit().drag(across, down),
-      zoom: (wheel) => orbit().zoom(wheel),
+      zoom: (factor) => orbit().zoom(factor),
       click: () => this.use(this.target()),
     });
-    const actions = {
-      F10: () => send({ type: "toggleTracking" }),
-      KeyR: () => send({ type: "toggleDrawn" }),
-      Enter: () => this.hud.chat.input.focus(),
-      Escape: () => (this.fitting.open ? this.fitting.toggle() : this.hud.escape()),
-    };
-    this.keys = new Keys(actions, () => this.steerByKeys());
+    this.keys = new Keys(
+      (code) => this.actionOf(code),
+      () => this.steerByKeys(),
+    );
+    library.failed.listen((why) => hud.notices.tell("trouble", why));
+    this.world.targets.picked.listen(({ playerId: id, name }) => hud.people.show({ id, name }));
+    hud.menu.extras.push({ label: "Fitting room", run: () => this.fitting.toggle() });
     stage.scene.add(this.world.group, this.crowd.group, this.fitting.group);
     stage.renderer.setAnimationLoop((timeMs, frame?: XRFrame) => this.draw(timeMs / 1000, frame));
-    this.link.open(this);
   }
 
-  linked(): void {
-    this.menuOpen = false;
-    this.fitting.showMannequin();
-  }
-
-  unlinked(why: string): void {
-    this.known.apply({}, []);
-    this.hud.status.showBanner("Reconnecting…", why);
-  }
-
-  updated(update: Update, bodies: Body[]): void {
-    this.known.apply(update, bodies);
-    this.feet.copy(this.known.ownBody?.position ?? this.feet);
-    const wasIndoors = this.world.land.indoors;
-    this.world.apply(update);
-    if (this.world.land.indoors !== wasIndoors) {
-      this.orbit.resetPitch(!wasIndoors);
+  private actionOf(code: string): (() => unknown) | undefined {
+    const { game, hud, fitting } = this;
+    if (fitting.open || hud.entrance.panel()) {
+      return code === "Escape" && fitting.open ? () => fitting.toggle() : undefined;
     }
-    this.wade(bodies);
-    this.hud.apply(update);
-    this.fitting.apply(update);
-    update.news?.flatMap((news) => toastFor(news) ?? []).forEach((toast) => this.tell(toast));
-  }
-
-  /** Not the mannequin, nor a headset's own body, which must stay where the player's really is. */
-  private wade(bodies: Body[]): void {
-    for (const body of bodies) {
-      if (body.playerId !== MANNEQUIN && !(this.headset.worn && body === this.known.ownBody)) {
-        lower(body, this.world.land.depthAt(body.position));
-      }
-    }
-  }
-
-  private tell(toast: Toast): void {
-    showToast(toast);
-    if (this.headset.worn) {
-      this.headset.signs.tell(toast.text);
-    }
-  }
-
-  private giveUpOn({ number, path, avatar }: Asset): void {
-    this.tell({ tone: "trouble", text: `${path} could not be loaded.` });
-    if (avatar) {
-      this.link.send({ type: "retireAvatar", asset: number });
-    }
+    const actions: Partial<Record<string, () => unknown>> = {
+      F10: () => game.toggleTracking(),
+      KeyR: () => game.toggleDrawn(),
+      KeyE: () => this.use(this.world.targets.nearestTo(this.feet)),
+      Enter: () => this.screen.focusChat(),
+      NumpadEnter: () => this.screen.focusChat(),
+      Escape: () => hud.escape(),
+    };
+    return actions[code] ?? hud.tools.find(({ key }) => key === code)?.run;
   }
 
   private target(): Target | undefined {
@@ -119,61 +96,67 @@ export class App implements Listener {
 
   private use(target?: Target): void {
     if (target) {
-      this.hud.inventory.closeBank();
       this.world.highlight.mark(target.point);
-      this.link.send(target.command);
+      target.use();
     }
   }
 
   private steerByKeys(): void {
     const direction = this.fitting.open ? new THREE.Vector2() : this.keys.direction;
-    this.steering.set(direction, this.orbit.yaw);
-    if (direction.length() > 0) {
-      this.hud.inventory.closeBank();
-    }
+    this.game.pilot.steer(direction, this.orbit.yaw);
   }
 
-  /** While a menu is open, libgather shows others no head or hands. */
-  private reportMenu(): void {
-    const open = this.hud.menu.open || this.fitting.open || this.headset.inSystemMenu;
-    if (open !== this.menuOpen) {
-      this.menuOpen = open;
-      this.link.send({ type: "menu", open });
+  private follow(elapsedS: number): void {
+    const { game, hud, world, bodies, headset } = this;
+    game.step();
+    // While a menu is open, libgather shows others no head or hands.
+    game.client?.setMenuOpen(hud.panels.has(hud.menu) || this.fitting.open || headset.inSystemMenu);
+    hud.update();
+    const wasIndoors = world.land.indoors;
+    world.apply(game.surroundings.takeUpdate(game.pilot.position));
+    if (world.land.indoors !== wasIndoors) {
+      this.orbit.resetPitch(!wasIndoors);
+    }
+    bodies.update(elapsedS);
+    this.feet.copy(bodies.own?.position ?? this.feet);
+    // A headset's own body must stay where the player's really is.
+    for (const body of bodies.all.filter((each) => !(headset.worn && each === bodies.own))) {
+      lower(body, world.land.depthAt(body.position));
     }
   }
 
   private play(elapsedS: number, frame?: XRFrame): void {
-    const { ownBody } = this.known;
+    const { own } = this.bodies;
     if (!frame) {
       this.steerByKeys();
       this.orbit.aim(this.stage.camera, this.feet.clone().add(WORLD.lookAt));
-    } else if (ownBody && this.headset.update(frame, ownBody, elapsedS)) {
+    } else if (own && this.headset.update(frame, own, elapsedS)) {
       this.use(this.target());
     }
     const target = this.target();
     this.world.highlight.show(target?.mesh);
-    this.hud.showTooltip(target?.label, this.pointer.place);
+    this.screen.showTooltip(target?.label, this.pointer.place);
   }
 
   private draw(timeS: number, frame?: XRFrame): void {
-    const { stage, known, world, fitting } = this;
+    const { stage, bodies, world, fitting } = this;
     const elapsedS = Math.max(0, timeS - this.drawnAtS);
     this.drawnAtS = timeS;
-    this.reportMenu();
+    if (!this.hud.entrance.hasPlayed) {
+      return;
+    }
+    this.follow(elapsedS);
     world.group.visible = !fitting.open;
-    this.crowd.show(known.bodies, frame && known.ownBody);
     if (fitting.open) {
-      fitting.update();
+      this.crowd.show([fitting.update(elapsedS)]);
       fitting.orbit.aim(stage.camera, FITTING.lookAt);
-      this.link.ask();
       stage.render(ORIGIN, FITTING.shadowsM, false);
       return;
     }
     this.play(elapsedS, frame);
-    this.link.ask();
+    this.crowd.show(bodies.all, frame && bodies.own);
     world.update(this.feet, timeS, elapsedS);
     stage.render(this.feet, WORLD.shadowsM, !world.land.indoors);
-    this.hud.tags.show(frame ? [] : known.bodies, this.feet, stage.camera);
-    this.hud.status.count(known, world.field.entities.size, stage.renderer.info.render.calls);
+    this.tags.show(frame ? [] : bodies.all, this.feet, stage.camera);
   }
 }

@@ -1,5 +1,6 @@
-// Starts the page. Adding ?plain to its address does without shadows and smoothing.
+// Starts the page. docs/page.md lists what its address can say.
 
+import { loadRig } from "gatherd-client/rig";
 import { App } from "./app";
 import { Stage } from "./stage/stage";
 import { find } from "./ui/dom";
@@ -7,24 +8,25 @@ import { find } from "./ui/dom";
 declare global {
   interface Window {
     /** For the browser's console, and for the tests. */
-    gatherview: App;
+    app: App;
   }
 }
 
-function makeStage(): Stage | undefined {
-  try {
-    return new Stage(
-      find("world", HTMLCanvasElement),
-      new URLSearchParams(location.search).has("plain"),
-    );
-  } catch (error) {
-    find("banner-title").textContent = "This browser cannot draw the world";
-    find("banner-detail").textContent = `It needs WebGL 2. ${String(error)}`;
-    return undefined;
-  }
-}
+// What follows the # is not sent to any server, so it suits an invite or a ticket.
+const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+history.replaceState(null, "", location.pathname + location.search);
+const loading = find("loading");
 
-const stage = makeStage();
-if (stage) {
-  window.gatherview = new App(stage);
+try {
+  const stage = new Stage(find("world", HTMLCanvasElement), link.has("plain"));
+  const app = (window.app = new App(stage, await loadRig()));
+  app.hud.menu.extras.push({
+    label: "Plain graphics",
+    pressed: link.has("plain"),
+    run: () => (location.search = link.has("plain") ? "" : "plain"),
+  });
+  app.hud.entrance.start(link);
+  loading.remove();
+} catch (error) {
+  loading.textContent = `This browser cannot show the world, which needs WebGL 2 and WebAssembly. ${String(error)}`;
 }

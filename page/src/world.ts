@@ -3,8 +3,9 @@
 import * as THREE from "three";
 import type { ItemModels } from "./assets/item_models";
 import type { Library } from "./assets/library";
-import type { Known } from "./bridge/known";
-import type { Update } from "./bridge/messages";
+import type { Bodies } from "./avatars/bodies";
+import type { Game } from "./game/game";
+import type { Update } from "./game/surroundings";
 import { Highlight } from "./play/highlight";
 import { Targets } from "./play/targets";
 import { Field } from "./resources/field";
@@ -20,11 +21,11 @@ export class World {
   readonly targets: Targets;
   readonly highlight = new Highlight();
 
-  constructor(known: Known, models: ItemModels, library: Library) {
-    this.field = new Field(known, library);
+  constructor(game: Game, bodies: Bodies, models: ItemModels, library: Library) {
+    this.field = new Field(game, library);
     this.land = new Land(this.field);
-    this.props = new Props(known, models);
-    this.targets = new Targets(known, this.field, this.props);
+    this.props = new Props(game, models);
+    this.targets = new Targets(game, bodies, this.field, this.props);
     this.group.add(this.land.group, this.field.group, this.props.group, this.highlight.group);
   }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { before, describe, test } from "node:test";
 import { BONE } from "../src/art/figure";
-import type { Place } from "../src/bridge/messages";
+import type { Place } from "../src/game/surroundings";
 import type { Bot } from "./support/programs";
 import { Visit } from "./support/visit";
 
@@ -32,7 +32,7 @@ describe("another player", () => {
     visit.sees(
       ([name, bone, held, all]) => {
         const hand = probe.bone("Bo", bone)?.elements.slice(12, 15) as Place | undefined;
-        const isHeld = probe.body("Bo")?.things.some(({ carry }) => carry === "held");
+        const isHeld = probe.body("Bo")?.actor.things.some(({ carry }) => carry === "held");
         return (
           hand &&
           (isHeld ? probe.drawnNear(name, hand, 0.15) : 0) === held &&
@@ -57,7 +57,6 @@ describe("another player", () => {
     bo.streaming("RequestBodyPose", WAVING, async () => {
       await handIsUp(true);
       await visit.page.keyboard.press("F10");
-      await visit.reads("#tracking", "Tracking hidden");
       await handIsUp(false);
       await visit.page.keyboard.press("F10");
       await handIsUp(true);
@@ -65,10 +64,10 @@ describe("another player", () => {
 
   test("is shown by head and hands in legacy mode", async () => {
     await visit.venue.ask("/ToggleLegacyHandPose");
-    await visit.reads("#mode", "Legacy hand poses");
+    await bo.expect("serverSettings", { bUseLegacyHandPose: true });
     await bo.streaming("RequestHandPose", { handsActive: true }, () => isDrivenBy("hands"));
     await visit.venue.ask("/ToggleLegacyHandPose");
-    await visit.reads("#mode", "Full bodies");
+    await visit.sees(() => app.game.session?.useLegacyHandPose === false);
   });
 
   test("wears a sheathed sword, and holds a drawn one", async () => {
@@ -90,7 +89,6 @@ describe("another player", () => {
   test("sees our own weapon drawn by R", async () => {
     await visit.page.keyboard.press("r");
     await bo.expect("NotifyHandPose", { drawn: true });
-    await visit.reads("#drawn", "Drawn");
   });
 
   test("stands as precisely far from the origin", async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { put } from "./support/fixtures";
-import { drawSword, fitAndExport, seeSwordAt } from "./support/fitting";
+import { drawSword, fitAndExport, openFittingRoom, seeSwordAt } from "./support/fitting";
 import { Visit } from "./support/visit";
 
 describe("the fitting room", () => {
@@ -11,8 +11,8 @@ describe("the fitting room", () => {
   let fitted: { corners: number[]; file: string };
 
   test("offers weapons, tools and shields, and moves them by the millimetre", async () => {
-    await visit.page.click("#bag [data-item=bronze_sword]");
-    await visit.page.click("#open-fitting");
+    await visit.page.click("[data-section=bag] [data-item=bronze_sword]");
+    await openFittingRoom(visit);
     const groups = await visit.page.$$eval("#fit-item optgroup", (all) =>
       all.map((group) => `${group.getAttribute("label") ?? ""}: ${group.textContent}`),
     );
@@ -30,8 +30,8 @@ describe("the fitting room", () => {
 
   test("carries the item along with a clip", async () => {
     await visit.page.selectOption("#fit-clip", "swing");
-    await visit.sees(() => gatherview.fitting.item.matrix.elements[13] > 1.4);
-    await visit.sees(() => gatherview.fitting.item.matrix.elements[13] < 1.1);
+    await visit.sees(() => app.fitting.item.matrix.elements[13] > 1.4);
+    await visit.sees(() => app.fitting.item.matrix.elements[13] < 1.1);
   });
 
   test("exports a V2 file", async () => {
@@ -53,8 +53,8 @@ describe("the fitting room", () => {
   });
 
   test("a second fitting starts from the first, and replaces it", async () => {
-    await visit.page.click("#open-fitting");
-    await visit.sees(() => gatherview.fitting.workpiece?.choice.asset);
+    await openFittingRoom(visit);
+    await visit.sees(() => app.fitting.workpiece?.choice.asset);
     await visit.page.click("#fit-reset");
     assert.equal(await visit.page.inputValue("#fit-position-x-number"), "-0.123");
     assert.equal(await visit.page.inputValue("#fit-rotation-z-number"), "110");
@@ -62,11 +62,10 @@ describe("the fitting room", () => {
     await seeSwordAt(visit, fitted.corners);
   });
 
-  test("the saved file sits there too, from --assets", async () => {
+  test("the saved file sits there too, from the assets", async () => {
     const assets = join(visit.venue.folder, "assets");
     put(join(assets, "bronze_sword.glb"), readFileSync(fitted.file));
-    await visit.viewer.stop();
-    await visit.open("--assets", assets);
+    await visit.open();
     await drawSword(visit);
     await seeSwordAt(visit, fitted.corners);
   });

@@ -31,13 +31,12 @@ describe("in an emulated headset", () => {
     async prepare(_, page) {
       const emulator = readFileSync("node_modules/iwer/build/iwer.min.js", "utf8");
       await page.addInitScript(`${emulator}\n;(${installDevice.toString()})();`);
-      return [];
     },
   });
   let bo: Bot;
   before(async () => {
     bo = await visit.venue.join("Bo");
-    await visit.page.click("#enter-vr");
+    await visit.press("VR");
   });
 
   const lastPose = (isWanted: (pose: Record<string, unknown>) => boolean) =>
@@ -62,7 +61,7 @@ describe("in an emulated headset", () => {
         near(palms.left.position, [0.3, 1.9, 0.2], 0.07)
       );
     });
-    await visit.sees(() => gatherview.headset.signs.group.children.some(({ visible }) => visible));
+    await visit.sees(() => app.headset.signs.group.children.some(({ visible }) => visible));
   });
 
   test("a menu holds them back until it closes", async () => {
@@ -75,7 +74,10 @@ describe("in an emulated headset", () => {
   test("a swing chops", async () => {
     await visit.page.evaluate(keepSwinging);
     await bo.expect("gatheringToolShow", { itemId: "bronze_hatchet" });
-    await visit.page.locator("#bag [data-item=logs]").first().waitFor({ state: "attached" });
+    await visit.page
+      .locator("[data-section=bag] [data-item=logs]")
+      .first()
+      .waitFor({ state: "attached" });
     assert.deepEqual(await position(), [0, 0, 0]);
   });
 
@@ -90,7 +92,7 @@ describe("in an emulated headset", () => {
   });
 
   test("taking it off ends the poses", async () => {
-    await visit.page.evaluate(() => gatherview.stage.renderer.xr.getSession()?.end());
+    await visit.page.evaluate(() => app.stage.renderer.xr.getSession()?.end());
     await visit.reads(".tag.own[data-driver=animation]", "Ada");
   });
 });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { before, describe, test } from "node:test";
 import type { Object3D } from "three";
-import { drawSword, fitAndExport, seeSwordAt } from "./support/fitting";
+import { drawSword, fitAndExport, openFittingRoom, seeSwordAt } from "./support/fitting";
 import type { Bot } from "./support/programs";
 import { Visit } from "./support/visit";
 
@@ -11,7 +11,7 @@ const AVATARS = ["godette_vrm0", "debug_robot_vrm1", "kaykit_knight", "quaterniu
 const REACHING = { hands: { right: [-0.3, 1.2, 0.25] } };
 
 describe("real files", { skip: !existsSync(DATA) && "../shared/data is not here" }, () => {
-  const visit = new Visit({ prepare: () => ["--assets", DATA, "--avatar", "godette_vrm0"] });
+  const visit = new Visit({ assets: DATA });
   let bo: Bot;
   before(async () => (bo = await visit.venue.join("Bo", "--avatar", "figure")));
 
@@ -21,13 +21,15 @@ describe("real files", { skip: !existsSync(DATA) && "../shared/data is not here"
       await bo.streaming("RequestBodyPose", REACHING, () =>
         visit.sees(
           ([name, id, place]) => {
-            const puppet = gatherview.crowd.puppets.byPlayer.get(id);
+            const puppet = app.crowd.puppets.byPlayer.get(id);
             const nodes: Object3D[] = [];
             puppet?.root.traverse((node) => nodes.push(node));
-            const hand = nodes.find(({ userData }) => userData.node === puppet?.asset.hands?.[1]);
+            const hand = nodes.find(({ userData }) => userData.node === puppet?.avatar.hands[1]);
             const at = hand?.getWorldPosition(hand.position.clone());
             return (
-              puppet?.asset.name === name && at && at.distanceTo(at.clone().fromArray(place)) < 0.01
+              probe.body("Bo")?.actor.player?.avatar === name &&
+              at &&
+              at.distanceTo(at.clone().fromArray(place)) < 0.01
             );
           },
           [avatar, bo.id, REACHING.hands.right] as const,
@@ -37,14 +39,15 @@ describe("real files", { skip: !existsSync(DATA) && "../shared/data is not here"
   }
 
   test("a sword fitted to a VRM sits in the same place in the world", async () => {
-    await visit.page.click("#bag [data-item=bronze_sword]");
-    await visit.page.click("#open-fitting");
+    await visit.press("Menu");
+    await visit.press("Godette vrm0");
+    await visit.press("Close");
+    await visit.page.click("[data-section=bag] [data-item=bronze_sword]");
+    await openFittingRoom(visit);
     await visit.page.selectOption("#fit-avatar", { label: "godette_vrm0" });
     await visit.page.selectOption("#fit-item", { label: "Bronze sword" });
     await visit.sees(
-      () =>
-        gatherview.fitting.workpiece?.choice.id === "bronze_sword" &&
-        gatherview.known.bodies[0]?.asset !== -1,
+      () => app.fitting.workpiece?.choice.id === "bronze_sword" && app.fitting.mannequin?.file,
     );
     const { corners } = await fitAndExport(visit);
     await drawSword(visit);

@@ -11,14 +11,13 @@ describe("resources", () => {
     prepare(folder) {
       put(join(folder, "assets/models/crate.glb"), triangleGlb());
       put(join(folder, "assets/mill.glb"), triangleGlb(true));
-      return ["--assets", join(folder, "assets")];
     },
   });
   let bo: Bot;
   before(async () => (bo = await visit.venue.join("Bo")));
 
   const strategyOf = (id: number) =>
-    visit.sees((id) => gatherview.world.field.entities.get(id)?.strategy?.name, id);
+    visit.sees((id) => app.world.field.entities.get(id)?.strategy?.name, id);
   const scaleOf = async (pool: string) =>
     Number(
       (await visit.sees((name) => probe.drawn(name)[0]?.getMaxScaleOnAxis(), pool)).toFixed(3),
@@ -29,18 +28,18 @@ describe("resources", () => {
     assert.equal(await strategyOf(id), "tree");
     assert.equal(await scaleOf("pine 0"), 1.2);
     // The page's own frames are stopped, and time is handed in, so that load cannot matter.
-    await visit.page.evaluate(() => void (gatherview.world.update = () => undefined));
+    await visit.page.evaluate(() => void (app.world.update = () => undefined));
     bo.send("resourceGather", { resourceId: id });
     assert.equal(await scaleOf("pine depleted 0"), 0.5);
     const steps = await visit.page.evaluate(() =>
       [0.25, 0.5, 0.24, 0.02].map((elapsedS) => {
-        gatherview.world.field.update(gatherview.stage.scene.position, elapsedS);
-        const pool = gatherview.stage.scene.getObjectByName("pine 0")?.children[0] as Mesh;
+        app.world.field.update(app.stage.scene.position, elapsedS);
+        const pool = app.stage.scene.getObjectByName("pine 0")?.children[0] as Mesh;
         const share = pool.geometry.getAttribute("dissolved").getX(0);
         return probe.drawn("pine 0").length ? Math.round(share * 100) : "gone";
       }),
     );
-    await visit.page.evaluate(() => Reflect.deleteProperty(gatherview.world, "update"));
+    await visit.page.evaluate(() => Reflect.deleteProperty(app.world, "update"));
     assert.deepEqual(steps, [25, 75, 99, "gone"]);
   });
 
@@ -48,13 +47,11 @@ describe("resources", () => {
     await visit.pointAt([-2, 0.15, -2]);
     await visit.reads("#tooltip", "Chop pine (depleted)");
     const glow = await visit.sees(
-      () => gatherview.stage.scene.getObjectByName("highlight")?.children[0]?.matrix.elements,
+      () => app.stage.scene.getObjectByName("highlight")?.children[0]?.matrix.elements,
     );
     assert.deepEqual(glow.slice(12, 15), [-2, 0, -2]);
     await visit.pointAt([0, 0, 2]);
-    await visit.sees(
-      () => gatherview.stage.scene.getObjectByName("highlight")?.children.length === 0,
-    );
+    await visit.sees(() => app.stage.scene.getObjectByName("highlight")?.children.length === 0);
   });
 
   test("a rock returns from its depleted pool", async () => {
@@ -76,14 +73,11 @@ describe("resources", () => {
   test("an animated file has a mesh of its own, and then its own depleted model", async () => {
     const id = await visit.spawn("mill", [1, 0, 2]);
     assert.equal(await strategyOf(id), "standard");
-    await visit.sees(() => gatherview.stage.scene.getObjectByName("blade")?.quaternion.y);
+    await visit.sees(() => app.stage.scene.getObjectByName("blade")?.quaternion.y);
     bo.send("resourceGather", { resourceId: id });
-    await visit.sees(
-      (id) => gatherview.world.field.entities.get(id)?.getMesh()?.scale.x === 0.25,
-      id,
-    );
+    await visit.sees((id) => app.world.field.entities.get(id)?.getMesh()?.scale.x === 0.25, id);
     assert.equal(
-      await visit.page.evaluate(() => gatherview.stage.scene.getObjectByName("blade")?.name),
+      await visit.page.evaluate(() => app.stage.scene.getObjectByName("blade")?.name),
       undefined,
     );
   });
@@ -91,7 +85,7 @@ describe("resources", () => {
   test("a fishing spot has water round it, in which a player wades", async () => {
     await visit.spawn("shoal", [10, 0, 10]);
     await visit.sees(() => {
-      const water = gatherview.stage.scene.getObjectByName("water") as Mesh;
+      const water = app.stage.scene.getObjectByName("water") as Mesh;
       water.geometry.computeBoundingSphere();
       return water.geometry.boundingSphere?.containsPoint(water.position.clone().set(10, 0, 10));
     });

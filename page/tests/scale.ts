@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import type { Place } from "../src/bridge/messages";
+import type { Place } from "../src/game/surroundings";
 import { writeWorld } from "./support/fixtures";
 import { Visit } from "./support/visit";
 
@@ -30,7 +30,7 @@ describe("draw calls", () => {
     }, resources);
     // The ground's flowers differ with what stands there, and are not what is measured.
     return visit.page.evaluate(() => {
-      gatherview.world.land.group.visible = false;
+      app.world.land.group.visible = false;
       return probe.paint();
     });
   }
@@ -39,7 +39,7 @@ describe("draw calls", () => {
     const alone = await callsWith(100);
     const bots = visit.venue.startBots(200, "crowd", "--sample", "1");
     await visit.sees(
-      () => gatherview.known.bodies.filter(({ driver }) => driver === "body").length === 200,
+      () => app.bodies.all.filter(({ actor }) => actor.driver === "body").length === 200,
     );
     const crowded = await callsWith(100);
     context.diagnostic(`${alone} draw calls alone, and ${crowded} among 200`);
@@ -47,7 +47,7 @@ describe("draw calls", () => {
     // One more for each further hairstyle and each sort of thing carried.
     assert.ok(crowded <= alone + 5);
     await bots.stop();
-    await visit.sees(() => gatherview.known.bodies.length === 1);
+    await visit.sees(() => app.bodies.all.length === 1);
   });
 
   test("are the same for 100 resources and for 10,000", async (context) => {
@@ -57,6 +57,5 @@ describe("draw calls", () => {
     const many = await callsWith(10_000);
     context.diagnostic(`${few} draw calls for 100 resources, and ${many} for 10,000`);
     assert.equal(many, few);
-    await visit.reads("#figures", `10,000 resources · ${many} draw calls`);
   });
 });

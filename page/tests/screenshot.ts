@@ -11,17 +11,15 @@ const CAMERA = { yaw: 0.2, pitch: 0.29, distanceM: 12 };
 
 async function paintAndHold(): Promise<void> {
   await probe.paint();
-  gatherview.stage.renderer.setAnimationLoop(null);
-  // Neither figure would be true of a machine with a graphics card that draws every frame.
-  document.getElementById("figures")?.parentElement?.remove();
+  app.stage.renderer.setAnimationLoop(null);
 }
 
 function fish(): void {
-  const spots = [...gatherview.world.field.entities.values()].filter(
+  const spots = [...app.world.field.entities.values()].filter(
     ({ kind }) => kind.skill === "fishing" && kind.level === 1,
   );
   const [nearest] = spots.sort((a, b) => a.node.position.z - b.node.position.z);
-  gatherview.link.send({ type: "gather", id: nearest?.resourceId ?? 0 });
+  app.game.gather(nearest?.resourceId ?? 0);
 }
 
 async function play(venue: Venue, page: Page): Promise<void> {
@@ -32,18 +30,14 @@ async function play(venue: Venue, page: Page): Promise<void> {
   for (const [item, count] of Object.entries({ logs: 4, copper_ore: 2, perch: 2, amber: 1 })) {
     await venue.ask("/Give", "Ada", item, count);
   }
-  await page.click("#bag [data-item=bronze_sword]");
-  await page.click("#bag [data-item=wooden_shield]");
+  await page.click("[data-section=bag] [data-item=bronze_sword]");
+  await page.click("[data-section=bag] [data-item=wooden_shield]");
   await page.evaluate(fish);
   await page.locator(".gain", { hasText: "fishing" }).first().waitFor();
-  await page.evaluate((camera) => void Object.assign(gatherview.orbit, camera), CAMERA);
-  const atWork = () =>
-    gatherview.known.bodies.filter(({ things }) =>
-      things.some(
-        ({ carry, number }) => carry === "held" && gatherview.known.items.get(number)?.toolCategory,
-      ),
-    ).length;
+  await page.evaluate((camera) => void Object.assign(app.orbit, camera), CAMERA);
+  const atWork = () => app.bodies.all.filter(({ actor }) => actor.player?.toolId).length;
   await until("the bots to work", async () => (await page.evaluate(atWork)) >= BOTS / 2);
+  await page.keyboard.press("Enter");
   await page.fill("#say", "Good morning!");
   await page.press("#say", "Enter");
   await page.locator(".own .speech").waitFor();
@@ -54,9 +48,8 @@ const browser = await launch();
 try {
   const faults: string[] = [];
   await venue.startServer();
-  const { address } = await venue.startViewer("--name", "Ada");
-  const page = await newPage(browser, 1440, 760, faults);
-  await page.goto(address);
+  const page = await newPage(browser, { viewport: { width: 1440, height: 760 } }, faults, 1);
+  await page.goto(`${venue.link}?name=Ada`);
   await waitUntilPlaying(page);
   venue.startBots(BOTS, "gather", "--prefix", "bot");
   await play(venue, page);

@@ -135,7 +135,7 @@ const Setting SETTINGS[] = {
      .help = "Once tickets are set up, also admit players who have none."},
 
     {"Web:uPort", SETTING_PORT_OR_OFF, MEMBER(web_port), "off",
-     .help = "The TCP port of the WebSocket and the assets. 0 picks a free one.", .max = UINT16_MAX,
+     .help = "The TCP port of the page and its WebSocket. 0 picks a free one.", .max = UINT16_MAX,
      .needs_restart = true},
     {"Web:sBindAddress", SETTING_WORD, MEMBER(web_bind_address), "127.0.0.1",
      .help = "The address that they are served on. :: opens them to IPv4 and IPv6.",

@@ -480,8 +480,8 @@ static void log_start(const Server *server, const Report *report) {
     }
     if (server->web) {
         Address web = web_server_address(server->web);
-        log_event(log, LOG_LEVEL_INFO, fields, "the WebSocket is at %s://%s/ws, %s",
-                  settings->web_certificate[0] ? "wss" : "ws", address_text(web).text,
+        log_event(log, LOG_LEVEL_INFO, fields, "the page is at %s://%s/, %s",
+                  settings->web_certificate[0] ? "https" : "http", address_text(web).text,
                   address_is_loopback(web) ? "for this machine only" : "open to the network");
     }
     if (server->api) {

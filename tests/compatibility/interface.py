@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import BIN, ROOT, run
 from watching import fetch
 
-PROGRAMS = "gatherd", "gatherctl", "gatherbot", "gatherrig", "gatherview"
+PROGRAMS = "gatherd", "gatherctl", "gatherbot", "gatherrig"
 LIBRARIES = "gather", "gatherrig"
 INCLUDES = "".join(f"#include <{name}/{name}.h>\n" for name in LIBRARIES)
 ROUTES = "/metrics", "/healthz"

@@ -6,7 +6,7 @@ import subprocess
 
 from harness import BIN, ROOT, EndToEnd
 
-PROGRAMS = ["gatherd", "gatherctl", "gatherbot", "gatherrig", "gatherview"]
+PROGRAMS = ["gatherd", "gatherctl", "gatherbot", "gatherrig"]
 
 
 class Install(EndToEnd):

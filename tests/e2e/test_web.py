@@ -88,7 +88,7 @@ class Playing(WebTest):
     def test_it_is_off_until_it_has_a_port_and_then_on_loopback(self):
         self.assertEqual(self.start_server(folder="other").ask("/Status")["webPort"], 0)
         self.serve()
-        line = f"ws://127.0.0.1:{self.address[1]}/ws, for this machine only"
+        line = f"http://127.0.0.1:{self.address[1]}/, for this machine only"
         wait_until(lambda: line in self.server.log(), "the address in the log")
 
     def test_a_web_player_and_a_native_one_share_a_world(self):

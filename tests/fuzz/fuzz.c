@@ -20,7 +20,6 @@ const FuzzTarget *fuzz_target_at(size_t index) {
                                                 &FUZZ_CONTROL,
                                                 &FUZZ_ANSWERS,
                                                 &FUZZ_REPL,
-                                                &FUZZ_PAGE,
                                                 &FUZZ_KEY_FILE,
                                                 &FUZZ_API,
                                                 &FUZZ_TICKETS,

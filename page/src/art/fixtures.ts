@@ -1,10 +1,11 @@
-// The bank's stall and the doorway between spaces.
+// The stalls of banks and stores, the doorway between spaces, and the stations.
 
 import type { BufferGeometry } from "three";
-import { CUT_WOOD, DARK_WOOD, GOLD, STONE, WOOD } from "./palette";
+import { byWord } from "./chance";
+import { CUT_WOOD, DARK_WOOD, GOLD, STEEL, STONE, WOOD } from "./palette";
 import { Sculpt } from "./sculpt";
 
-function bank(sculpt: Sculpt): Sculpt {
+function stall(sculpt: Sculpt, awning: number): Sculpt {
   sculpt.box(WOOD, [2, 0.85, 0.7], { at: [0, 0.425, 0] });
   sculpt.box(CUT_WOOD, [2.2, 0.08, 0.9], { at: [0, 0.89, 0] });
   for (const x of [-1.05, 1.05]) {
@@ -19,7 +20,7 @@ function bank(sculpt: Sculpt): Sculpt {
       [0.9, 2.15],
       [0, 2.6],
     ];
-    sculpt.plate(stripe % 2 ? 0xf7f0dc : 0xd0483e, gable, 0.36, {
+    sculpt.plate(stripe % 2 ? 0xf7f0dc : awning, gable, 0.36, {
       at: [(stripe - 3) * 0.36, 0, 0],
     });
   }
@@ -52,8 +53,53 @@ function door(sculpt: Sculpt): Sculpt {
     .box(GOLD, [0.08, 0.08, 0.24], { at: [0.36, 1.05, 0] });
 }
 
+const EMBER = 0xff8a2b;
+const IRON = 0x4b5059;
+
+function furnace(sculpt: Sculpt): Sculpt {
+  return sculpt
+    .rod(STONE, [0.75, 0.55, 1.2], {}, 8)
+    .rod(0x9c4a38, [0.4, 0.26, 1], { at: [0, 1.2, 0] }, 8)
+    .box(EMBER, [0.45, 0.4, 1.36], { at: [0, 0.45, 0] });
+}
+
+function anvil(sculpt: Sculpt): Sculpt {
+  return sculpt
+    .rod(DARK_WOOD, [0.36, 0.32, 0.45], {}, 8)
+    .box(IRON, [0.26, 0.22, 0.2], { at: [0, 0.56, 0] })
+    .box(IRON, [0.6, 0.16, 0.26], { at: [0, 0.74, 0] })
+    .rod(STEEL, [0.08, 0, 0.3], { at: [0.3, 0.74, 0], turn: [0, 0, -Math.PI / 2] });
+}
+
+function fire(sculpt: Sculpt): Sculpt {
+  for (const angle of [0, 1, 2]) {
+    sculpt.box(DARK_WOOD, [0.8, 0.1, 0.1], { at: [0, 0.06, 0], turn: [0, angle, 0] });
+  }
+  return sculpt
+    .rod(EMBER, [0.24, 0, 0.6], { at: [0, 0.08, 0] }, 5)
+    .rod(GOLD, [0.16, 0, 0.4], { at: [0.1, 0.08, 0.1] }, 5);
+}
+
+function bench(sculpt: Sculpt): Sculpt {
+  return sculpt
+    .box(DARK_WOOD, [0.12, 0.8, 0.6], { at: [-0.55, 0.4, 0] })
+    .box(DARK_WOOD, [0.12, 0.8, 0.6], { at: [0.55, 0.4, 0] })
+    .box(CUT_WOOD, [1.5, 0.1, 0.75], { at: [0, 0.85, 0] });
+}
+
+const MAKERS: Record<string, (sculpt: Sculpt) => Sculpt> = {
+  bank: (sculpt) => stall(sculpt, 0xd0483e),
+  store: (sculpt) => stall(sculpt, 0x3f86d4),
+  door,
+  furnace,
+  kiln: furnace,
+  range: furnace,
+  anvil,
+  fire,
+};
+
 export function fixtureGeometry(type: string): BufferGeometry {
-  return (type === "bank" ? bank : door)(new Sculpt()).geometry();
+  return (byWord(MAKERS, type) ?? bench)(new Sculpt()).geometry();
 }
 
 /** What stands behind a door that is outdoors. */

@@ -3,9 +3,9 @@
 import { Vector3 } from "three";
 import { attireGeometry } from "../art/attire";
 import { itemGeometry } from "../art/items";
-import type { Known } from "../bridge/known";
-import type { Asset, Cosmetic, Item } from "../bridge/messages";
-import { addressOf, type Library } from "./library";
+import type { Cosmetic, Item } from "../game/catalog";
+import type { Library } from "./library";
+import type { Asset } from "./listing";
 import { memo } from "./memo";
 import { boundsOf, flatten, type Model, sculpted } from "./model";
 
@@ -24,10 +24,7 @@ export function scaleToMatch(file: Model, own: Model): number {
 export class ItemModels {
   private readonly models = new Map<string, Model>();
 
-  constructor(
-    private readonly known: Known,
-    private readonly library: Library,
-  ) {}
+  constructor(private readonly library: Library) {}
 
   own({ id, toolCategory, weaponType, type }: Described): Model {
     const hints = `${toolCategory} ${weaponType} ${type}`;
@@ -40,16 +37,16 @@ export class ItemModels {
 
   worn(thing: Item | Cosmetic): Model {
     const { id, slot } = thing;
-    const own = memo(this.models, `attire ${id}`, () => sculpted(attireGeometry(id, slot)));
+    const own = memo(this.models, `attire ${id}`, () => sculpted(attireGeometry(id, slot ?? "")));
     return this.fileOr(own, thing);
   }
 
   private fileOr(own: Model, thing: Item | Cosmetic): Model {
-    const asset = this.known.assets.get(thing.asset);
+    const { asset } = thing;
     if (!asset) {
       return own;
     }
-    const key = `file ${thing.id} ${addressOf(asset)}`;
+    const key = `file ${thing.id} ${asset.url}`;
     return memo(this.models, key, () => {
       void this.load(asset, own).then((model) => this.models.set(key, model));
       return own;
@@ -58,8 +55,8 @@ export class ItemModels {
 
   private async load(asset: Asset, own: Model): Promise<Model> {
     const file = await this.library.load(asset);
-    const model = file ? flatten(file.scene) : own;
-    if (file && !asset.fitted) {
+    const model = file ? flatten(file.gltf.scene) : own;
+    if (file && !file.fitting) {
       const scale = scaleToMatch(model, own);
       model.forEach(({ geometry }) => geometry.scale(scale, scale, scale));
     }

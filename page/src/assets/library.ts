@@ -1,14 +1,21 @@
-// Loads each of gatherview's files once.
+// Loads each of the server's models once.
 
-import { VRMLoaderPlugin } from "@pixiv/three-vrm";
+import type { Avatar, Fitting, Rig } from "gatherd-client/rig";
 import { MeshStandardMaterial, type Object3D } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-import type { Asset } from "../bridge/messages";
+import { Signal } from "../game/signal";
+import type { Asset } from "./listing";
 import { memo } from "./memo";
 import { isMesh } from "./model";
 
-export function addressOf({ path, revision }: Asset): string {
-  return `/assets/${path.split("/").map(encodeURIComponent).join("/")}?revision=${revision}`;
+/** It is shared, so copy what is to be changed. */
+export interface ModelFile {
+  bytes: ArrayBuffer;
+  gltf: GLTF;
+  /** The scene's objects, by their glTF indices. */
+  nodes: Object3D[];
+  avatar: Avatar | null;
+  fitting: Fitting | null;
 }
 
 /** The scene has nothing for metal to mirror, so it would be black. */
@@ -19,26 +26,53 @@ function dull(object: Object3D): void {
 }
 
 export class Library {
-  private readonly files = new Map<string, Promise<GLTF | null>>();
+  readonly loaded = new Signal<ModelFile>();
+  /** A sentence on a file that will not load. */
+  readonly failed = new Signal<string>();
+  private readonly loads = new Map<string, Promise<ModelFile | null>>();
+  private readonly files = new Map<string, ModelFile>();
 
-  constructor(private readonly onFailure: (asset: Asset) => void) {}
+  constructor(readonly rig: Rig) {}
 
-  /** Null for a file that will not load. The result is shared, so copy it to change it. */
-  load(asset: Asset): Promise<GLTF | null> {
-    return memo(this.files, addressOf(asset), async () => {
-      const loader = new GLTFLoader();
-      if (asset.avatar) {
-        loader.register((parser) => new VRMLoaderPlugin(parser));
-      }
+  /** Null for a file that will not load. */
+  load(asset: Asset): Promise<ModelFile | null> {
+    return memo(this.loads, asset.url, async () => {
       try {
-        const file = await loader.loadAsync(addressOf(asset));
-        file.scene.traverse(dull);
+        const file = await this.fetch(asset);
+        this.files.set(asset.url, file);
+        this.loaded.emit(file);
         return file;
       } catch (error) {
-        console.warn(asset.path, error);
-        this.onFailure(asset);
+        this.failed.emit(`Could not load ${asset.path}: ${(error as Error).message}`);
         return null;
       }
     });
+  }
+
+  /** Starts to load it, and gives it once it is there. */
+  peek(asset?: Asset): ModelFile | undefined {
+    if (asset) {
+      void this.load(asset);
+    }
+    return asset && this.files.get(asset.url);
+  }
+
+  private async fetch({ url, avatar: isAvatar }: Asset): Promise<ModelFile> {
+    const response = await fetch(url);
+    if (!response.ok) {
+      throw new Error(`the server answered ${response.status}`);
+    }
+    const bytes = await response.arrayBuffer();
+    const avatar = isAvatar ? this.rig.readAvatar(bytes) : null;
+    const fitting = isAvatar ? null : this.rig.readFitting(bytes);
+    const loader = new GLTFLoader();
+    if (isAvatar) {
+      const { VRMLoaderPlugin } = await import("@pixiv/three-vrm");
+      loader.register((parser) => new VRMLoaderPlugin(parser));
+    }
+    const gltf = await loader.parseAsync(bytes, url.slice(0, url.lastIndexOf("/") + 1));
+    gltf.scene.traverse(dull);
+    const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];
+    return { bytes, gltf, nodes, avatar, fitting };
   }
 }

@@ -3,8 +3,8 @@
 import * as THREE from "three";
 import { BONE, figurePieces, looksOf } from "../art/figure";
 import { sculpted } from "../assets/model";
-import { type Body, MATRIX_SIZE } from "../bridge/frame";
 import { Pool } from "../stage/pool";
+import { type Body, MATRIX_SIZE } from "./bodies";
 
 export class Figures {
   readonly group = new THREE.Group();
@@ -25,7 +25,7 @@ export class Figures {
       const looks = looksOf(body.playerId);
       for (const { bone, pool, hairstyle = looks.hairstyle, tint: part } of this.pieces) {
         if (hairstyle === looks.hairstyle && (body !== headless || bone !== BONE.head)) {
-          pool.push(matrix.fromArray(body.bones, bone * MATRIX_SIZE), tint.set(looks[part]));
+          pool.push(matrix.fromArray(body.actor.bones, bone * MATRIX_SIZE), tint.set(looks[part]));
         }
       }
     }

@@ -1,55 +1,82 @@
-// Draws everyone who has an avatar file.
+// Draws everyone who has an avatar file, each with a copy of its scene.
 
+import { Puppet } from "gatherd-client/three";
 import * as THREE from "three";
-import type { Library } from "../assets/library";
-import type { Body } from "../bridge/frame";
-import type { Known } from "../bridge/known";
-import type { Asset } from "../bridge/messages";
-import { prepare, Puppet } from "./puppet";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+import type { ModelFile } from "../assets/library";
+import { isMesh } from "../assets/model";
+import type { Body } from "./bodies";
+
+/** A VRM's helpers, which do not survive a copy. */
+const UNCOPIABLE = /^VRMExpression|^VRMSpringBone/;
+
+/** Readies a file's scene for copying. */
+function prepare({ gltf, nodes, avatar }: ModelFile): void {
+  nodes.forEach((node, index) => (node.userData.node = index));
+  const unused: THREE.Object3D[] = [];
+  gltf.scene.traverse((object) => {
+    if (UNCOPIABLE.test(object.type) || "colliderMatrix" in object) {
+      unused.push(object);
+    } else if (isMesh(object)) {
+      // Its bounds are those of the rest pose, somewhere else.
+      object.frustumCulled = false;
+      object.castShadow = true;
+      // A VRM's toon material fills its uniforms only when it is updated.
+      for (const material of [object.material].flat()) {
+        (material as { update?(elapsedS: number): void }).update?.(0);
+      }
+    }
+  });
+  // Game characters often come with weapons in their hands. The server says what is held.
+  for (const hand of avatar?.hands ?? []) {
+    nodes[hand]?.traverse((object) => {
+      object.visible = !isMesh(object) || object instanceof THREE.SkinnedMesh;
+    });
+  }
+  unused.forEach((object) => object.removeFromParent());
+}
 
 export class Puppets {
   readonly group = new THREE.Group();
   readonly byPlayer = new Map<number, Puppet>();
-  /** By path. It is null while the file loads. */
-  private readonly prepared = new Map<string, THREE.Object3D | null>();
-
-  constructor(
-    private readonly known: Known,
-    private readonly library: Library,
-  ) {}
+  private readonly prepared = new WeakSet<ModelFile>();
 
   show(bodies: Body[]): void {
-    const wanted = new Map(
-      bodies.map((body) => [body.playerId, this.known.assets.get(body.asset)]),
-    );
+    const wanted = new Map(bodies.map(({ playerId, file }) => [playerId, file?.avatar]));
     for (const [playerId, puppet] of this.byPlayer) {
-      if (wanted.get(playerId)?.path !== puppet.asset.path) {
-        puppet.dispose();
-        this.byPlayer.delete(playerId);
+      if (wanted.get(playerId) !== puppet.avatar) {
+        this.remove(playerId, puppet);
       }
     }
-    for (const { playerId, bones } of bodies) {
-      (this.byPlayer.get(playerId) ?? this.make(playerId, wanted.get(playerId)))?.pose(bones);
+    for (const body of bodies) {
+      (this.byPlayer.get(body.playerId) ?? this.make(body))?.show(body.actor);
     }
   }
 
-  private make(playerId: number, asset?: Asset): Puppet | undefined {
-    if (asset && !this.prepared.has(asset.path)) {
-      void this.load(asset);
-    }
-    const scene = asset && this.prepared.get(asset.path);
-    if (!scene) {
+  private make({ playerId, file }: Body): Puppet | undefined {
+    if (!file?.avatar) {
       return undefined;
     }
-    const puppet = new Puppet(scene, asset);
+    if (!this.prepared.has(file)) {
+      this.prepared.add(file);
+      prepare(file);
+    }
+    const root = new THREE.Group().add(clone(file.gltf.scene));
+    const copies = new Map<unknown, THREE.Object3D>();
+    root.traverse((object) => copies.set(object.userData.node, object));
+    const nodes = file.nodes.map((_, index) => copies.get(index));
+    const puppet = new Puppet(root, nodes, file.avatar);
     this.byPlayer.set(playerId, puppet);
-    this.group.add(puppet.root);
+    this.group.add(root);
     return puppet;
   }
 
-  private async load(asset: Asset): Promise<void> {
-    this.prepared.set(asset.path, null);
-    const file = await this.library.load(asset);
-    this.prepared.set(asset.path, file && (await prepare(file, asset)));
+  private remove(playerId: number, { root }: Puppet): void {
+    this.byPlayer.delete(playerId);
+    root.removeFromParent().traverse((object) => {
+      if (object instanceof THREE.SkinnedMesh) {
+        object.skeleton.dispose();
+      }
+    });
   }
 }

@@ -1,10 +1,15 @@
 // The controls of a fitting: a slider and a number for each of position, rotation and scale.
 
 import { MathUtils } from "three";
-import type { Fit, Place } from "../bridge/messages";
 import { make } from "../ui/dom";
 
-export type Adjustment = Pick<Fit, "position" | "rotation" | "scale">;
+type Place = [number, number, number];
+
+export interface Adjustment {
+  position: Place;
+  rotation: Place;
+  scale: number;
+}
 
 interface Range {
   min: number;

@@ -1,7 +1,6 @@
 // The item on the fitting room's bench: its model without any earlier fitting, and where to start.
 
 import * as THREE from "three";
-import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { type ItemModels, scaleToMatch } from "../assets/item_models";
 import type { Library } from "../assets/library";
 import { flatten, meshesOf, type Model } from "../assets/model";
@@ -25,6 +24,8 @@ export interface Workpiece {
   choice: Choice;
   model: Model;
   start: Adjustment;
+  /** The file, unless the model is our own. */
+  bytes?: ArrayBuffer;
 }
 
 function unfitted(scene: THREE.Object3D): Model {
@@ -36,7 +37,10 @@ function unfitted(scene: THREE.Object3D): Model {
   return flatten(copy);
 }
 
-function earlierFitting(scene: THREE.Object3D, anchorMatrix?: number[]): Adjustment | undefined {
+function earlierFitting(
+  scene: THREE.Object3D,
+  anchorMatrix?: readonly number[] | null,
+): Adjustment | undefined {
   const wrapper = scene.getObjectByName(WRAPPER);
   if (!wrapper || !anchorMatrix) {
     return undefined;
@@ -60,11 +64,16 @@ export async function loadWorkpiece(
   const usual = choice.slot === "shield" ? ON_HAND : IN_FIST;
   const file = choice.asset && (await library.load(choice.asset));
   if (!file) {
-    return { choice: { ...choice, asset: undefined }, model: own, start: { ...usual, scale: 1 } };
+    return { choice, model: own, start: { ...usual, scale: 1 } };
   }
-  const model = unfitted(file.scene);
-  const earlier = earlierFitting(file.scene, choice.asset?.anchorMatrix);
-  return { choice, model, start: earlier ?? { ...usual, scale: scaleToMatch(model, own) } };
+  const model = unfitted(file.gltf.scene);
+  const earlier = earlierFitting(file.gltf.scene, file.fitting?.anchorMatrix);
+  return {
+    choice,
+    model,
+    bytes: file.bytes,
+    start: earlier ?? { ...usual, scale: scaleToMatch(model, own) },
+  };
 }
 
 export function matrixOf({ position, rotation, scale }: Adjustment): THREE.Matrix4 {
@@ -74,11 +83,10 @@ export function matrixOf({ position, rotation, scale }: Adjustment): THREE.Matri
     .setPosition(...position);
 }
 
-/** One of our own models as a GLB, in base 64. */
-export async function encode(model: Model): Promise<string> {
+/** One of our own models as a GLB. */
+export async function encode(model: Model): Promise<ArrayBuffer> {
+  const { GLTFExporter } = await import("three/addons/exporters/GLTFExporter.js");
   const material = new THREE.MeshStandardMaterial({ vertexColors: true, roughness: 0.9 });
   const file = await new GLTFExporter().parseAsync(meshesOf(model, material), { binary: true });
-  return btoa(
-    Array.from(new Uint8Array(file as ArrayBuffer), (byte) => String.fromCharCode(byte)).join(""),
-  );
+  return file as ArrayBuffer;
 }

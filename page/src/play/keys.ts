@@ -18,22 +18,25 @@ const EVERYWHERE = ["F10", "Escape"];
 
 function isForControl({ target, code }: KeyboardEvent): boolean {
   const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  const pressing =
-    code === "Enter" && target instanceof HTMLElement && target.matches("button:focus-visible");
+  const pressing = code === "Enter" && target instanceof HTMLButtonElement;
   return (typing && !EVERYWHERE.includes(code)) || pressing;
 }
 
 export class Keys {
   private readonly held = new Set<string>();
 
-  constructor(actions: Partial<Record<string, () => void>>, onSteer: () => void) {
+  constructor(actionOf: (code: string) => (() => unknown) | undefined, onSteer: () => void) {
     addEventListener("keydown", (event) => {
       if (isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) {
         return;
       }
-      const action = actions[event.code];
+      const action = actionOf(event.code);
       if (action ?? DIRECTIONS[event.code]) {
         event.preventDefault();
+      }
+      // Whoever walks has left the buttons, so Enter is for chat again.
+      if (DIRECTIONS[event.code] && event.target instanceof HTMLButtonElement) {
+        event.target.blur();
       }
       if (!event.repeat) {
         action?.();

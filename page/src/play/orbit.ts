@@ -23,12 +23,8 @@ export class Orbit {
     this.pitch = clamp(this.pitch + downPx * RADIANS_PER_PIXEL, PITCH.min, PITCH.max);
   }
 
-  zoom(wheelPx: number): void {
-    this.distanceM = clamp(
-      this.distanceM * Math.exp(wheelPx / 900),
-      DISTANCE_M.min,
-      DISTANCE_M.max,
-    );
+  zoom(factor: number): void {
+    this.distanceM = clamp(this.distanceM * factor, DISTANCE_M.min, DISTANCE_M.max);
   }
 
   aim(camera: THREE.Camera, target: THREE.Vector3): void {

@@ -5,11 +5,11 @@ import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import * as growth from "../art/growth";
 import { colourOf, STONE } from "../art/palette";
 import { stumpGeometry, treeGeometry } from "../art/trees";
+import type { Look } from "../assets/casting";
 import type { Library } from "../assets/library";
 import { memo } from "../assets/memo";
 import { flatten, type Model, sculpted } from "../assets/model";
-import type { Known } from "../bridge/known";
-import type { Kind, Look } from "../bridge/messages";
+import type { Kind } from "../game/catalog";
 import { RIPPLES } from "../stage/water";
 import { InstancedStrategy, PlaceholderStrategy, TreeStrategy } from "./instanced_strategies";
 import { Instancer, type Shape, type Shapes } from "./instancer";
@@ -71,7 +71,6 @@ export class Designs {
 
   constructor(
     parent: Object3D,
-    private readonly known: Known,
     private readonly library: Library,
   ) {
     this.instancer = new Instancer(parent, false);
@@ -99,9 +98,8 @@ export class Designs {
   }
 
   private async load({ assets }: Look): Promise<GLTF[]> {
-    const listed = assets.flatMap((number) => this.known.assets.get(number) ?? []);
-    const files = await Promise.all(listed.map((asset) => this.library.load(asset)));
-    return files.filter((file) => file !== null);
+    const files = await Promise.all(assets.map((asset) => this.library.load(asset)));
+    return files.flatMap((file) => file?.gltf ?? []);
   }
 
   private shape(name: string, look: Look, files: GLTF[], own: () => Model[]): Shape {

@@ -1,9 +1,10 @@
 // One resource in range: its place, its collision proxy, and the strategy that draws it.
 
+import type { Resource } from "gatherd-client";
 import * as THREE from "three";
 import { chance } from "../art/chance";
 import { boundsOf, meshesOf } from "../assets/model";
-import type { Kind, Resource } from "../bridge/messages";
+import type { Kind } from "../game/catalog";
 import { fitProxy, makeProxy } from "../play/proxy";
 import type { Design } from "./designs";
 import type { Shape } from "./instancer";

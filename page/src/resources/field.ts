@@ -1,10 +1,12 @@
 // All the resources in range.
 
+import type { Resource } from "gatherd-client";
 import * as THREE from "three";
 import type { Library } from "../assets/library";
 import { memo } from "../assets/memo";
-import type { Known } from "../bridge/known";
-import type { Kind, Resource, Update } from "../bridge/messages";
+import type { Kind } from "../game/catalog";
+import type { Game } from "../game/game";
+import type { Update } from "../game/surroundings";
 import { type Design, Designs } from "./designs";
 import { ResourceEntity } from "./entity";
 
@@ -15,11 +17,11 @@ export class Field {
   private readonly eye = new THREE.Vector3();
 
   constructor(
-    private readonly known: Known,
+    private readonly game: Game,
     library: Library,
   ) {
     this.group.name = "resources";
-    this.designs = new Designs(this.group, known, library);
+    this.designs = new Designs(this.group, library);
   }
 
   apply({ resources, resourcesChanged = [], resourcesLeft = [] }: Update): void {
@@ -31,7 +33,7 @@ export class Field {
 
     const designs = new Map<Kind, Promise<Design>>();
     for (const resource of resources ?? resourcesChanged) {
-      const kind = this.known.kinds.get(resource.kind);
+      const kind = this.game.catalog.kinds.get(resource.kind ?? "");
       if (kind) {
         this.put(
           resource,

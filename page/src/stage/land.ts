@@ -1,8 +1,9 @@
 // What the player stands on: a room, or terrain that follows them and what is in range.
 
+import type { Fixture } from "gatherd-client";
 import * as THREE from "three";
 import { PAINT } from "../art/sculpt";
-import type { Fixture, Session, Update } from "../bridge/messages";
+import type { Update } from "../game/surroundings";
 import type { Field } from "../resources/field";
 import { isRoom, roomGeometry } from "./room";
 import { type Cover, type Landmark, Survey } from "./survey";
@@ -37,9 +38,9 @@ export class Land {
     this.group.add(this.terrain.group, this.room);
   }
 
-  apply({ session, fixtures, resources, resourcesChanged }: Update): void {
-    if (session) {
-      this.enter(session);
+  apply({ whereabouts, fixtures, resources, resourcesChanged }: Update): void {
+    if (whereabouts) {
+      this.enter(whereabouts);
     }
     this.fixtures = fixtures ?? this.fixtures;
     const wetBefore = this.waters.size;
@@ -73,9 +74,9 @@ export class Land {
     return -bedHeight({ water: this.survey?.waterAt(x, z) ?? 0 });
   }
 
-  private enter({ space, origin }: Session): void {
+  private enter({ space, origin }: NonNullable<Update["whereabouts"]>): void {
     const whereabouts = JSON.stringify([space, origin]);
-    if (!space || whereabouts === this.whereabouts) {
+    if (whereabouts === this.whereabouts) {
       return;
     }
     this.whereabouts = whereabouts;

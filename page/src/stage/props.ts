@@ -1,21 +1,28 @@
-// Banks, doors, and items that lie on the ground.
+// Banks, doors, stores, stations, and items that lie on the ground.
 
+import type { Fixture, GroundItem } from "gatherd-client";
 import * as THREE from "three";
 import { cabinGeometry, fixtureGeometry } from "../art/fixtures";
 import type { ItemModels } from "../assets/item_models";
 import { memo } from "../assets/memo";
 import { boundsOf, meshesOf, type Model, sculpted } from "../assets/model";
-import type { Known } from "../bridge/known";
-import type { Command, Fixture, GroundItem, Place, Update } from "../bridge/messages";
+import type { Game } from "../game/game";
+import type { Place, Update } from "../game/surroundings";
 import { fitProxy, makeProxy } from "../play/proxy";
 import { isRoom } from "./room";
+
+const VERBS: Partial<Record<string, string>> = {
+  bank: "Bank at",
+  door: "Go through",
+  store: "Shop at",
+};
 
 export interface Prop {
   node: THREE.Object3D;
   mesh: THREE.Object3D;
   proxy: THREE.Mesh;
   label: string;
-  command: Command;
+  use: () => void;
 }
 
 export class Props {
@@ -26,7 +33,7 @@ export class Props {
   private readonly fixtureModels = new Map<string, Model>();
 
   constructor(
-    private readonly known: Known,
+    private readonly game: Game,
     private readonly models: ItemModels,
   ) {}
 
@@ -45,17 +52,17 @@ export class Props {
 
   private fixture({ id, type, name, position }: Fixture): Prop {
     const model = memo(this.fixtureModels, type, () => sculpted(fixtureGeometry(type)));
-    const label = `${type === "bank" ? "Bank at" : "Go through"} ${name || type}`;
+    const label = `${VERBS[type] ?? "Use"} ${name || type}`;
     const prop = stand(model, position);
-    const space = this.known.session?.space;
+    const { space } = this.game.surroundings;
     if (type === "door" && !(space && isRoom(space))) {
       prop.node.add(meshesOf(this.cabin));
     }
-    return { ...prop, label, command: { type: "useFixture", id } };
+    return { ...prop, label, use: () => this.game.useFixture(id) };
   }
 
-  private groundItem({ id, item: number, quantity, position }: GroundItem): Prop[] {
-    const item = this.known.items.get(number);
+  private groundItem({ id, itemId, quantity, position }: GroundItem): Prop[] {
+    const item = this.game.catalog.items.get(itemId ?? "");
     if (!item) {
       return [];
     }
@@ -63,7 +70,7 @@ export class Props {
     prop.mesh.position.y = 0.1;
     prop.mesh.rotation.set(item.slot ? -Math.PI / 2 : 0, id, 0, "YXZ");
     const label = `Pick up ${item.name}${quantity > 1 ? ` × ${quantity}` : ""}`;
-    return [{ ...prop, label, command: { type: "pickUp", id } }];
+    return [{ ...prop, label, use: () => this.game.pickUp(id) }];
   }
 }
 

@@ -3,7 +3,7 @@
 import * as THREE from "three";
 import { CUT_WOOD, WOOD } from "../art/palette";
 import { Sculpt } from "../art/sculpt";
-import type { Space } from "../bridge/messages";
+import type { Space } from "../game/surroundings";
 
 const SIZE_MAX_M = 60;
 const PLANK_M = 0.5;
@@ -13,8 +13,8 @@ const WALL_M = 3.4;
 const MARGIN_M = 0.5;
 
 /** The first space is the outdoors, however small it is. */
-export function isRoom({ number, min, max }: Space): boolean {
-  return number > 1 && Math.max(max[0] - min[0], max[2] - min[2]) <= SIZE_MAX_M;
+export function isRoom({ isFirst, min, max }: Space): boolean {
+  return !isFirst && Math.max(max[0] - min[0], max[2] - min[2]) <= SIZE_MAX_M;
 }
 
 function addWall(sculpt: Sculpt, lengthM: number, distanceM: number, angle: number): void {

@@ -13,17 +13,6 @@ export function make<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function button(
-  className: string,
-  onClick: (event: MouseEvent) => void,
-  ...children: Child[]
-): HTMLButtonElement {
-  const element = make("button", className, ...children);
-  element.type = "button";
-  element.onclick = onClick;
-  return element;
-}
-
 export function find(id: string): HTMLElement;
 export function find<T extends HTMLElement>(id: string, type: new () => T): T;
 export function find(id: string, type = HTMLElement): HTMLElement {
@@ -39,8 +28,4 @@ export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) {
     element.textContent = text;
   }
-}
-
-export function capitalised(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }

@@ -1,9 +1,8 @@
 // Names over the nearest heads, with what drives each body and what its player last said.
 
 import * as THREE from "three";
-import type { Body } from "../bridge/frame";
-import type { Known } from "../bridge/known";
-import type { Update } from "../bridge/messages";
+import type { Body } from "../avatars/bodies";
+import type { Game } from "../game/game";
 import { find, make, setText } from "./dom";
 
 const TAGS_MAX = 30;
@@ -31,19 +30,15 @@ export class NameTags {
   private readonly tags: Tag[] = [];
   private readonly speeches = new Map<number, { text: string }>();
 
-  constructor(private readonly known: Known) {}
-
-  apply({ news = [] }: Update): void {
-    for (const entry of news) {
-      if (entry.type === "chat") {
-        this.speeches.set(entry.playerId, entry);
-        setTimeout(() => {
-          if (this.speeches.get(entry.playerId) === entry) {
-            this.speeches.delete(entry.playerId);
-          }
-        }, SPEECH_MS);
-      }
-    }
+  constructor(private readonly game: Game) {
+    game.connection.on("chat", (speech) => {
+      this.speeches.set(speech.playerId, speech);
+      setTimeout(() => {
+        if (this.speeches.get(speech.playerId) === speech) {
+          this.speeches.delete(speech.playerId);
+        }
+      }, SPEECH_MS);
+    });
   }
 
   show(bodies: Body[], from: THREE.Vector3, camera: THREE.Camera): void {
@@ -66,10 +61,10 @@ export class NameTags {
     this.tags.splice(shown.length).forEach(({ element }) => element.remove());
     shown.forEach(({ body, x, y }, index) => {
       const { element, name, speech } = this.tags[index] ?? this.addTag();
-      element.style.translate = `calc(${(x + 1) * 50}vw - 50%) calc(${(1 - y) * 50}vh - 100%)`;
-      element.dataset.driver = body.driver;
-      element.classList.toggle("own", body === this.known.ownBody);
-      setText(name, this.known.names.get(body.playerId) ?? "");
+      element.style.translate = `calc(${(x + 1) * 50}cqw - 50%) calc(${(1 - y) * 50}cqh - 100%)`;
+      element.dataset.driver = body.actor.driver;
+      element.classList.toggle("own", body.playerId === this.game.self?.id);
+      setText(name, body.name);
       setText(speech, this.speeches.get(body.playerId)?.text ?? "");
     });
   }

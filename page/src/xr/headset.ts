@@ -1,16 +1,12 @@
 // Playing in a headset: its head and hands go out as poses, and its sticks and trigger play.
 
 import * as THREE from "three";
-import type { Body } from "../bridge/frame";
-import type { Known } from "../bridge/known";
-import type { Send } from "../bridge/messages";
-import type { Steering } from "../play/steering";
+import type { Bodies, Body } from "../avatars/bodies";
+import type { Hud } from "../hud/hud";
 import type { Stage } from "../stage/stage";
-import { find } from "../ui/dom";
-import { showToast } from "../ui/toasts";
 import { Controllers, type Input } from "./controllers";
 import { Signs } from "./signs";
-import { toTracking } from "./tracking";
+import { track } from "./tracking";
 
 const SNAP_TURN = Math.PI / 6;
 /** A player who steps this far from their root takes it with them. Leaning is not a move. */
@@ -39,23 +35,23 @@ export class Headset {
 
   constructor(
     private readonly stage: Stage,
-    known: Known,
-    private readonly steering: Steering,
-    private readonly send: Send,
+    private readonly hud: Hud,
+    private readonly bodies: Bodies,
   ) {
-    this.signs = new Signs(known);
+    this.signs = new Signs(bodies);
+    hud.notices.told.listen(({ text }) => this.worn && this.signs.tell(text));
     this.beam.matrixAutoUpdate = false;
     stage.renderer.xr.enabled = true;
     stage.renderer.xr.addEventListener("sessionstart", () => this.begin());
     stage.renderer.xr.addEventListener("sessionend", () => this.end());
-    const enter = find("enter-vr");
-    enter.onclick = () => {
-      this.enter().catch((error: unknown) => showToast({ tone: "trouble", text: String(error) }));
-    };
-    navigator.xr?.isSessionSupported("immersive-vr").then(
-      (supported) => (enter.hidden = !supported),
-      () => (enter.hidden = true),
-    );
+    const run = () =>
+      this.enter().catch((error: unknown) => hud.notices.tell("trouble", String(error)));
+    void navigator.xr?.isSessionSupported("immersive-vr").then((supported) => {
+      if (supported) {
+        hud.extraTools.push(() => ({ id: "vr", label: "VR", key: "", run }));
+        hud.game.changed.emit();
+      }
+    }, console.warn);
   }
 
   get worn(): boolean {
@@ -71,20 +67,22 @@ export class Headset {
   update(frame: XRFrame, own: Body, elapsedS: number): boolean {
     const space = this.stage.renderer.xr.getReferenceSpace();
     const input = space ? this.controllers.read(frame, space) : undefined;
+    this.setTracked(input !== undefined);
     if (!input) {
       return false;
     }
     const eyes = new THREE.Vector3().setFromMatrixPosition(input.viewer);
     this.eyeHeightM = THREE.MathUtils.clamp(eyes.y, this.eyeHeightM, EYE_HEIGHT_M.max);
     this.placeFloor(own, eyes, input, elapsedS);
-    const root = new THREE.Matrix4().makeRotationY(own.yaw).setPosition(own.position);
-    this.send({
-      type: "track",
-      ...toTracking(input, root.invert().multiply(this.floor.matrix), this.eyeHeightM),
-    });
+    const root = new THREE.Matrix4().makeRotationY(own.actor.yaw).setPosition(own.position);
+    const { game } = this.hud;
+    const { hands } = this.bodies.self;
+    track(hands, input, root.invert().multiply(this.floor.matrix), this.eyeHeightM);
+    hands.drawn = game.drawn;
+    game.client?.sendHands(hands);
 
     const viewer = this.floor.matrix.clone().multiply(input.viewer);
-    this.steering.set(input.walk, new THREE.Euler().setFromRotationMatrix(viewer, "YXZ").y);
+    game.pilot.steer(input.walk, new THREE.Euler().setFromRotationMatrix(viewer, "YXZ").y);
     this.signs.update(viewer, elapsedS);
     this.aim(input.aim);
     this.press(input.began);
@@ -109,6 +107,12 @@ export class Headset {
     this.stage.scene.remove(this.floor, this.signs.group);
     this.stage.resize();
     this.caster = undefined;
+    this.setTracked(false);
+  }
+
+  private setTracked(isTracked: boolean): void {
+    this.bodies.self.driver = isTracked ? "hands" : "animation";
+    this.hud.game.pilot.keepsYaw = isTracked;
   }
 
   private placeFloor(
@@ -128,13 +132,14 @@ export class Headset {
       this.catchingUpS = 0;
     }
     // The play space looks along -Z, and a player along +Z.
-    this.floor.rotation.y = own.yaw + Math.PI;
+    this.floor.rotation.y = own.actor.yaw + Math.PI;
     this.floor.position.copy(own.position).sub(this.spot.clone().applyEuler(this.floor.rotation));
     this.floor.updateMatrixWorld();
     if (!moving && this.catchingUpS <= 0 && feet.distanceTo(this.spot) > STRAY_M) {
       this.catchingUpS = CATCH_UP_S;
       this.floor.localToWorld(feet);
-      this.send({ type: "walkTo", place: [feet.x, feet.z] });
+      const { pilot, surroundings } = this.hud.game;
+      pilot.goTo(surroundings.toWorld(feet));
     }
   }
 
@@ -149,13 +154,13 @@ export class Headset {
 
   private press({ turnLeft, turnRight, draw, deposit }: Input["began"]): void {
     if (turnLeft || turnRight) {
-      this.send({ type: "turn", angle: turnLeft ? SNAP_TURN : -SNAP_TURN });
+      this.hud.game.pilot.turn(turnLeft ? SNAP_TURN : -SNAP_TURN);
     }
     if (draw) {
-      this.send({ type: "toggleDrawn" });
+      this.hud.game.toggleDrawn();
     }
     if (deposit) {
-      this.send({ type: "depositAll" });
+      void this.hud.bank.depositGathered();
     }
   }
 }

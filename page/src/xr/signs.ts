@@ -1,7 +1,7 @@
 // What a headset shows in place of the page: names over heads, and the latest message.
 
 import * as THREE from "three";
-import type { Known } from "../bridge/known";
+import type { Bodies } from "../avatars/bodies";
 import { TAG_HEIGHT_M, tagged } from "../ui/name_tags";
 import { Sign } from "./sign";
 
@@ -15,7 +15,7 @@ export class Signs {
   private readonly names = Array.from({ length: NAMES_MAX }, () => new Sign(0.13));
   private noticeLeftS = 0;
 
-  constructor(private readonly known: Known) {
+  constructor(private readonly bodies: Bodies) {
     this.group.add(this.notice.sprite, ...this.names.map(({ sprite }) => sprite));
   }
 
@@ -32,7 +32,7 @@ export class Signs {
     }
     this.notice.sprite.position.copy(NOTICE_PLACE).applyMatrix4(viewer);
 
-    const others = this.known.bodies.filter((body) => body !== this.known.ownBody);
+    const others = this.bodies.all.filter((body) => body !== this.bodies.own);
     const bodies = tagged(others, new THREE.Vector3().setFromMatrixPosition(viewer)).slice(
       0,
       NAMES_MAX,
@@ -41,7 +41,7 @@ export class Signs {
     bodies.sort((a, b) => a.playerId - b.playerId);
     this.names.forEach((sign, index) => {
       const body = bodies[index];
-      sign.write(body ? (this.known.names.get(body.playerId) ?? "") : "");
+      sign.write(body?.name ?? "");
       if (body) {
         sign.sprite.position.copy(body.crown).y += TAG_HEIGHT_M;
       }

@@ -1,7 +1,7 @@
-// Turns WebXR's poses into those of GatherHandPose.
+// Turns WebXR's poses into the package's Hands.
 
+import type { Hands, Transform } from "gatherd-client";
 import { Matrix4, Quaternion, Vector3 } from "three";
-import type { Tracking } from "../bridge/messages";
 
 /** From the T-pose's head, which faces +Z and has its joint behind and below the eyes. */
 const HEAD_IN_VIEWER = new Matrix4().makeRotationY(Math.PI).setPosition(0, -0.08, 0.07);
@@ -20,20 +20,26 @@ export interface Devices {
   right?: Matrix4;
 }
 
-export function toTracking(devices: Devices, playToRoot: Matrix4, eyeHeight: number): Tracking {
-  const place = (device: Matrix4, part: Matrix4) => {
+export function track(
+  hands: Hands,
+  devices: Devices,
+  playToRoot: Matrix4,
+  eyeHeight: number,
+): void {
+  const place = (into: Transform, device: Matrix4, part: Matrix4) => {
     const [position, rotation] = [new Vector3(), new Quaternion()];
     playToRoot.clone().multiply(device).multiply(part).decompose(position, rotation, new Vector3());
-    return [position.toArray(), rotation.normalize().toArray()] as const;
+    into.position.set(position.toArray());
+    into.rotation.set(rotation.normalize().toArray());
   };
   // With one controller, the other hand hangs at the side.
   const hanging = (side: number) => {
     const { x, y, z } = new Vector3(side * 0.25, 0, 0).applyMatrix4(devices.viewer);
     return new Matrix4().makeRotationX(-0.3).setPosition(x, y - eyeHeight * 0.48, z);
   };
-  const [head, headRotation] = place(devices.viewer, HEAD_IN_VIEWER);
-  const [left, leftRotation] = place(devices.left ?? hanging(-1), LEFT_PALM_IN_GRIP);
-  const [right, rightRotation] = place(devices.right ?? hanging(1), RIGHT_PALM_IN_GRIP);
-  const handsActive = (devices.left ?? devices.right) !== undefined;
-  return { handsActive, eyeHeight, head, headRotation, left, leftRotation, right, rightRotation };
+  place(hands.head, devices.viewer, HEAD_IN_VIEWER);
+  place(hands.palms[0], devices.left ?? hanging(-1), LEFT_PALM_IN_GRIP);
+  place(hands.palms[1], devices.right ?? hanging(1), RIGHT_PALM_IN_GRIP);
+  hands.handsActive = (devices.left ?? devices.right) !== undefined;
+  hands.eyeHeight = eyeHeight;
 }

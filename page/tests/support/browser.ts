@@ -3,10 +3,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { installProbe } from "./probe";
 import { PATIENCE_MS } from "./programs";
 
+/** What the browser logs while the server is down. */
+const OUTAGE = /^WebSocket connection|ERR_CONNECTION_/;
 const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
 
 export function launch(): Promise<Browser> {
@@ -19,26 +21,29 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath, args: FLAGS });
 }
 
-/** Whatever the page throws or logs as an error is added to `faults`. */
+/**
+ * In a browser profile of its own. Whatever it throws or logs as an error is added to `faults`.
+ * Software draws a pixel at a time, so the world's `resolution` is low.
+ */
 export async function newPage(
   browser: Browser,
-  width: number,
-  height: number,
+  options: BrowserContextOptions,
   faults: string[],
+  resolution = 0.2,
 ): Promise<Page> {
-  const page = await browser.newPage({ viewport: { width, height } });
+  const page = await browser.newPage(options);
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
   page.on("console", (message) => {
-    if (message.type() === "error" && !message.text().startsWith("WebSocket connection")) {
+    if (message.type() === "error" && !OUTAGE.test(message.text())) {
       faults.push(message.text());
     }
   });
-  await page.addInitScript(installProbe);
+  await page.addInitScript(installProbe, resolution);
   return page;
 }
 
 export async function waitUntilPlaying(page: Page): Promise<void> {
-  await page.locator("#banner").waitFor({ state: "hidden" });
+  await page.locator("#hud:not(:has(#outage)) #tools").waitFor();
   await page.locator(".tag.own").waitFor();
 }

@@ -18,8 +18,8 @@ const ADJUSTED = {
  * the item's id in the world, and empty in the fitting room. It runs in the page.
  */
 function cornersInHand(pool: string): number[] | undefined {
-  const { known, stage, fitting, crowd } = gatherview;
-  const body = pool ? known.ownBody : known.bodies.find(({ playerId }) => playerId === 0);
+  const { bodies, stage, fitting, crowd } = app;
+  const body = pool ? bodies.own : fitting.mannequin;
   const pools = stage.scene.getObjectsByProperty("name", pool).filter(({ visible }) => visible);
   const mesh = (pool ? pools[0]?.children[0] : fitting.item.children[0]?.children[0]) as
     Mesh | undefined;
@@ -28,14 +28,12 @@ function cornersInHand(pool: string): number[] | undefined {
     return undefined;
   }
   const nodes: Object3D[] = [];
-  crowd.show(known.bodies);
-  fitting.update();
   stage.scene.updateMatrixWorld();
   crowd.puppets.byPlayer.get(body.playerId)?.root.traverse((node) => nodes.push(node));
-  const handNode = known.assets.get(body.asset)?.hands?.[1];
+  const handNode = body.file?.avatar?.hands[1];
   const hand =
     handNode === undefined
-      ? place.clone().fromArray(body.bones, 13 * 16)
+      ? place.clone().fromArray(body.actor.bones, 13 * 16)
       : nodes.find(({ userData }) => userData.node === handNode)?.matrixWorld;
   if (!hand) {
     return undefined;
@@ -48,6 +46,11 @@ function cornersInHand(pool: string): number[] | undefined {
   return [0, 1, 2].flatMap((index) =>
     mesh.position.clone().fromBufferAttribute(corners, index).applyMatrix4(toHand).toArray(),
   );
+}
+
+export async function openFittingRoom(visit: Visit): Promise<void> {
+  await visit.press("Menu");
+  await visit.press("Fitting room");
 }
 
 /** Adjusts and exports the chosen item, and returns where it was and the file that was saved. */
@@ -63,15 +66,16 @@ export async function fitAndExport(
   await visit.page.click("#fit-export");
   const file = await (await download).path();
   await visit.page.click("#close-fitting");
+  await visit.press("Close");
   return { corners, file };
 }
 
 export async function drawSword(visit: Visit): Promise<void> {
-  await visit.page.locator("#equipment [data-item=bronze_sword]").waitFor();
-  if ((await visit.page.textContent("#drawn-label")) !== "Drawn") {
-    await visit.page.click("#drawn");
+  await visit.page.locator("[data-section=equipment] [data-item=bronze_sword]").waitFor();
+  if (!(await visit.page.evaluate(() => app.game.drawn))) {
+    await visit.page.keyboard.press("r");
   }
-  await visit.sees(() => gatherview.known.ownBody?.things.some(({ carry }) => carry === "held"));
+  await visit.sees(() => app.bodies.own?.actor.things.some(({ carry }) => carry === "held"));
 }
 
 /** Waits until it is there within a millimetre. Another model stands in while it loads. */

@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Place } from "../../src/bridge/messages";
+import type { Place } from "../../src/game/surroundings";
 
 export function put(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });

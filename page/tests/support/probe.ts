@@ -1,8 +1,8 @@
 // Looks into the page's scene. `installProbe` runs in the browser, so it may import only types.
 
 import type { InstancedMesh, Matrix4, Object3D } from "three";
-import type { Body } from "../../src/bridge/frame";
-import type { Place } from "../../src/bridge/messages";
+import type { Body } from "../../src/avatars/bodies";
+import type { Place } from "../../src/game/surroundings";
 import type {} from "../../src/main";
 
 export interface Probe {
@@ -20,19 +20,20 @@ export interface Probe {
 }
 
 declare global {
-  const gatherview: Window["gatherview"];
+  const app: Window["app"];
   const probe: Probe;
 }
 
-export function installProbe(): void {
-  const matrix = () => gatherview.stage.scene.matrix.clone();
-  const vector = () => gatherview.stage.scene.position.clone();
+/** The world is drawn at `resolution` times the page's size. */
+export function installProbe(resolution: number): void {
+  const matrix = () => app.stage.scene.matrix.clone();
+  const vector = () => app.stage.scene.position.clone();
   let painted: ((drawCalls: number) => void) | undefined;
   const made: Probe = {
     paint: () => new Promise((resolve) => (painted = resolve)),
     drawn(name) {
       const found: Matrix4[] = [];
-      gatherview.stage.scene.traverseVisible((object: Object3D) => {
+      app.stage.scene.traverseVisible((object: Object3D) => {
         const mesh =
           object.name === name ? (object.children[0] as InstancedMesh | undefined) : undefined;
         for (let index = 0; mesh && index < mesh.count; index++) {
@@ -48,17 +49,17 @@ export function installProbe(): void {
             .setFromMatrixPosition(at)
             .distanceTo(vector().set(...place)) < withinM,
       ).length,
-    body: (name) =>
-      gatherview.known.bodies.find(({ playerId }) => gatherview.known.names.get(playerId) === name),
+    body: (name) => app.bodies.all.find((body) => body.name === name),
     bone(name, bone) {
       const body = made.body(name);
-      return body && matrix().fromArray(body.bones, bone * 16);
+      return body && matrix().fromArray(body.actor.bones, bone * 16);
     },
     pixelOf(place) {
       const { x, y } = vector()
         .set(...place)
-        .project(gatherview.stage.camera);
-      return [((x + 1) / 2) * innerWidth, ((1 - y) / 2) * innerHeight];
+        .project(app.stage.camera);
+      const { clientWidth, clientHeight } = app.stage.canvas;
+      return [((x + 1) / 2) * clientWidth, ((1 - y) / 2) * clientHeight];
     },
     async frames(count) {
       for (let frame = 0; frame < count; frame++) {
@@ -67,8 +68,10 @@ export function installProbe(): void {
     },
   };
   Object.assign(window, { probe: made });
-  addEventListener("DOMContentLoaded", () => {
-    const { renderer } = gatherview.stage;
+  const start = (value: Window["app"]) => {
+    Object.defineProperty(window, "app", { value });
+    const { renderer } = value.stage;
+    renderer.setPixelRatio(resolution);
     const render = renderer.render.bind(renderer);
     renderer.render = (scene, camera) => {
       if (painted) {
@@ -77,5 +80,6 @@ export function installProbe(): void {
         painted = undefined;
       }
     };
-  });
+  };
+  Object.defineProperty(window, "app", { set: start, configurable: true });
 }

@@ -85,9 +85,9 @@ export class Bot {
 
 /** One server, and the programs that join it. */
 export class Venue {
-  readonly folder = mkdtempSync(join(tmpdir(), "gatherview-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "gatherd-page-"));
   server?: Program;
-  private port = 0;
+  private ports = { port: 0, webPort: 0 };
   private readonly programs: Program[] = [];
 
   start(name: string, ...words: string[]): Program {
@@ -96,23 +96,24 @@ export class Venue {
     return program;
   }
 
-  /** A second call starts it again, on the same port and with the same data. */
+  /** A second call starts it again, on the same ports and with the same data. */
   async startServer(...words: string[]): Promise<void> {
-    const port = `GameServer:uPort=${this.port}`;
+    const port = `GameServer:uPort=${this.ports.port}`;
     const server = this.start(
       "gatherd",
       "--data-dir",
       join(this.folder, "data"),
       "--set",
       port,
+      "--set",
+      `Web:uPort=${this.ports.webPort}`,
       ...words,
     );
     this.server = server;
-    const status = await until("the server", () => {
+    this.ports = await until("the server", () => {
       assert.ok(server.running, server.errors);
-      return this.ask<{ port: number }>("/Status").catch(() => undefined);
+      return this.ask<Venue["ports"]>("/Status").catch(() => undefined);
     });
-    this.port = status.port;
   }
 
   async ask<T = Message>(...words: (string | number)[]): Promise<T> {
@@ -120,13 +121,8 @@ export class Venue {
     return JSON.parse((await promisify(execFile)(join(BIN, "gatherctl"), all)).stdout) as T;
   }
 
-  async startViewer(...words: string[]): Promise<{ program: Program; address: string }> {
-    const program = this.start("gatherview", ...this.joining(), "--port", "0", ...words);
-    const address = await until("the page's address", () => {
-      assert.ok(program.running, program.errors);
-      return program.lines[0];
-    });
-    return { program, address };
+  get link(): string {
+    return `http://127.0.0.1:${this.ports.webPort}/`;
   }
 
   async join(name: string, ...words: string[]): Promise<Bot> {
@@ -152,6 +148,6 @@ export class Venue {
   }
 
   private joining(): string[] {
-    return ["--server", `127.0.0.1:${this.port}`];
+    return ["--server", `127.0.0.1:${this.ports.port}`];
   }
 }

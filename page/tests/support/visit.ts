@@ -1,16 +1,17 @@
-// Gives a suite a server on the test world, a gatherview that plays as Ada, and its page.
+// Gives a suite a server on the test world, and a page in which Ada plays.
 
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
-import type { Browser, Page } from "playwright-core";
-import type { Place } from "../../src/bridge/messages";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Place } from "../../src/game/surroundings";
 import { launch, newPage, waitUntilPlaying } from "./browser";
 import { writeWorld } from "./fixtures";
-import { type Program, until, Venue } from "./programs";
+import { until, Venue } from "./programs";
 
-/** Software draws a pixel at a time, so the world is drawn at this share of the page's size. */
-const RESOLUTION = 0.2;
+export const DESKTOP = { viewport: { width: 1000, height: 600 } };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 
 let browser: Browser;
 before(async () => (browser = await launch()));
@@ -18,24 +19,28 @@ after(() => browser.close());
 
 export interface Plan {
   placed?: [string, Place][];
-  /** Returns further words for gatherview. */
-  prepare?: (folder: string, page: Page) => Promise<string[]> | string[];
+  screen?: BrowserContextOptions;
+  /** In place of the folder "assets" of the venue. */
+  assets?: string;
+  /** Before the server starts. */
+  prepare?: (folder: string, page: Page) => unknown;
 }
 
 export class Visit {
   venue!: Venue;
   page!: Page;
-  viewer!: Program;
   private readonly faults: string[] = [];
 
   /** Make one inside `describe`. */
-  constructor({ placed, prepare }: Plan = {}) {
+  constructor(private readonly plan: Plan = {}) {
     before(async () => {
       this.venue = new Venue();
-      writeWorld(join(this.venue.folder, "world"), placed);
+      writeWorld(join(this.venue.folder, "world"), plan.placed);
+      mkdirSync(join(this.venue.folder, "assets"));
+      this.page = await this.newProfile(plan.screen);
+      await plan.prepare?.(this.venue.folder, this.page);
       await this.startServer();
-      this.page = await newPage(browser, 800, 500, this.faults);
-      await this.open(...((await prepare?.(this.venue.folder, this.page)) ?? []));
+      await this.open();
     });
     afterEach(async () => {
       assert.ok((await this.page.evaluate(() => probe.paint())) > 0);
@@ -53,15 +58,24 @@ export class Visit {
       join(this.venue.folder, "world"),
       "--set",
       "Gameplay:uTickMs=50",
+      "--set",
+      `Web:sAssets=${this.plan.assets ?? join(this.venue.folder, "assets")}`,
     );
   }
 
-  async open(...words: string[]): Promise<void> {
-    const { program, address } = await this.venue.startViewer("--name", "Ada", ...words);
-    this.viewer = program;
-    await this.page.goto(`${address}?plain`);
-    await this.page.evaluate((share) => gatherview.stage.renderer.setPixelRatio(share), RESOLUTION);
-    await waitUntilPlaying(this.page);
+  newProfile(screen: BrowserContextOptions = DESKTOP): Promise<Page> {
+    return newPage(browser, screen, this.faults);
+  }
+
+  async open(page = this.page, name = "Ada"): Promise<void> {
+    await page.goto(`${this.venue.link}?plain&name=${name}`);
+    await waitUntilPlaying(page);
+  }
+
+  /** A button, by all of its text. */
+  async press(label: string, page = this.page): Promise<void> {
+    const button = page.getByRole("button", { name: label, exact: true }).first();
+    await (page === this.page && this.plan.screen?.hasTouch ? button.tap() : button.click());
   }
 
   /** Waits until `look`, run in the page, finds something, and returns that. */
@@ -78,10 +92,7 @@ export class Visit {
 
   async spawn(kind: string, place: Place): Promise<number> {
     const { resourceId } = await this.venue.ask<{ resourceId: number }>("/Spawn", kind, ...place);
-    await this.sees(
-      (id) => gatherview.world.field.entities.get(id)?.strategy !== undefined,
-      resourceId,
-    );
+    await this.sees((id) => app.world.field.entities.get(id)?.strategy !== undefined, resourceId);
     await this.page.evaluate(() => probe.frames(2));
     return resourceId;
   }
@@ -90,11 +101,9 @@ export class Visit {
   async teleport(place: Place): Promise<void> {
     await this.venue.ask("/Teleport", "Ada", ...place, "world");
     await this.sees(([x, , z]) => {
-      const { ownBody, session } = gatherview.known;
-      const [east = 0, , south = 0] = session?.origin ?? [];
-      const there =
-        ownBody && Math.hypot(ownBody.position.x + east - x, ownBody.position.z + south - z) < 0.01;
-      return there && session?.space?.number === 1;
+      const { origin, space } = app.game.surroundings;
+      const at = app.bodies.own?.position.clone().add(origin);
+      return at && Math.hypot(at.x - x, at.z - z) < 0.01 && space?.isFirst;
     }, place);
     await this.page.evaluate(() => probe.frames(2));
   }

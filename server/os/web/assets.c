@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // No other type is served, so a database, a key or a settings file that strays here stays private.
@@ -64,7 +63,7 @@ bool assets_check_folder(const char *folder, const char *const *secrets, size_t 
     return true;
 }
 
-static const char *content_type_of(const char *path) {
+const char *assets_content_type(const char *path) {
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(TYPES); i++) {
         if (text_equal_nocase(extension, TYPES[i].extension)) {
@@ -93,7 +92,7 @@ static int open_beneath(const char *folder, const char *path) {
 }
 
 bool assets_open(const char *folder, const char *path, Asset *asset) {
-    const char *content_type = content_type_of(path);
+    const char *content_type = assets_content_type(path);
     int file = content_type ? open_beneath(folder, path) : -1;
     if (file < 0) {
         return false;
@@ -103,9 +102,24 @@ bool assets_open(const char *folder, const char *path, Asset *asset) {
         close(file);
         return false;
     }
-    *asset = (Asset){.file = file, .size = (uint64_t)status.st_size, .content_type = content_type};
-    // The time of the last change, unlike that of modification, is not kept by `cp -p`.
-    text_format(asset->etag, sizeof asset->etag, "\"%" PRIx64 "-%" PRIx64 "-%" PRIx64 "\"",
-                asset->size, (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec);
+    *asset = (Asset){.file = file,
+                     .size = (uint64_t)status.st_size,
+                     .content_type = content_type,
+                     .version = assets_version(&status)};
     return true;
+}
+
+void assets_close(Asset *asset) {
+    if (!asset->bytes) {
+        close(asset->file);
+    }
+}
+
+AssetVersion assets_version(const struct stat *status) {
+    AssetVersion version;
+    // The time of the last change, unlike that of modification, is not kept by `cp -p`.
+    text_format(version.text, sizeof version.text, "%" PRIx64 "-%" PRIx64 "-%" PRIx64,
+                (uint64_t)status->st_size, (uint64_t)status->st_ctim.tv_sec,
+                (uint64_t)status->st_ctim.tv_nsec);
+    return version;
 }

@@ -3,11 +3,23 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "server/host/access/proxies.h"
-#include "server/os/web/assets.h"
+#include "server/os/web/page.h"
 #include "server/os/web/web_limits.h"
 
 #include <inttypes.h>
 #include <unistd.h>
+
+#define REVALIDATE "no-cache"
+#define KEEP_FOR_GOOD "max-age=31536000, immutable"
+
+// The page holds players' keys. It runs only its own code, and cannot be framed. Models bring their
+// textures as blobs, decoders run in workers made from blobs, and a door may lead to another
+// server.
+#define PAGE_POLICY                                                                                \
+    "Content-Security-Policy: default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "          \
+    "style-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data: ws: wss:; "      \
+    "worker-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"     \
+    "Referrer-Policy: no-referrer\r\nCross-Origin-Opener-Policy: same-origin\r\n"
 
 typedef struct {
     char text[REQUEST_HEADERS_SIZE_MAX + 1];
@@ -28,12 +40,12 @@ static bool has_header(const WebRequest *request, enum lws_token_indexes token) 
 
 // --- Responses. ---
 
-static Buffer start_response(const char *status) {
+static Buffer start_response(const char *status, const char *caching) {
     Buffer response = {0};
     buffer_printf(&response,
-                  "%*sHTTP/1.1 %s\r\nConnection: close\r\nCache-Control: no-cache\r\n"
-                  "Vary: Origin\r\nX-Content-Type-Options: nosniff\r\n",
-                  (int)LWS_PRE, "", status); // the library needs room in front
+                  "%*sHTTP/1.1 %s\r\nConnection: close\r\nCache-Control: %s\r\n"
+                  "Vary: Origin, Accept-Encoding\r\nX-Content-Type-Options: nosniff\r\n",
+                  (int)LWS_PRE, "", status, caching); // the library needs room in front
     return response;
 }
 
@@ -46,7 +58,7 @@ static bool send_response(const WebRequest *request, Buffer *response) {
 
 // Always returns false.
 static bool refuse(const WebRequest *request, const char *status, const char *text) {
-    Buffer response = start_response(status);
+    Buffer response = start_response(status, REVALIDATE);
     buffer_printf(&response,
                   "Allow: GET, HEAD\r\nContent-Type: text/plain; charset=utf-8\r\n"
                   "Content-Length: %zu\r\n\r\n%s",
@@ -56,9 +68,10 @@ static bool refuse(const WebRequest *request, const char *status, const char *te
 }
 
 static bool refuse_path(const WebRequest *request) {
-    return refuse(request, "404 Not Found",
-                  "There is nothing here. This gatherd has its WebSocket at " WEBSOCKET_PATH
-                  ", and its files under " ASSETS_PATH ".\n");
+    return refuse(
+        request, "404 Not Found",
+        "There is nothing here. This gatherd has its page at /, its WebSocket at " WEBSOCKET_PATH
+        ", and its files under " ASSETS_PATH ".\n");
 }
 
 // --- Who is asking. ---
@@ -89,24 +102,43 @@ bool request_may_upgrade(const WebRequest *request, Address *player) {
 
 // --- Files. ---
 
-static bool send_asset(const WebRequest *request, const Asset *asset, Download *download) {
-    bool is_cached = strstr(header_of(request, WSI_TOKEN_HTTP_IF_NONE_MATCH).text, asset->etag);
-    Buffer response = start_response(is_cached ? "304 Not Modified" : "200 OK");
-    // The origin has been checked, and Vary keeps a cache from giving this to another.
-    buffer_printf(&response,
-                  "%sETag: %s\r\nContent-Type: %s\r\nContent-Length: %" PRIu64 "\r\n\r\n",
-                  has_header(request, WSI_TOKEN_ORIGIN) ? "Access-Control-Allow-Origin: *\r\n" : "",
-                  asset->etag, asset->content_type, asset->size);
-    if (!send_response(request, &response) || is_cached || asset->size == 0 ||
+// Ends the headers, and takes the asset over.
+static bool start_download(const WebRequest *request, Buffer *response, Asset *asset,
+                           bool is_cached, Download *download) {
+    buffer_printf(response, "Content-Type: %s\r\nContent-Length: %" PRIu64 "\r\n\r\n",
+                  asset->content_type, asset->size);
+    if (!send_response(request, response) || is_cached || asset->size == 0 ||
         has_header(request, WSI_TOKEN_HEAD_URI)) {
-        close(asset->file);
+        assets_close(asset);
         return false;
     }
-    *download = (Download){asset->file, asset->size};
+    *download = (Download){*asset, asset->size};
     uint64_t allowed_s = DOWNLOAD_STALL_S + asset->size / DOWNLOAD_SLOWEST_BYTES_PER_S;
     lws_set_timer_usecs(request->connection, (lws_usec_t)(allowed_s * US_PER_S));
     lws_set_timeout(request->connection, PENDING_TIMEOUT_USER_OK, DOWNLOAD_STALL_S);
     return lws_callback_on_writable(request->connection) >= 0;
+}
+
+static bool send_asset(const WebRequest *request, Asset *asset, Download *download) {
+    const char *version = asset->version.text;
+    bool is_cached =
+        version[0] && strstr(header_of(request, WSI_TOKEN_HTTP_IF_NONE_MATCH).text, version);
+    Buffer response = start_response(is_cached ? "304 Not Modified" : "200 OK", REVALIDATE);
+    if (version[0]) {
+        buffer_printf(&response, "ETag: \"%s\"\r\n", version);
+    }
+    // The origin has been checked, and Vary keeps a cache from giving this to another.
+    if (has_header(request, WSI_TOKEN_ORIGIN)) {
+        buffer_append_text(&response, "Access-Control-Allow-Origin: *\r\n");
+    }
+    return start_download(request, &response, asset, is_cached, download);
+}
+
+static bool send_page_file(const WebRequest *request, PageFile *file, Download *download) {
+    Buffer response = start_response("200 OK", file->is_immutable ? KEEP_FOR_GOOD : REVALIDATE);
+    buffer_printf(&response, PAGE_POLICY "%s",
+                  file->is_gzipped ? "Content-Encoding: gzip\r\n" : "");
+    return start_download(request, &response, &file->asset, false, download);
 }
 
 bool request_answer(const WebRequest *request, const char *path, Download *download) {
@@ -117,15 +149,22 @@ bool request_answer(const WebRequest *request, const char *path, Download *downl
         return refuse(request, "400 Bad Request",
                       "This is a WebSocket. A proxy must pass on the Upgrade header.\n");
     }
+    // The page loads from any origin, so that it can tell its visitor why the WebSocket will not.
+    PageFile file;
+    if (page_find(path, strstr(header_of(request, WSI_TOKEN_HTTP_ACCEPT_ENCODING).text, "gzip"),
+                  &file)) {
+        return send_page_file(request, &file, download);
+    }
     if (!check_origin(request)) {
         return false;
     }
+    const char *folder = request->settings->web_assets;
     Asset asset;
-    if (strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) != 0 ||
-        !assets_open(request->settings->web_assets, path + strlen(ASSETS_PATH), &asset)) {
-        return refuse_path(request);
-    }
-    return send_asset(request, &asset, download);
+    bool is_found = strcmp(path, LISTING_PATH) == 0
+                        ? listing_open(request->listing, folder, &asset)
+                        : strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) == 0 &&
+                              assets_open(folder, path + strlen(ASSETS_PATH), &asset);
+    return is_found ? send_asset(request, &asset, download) : refuse_path(request);
 }
 
 // The library's own file server keeps the thread for as long as a reader keeps up. This writes one
@@ -135,7 +174,14 @@ bool download_continue(Download *download, struct lws *connection) {
         return false;
     }
     uint8_t piece[LWS_PRE + WRITE_SIZE_MAX];
-    ssize_t size = read(download->file, piece + LWS_PRE, MIN_OF(download->left, WRITE_SIZE_MAX));
+    const Asset *asset = &download->asset;
+    uint64_t offset = asset->size - download->left;
+    ssize_t size = (ssize_t)MIN_OF(download->left, WRITE_SIZE_MAX);
+    if (asset->bytes) {
+        memcpy(piece + LWS_PRE, asset->bytes + offset, (size_t)size);
+    } else {
+        size = pread(asset->file, piece + LWS_PRE, (size_t)size, (off_t)offset);
+    }
     if (size <= 0 || lws_write(connection, piece + LWS_PRE, (size_t)size, LWS_WRITE_HTTP) < 0) {
         return false;
     }
@@ -150,7 +196,7 @@ bool download_continue(Download *download, struct lws *connection) {
 
 void download_end(Download *download) {
     if (download->left > 0) {
-        close(download->file);
+        assets_close(&download->asset);
     }
     *download = (Download){0};
 }

@@ -4,21 +4,24 @@
 
 #include "protocol/address.h"
 #include "server/host/settings.h"
+#include "server/os/web/listing.h"
 
 #include <libwebsockets.h>
 
 #define WEBSOCKET_PATH "/ws"
 #define ASSETS_PATH "/assets/"
+#define LISTING_PATH "/assets.json"
 
 // A zeroed one has nothing to send.
 typedef struct {
-    int file;
-    uint64_t left; // bytes; the file is open while there are any
+    Asset asset; // open while any of it is left
+    uint64_t left;
 } Download;
 
 typedef struct {
     struct lws *connection;
     const Settings *settings;
+    Listing *listing;
     Address from; // the other end of the connection, which may be a proxy
 } WebRequest;
 

@@ -22,6 +22,12 @@ enum {
     DOWNLOAD_STALL_S = 10,
     DOWNLOAD_SLOWEST_BYTES_PER_S = 16 * 1024,
 
+    // --- The list of assets. ---
+    LISTING_ENTRIES_MAX = 8192, // files and folders that are looked at
+    // It is kept for so many times as long as it took to make, which bounds its share of the
+    // thread.
+    LISTING_REST_FACTOR = 50,
+
     // --- WebSockets. ---
     WEBSOCKET_INBOX_SIZE_MAX = 32 * 1024, // with so much waiting for the loop, reading pauses
     WEBSOCKET_DATAGRAMS_SIZE_MAX = 128 * 1024,

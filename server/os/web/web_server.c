@@ -35,6 +35,7 @@ struct WebServer {
 
     // The thread's own.
     Certificate *certificate;
+    Listing listing;
     TAILQ_HEAD(, WebClient) clients; // the oldest first
     size_t descriptors_max;
     unsigned idle_rounds; // of the library, since its last event
@@ -104,7 +105,7 @@ static void accept_client(WebServer *server, int listener) {
     struct lws *connection = lws_adopt_socket_vhost(server->vhost, socket);
     if (connection) {
         WebClient *client = memory_alloc(1, sizeof *client);
-        client->request = (WebRequest){connection, &server->settings, from};
+        client->request = (WebRequest){connection, &server->settings, &server->listing, from};
         TAILQ_INSERT_TAIL(&server->clients, client, entry);
         lws_set_opaque_user_data(connection, client);
         lws_set_timer_usecs(connection, REQUEST_WAIT_S * LWS_US_PER_SEC);
@@ -286,6 +287,7 @@ void web_server_close(WebServer *server) {
     }
     lws_context_destroy(server->context);
     websockets_destroy(server->sockets);
+    listing_free(&server->listing);
     certificate_destroy(server->certificate);
     certificate_destroy(server->next_certificate);
     uv_close((uv_handle_t *)&server->wake, on_closed);

@@ -1,4 +1,4 @@
-// The web port: players' WebSockets and the assets, with or without TLS.
+// The web port: the page, its assets and players' WebSockets, with or without TLS.
 //
 // It has a thread of its own, so handshakes, downloads and slow clients cost the loop nothing.
 #pragma once

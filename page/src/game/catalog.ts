@@ -1,0 +1,61 @@
+// The world's content, with the files that show it.
+
+import type * as Gather from "gatherd-client";
+import { castCosmetic, castItem, castKind, type Look } from "../assets/casting";
+import type { Asset } from "../assets/listing";
+
+export type Item = Gather.Item & { asset?: Asset };
+export type Cosmetic = Gather.Cosmetic & { asset?: Asset };
+export type Kind = Gather.Kind & { whole: Look; depleted: Look };
+
+function read<Entry, Made>(
+  table: Gather.Table<Entry> | undefined,
+  make: (entry: Entry) => Made,
+): Map<string, Made> {
+  return new Map(
+    table?.ids().flatMap((id) => {
+      const entry = table.get(id);
+      return entry === null ? [] : [[id, make(entry)] as const];
+    }),
+  );
+}
+
+/** A copy, since the client makes each entry anew when asked, and forgets all when it closes. */
+export class Catalog {
+  readonly items: Map<string, Item>;
+  readonly cosmetics: Map<string, Cosmetic>;
+  readonly kinds: Map<string, Kind>;
+  readonly stations: Map<string, Gather.Station>;
+  readonly recipes: Map<string, Gather.Recipe>;
+  readonly avatars: Asset[];
+  /** The equipment slots that some item fits. */
+  readonly slots: string[];
+  /** The experience at which each level begins. */
+  readonly levels: number[];
+
+  constructor(
+    readonly assets: Asset[] = [],
+    world?: Gather.World,
+  ) {
+    this.items = read(world?.items, (item) => ({ ...item, asset: castItem(assets, item) }));
+    this.cosmetics = read(world?.cosmetics, (cosmetic) => ({
+      ...cosmetic,
+      asset: castCosmetic(assets, cosmetic),
+    }));
+    this.kinds = read(world?.kinds, (kind) => ({
+      ...kind,
+      whole: castKind(assets, kind, false),
+      depleted: castKind(assets, kind, true),
+    }));
+    this.stations = read(world?.stations, (station) => station);
+    this.recipes = read(world?.recipes, (recipe) => recipe);
+    this.avatars = assets.filter(({ avatar }) => avatar);
+    const filled = new Set([...this.items.values()].map(({ slot }) => slot));
+    this.slots = world?.slots.ids().filter((slot) => filled.has(slot)) ?? [];
+    this.levels = world?.game?.levels ?? [];
+  }
+
+  nameOf(itemId: string | null): string {
+    return this.items.get(itemId ?? "")?.name ?? itemId ?? "";
+  }
+}

@@ -1,0 +1,73 @@
+// The menu: the player's looks, their key, and the list of controls.
+
+import { FIGURE } from "../assets/casting";
+import type { Game } from "../game/game";
+import type { KeyKeeper } from "./key_keeper";
+import type { Action, Panel, Section, Source } from "./panel";
+import { titled } from "./words";
+
+const CONTROLS = [
+  "Click or tap to walk, and to use what is there.",
+  "Drag to look around. Scroll or pinch to zoom.",
+  "W A S D walk, E uses what is nearest, and Enter chats.",
+  "Right-click an item for more. With Shift, a click moves all of it.",
+  "In a headset: sticks walk and turn, the trigger uses, A draws and B banks.",
+];
+
+export function avatarSection(game: Game): Section {
+  const { avatars } = game.catalog;
+  const choice = (label: string, avatar: string): Action => ({
+    label,
+    pressed: avatar === game.profile.choices.avatar,
+    run: () => game.setLooks({ avatar }),
+  });
+  const files = avatars.map(({ name, path }) => {
+    const isAlone = avatars.filter((other) => other.name === name).length === 1;
+    return choice(isAlone ? titled(name) : path, path);
+  });
+  const actions = [choice("Any", ""), choice("Low-poly figure", FIGURE), ...files];
+  return files.length > 0 ? { id: "avatar", title: "Avatar", actions } : { id: "avatar" };
+}
+
+export class Menu implements Source {
+  readonly id = "menu";
+  /** For other parts of the page to add to. */
+  readonly extras: Action[] = [];
+
+  constructor(
+    private readonly game: Game,
+    private readonly keys: KeyKeeper,
+  ) {}
+
+  panel(): Panel {
+    const { game } = this;
+    const { leftHanded } = game.profile.choices;
+    const cosmetics = [...game.catalog.cosmetics.values()]
+      .filter(({ owned }) => owned)
+      .map(({ id: cosmeticId, name }) => ({
+        label: name,
+        pressed: game.self?.cosmeticIds.includes(cosmeticId) ?? false,
+        run: () => game.request("toggleCosmetic", { cosmeticId }),
+      }));
+    const switches = [
+      { label: "Weapon drawn", pressed: game.drawn, run: () => game.toggleDrawn() },
+      {
+        label: "Left-handed",
+        pressed: leftHanded,
+        run: () => game.setLooks({ leftHanded: !leftHanded }),
+      },
+      { label: "Others' tracking", pressed: game.trackingShown, run: () => game.toggleTracking() },
+    ];
+    return {
+      title: game.self?.name ?? "Menu",
+      sections: [
+        { id: "switches", actions: switches },
+        avatarSection(game),
+        { id: "cosmetics", title: cosmetics.length > 0 ? "Cosmetics" : "", actions: cosmetics },
+        ...this.keys.sections,
+        { id: "controls", title: "Controls", text: CONTROLS.join("\n") },
+        { id: "extras", actions: this.extras },
+      ],
+    };
+  }
+}
