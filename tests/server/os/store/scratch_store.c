@@ -29,11 +29,15 @@ static void keep_line(void *logged, LogLevel level, const LogFields *fields, con
     buffer_printf(logged, "%s\n", line);
 }
 
-void scratch_store_create(ScratchStore *store) {
+void scratch_store_create_folder(ScratchStore *store) {
     ck_assert_int_ge(sodium_init(), 0);
     *store = (ScratchStore){.log = {keep_line, &store->logged}};
     char path[] = "/tmp/gatherd %#-XXXXXX"; // with what a URI would misread
     ck_assert(mkdtemp(path) && data_folder_open(&store->folder, path, &store->error));
+}
+
+void scratch_store_create(ScratchStore *store) {
+    scratch_store_create_folder(store);
     ck_assert_msg(scratch_store_reopen(store, embedded_migrations), "%s", store->error.message);
     scratch_store_run(store->sql, "CREATE TABLE pets (player_id PRIMARY KEY, name, mark);"
                                   "CREATE TABLE deeds (id INTEGER PRIMARY KEY, player_id, unix_s, "
@@ -65,10 +69,14 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+void scratch_store_remove_tree(const char *path) {
+    ck_assert_int_eq(nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+}
+
 void scratch_store_remove(ScratchStore *store) {
     scratch_store_close(store);
     data_folder_close(&store->folder);
-    ck_assert_int_eq(nftw(store->folder.path, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+    scratch_store_remove_tree(store->folder.path);
     buffer_free(&store->logged);
 }
 

@@ -38,6 +38,10 @@ typedef struct {
 void scratch_store_create(ScratchStore *store);
 void scratch_store_remove(ScratchStore *store);
 
+// With no database yet.
+void scratch_store_create_folder(ScratchStore *store);
+void scratch_store_remove_tree(const char *path);
+
 // As a stop and a start do.
 void scratch_store_close(ScratchStore *store);
 bool scratch_store_reopen(ScratchStore *store, FileSet migrations);

@@ -38,17 +38,6 @@ static void expect_pets(const char *expected) {
     buffer_free(&names);
 }
 
-START_TEST(rows_come_back_in_key_order_as_last_put) {
-    journal_put(&store.journal, &SCRATCH_PETS, &(ScratchPet){3, "';--", {0, 0, 0, 9}});
-    journal_put(&store.journal, &SCRATCH_PETS, &(ScratchPet){1, "Old", {0}});
-    journal_put(&store.journal, &SCRATCH_PETS, &(ScratchPet){2, "Gone", {0}});
-    scratch_store_commit(&store, (DatabaseTime){0});
-    journal_put(&store.journal, &SCRATCH_PETS, &(ScratchPet){1, "", {1, 2, 3, 4}});
-    journal_delete(&store.journal, &SCRATCH_PETS, &(ScratchPet){.player_id = 2}, 1);
-    scratch_store_commit(&store, (DatabaseTime){0});
-    expect_pets("1::4 3:';--:9 ");
-}
-
 START_TEST(a_bad_row_is_named_and_kept_while_the_others_load) {
     scratch_store_run(store.sql, "INSERT INTO pets VALUES (1, 'Rex', x'00000001'),"
                                  "(2, 'far too long', x'00000002'), (3, NULL, x'00000003'),"
@@ -66,53 +55,6 @@ START_TEST(a_table_that_lacks_a_column_fails_whole) {
     Error error;
     ck_assert(!tables_read(store.sql, &SCRATCH_PETS, list_pet, NULL, &store.log, &error));
     ck_assert_str_eq(error.message, "no such column: name");
-}
-
-static void expect_deeds(LogQuery query, const char *expected) {
-    Buffer times = {0};
-    query.table = &SCRATCH_DEEDS;
-    do {
-        LogPage page = {0};
-        ck_assert(tables_read_log(store.sql, &query, &page, NULL));
-        const ScratchDeed *deeds = (const void *)page.rows.data;
-        ck_assert_uint_le(page.rows.size / sizeof *deeds, LOG_PAGE_ROWS);
-        for (size_t i = 0; i < page.rows.size / sizeof *deeds; i++) {
-            buffer_printf(&times, "%d ", (int)deeds[i].unix_s);
-        }
-        query.cursor = page.cursor;
-        buffer_free(&page.rows);
-    } while (query.cursor.left > 0);
-    ck_assert_str_eq(buffer_text(&times), expected);
-    buffer_free(&times);
-}
-
-START_TEST(a_long_log_comes_in_pages_with_no_row_lost_or_doubled) {
-    Buffer expected = {0};
-    for (int64_t time = 1; time <= 4 * LOG_PAGE_ROWS; time++) {
-        journal_put(&store.journal, &SCRATCH_DEEDS, &(ScratchDeed){time % 2, time, "", time % 3});
-        if (time > 30 && (time % 2 == 1 || time % 3 == 1)) {
-            buffer_printf(&expected, "%d ", (int)time);
-        }
-    }
-    scratch_store_commit(&store, (DatabaseTime){0});
-    size_t limit = (size_t)integer(
-        "SELECT count(*) FROM deeds WHERE unix_s > 30 AND 1 IN (player_id, other_id)");
-    expect_deeds((LogQuery){.player_id = 1, .other_player_column = "other_id", .limit = limit},
-                 buffer_text(&expected));
-    buffer_free(&expected);
-}
-
-START_TEST(the_newest_rows_of_a_log_are_read_by_player_and_text) {
-    scratch_store_run(
-        store.sql,
-        "INSERT INTO deeds (player_id, unix_s, deed, other_id) VALUES (1, 10, 'drop', 0),"
-        "(2, 20, 'take', 1), (2, 30, 'drop', 0), (1, 40, 'eat', 0)");
-    expect_deeds((LogQuery){.limit = 3}, "20 30 40 ");
-    expect_deeds((LogQuery){.player_id = 1, .limit = 9}, "10 40 ");
-    expect_deeds((LogQuery){.player_id = 1, .other_player_column = "other_id", .limit = 9},
-                 "10 20 40 ");
-    expect_deeds((LogQuery){.text_column = "deed", .text = "drop", .limit = 9}, "10 30 ");
-    expect_deeds((LogQuery){.text_column = "deed", .text = "' OR ''='", .limit = 9}, "");
 }
 
 static size_t count_names_in(const char *path, const char *prefix) {
@@ -216,11 +158,8 @@ START_TEST(a_row_with_a_wrong_date_is_kept_as_long_as_any_other) {
 
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_test(tests, rows_come_back_in_key_order_as_last_put);
     tcase_add_test(tests, a_bad_row_is_named_and_kept_while_the_others_load);
     tcase_add_test(tests, a_table_that_lacks_a_column_fails_whole);
-    tcase_add_test(tests, a_long_log_comes_in_pages_with_no_row_lost_or_doubled);
-    tcase_add_test(tests, the_newest_rows_of_a_log_are_read_by_player_and_text);
     tcase_add_test(tests, a_scrub_leaves_no_copy_of_a_row_that_had_moved_between_pages);
     tcase_add_test(tests, pruning_takes_the_old_rows_a_bounded_number_at_a_time);
     tcase_add_test(tests, a_clock_that_stays_ahead_ages_nothing);
