@@ -60,8 +60,10 @@ static ResolverState look_up(Resolver *resolver, int flags) {
     struct addrinfo *results;
     int failure = getaddrinfo(resolver->host, NULL, &hints, &results);
     if (failure != 0) {
+        // Windows's gai_strerror gives no UTF-8, and all threads share its buffer.
         error_set(&resolver->error, "Cannot find the host \"%s\": %s.", resolver->host,
-                  gai_strerror(failure));
+                  failure == EAI_AGAIN ? "no name server answered"
+                                       : "check its name, and the network");
         return failure == EAI_MEMORY ? RESOLVER_OUT_OF_MEMORY : RESOLVER_FAILED;
     }
     const struct addrinfo *result = results;
@@ -93,7 +95,12 @@ static DWORD WINAPI run_thread(void *resolver) {
     return 0;
 }
 
+// The thread may outlast its client, so the DLL must stay even if the game unloads it.
 static bool start_thread(Resolver *resolver) {
+    static const WCHAR IN_THIS_MODULE = 0;
+    HMODULE module;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                       &IN_THIS_MODULE, &module);
     HANDLE thread = CreateThread(NULL, 0, run_thread, resolver, 0, NULL);
     if (thread) {
         CloseHandle(thread);
