@@ -9,22 +9,24 @@ WASM_LEFT_OUT := base/text_file.c base/json_print.c protocol/address.c
 WASM_MODULES := gather rig
 
 WASM_OBJECTS.gather := $(call wasm_objects,$(wildcard javascript/wasm/*.c) \
-	$(call sources,libgather/core protocol base))
+	$(call sources,javascript/wasm/voice libgather/core libgathervoice protocol base))
 WASM_EXPORTS.gather := $(addprefix client_link_,connected received closed failed) \
 	$(addprefix gather_,timeout_ms leave result_text set_ticket move send_body send_hands lose_body \
 	send_face face present follow set_budget move_object present_object send_message \
-	set_drawn set_menu_open show_tracking catalog_find shop_pays)
+	set_drawn set_menu_open show_tracking catalog_find shop_pays) \
+	$(addprefix gathervoice_,destroy update set_microphone set_mode set_listener write mix read)
 
 WASM_OBJECTS.rig := $(call wasm_objects,$(call sources,javascript/wasm/rig libgatherrig gltf base))
 WASM_EXPORTS.rig := gatherrig_slot_bone cJSON_AddItemToArray cJSON_Delete
 
+ESBUILD := node_modules/.bin/esbuild --minify --target=es2022 --log-level=warning
 JS_TOOLS := javascript/node_modules/.tools
 
 # The dependencies' headers serve any platform, but lie among those of this one's C library.
 $(WASM)/include: javascript/build.mk
 	@mkdir -p $@
 	@ln -sf $(addprefix $(shell pkg-config --variable=includedir cglm)/,\
-		cglm cjson meshoptimizer.h sodium sodium.h) $@
+		cglm cjson meshoptimizer.h opus sodium sodium.h speex) $@
 
 # A failed assertion is thrown by src/module.ts, where the C library would write it to a file.
 $(WASM)/%.o: %.c | $(WASM)/include
@@ -55,14 +57,19 @@ $(JS_TOOLS): javascript/package-lock.json
 # Each module goes into the JavaScript as text, so that no bundler has to be told of a second file.
 # It is compressed first, since base 64 compresses badly.
 $(WASM)/dist.stamp: $(WASM_MODULES:%=$(WASM)/%.wasm) $(OUT)/tools/write_types $(JS_TOOLS) \
-	$(wildcard javascript/src/*.ts javascript/src/rig/*.ts javascript/*.json)
+	$(wildcard javascript/src/*.ts javascript/src/rig/*.ts javascript/src/voice/*.ts javascript/*.json)
 	@echo "TSC     javascript"
 	@rm -rf javascript/dist javascript/src/generated && mkdir -p javascript/src/generated
 	@$(OUT)/tools/write_types >javascript/src/generated/types.ts
 	@for module in $(WASM_MODULES); do \
 		echo "export const WASM: string = \"$$(gzip -9nc $(WASM)/$$module.wasm | base64 -w0)\";" \
 		>javascript/src/generated/$$module.ts; done
-	@cd javascript && node_modules/.bin/tsc
+	@cd javascript && $(ESBUILD) src/voice/worklet.ts --format=iife | \
+		$(ESBUILD) --loader=text --format=esm >src/generated/worklet.ts
+	@cd javascript && node_modules/.bin/tsc && $(ESBUILD) src/voice/opus.ts --bundle --format=esm \
+		--define:globalThis.process=undefined --alias:node:module=libopus-wasm --outfile=dist/voice/opus.js
+	@cd javascript && cat node_modules/libopus-wasm/LICENSE /usr/share/doc/libopus0/copyright \
+		>dist/voice/opus.LICENSE
 	@touch $@
 
 .PHONY: javascript check-javascript lint-javascript

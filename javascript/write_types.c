@@ -122,6 +122,7 @@ int main(void) {
     write_names("ARKIT_SHAPES", ARKIT_NAMES, COUNT_OF(ARKIT_NAMES));
     printf("export const REST_HEIGHT = %g;\n", HUMANOID_HEIGHT_M);
     printf("export const FITTING_SIZE = %zu;\n", sizeof(GatherRigFitting));
+    printf("export const VOICE_CHANNELS = %d;\n", GATHERVOICE_CHANNELS);
     GatherBodyPose rest;
     humanoid_rest_pose(&rest);
     write_vector("REST_HIPS", rest.hips);

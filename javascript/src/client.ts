@@ -20,6 +20,15 @@ type Reported = {
   [Type in keyof Events]: { type: Type; value: Events[Type]; requestId: number };
 }[keyof Events];
 
+/** What the voice needs of a client. */
+interface Native {
+  core: Core;
+  pointer: number;
+  poll(): void;
+  pollForFrame(): void;
+  afterPoll?: () => void;
+}
+
 interface Waiter {
   resolve(result: unknown): void;
   reject(error: Error): void;
@@ -36,6 +45,8 @@ export function connect(address: string | URL, options: Options): Promise<Client
 
 export class Client {
   readonly world: World;
+  /** @internal */
+  readonly native: Native;
   readonly #core: Core;
   readonly #client: number;
   readonly #listeners = new Map<string, Set<(value: never) => void>>();
@@ -53,6 +64,12 @@ export class Client {
     this.#core = core;
     this.#client = client;
     this.world = new World(core, client);
+    this.native = {
+      core,
+      pointer: client,
+      poll: () => this.#poll(),
+      pollForFrame: () => this.#pollForFrame(),
+    };
   }
 
   /** @internal */
@@ -358,6 +375,7 @@ export class Client {
     const core = this.#core;
     this.#polledMs = performance.now();
     const events = core.read(() => core.exports.events_poll(this.#client)) as Reported[];
+    this.native.afterPoll?.();
     this.#schedule();
     if (events.length > 0) {
       // Listeners run after this call, never inside one of the game's, and before any promise.

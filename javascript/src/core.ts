@@ -1,11 +1,11 @@
-// One instance of libgather's core.
+// One instance of libgather's core, with libgathervoice.
 import { WASM } from "./generated/gather.js";
 import { type Handle, Module, type Pointer } from "./module.js";
 import { sodium } from "./sodium.js";
 
 type Result = number; // a GatherResult
 
-/** As wasm/exports.h, libgather/unstable.h and include/gather declare them. */
+/** As wasm/exports.h, libgather/unstable.h and the public headers declare them. */
 interface Exports {
   link_create_client(
     options: Handle,
@@ -61,11 +61,52 @@ interface Exports {
     json: Pointer,
     reliably: number,
   ): Result;
+
+  voice_create(client: Pointer, rate: number, bitsPerSecond: number, voicesMax: number): Pointer;
+  voice_read_speakers(voice: Pointer): Handle;
+  voice_read_stats(voice: Pointer): Handle;
+  gathervoice_destroy(voice: Pointer): void;
+  gathervoice_update(voice: Pointer): void;
+  gathervoice_set_microphone(voice: Pointer, microphone: number): void;
+  gathervoice_set_mode(voice: Pointer, mode: number): void;
+  gathervoice_set_listener(voice: Pointer, position: Pointer, rotation: Pointer): void;
+  gathervoice_write(voice: Pointer, samples: Pointer, count: number): void;
+  gathervoice_mix(voice: Pointer, pairs: Pointer, count: number): void;
+  gathervoice_read(voice: Pointer, channel: number, samples: Pointer, count: number): void;
 }
 
+/** What wasm/voice/opus.c imports. */
+export interface Codecs {
+  codec_create(encodes: number): Pointer;
+  codec_reset(codec: Pointer): void;
+  codec_set(encoder: Pointer, request: number, value: number): void;
+  codec_encode(encoder: Pointer, pcm: Pointer, count: number, out: Pointer, room: number): number;
+  codec_decode(
+    decoder: Pointer,
+    packet: Pointer,
+    size: number,
+    pcm: Pointer,
+    count: number,
+  ): number;
+  free(): void;
+}
+
+const CODEC_IMPORTS = ["create", "reset", "set", "encode", "decode"] as const;
+
 export class Core extends Module<Exports> {
+  /** While there is a voice. */
+  codecs: Codecs | undefined;
+
   /** `link` has the functions that wasm/link.c imports. */
   start(link: WebAssembly.ModuleImports): Promise<void> {
-    return this.instantiate(WASM, { ...link, ...sodium((at, size) => this.bytes(at, size)) });
+    const imports: WebAssembly.ModuleImports = {
+      ...link,
+      ...sodium((at, size) => this.bytes(at, size)),
+    };
+    for (const name of CODEC_IMPORTS) {
+      imports[`codec_${name}`] = (...values: [number, number, number, number, number]) =>
+        (this.codecs?.[`codec_${name}`] as (...values: number[]) => unknown)(...values);
+    }
+    return this.instantiate(WASM, imports);
   }
 }

@@ -35,6 +35,7 @@ async function compile(wasm: string): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await new Response(stream).arrayBuffer());
 }
 
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
 export class Module<Exports> {
   exports!: Exports & Allocator;
   #heap = new Uint8Array();

@@ -17,7 +17,7 @@ export async function bundle(contents: string): Promise<string> {
 }
 
 /** A site on loopback whose page runs `script`, and a tab of Chromium that has yet to open it. */
-export async function servePage(t: TestContext, script: string) {
+export async function servePage(t: TestContext, script: string, args: string[] = []) {
   const site = createServer((request, response) => {
     const isPage = request.url === "/";
     response.setHeader("Content-Type", isPage ? "text/html" : "text/javascript");
@@ -28,9 +28,10 @@ export async function servePage(t: TestContext, script: string) {
   const origin = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
+    args,
   });
   t.after(() => browser.close());
   const page = await browser.newPage();
   page.on("pageerror", (error) => t.diagnostic(error.message));
-  return { origin, page };
+  return { origin, page, browser };
 }

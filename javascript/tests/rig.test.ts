@@ -92,7 +92,7 @@ test("a fitted item is held where it was fitted, on any avatar", async () => {
     root.matrix.fromArray(thing?.matrix ?? []);
     root.updateMatrixWorld(true);
     const [x = 0, y = 0, z = 0] = actor.anchor("rightHand")?.subarray(12) ?? [];
-    assertNear(nodes[0]?.getWorldPosition(new Vector3()), [x, y + 0.25, z]);
+    assertNear(nodes[0].getWorldPosition(new Vector3()), [x, y + 0.25, z]);
   }
 });
 

@@ -1,7 +1,7 @@
-// What JavaScript calls, besides the functions of libgather that build.mk exports as they are.
+// What JavaScript calls, besides the functions of the libraries that build.mk exports as they are.
 #pragma once
 
-#include "gather/gather.h"
+#include "gathervoice/gathervoice.h"
 #include "javascript/wasm/js.h"
 
 // `options` has the members of Options in src/options.ts. NULL if they will not do.
@@ -23,3 +23,9 @@ JsValue JS_EXPORT(state_read_resource)(const GatherClient *client, uint32_t reso
 JsValue JS_EXPORT(state_read_entry)(const GatherClient *client, GatherTable table, const char *id);
 JsValue JS_EXPORT(state_read_ids)(const GatherClient *client, GatherTable table);
 GatherState JS_EXPORT(state_of_connection)(const GatherClient *client);
+
+// NULL if a number is out of its range.
+GatherVoice *JS_EXPORT(voice_create)(GatherClient *client, uint32_t rate_hz, uint32_t bits_per_s,
+                                     uint32_t voices_max);
+JsValue JS_EXPORT(voice_read_speakers)(const GatherVoice *voice);
+JsValue JS_EXPORT(voice_read_stats)(const GatherVoice *voice);

@@ -142,6 +142,27 @@ static const Member VOICE_STATE[] = {
     {0},
 };
 
+static const Member VOICE_STATS[] = {
+    {"isSending", MEMBER_BOOL, .offset = offsetof(GatherVoiceStats, is_sending)},
+    {"inputLevelDb", MEMBER_FLOAT, .offset = offsetof(GatherVoiceStats, input_level_db)},
+    {"framesSent", MEMBER_U32, .offset = offsetof(GatherVoiceStats, frames_sent)},
+    {"framesPlayed", MEMBER_U32, .offset = offsetof(GatherVoiceStats, frames_played)},
+    {"framesLost", MEMBER_U32, .offset = offsetof(GatherVoiceStats, frames_lost)},
+    {"framesConcealed", MEMBER_U32, .offset = offsetof(GatherVoiceStats, frames_concealed)},
+    {0},
+};
+
+static const Member SPEAKER[] = {
+    {"playerId", MEMBER_U32, .offset = offsetof(GatherVoiceSpeaker, player_id)},
+    {"route", MEMBER_U32, .offset = offsetof(GatherVoiceSpeaker, route)},
+    {"hasPosition", MEMBER_BOOL, .offset = offsetof(GatherVoiceSpeaker, has_position)},
+    {"position", MEMBER_POSITION, .offset = offsetof(GatherVoiceSpeaker, position)},
+    {"range", MEMBER_FLOAT, .offset = offsetof(GatherVoiceSpeaker, range_m)},
+    {"gain", MEMBER_FLOAT, .offset = offsetof(GatherVoiceSpeaker, gain)},
+    {"delayMs", MEMBER_FLOAT, .offset = offsetof(GatherVoiceSpeaker, delay_ms)},
+    {0},
+};
+
 static const Member GAME[] = {
     {"bagSize", MEMBER_U32, .offset = offsetof(GatherGame, bag_size)},
     {"levels", MEMBER_DOUBLE, .offset = LIST(GatherGame, level_xp, level_max), .is_pointer = true},
@@ -263,6 +284,8 @@ const Shape SHAPES[SHAPE_COUNT] = {
     [SHAPE_TRADE] = {"Trade", TRADE},
     [SHAPE_SHOP] = {"Shop", SHOP},
     [SHAPE_VOICE_STATE] = {"VoiceState", VOICE_STATE},
+    [SHAPE_VOICE_STATS] = {"VoiceStats", VOICE_STATS},
+    [SHAPE_SPEAKER] = {"VoiceSpeaker", SPEAKER},
     [SHAPE_GAME] = {"Game", GAME},
     [SHAPE_SKILL] = {"Skill", SKILL},
     [SHAPE_SPACE] = {"Space", SPACE},

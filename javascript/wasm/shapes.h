@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/common.h"
-#include "gather/gather.h"
+#include "gathervoice/gathervoice.h"
 
 typedef enum {
     MEMBER_BOOL,
@@ -55,6 +55,8 @@ typedef enum {
     SHAPE_TRADE,
     SHAPE_SHOP,
     SHAPE_VOICE_STATE,
+    SHAPE_VOICE_STATS,
+    SHAPE_SPEAKER,
     SHAPE_GAME,
     SHAPE_SKILL,
     SHAPE_SPACE,

@@ -53,10 +53,11 @@ export class RigModule extends Module<Exports> {
 
   /** As `read`, but it throws the text that says why a function failed. */
   attempt(call: () => Handle): unknown {
-    this.#syntaxError = undefined;
     const result = this.read(call);
+    const cause = this.#syntaxError;
+    this.#syntaxError = undefined;
     if (typeof result === "string") {
-      throw new Error(this.#syntaxError ?? result);
+      throw new Error(cause ?? result);
     }
     return result;
   }
