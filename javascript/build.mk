@@ -3,7 +3,7 @@
 
 WASM := build/wasm
 WASM_CC := clang --target=wasm32-wasi --sysroot=/usr -O2 -ftls-model=local-exec -mbulk-memory \
-	-msign-ext -mnontrapping-fptoint
+	-msign-ext -mnontrapping-fptoint -msimd128
 wasm_objects = $(patsubst %.c,$(WASM)/%.o,$(filter-out $(WASM_LEFT_OUT),$(1)))
 WASM_LEFT_OUT := base/text_file.c base/json_print.c protocol/address.c
 WASM_MODULES := gather rig
@@ -72,13 +72,16 @@ $(WASM)/dist.stamp: $(WASM_MODULES:%=$(WASM)/%.wasm) $(OUT)/tools/write_types $(
 		>dist/voice/opus.LICENSE
 	@touch $@
 
-.PHONY: javascript check-javascript lint-javascript
+.PHONY: javascript check-javascript bench-javascript lint-javascript
 
 javascript: $(WASM)/dist.stamp ## Build the npm package, as build/gatherd-client-VERSION.tgz (needs clang and npm)
 	@cd javascript && npm pack --silent --pack-destination ../build
 
 check-javascript: javascript $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot) ## Test the npm package in a fresh project
 	@GATHER_BIN=$(abspath $(OUT)/bin) javascript/tests/run build/gatherd-client-$(VERSION).tgz
+
+bench-javascript: javascript $(addprefix $(OUT)/bin/,gatherd gatherctl gatherbot) ## Measure what 200 bodies cost a page in Chromium
+	@GATHER_BIN=$(abspath $(OUT)/bin) javascript/tests/run build/gatherd-client-$(VERSION).tgz bodies.bench
 
 lint-javascript: $(WASM)/dist.stamp ## Check the npm package's style and format
 	@cd javascript && npm run --silent lint

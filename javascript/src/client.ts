@@ -5,6 +5,7 @@ import { Core } from "./core.js";
 import { type Events, GatherError, type Requests } from "./events.js";
 import type { NoFields, Quaternion, Vector3 } from "./generated/types.js";
 import { Link } from "./link.js";
+import type { Kept } from "./module.js";
 import { KEY_SIZE, loadKeys, type Options, socketUrl } from "./options.js";
 import { type Body, Face, type Hands, Presence } from "./pose.js";
 import { World } from "./world.js";
@@ -52,6 +53,7 @@ export class Client {
   readonly #listeners = new Map<string, Set<(value: never) => void>>();
   readonly #waiters = new Map<number, Waiter>(); // by request id
   readonly #presences = new Map<number, Presence>(); // by player id
+  readonly #shown: Record<"presence" | "body" | "hands" | "face", Kept>; // what the core fills in
   readonly #events: Reported[] = [];
   #joining: Waiter | undefined;
   #holdsEvents = true; // until the caller of `connect` has had the chance to listen
@@ -64,6 +66,13 @@ export class Client {
     this.#core = core;
     this.#client = client;
     this.world = new World(core, client);
+    const blank = new Presence();
+    this.#shown = {
+      presence: core.keep(blank.data.bytes),
+      body: core.keep(blank.body.data.bytes),
+      hands: core.keep(blank.hands.data.bytes),
+      face: core.keep(new Face().data.bytes),
+    };
     this.native = {
       core,
       pointer: client,
@@ -269,35 +278,41 @@ export class Client {
   /** How another player looks now; null if out of range. Each call for them refills one object. */
   present(playerId: number): Presence | null {
     this.#pollForFrame();
-    const core = this.#core;
-    const presence = this.#presences.get(playerId) ?? new Presence();
-    return core.scope(() => {
-      const { body, hands } = presence;
-      const at = [core.lend(presence.data), core.lend(body.data), core.lend(hands.pack())] as const;
-      if (!core.exports.gather_present(this.#client, playerId, ...at)) {
-        return null;
-      }
-      core.copy(at[0], presence.data);
-      core.copy(at[1], body.data);
-      core.copy(at[2], hands.data);
-      hands.unpack();
-      this.#presences.set(playerId, presence);
-      return presence;
-    });
+    const shown = this.#shown;
+    const { exports } = this.#core;
+    if (
+      !exports.gather_present(
+        this.#client,
+        playerId,
+        shown.presence.at,
+        shown.body.at,
+        shown.hands.at,
+      )
+    ) {
+      return null;
+    }
+    let presence = this.#presences.get(playerId);
+    if (!presence) {
+      this.#presences.set(playerId, (presence = new Presence()));
+    }
+    shown.presence.copyTo(presence.data.bytes);
+    if (presence.driver === "body") {
+      shown.body.copyTo(presence.body.data.bytes);
+    } else if (presence.driver === "hands") {
+      shown.hands.copyTo(presence.hands.data.bytes);
+      presence.hands.unpack();
+    }
+    return presence;
   }
 
   /** Another player's face now, neutral if they send none or are far; null if out of range. */
   presentFace(playerId: number, face = new Face()): Face | null {
     this.#pollForFrame();
-    const core = this.#core;
-    return core.scope(() => {
-      const at = core.lend(face.data);
-      if (!core.exports.gather_face(this.#client, playerId, at)) {
-        return null;
-      }
-      core.copy(at, face.data);
-      return face;
-    });
+    if (!this.#core.exports.gather_face(this.#client, playerId, this.#shown.face.at)) {
+      return null;
+    }
+    this.#shown.face.copyTo(face.data.bytes);
+    return face;
   }
 
   /** Where to draw a shared object now; null if it is out of range. */

@@ -4,6 +4,11 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 export type Pointer = number;
 export type Handle = number; // a JsValue of wasm/js.h
 
+export interface Kept {
+  at: Pointer;
+  copyTo(bytes: Uint8Array): void;
+}
+
 interface Allocator {
   memory: WebAssembly.Memory;
   malloc(size: number): Pointer;
@@ -55,11 +60,7 @@ export class Module<Exports> {
 
   /** A view, which holds until the next call into the module. */
   bytes(at: Pointer, size?: number): Uint8Array<ArrayBuffer> {
-    // The memory's growth empties every view of it.
-    if (this.#heap.length === 0) {
-      this.#heap = new Uint8Array(this.exports.memory.buffer);
-    }
-    return this.#heap.subarray(at, size === undefined ? undefined : at + size);
+    return this.#memory.subarray(at, size === undefined ? undefined : at + size);
   }
 
   copy(at: Pointer, into: ArrayBufferView): void {
@@ -67,9 +68,24 @@ export class Module<Exports> {
   }
 
   write(at: Pointer, data: ArrayBufferView): void {
-    this.bytes(at, data.byteLength).set(
-      new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+    const isBytes = data instanceof Uint8Array;
+    this.#memory.set(
+      isBytes ? data : new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+      at,
     );
+  }
+
+  /** Memory that lasts, and starts as `first`. Reading it allocates nothing, for each frame's work. */
+  keep(first: Uint8Array): Kept {
+    const at = this.#allocate(first);
+    let view = new Uint8Array();
+    return {
+      at,
+      copyTo: (bytes) => {
+        view = view.length === 0 ? this.bytes(at, first.length) : view;
+        bytes.set(view);
+      },
+    };
   }
 
   text(at: Pointer): string {
@@ -96,13 +112,8 @@ export class Module<Exports> {
   }
 
   lend(data: ArrayBufferView): Pointer {
-    const size = data.byteLength;
-    const at = this.exports.malloc(Math.max(size, 1));
-    if (at === 0) {
-      throw new RangeError("gatherd-client ran out of memory.");
-    }
-    this.#lent.push({ at, size });
-    this.write(at, data);
+    const at = this.#allocate(data);
+    this.#lent.push({ at, size: data.byteLength });
     return at;
   }
 
@@ -119,6 +130,23 @@ export class Module<Exports> {
 
   lendValue(value: unknown): Handle {
     return value === null || value === undefined ? 0 : this.#values.push(value) - 1;
+  }
+
+  get #memory(): Uint8Array<ArrayBuffer> {
+    // The memory's growth empties every view of it.
+    if (this.#heap.length === 0) {
+      this.#heap = new Uint8Array(this.exports.memory.buffer);
+    }
+    return this.#heap;
+  }
+
+  #allocate(data: ArrayBufferView): Pointer {
+    const at = this.exports.malloc(Math.max(data.byteLength, 1));
+    if (at === 0) {
+      throw new RangeError("gatherd-client ran out of memory.");
+    }
+    this.write(at, data);
+    return at;
   }
 
   /** The functions of wasm/js.h. */

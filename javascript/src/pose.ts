@@ -23,10 +23,13 @@ const GRIPS_AT = ROTATIONS_AT + BONES.length * 4 * WORD;
 export const Parts = { toes: 1, fingers: 2, face: 4 } as const;
 
 /** A struct's bytes, which start with its size. */
-function struct(size: number): DataView<ArrayBuffer> {
-  const data = new DataView(new ArrayBuffer(size));
-  data.setUint32(0, size, true);
-  return data;
+class Struct extends DataView<ArrayBuffer> {
+  readonly bytes = new Uint8Array(this.buffer);
+
+  constructor(size: number) {
+    super(new ArrayBuffer(size));
+    this.setUint32(0, size, true);
+  }
 }
 
 export class Transform {
@@ -66,7 +69,7 @@ type Pair<T> = readonly [left: T, right: T];
 /** A tracked body. A new one is the standard figure, in its T-pose. */
 export class Body {
   /** @internal */
-  readonly data = struct(GRIPS_AT + 2 * GRIP_SIZE);
+  readonly data = new Struct(GRIPS_AT + 2 * GRIP_SIZE);
   /** Where these joints truly are, in root space, whatever skeleton shows them. */
   readonly hips = new Float32Array(this.data.buffer, 2 * WORD, 3);
   readonly head = new Float32Array(this.data.buffer, 5 * WORD, 3);
@@ -115,7 +118,7 @@ const HAND_GRIPS_AT = PALMS_AT + 2 * TRANSFORM_SIZE;
 /** What a headset and two controllers give, in root space, for when there is no body. */
 export class Hands {
   /** @internal */
-  readonly data = struct(HAND_GRIPS_AT + 2 * GRIP_SIZE);
+  readonly data = new Struct(HAND_GRIPS_AT + 2 * GRIP_SIZE);
   readonly head = new Transform(this.data, HEAD_AT);
   readonly palms: Pair<Transform> = [
     new Transform(this.data, PALMS_AT),
@@ -133,7 +136,7 @@ export class Hands {
   eyeHeight = 1.5;
 
   /** @internal */
-  pack(): DataView {
+  pack(): Struct {
     this.data.setUint8(WORD, Number(this.headActive));
     this.data.setUint8(WORD + 1, Number(this.handsActive));
     this.data.setUint8(WORD + 2, Number(this.drawn));
@@ -155,7 +158,7 @@ const FACE_KINDS = ["vrm", "vrmTracked", "arkit"] as const;
 /** Weights run from 0 to 1. Left and right are the face's own. */
 export class Face {
   /** @internal */
-  readonly data = struct((4 + EXPRESSIONS.length + ARKIT_SHAPES.length) * WORD);
+  readonly data = new Struct((4 + EXPRESSIONS.length + ARKIT_SHAPES.length) * WORD);
   /** Where the eyes look, in radians from the head's direction: to the left, and up. */
   readonly gaze = new Float32Array(this.data.buffer, 2 * WORD, 2);
   /** One for each of `EXPRESSIONS`. */
@@ -178,7 +181,7 @@ const DRIVERS = ["animation", "body", "hands"] as const;
 /** How a player looks now. */
 export class Presence {
   /** @internal */
-  readonly data = struct(14 * WORD);
+  readonly data = new Struct(14 * WORD);
   readonly position = new Float64Array(this.data.buffer, 2 * WORD, 3);
   /** In metres a second, for choosing a walk. */
   readonly velocity = new Float32Array(this.data.buffer, 9 * WORD, 3);

@@ -1,6 +1,6 @@
 // Shows players with three.js and three-vrm. It imports only their types.
 import type { VRM } from "@pixiv/three-vrm";
-import type { Mesh, Object3D } from "three";
+import type { Mesh, Object3D, Quaternion, Vector3 } from "three";
 import { BONES, REST_HEIGHT, REST_HIPS } from "./generated/types.js";
 import type { Body, Presence } from "./pose.js";
 import type { Actor, Avatar } from "./rig/index.js";
@@ -11,11 +11,12 @@ const LOCAL_SIZE = 10;
 /** One copy of an avatar's scene, which shows whatever libgatherrig has made of a player. */
 export class Puppet {
   readonly #bones: (Object3D | undefined)[];
+  readonly #local: [Vector3, Quaternion, Vector3];
   readonly #morphs: { meshes: number[][]; target: number }[];
 
   /**
-   * `root` is a parent of the file's scene, whose matrix this takes over. `nodes` are the scene's
-   * objects by their glTF indices, as `gltf.parser.getDependencies("node")` gives them.
+   * `root` is a parent of the file's scene, and this takes over its `matrix` and each bone's.
+   * `nodes` are the scene's objects by their glTF indices, from `parser.getDependencies("node")`.
    */
   constructor(
     readonly root: Object3D,
@@ -24,6 +25,9 @@ export class Puppet {
   ) {
     root.matrixAutoUpdate = false;
     this.#bones = avatar.nodes.map((node) => nodes[node]);
+    // Setting a bone's `quaternion` works out Euler angles, which costs more than all the posing.
+    this.#bones.forEach((bone) => bone && (bone.matrixAutoUpdate = false));
+    this.#local = [root.position.clone(), root.quaternion.clone(), root.scale.clone()];
     this.#morphs = avatar.morphs.map(({ node, target }) => {
       // A mesh of several primitives is loaded as a group of meshes, which are no nodes.
       const primitives = nodes[node]?.children.filter((child) => !nodes.includes(child)) ?? [];
@@ -36,11 +40,17 @@ export class Puppet {
   show({ bones, morphWeights }: Actor): void {
     this.root.matrix.fromArray(bones);
     this.root.matrixWorldNeedsUpdate = true;
+    const [position, rotation, scale] = this.#local;
     this.#bones.forEach((bone, index) => {
       const at = MATRIX_SIZE + index * LOCAL_SIZE;
-      bone?.position.fromArray(bones, at);
-      bone?.quaternion.fromArray(bones, at + 3);
-      bone?.scale.fromArray(bones, at + 7);
+      if (bone) {
+        bone.matrix.compose(
+          position.fromArray(bones, at),
+          rotation.fromArray(bones, at + 3),
+          scale.fromArray(bones, at + 7),
+        );
+        bone.matrixWorldNeedsUpdate = true;
+      }
     });
     this.#morphs.forEach(({ meshes, target }, index) => {
       for (const influences of meshes) {

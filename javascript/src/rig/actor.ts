@@ -72,6 +72,7 @@ export class Actor {
   readonly #actor: number;
   readonly #inputs: Record<"presence" | "body" | "hands" | "face" | "origin", number>;
   readonly #origin = new Float64Array(3);
+  readonly #originBytes = new Uint8Array(this.#origin.buffer);
   #looks: { avatar: Avatar | null; height: number; leftHanded: boolean } | undefined;
   #wears: Wear[] = [];
   #frame = new Float32Array();
@@ -116,17 +117,17 @@ export class Actor {
     const [module, inputs] = [this.#module, this.#inputs];
     this.#updateLooks();
     ({ driver: this.driver, drawn: this.drawn, yaw: this.yaw } = presence);
-    module.write(inputs.presence, presence.data);
+    module.write(inputs.presence, presence.data.bytes);
     if (this.driver === "body") {
-      module.write(inputs.body, presence.body.data);
+      module.write(inputs.body, presence.body.data.bytes);
     } else if (this.driver === "hands") {
-      module.write(inputs.hands, presence.hands.pack());
+      module.write(inputs.hands, presence.hands.pack().bytes);
     }
     if (this.avatar) {
-      module.write(inputs.face, this.face.data);
+      module.write(inputs.face, this.face.data.bytes);
     }
     this.#origin.set(origin);
-    module.write(inputs.origin, this.#origin);
+    module.write(inputs.origin, this.#originBytes);
     const action = Math.max(ACTIONS.indexOf(this.action), 0);
     const at = module.exports.actor_pose(this.#actor, action, seconds) / FLOAT_SIZE;
 

@@ -51,6 +51,7 @@ struct Actor {
     GatherRigOutfit *outfit;
     bool left_handed;
     Animation animation;
+    GatherFace weighed_face;
     ARRAY(Wear) wears;
     ARRAY(float) out;
     float anchor[MATRIX_SIZE];
@@ -88,6 +89,7 @@ JsValue actor_set_looks(Actor *actor, const AvatarFile *file, float height_m, bo
         return js_text(error.message);
     }
     actor->file = file;
+    actor->weighed_face.size = 0;
     actor->def = def;
     actor->left_handed = left_handed;
     gatherrig_outfit_set_dominant_hand(actor->outfit,
@@ -217,7 +219,13 @@ static void put_morphs(Actor *actor) {
     const GatherRigFace *face = actor->file->face;
     size_t count = face ? (size_t)gatherrig_face_morph_count(face) : 0;
     float *weights = put(actor, count);
-    if (face && !gatherrig_face_weights(face, &actor->face, weights, NULL)) {
+    // Most faces are still, and then the last frame's weights are still there.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison)
+    if (count == 0 || memcmp(&actor->face, &actor->weighed_face, sizeof actor->face) == 0) {
+        return;
+    }
+    actor->weighed_face = actor->face;
+    if (!gatherrig_face_weights(face, &actor->face, weights, NULL)) {
         memset(weights, 0, count * sizeof *weights);
     }
 }
