@@ -40,7 +40,9 @@ void lane_socket_aim(ENetSocket socket, const ENetAddress *server) {
 
 static bool was_refused(void) {
 #ifdef _WIN32
-    return WSAGetLastError() == WSAECONNRESET;
+    // The first is Windows's word for it, and the second that of Wine and Proton.
+    int error = WSAGetLastError();
+    return error == WSAECONNRESET || error == WSAECONNREFUSED;
 #else
     return errno == ECONNREFUSED;
 #endif

@@ -21,7 +21,7 @@ BIONIC = re.compile("|".join([
     "(a?(sin|cos|tan)h?|sincos|atan2|sqrt|hypot|pow|exp2?|log(2|10)?|fmod|modf|remainder)f?",
     "open|read|close|fstat|fcntl|poll|syscall|sigfillset",
     "socket|bind|connect|[gs]etsockopt|getsockname|(send|recv)(msg|to|from)?|inet_(ntop|pton)",
-    "getaddrinfo|freeaddrinfo|gai_strerror",
+    "getaddrinfo|freeaddrinfo",
     "pthread_(create|detach|sigmask|mutex_lock|mutex_unlock)",
     # glibc's own spellings of assert, errno, tolower, sscanf and the like.
     "__(assert_fail|errno_location|ctype_[a-z_]+|isoc99_sscanf|getauxval|stack_chk_[a-z]+)",
@@ -40,7 +40,7 @@ def declared(library: str) -> set[str]:
 def symbols(platform: str, library: str, which: str) -> set[str]:
     """Weak names that are not defined are left out, since they need not exist."""
     lines = output("nm", "-D", which, NATIVE / platform / f"lib{library}.so")
-    return set(re.findall(r" [^w] (\w+)", lines))
+    return set(re.findall(r" [A-Za-vx-z] (\w+)", lines))
 
 
 class Files(unittest.TestCase):

@@ -136,7 +136,12 @@ static void report_event(GatherClient *client, const GatherEvent *event) {
     }
 }
 
+// While it connects, it waits as a program without frames would.
 static void wait_for_frame(const GatherClient *client) {
+    if (gather_session(client)->state == GATHER_STATE_SYNCED) {
+        nanosleep(&(struct timespec){.tv_nsec = FRAME_MS * 1000000L}, NULL);
+        return;
+    }
     intptr_t sockets[GATHER_SOCKETS_MAX];
     fd_set readable;
     FD_ZERO(&readable);
