@@ -143,7 +143,7 @@ static void write_storage(const Host *host, const ProcessFigures *figures, Buffe
     put_real(out, "gatherd_last_backup_timestamp_seconds", (double)figures->last_backup_unix_s,
              "When the last backup was taken, or 0.");
     put(out, "gatherd_backup_interval_seconds",
-        (uint64_t)host->settings->backup_interval_minutes * 60,
+        host->settings->database[0] ? 0 : (uint64_t)host->settings->backup_interval_minutes * 60,
         "The time between scheduled backups, or 0.");
 }
 

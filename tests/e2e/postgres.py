@@ -1,5 +1,7 @@
 """A real PostgreSQL for the end-to-end tests, and worlds that share a database in it."""
 
+import atexit
+import functools
 import itertools
 import json
 import signal
@@ -76,22 +78,22 @@ class Cluster:
         return Database(self, name)
 
 
+@functools.cache
+def shared_cluster():
+    cluster = Cluster()
+    atexit.register(cluster.remove)
+    return cluster
+
+
 class OnPostgres(EndToEnd):
-    """Gives a class a cluster, and each test a database in it.
+    """Gives each test a database, in one cluster for all.
 
     Each server that a test starts is a world of that database, and is named after its folder. So
     `class Same(OnPostgres, Tests)` runs other tests again on this engine.
     """
 
-    cluster_settings = ()
-
-    @classmethod
-    def setUpClass(cls):
-        super().setUpClass()
-        cls.cluster = Cluster(*cls.cluster_settings)
-        cls.addClassCleanup(cls.cluster.remove)
-
     def setUp(self):
+        self.cluster = shared_cluster()
         self.database = self.cluster.create_database()
         super().setUp()
 
