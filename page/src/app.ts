@@ -18,6 +18,7 @@ import type { Stage } from "./stage/stage";
 import { BROWSER_FILES } from "./ui/files";
 import { NameTags } from "./ui/name_tags";
 import { Screen } from "./ui/screen";
+import { VoiceChat } from "./voice";
 import { World } from "./world";
 import { Headset } from "./xr/headset";
 
@@ -28,6 +29,7 @@ const FITTING = { lookAt: new THREE.Vector3(0, 0.95, 0), shadowsM: 3 };
 export class App {
   readonly game = new Game();
   readonly hud = new Hud(this.game, BROWSER_FILES);
+  readonly voice = new VoiceChat(this.hud);
   readonly orbit = new Orbit();
   readonly bodies: Bodies;
   readonly world: World;
@@ -117,6 +119,7 @@ export class App {
     if (world.land.indoors !== wasIndoors) {
       this.orbit.resetPitch(!wasIndoors);
     }
+    this.voice.update(bodies.own, this.stage.camera);
     bodies.update(elapsedS);
     this.feet.copy(bodies.own?.position ?? this.feet);
     // A headset's own body must stay where the player's really is.

@@ -9,7 +9,16 @@ import { PATIENCE_MS } from "./programs";
 
 /** What the browser logs while the server is down. */
 const OUTAGE = /^WebSocket connection|ERR_CONNECTION_/;
-const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+/** It is the browser's microphone. */
+export const SPEECH = "/usr/share/pocketsphinx/test/data/cards/002.wav";
+const FLAGS = [
+  "--use-fake-ui-for-media-stream",
+  "--use-fake-device-for-media-stream",
+  `--use-file-for-fake-audio-capture=${SPEECH}`,
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--disable-quic",
+];
 
 export function launch(): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(delimiter);

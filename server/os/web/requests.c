@@ -13,10 +13,10 @@
 #define KEEP_FOR_GOOD "max-age=31536000, immutable"
 
 // The page holds players' keys. It runs only its own code, and cannot be framed. Models bring their
-// textures as blobs, decoders run in workers made from blobs, and a door may lead to another
-// server.
+// textures as blobs, decoders and the voice's worklet are made from blobs, and a door may lead to
+// another server.
 #define PAGE_POLICY                                                                                \
-    "Content-Security-Policy: default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; "          \
+    "Content-Security-Policy: default-src 'none'; script-src 'self' blob: 'wasm-unsafe-eval'; "    \
     "style-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob: data: ws: wss:; "      \
     "worker-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n"     \
     "Referrer-Policy: no-referrer\r\nCross-Origin-Opener-Policy: same-origin\r\n"
