@@ -414,7 +414,7 @@ bool admin_erase(Game *game, uint32_t player_id, Error *error) {
     }
     if (character) {
         remove_untradeable_piles(game, character);
-        ground_disown(&game->ground, character);
+        ground_disown(&game->ground, player_id);
         roster_erase(&game->roster, character);
     }
     return true;

@@ -41,6 +41,8 @@ typedef enum {
     GAME_EVENT_LOST,   // likewise
     GAME_EVENT_LEVEL,  // level `amount` in skill `number`
     GAME_EVENT_MOVED,
+    GAME_EVENT_LOADED,
+    GAME_EVENT_UNLOADING,
     GAME_EVENT_ERASED
 } GameEventType;
 

@@ -114,7 +114,7 @@ static void connect_parts(Game *game) {
     game->fixtures = (Fixtures){.env = env, .replication = replication};
     game->resources = (Resources){
         .env = env, .replication = replication, .lost = on_resource_lost, .context = game};
-    game->ground = (Ground){.env = env, .roster = roster, .replication = replication};
+    game->ground = (Ground){.env = env, .replication = replication};
     game->transaction = transaction_create(
         &(TransactionDef){env, roster, &game->ground, on_character_changed, game});
 
@@ -171,7 +171,7 @@ Game *game_create(const GameDef *def) {
     RowSource stored = def->stored;
     environment_restore_clock(&game->env, stored);
     adopt(game, def->content);
-    roster_restore(&game->roster, stored);
+    roster_restore_world_values(&game->roster, stored);
     stored.read(stored.source, &OPERATOR_SPACES_TABLE, visit_space, &game->env.catalog);
     resources_restore(&game->resources, stored);
     ground_restore(&game->ground, stored);
@@ -189,7 +189,7 @@ void game_destroy(Game *game) {
     free(game->gathering.active.items);
     free(game->trades.open.items);
     transaction_destroy(game->transaction);
-    entities_free(&game->ground.piles);
+    ground_free(&game->ground);
     entities_free(&game->objects.all);
     resources_free(&game->resources);
     fixtures_free(&game->fixtures);
@@ -277,6 +277,28 @@ void game_checkpoint(Game *game) {
 }
 
 // --- Players. ---
+
+static size_t count_ids(const Catalog *catalog) {
+    size_t count = 0;
+    for (ContentTable table = 0; table < CONTENT_TABLE_COUNT; table++) {
+        count += catalog->tables[table].entries.count;
+    }
+    return count;
+}
+
+Character *game_load_character(Game *game, uint32_t player_id, RowSource rows) {
+    size_t id_count = count_ids(&game->env.catalog);
+    roster_load(&game->roster, rows);
+    if (count_ids(&game->env.catalog) >
+        id_count) { // they hold something that content does not have
+        announce_definitions(game);
+    }
+    Character *character = roster_find(&game->roster, player_id);
+    if (character) {
+        environment_report(&game->env, (GameEvent){GAME_EVENT_LOADED, .player_id = player_id});
+    }
+    return character;
+}
 
 static void give_starter_kit(Game *game, Character *character) {
     transaction_begin(game->transaction, NULL);

@@ -1,7 +1,7 @@
 // The rules of one world: its characters, items, skills, resources and movement.
 //
-// Every character is in memory, online or not. One who is online also has a slot, which the host
-// chose. Changes go to the journal, and what players should hear goes to the callbacks.
+// The host decides which characters are in memory. One who is online also has a slot, which the
+// host chose. Changes go to the journal, and what players should hear goes to the callbacks.
 #pragma once
 
 #include "protocol/reach.h"
@@ -51,8 +51,12 @@ uint64_t game_update(Game *game);
 // Stores the world's clocks, so that its timers go on from here after a stop.
 void game_checkpoint(Game *game);
 
-// Brings a character online, making it if it is new, and sends it the catalog, its place and what
-// it has. It calls no `moved`: the host asks for the presence afterwards.
+// Takes in a player's rows of the CHARACTER_TABLES. Returns NULL if there are none.
+Character *game_load_character(Game *game, uint32_t player_id, RowSource rows);
+
+// Brings a loaded character online, or makes one for a player who has none, and sends it the
+// catalog, its place and what it has. It calls no `moved`: the host asks for the presence
+// afterwards.
 void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *appearance);
 
 // Whether the entities around a player who joined have all been sent.

@@ -66,11 +66,16 @@ static const Column COSMETICS_COLUMNS[] = {
 const Table COSMETICS_TABLE = TABLE("cosmetics", CosmeticRow, COSMETICS_COLUMNS, 2);
 
 static const Column VALUES_COLUMNS[] = {
-    COLUMN(ValueRow, player_id, COLUMN_INTEGER),
-    COLUMN(ValueRow, name, COLUMN_TEXT),
-    COLUMN(ValueRow, value, COLUMN_TEXT),
+    COLUMN(ValueRow, player_id, COLUMN_INTEGER), COLUMN(ValueRow, name, COLUMN_TEXT),
+    COLUMN(ValueRow, value, COLUMN_TEXT),        COLUMN(ValueRow, ranking, COLUMN_TEXT),
+    COLUMN(ValueRow, rank_key, COLUMN_INTEGER),
 };
 const Table VALUES_TABLE = TABLE("stored_values", ValueRow, VALUES_COLUMNS, 2);
+const Table WORLD_VALUES_TABLE = {"world_values", sizeof(ValueRow), VALUES_COLUMNS + 1, 2, 1};
+
+const Table *const CHARACTER_TABLES[CHARACTER_TABLE_COUNT] = {
+    &CHARACTERS_TABLE, &BAG_TABLE,       &EQUIPPED_TABLE, &BANK_TABLE,
+    &SKILLS_TABLE,     &COSMETICS_TABLE, &VALUES_TABLE};
 
 static const Column OPERATOR_SPACES_COLUMNS[] = {
     COLUMN(OperatorSpaceRow, space, COLUMN_TEXT),

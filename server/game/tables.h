@@ -64,6 +64,8 @@ typedef struct {
     int64_t player_id;
     char name[VALUE_NAME_LENGTH_MAX + 1];
     char value[VALUE_LENGTH_MAX + 1];
+    char ranking[VALUE_NAME_LENGTH_MAX + 1];
+    int64_t rank_key;
 } ValueRow;
 
 typedef struct {
@@ -135,6 +137,7 @@ extern const Table BANK_TABLE;
 extern const Table SKILLS_TABLE;
 extern const Table COSMETICS_TABLE;
 extern const Table VALUES_TABLE;
+extern const Table WORLD_VALUES_TABLE; // a ValueRow's name and value
 extern const Table OPERATOR_SPACES_TABLE;
 extern const Table SPAWNED_TABLE;
 extern const Table RESOURCE_STATES_TABLE;
@@ -143,6 +146,12 @@ extern const Table GROUND_TABLE;
 extern const Table SPAWNED_FIXTURES_TABLE;
 extern const Table SHELVES_TABLE;
 extern const Table ITEM_CHANGES_TABLE; // the ledger, which only the item transaction adds to
+
+// All that a character consists of. Each starts with the column player_id.
+enum {
+    CHARACTER_TABLE_COUNT = 7
+};
+extern const Table *const CHARACTER_TABLES[CHARACTER_TABLE_COUNT];
 
 // Puts the row if it is to be kept, and else deletes it by its key.
 CommitNumber tables_write(Journal *journal, const Table *table, const void *row, bool keep);

@@ -11,9 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Rates are kept for this many buckets of addresses in each family, so their memory is fixed.
+// Rates are kept for this many buckets of addresses in each family, and of accounts, so their
+// memory is fixed.
 enum {
-    ADDRESS_BUCKET_BITS = 12
+    ADDRESS_BUCKET_BITS = 12,
+    ACCOUNT_BUCKETS = 4096
 };
 
 typedef struct {
@@ -35,6 +37,9 @@ typedef struct {
     VisitStage stage;
     uint64_t gives_up_us; // 0 until its login has had to wait
     bool was_throttled;
+    // So that a login which has to wait for the database pays for neither twice.
+    bool has_given_password;
+    bool is_counted;
     Ticket *ticket;     // until it has logged in; NULL for a guest
     uint32_t player_id; // from then on
 } Visitor;
@@ -62,6 +67,7 @@ struct Access {
     AddressRates ipv4_rates[1 << ADDRESS_BUCKET_BITS];
     AddressRates ipv6_rates[1 << ADDRESS_BUCKET_BITS];
     AddressRates loopback_rates;
+    Rate own_guesses[ACCOUNT_BUCKETS];
 };
 
 // One login, as it passes through the checks.
@@ -72,7 +78,8 @@ typedef struct {
     uint8_t key[ACCOUNT_KEY_SIZE]; // of the account: the device's, or the one for the subject
     char subject[SUBJECT_LENGTH_MAX + 1]; // empty for a guest
     Visitor *visitor;
-    Account *account;               // NULL while the key is new
+    Fetch *fetch;
+    const AccountRow *account;      // NULL while the key is new
     char name[NAME_LENGTH_MAX + 1]; // of the account that there is or will be
     const Pass *pass;               // that it would use up, or NULL
     Admission admission;            // with that pass
@@ -191,6 +198,9 @@ uint32_t access_leave(Host *host, uint16_t slot) {
     Visitor left = host->access->visitors[slot];
     host->access->visitors[slot] = (Visitor){.stage = VISIT_NONE};
     ticket_release(left.ticket);
+    if (left.player_id != 0) {
+        residents_unpin(host->residents, left.player_id, PIN_PLAIN);
+    }
     return left.player_id;
 }
 
@@ -210,7 +220,7 @@ static void find_admission(Attempt *attempt) {
     const Passes *passes = &attempt->host->access->passes;
     const LoginMessage *login = attempt->login;
     int64_t unix_s = attempt->host->unix_s;
-    attempt->admission = attempt->account ? (Admission)attempt->account->row.admission : 0;
+    attempt->admission = attempt->account ? (Admission)attempt->account->admission : 0;
     if (attempt->admission != ADMISSION_INVITED) {
         const char *code = login->invite[0] ? login->invite : login->password;
         attempt->pass = passes_find(passes, PASS_INVITE, code, unix_s);
@@ -232,7 +242,7 @@ static DisconnectReason check_bans(Attempt *attempt) {
     int64_t unix_s = attempt->host->unix_s;
     const Ban *ban = bans_of_address(bans, attempt->visitor->from, unix_s);
     if (!ban && attempt->account) {
-        ban = bans_of_player(bans, BAN_JOINING, (uint32_t)attempt->account->row.player_id, unix_s);
+        ban = bans_of_player(bans, BAN_JOINING, (uint32_t)attempt->account->player_id, unix_s);
     } else if (!ban) {
         ban = bans_of_erased_key(bans, attempt->key, unix_s);
         ban = ban ? ban : bans_of_erased_key(bans, attempt->device_key, unix_s);
@@ -293,14 +303,15 @@ static DisconnectReason find_account(Attempt *attempt) {
     if (attempt->subject[0]) {
         ticket_account_key(host->settings, attempt->subject, attempt->key);
     }
-    Account *account = accounts_by_key(host->accounts, attempt->key);
-    attempt->account = account ? account : accounts_by_key(host->accounts, attempt->device_key);
+    const AccountRow *by_subject = fetch_row_by_key(attempt->fetch, attempt->key);
+    attempt->account =
+        by_subject ? by_subject : fetch_row_by_key(attempt->fetch, attempt->device_key);
     find_admission(attempt);
     return DISCONNECT_NONE;
 }
 
 static bool links_guest(const Attempt *attempt) {
-    return attempt->account && attempt->subject[0] && !attempt->account->row.subject[0];
+    return attempt->account && attempt->subject[0] && !attempt->account->subject[0];
 }
 
 static DisconnectReason check_password(Attempt *attempt) {
@@ -308,7 +319,8 @@ static DisconnectReason check_password(Attempt *attempt) {
                                             ACCOUNT_GUESS_BURST};
     const Host *host = attempt->host;
     const char *given = attempt->login->password;
-    if (!host->settings->password[0] || attempt->admission == ADMISSION_INVITED) {
+    if (!host->settings->password[0] || attempt->admission == ADMISSION_INVITED ||
+        attempt->visitor->has_given_password) {
         return DISCONNECT_NONE;
     }
     if (!given[0]) {
@@ -321,7 +333,9 @@ static DisconnectReason check_password(Attempt *attempt) {
     uint64_t interval_s = is_loopback ? LOOPBACK_GUESS_INTERVAL_S : GUESS_INTERVAL_S;
     RateLimit limit = {interval_s * US_PER_S, GUESS_BURST};
     Rate *guesses = &rates_of(attempt)->guesses;
-    Rate *own = attempt->account ? &attempt->account->wrong_passwords : NULL;
+    Rate *own = attempt->account
+                    ? &host->access->own_guesses[attempt->account->player_id % ACCOUNT_BUCKETS]
+                    : NULL;
     bool has_own_try = own && rate_ready_us(own, ACCOUNT_LIMIT) <= host->now_us;
     if (!has_own_try && rate_ready_us(guesses, limit) > host->now_us) {
         if (is_loopback) {
@@ -335,6 +349,7 @@ static DisconnectReason check_password(Attempt *attempt) {
 
     GuessResult result =
         password_check(&host->access->checker, host->settings, &host->services, given);
+    attempt->visitor->has_given_password = result == GUESS_RIGHT;
     if (result != GUESS_WRONG) {
         return result == GUESS_RIGHT ? DISCONNECT_NONE : wait_until(attempt, NEVER_US);
     }
@@ -350,7 +365,7 @@ static DisconnectReason check_password(Attempt *attempt) {
 }
 
 static DisconnectReason check_allow_list(Attempt *attempt) {
-    bool is_staff = attempt->account && attempt->account->row.role != ROLE_PLAYER;
+    bool is_staff = attempt->account && attempt->account->role != ROLE_PLAYER;
     if (!attempt->host->settings->allow_list_only || attempt->admission || is_staff) {
         return DISCONNECT_NONE;
     }
@@ -359,22 +374,26 @@ static DisconnectReason check_allow_list(Attempt *attempt) {
     return DISCONNECT_NOT_ALLOWED;
 }
 
-DisconnectReason access_check_name(const Host *host, const char *typed, const Account *own,
+DisconnectReason access_check_name(Fetch *fetch, const char *typed, uint32_t own_id,
                                    char name[NAME_LENGTH_MAX + 1], Error *why) {
     if (!names_clean(typed, name, why)) {
         return DISCONNECT_BAD_NAME;
     }
-    const Account *holder = accounts_by_name(host->accounts, name);
-    if (holder && holder != own) {
-        error_set(why, "The name %s is taken.", holder->row.name);
+    const AccountRow *holder = fetch_row_by_name(fetch, name);
+    const AccountRow *alike = fetch_row_alike(fetch, name, own_id);
+    if (fetch->status != FETCH_OK) {
+        return DISCONNECT_STORAGE;
+    }
+    if (holder && holder->player_id != own_id) {
+        error_set(why, "The name %s is taken.", holder->name);
         return DISCONNECT_NAME_TAKEN;
     }
-    if (names_is_reserved(name, host->settings->server_name) ||
+    if (names_is_reserved(name, fetch->host->settings->server_name) ||
         strncmp(name, SUBJECT_PREFIX, strlen(SUBJECT_PREFIX)) == 0) {
         error_set(why, "The name %s could be taken for the server or its staff.", name);
         return DISCONNECT_BAD_NAME;
     }
-    if (accounts_name_is_taken(host->accounts, name, own)) {
+    if (alike) {
         error_set(why, "The name %s looks too much like another player's.", name);
         return DISCONNECT_NAME_TAKEN;
     }
@@ -386,11 +405,10 @@ static DisconnectReason check_name(Attempt *attempt) {
     if (attempt->account) {
         return DISCONNECT_NONE;
     }
-    const Host *host = attempt->host;
     DisconnectReason refusal =
-        access_check_name(host, attempt->login->name, NULL, attempt->name, attempt->why);
+        access_check_name(attempt->fetch, attempt->login->name, 0, attempt->name, attempt->why);
     if (refusal == DISCONNECT_NAME_TAKEN && !attempt->subject[0] &&
-        accounts_by_name(host->accounts, attempt->name)) {
+        fetch_row_by_name(attempt->fetch, attempt->name)) {
         error_set(attempt->why,
                   "%s If it is yours and you have lost its key, ask the operator to move it to "
                   "this one: %s.",
@@ -404,7 +422,7 @@ static DisconnectReason check_room(Attempt *attempt) {
     OnlinePlayer already_online;
     if (players_count(host->players) < host->settings->max_player_count ||
         (attempt->account &&
-         players_find(host->players, (uint32_t)attempt->account->row.player_id, &already_online))) {
+         players_find(host->players, (uint32_t)attempt->account->player_id, &already_online))) {
         return DISCONNECT_NONE;
     }
     error_set(attempt->why, "The server is full: its limit is %u.",
@@ -414,8 +432,12 @@ static DisconnectReason check_room(Attempt *attempt) {
 
 static DisconnectReason check_storage(Attempt *attempt) {
     const Journal *journal = &attempt->host->journal;
+    const Account *resident =
+        attempt->account
+            ? accounts_by_id(attempt->host->accounts, (uint32_t)attempt->account->player_id)
+            : NULL;
     bool needs_commit = !attempt->account || attempt->pass || links_guest(attempt) ||
-                        attempt->account->last_change > journal->committed;
+                        (resident && resident->last_change > journal->committed);
     if (journal->failing && needs_commit) {
         return refuse(attempt->why, DISCONNECT_STORAGE,
                       "The server cannot save just now, so it takes no new players. Try again "
@@ -428,7 +450,8 @@ static DisconnectReason check_storage(Attempt *attempt) {
 static bool is_within_rate(const Attempt *attempt, Rate *rate, uint64_t interval_s) {
     const Host *host = attempt->host;
     RateLimit limit = {interval_s * US_PER_S, 2 * host->settings->connections_per_address};
-    return limit.burst == 0 || attempt->visitor->is_local || rate_allow(rate, limit, host->now_us);
+    return limit.burst == 0 || attempt->visitor->is_local || attempt->visitor->is_counted ||
+           rate_allow(rate, limit, host->now_us);
 }
 
 static DisconnectReason check_new_account_rate(Attempt *attempt) {
@@ -443,18 +466,48 @@ static DisconnectReason check_new_account_rate(Attempt *attempt) {
 // Each login is news to everyone in range, and so is its end.
 static DisconnectReason check_login_rate(Attempt *attempt) {
     if (is_within_rate(attempt, &rates_of(attempt)->logins, LOGIN_INTERVAL_S)) {
+        attempt->visitor->is_counted = true;
         return DISCONNECT_NONE;
     }
     return refuse(attempt->why, DISCONNECT_ADDRESS_LIMIT,
                   "Your address has logged in too often. Try again in a moment.");
 }
 
+// The last two steps come only for a login that nothing else refuses, since they may cost other
+// worlds something.
+
+static DisconnectReason claim_identity(Attempt *attempt) {
+    if (attempt->account && !links_guest(attempt)) {
+        return DISCONNECT_NONE;
+    }
+    const bool *awaited = attempt->account ? NULL : accounts_need_id(attempt->host->accounts);
+    fetch_claim(attempt->fetch, attempt->account ? NULL : attempt->name, attempt->key);
+    if (awaited) {
+        fetch_await(attempt->fetch, awaited);
+    }
+    return DISCONNECT_NONE;
+}
+
+static DisconnectReason load_player(Attempt *attempt) {
+    const Account *account = fetch_player(attempt->fetch, attempt->account);
+    const PlayerBlocks *blocks =
+        blocks_of(attempt->host->blocks, account ? (uint32_t)account->row.player_id : 0);
+    for (size_t i = 0; i < blocks->blocked.count; i++) {
+        fetch_row_by_id(attempt->fetch, blocks->blocked.items[i]);
+    }
+    return DISCONNECT_NONE;
+}
+
 static Account *admit(const Attempt *attempt) {
     Host *host = attempt->host;
-    Account *account = attempt->account;
+    Account *account = fetch_player(attempt->fetch, attempt->account);
+    if (account) {
+        residents_pin(host->residents, (uint32_t)account->row.player_id, PIN_PLAIN);
+    }
     if (!account) {
         account = accounts_add(host->accounts, attempt->key, attempt->subject, attempt->name,
                                host->unix_s);
+        residents_add_new(host->residents, (uint32_t)account->row.player_id);
         feed_add(&host->journal, host->unix_s, "playerCreated", (uint32_t)account->row.player_id,
                  NULL);
     } else if (links_guest(attempt)) {
@@ -479,7 +532,9 @@ static void enqueue(const Attempt *attempt, uint16_t slot) {
     text_copy(pending.invite, sizeof pending.invite, attempt->login->invite);
     text_copy(pending.avatar, sizeof pending.avatar, attempt->login->appearance.avatar);
     ARRAY_PUSH(&access->pending, pending);
-    access->retry_us = MIN_OF(access->retry_us, attempt->retry_us);
+    if (attempt->retry_us != 0) {
+        access->retry_us = MIN_OF(access->retry_us, attempt->retry_us);
+    }
     attempt->visitor->stage = VISIT_PENDING;
 }
 
@@ -487,8 +542,9 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
                      const LoginMessage *login) {
     // A stranger learns nothing of names or numbers before the password.
     static DisconnectReason (*const CHECKS[])(Attempt *) = {
-        check_ticket, find_account, check_bans,    check_password,         check_allow_list,
-        check_name,   check_room,   check_storage, check_new_account_rate, check_login_rate};
+        check_ticket,           find_account,     check_bans,     check_password,
+        check_allow_list,       check_name,       check_room,     check_storage,
+        check_new_account_rate, check_login_rate, claim_identity, load_player};
 
     Visitor *visitor = &host->access->visitors[slot];
     assert(visitor->stage == VISIT_HALF_OPEN || visitor->stage == VISIT_PENDING);
@@ -496,14 +552,23 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
         return (Verdict){.refusal = DISCONNECT_PROTOCOL, .why = {"Your game logged in twice."}};
     }
     Verdict verdict = {0};
-    Attempt attempt = {
-        .host = host, .login = login, .device_key = key, .visitor = visitor, .why = &verdict.why};
-    for (size_t i = 0; i < COUNT_OF(CHECKS) && !verdict.refusal; i++) {
+    Fetch *fetch = &host->fetches[slot];
+    fetch_begin(fetch, host);
+    fetch->pin_kind = PIN_TAKING_OVER;
+    Attempt attempt = {host, login, key, .visitor = visitor, .fetch = fetch, .why = &verdict.why};
+    for (size_t i = 0; i < COUNT_OF(CHECKS) && !verdict.refusal && fetch->status == FETCH_OK; i++) {
         verdict.refusal = CHECKS[i](&attempt);
     }
-    if (attempt.retry_us != 0) {
+    if (attempt.retry_us != 0 || fetch->status == FETCH_WAITING) {
         enqueue(&attempt, slot);
         return (Verdict){.is_pending = true};
+    }
+    if (fetch->status == FETCH_FAILED) {
+        log_event(&host->log, LOG_LEVEL_WARNING, (LogFields){.event = "storage"},
+                  "cannot load a player who logs in: %s", fetch->failure.message);
+        verdict.refusal =
+            refuse(&verdict.why, DISCONNECT_STORAGE,
+                   "The server cannot load your character just now. Try again later.");
     }
     if (!verdict.refusal) {
         const Account *account = admit(&attempt);
@@ -527,7 +592,9 @@ static void retry_pending(Host *host, LoginRetry *retry) {
     for (size_t i = 0; i < queue.count; i++) {
         PendingLogin *pending = &queue.items[i];
         Visitor *visitor = &access->visitors[pending->slot];
-        if (visitor->stage == VISIT_PENDING) {
+        if (visitor->stage == VISIT_PENDING && !fetch_is_ready(&host->fetches[pending->slot])) {
+            ARRAY_PUSH(&access->pending, *pending);
+        } else if (visitor->stage == VISIT_PENDING) {
             visitor->stage = VISIT_HALF_OPEN;
             pending->login.name = pending->name;
             pending->login.password = pending->password;
@@ -539,12 +606,25 @@ static void retry_pending(Host *host, LoginRetry *retry) {
     free(queue.items);
 }
 
+static bool has_fetched_any(const Host *host) {
+    const LoginQueue *queue = &host->access->pending;
+    for (size_t i = 0; i < queue->count; i++) {
+        const Fetch *fetch = &host->fetches[queue->items[i].slot];
+        if (fetch->status == FETCH_WAITING && fetch_is_ready(fetch)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint64_t access_update(Host *host, LoginRetry *retry) {
     Access *access = host->access;
-    if (access->checker.has_news || access->has_ticket_news || host->now_us >= access->retry_us) {
+    if (access->checker.has_news || access->has_ticket_news || host->now_us >= access->retry_us ||
+        has_fetched_any(host)) {
         retry_pending(host, retry);
     }
-    uint64_t next_us = access->checker.has_news ? host->now_us : access->retry_us;
+    uint64_t next_us =
+        access->checker.has_news || has_fetched_any(host) ? host->now_us : access->retry_us;
     if (host->stopping) {
         return next_us;
     }

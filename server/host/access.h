@@ -7,6 +7,7 @@
 #include "protocol/message.h"
 #include "server/host/access/bans.h"
 #include "server/host/access/passes.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/transport.h"
 
 enum {
@@ -53,6 +54,7 @@ void access_add_ticket_part(Host *host, uint16_t slot, const Record *part);
 
 // Judges the login of a connection that access_connect let in, and makes the account if the key is
 // new. If that player is online already there is room for them: the caller ends the old session.
+// The player stays in memory until access_leave. The caller clears the slot's fetch.
 Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SIZE],
                      const LoginMessage *login);
 
@@ -61,8 +63,9 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
 typedef void LoginRetry(Host *host, uint16_t slot, const LoginMessage *login);
 uint64_t access_update(Host *host, LoginRetry *retry);
 
-// Cleans a name that someone is to get, and says why they may not have it. `own` may be NULL.
-DisconnectReason access_check_name(const Host *host, const char *typed, const Account *own,
+// Cleans a name that someone is to get, and says why they may not have it. `own_id` may be 0. The
+// answer counts only if the fetch is still FETCH_OK.
+DisconnectReason access_check_name(Fetch *fetch, const char *typed, uint32_t own_id,
                                    char name[NAME_LENGTH_MAX + 1], Error *why);
 
 // The connection is over, at whatever stage. It is harmless for a slot that was never let in.

@@ -1,13 +1,14 @@
 // Who the players are: each account's id, key, name and standing.
 //
-// An id is never reused, and outlives a change of key or name. A pointer to an account lasts until
-// that account is erased.
+// An id is never reused, and outlives a change of key or name. Only the accounts of the residents
+// are here; loading/fetch.h finds any. A pointer to one lasts until it is unloaded or erased.
 #pragma once
 
 #include "base/rate.h"
 #include "protocol/address.h"
 #include "protocol/limits.h"
-#include "server/journal/journal.h"
+#include "server/host/names.h"
+#include "server/host/services.h"
 
 #define ACCOUNT_KEY_SIZE 32
 
@@ -38,38 +39,51 @@ typedef struct {
     int64_t last_login_s;
     char last_address[ADDRESS_TEXT_SIZE];
     char subject[SUBJECT_LENGTH_MAX + 1]; // of their tickets, which `key` then stands for; or empty
+
+    // These follow from the name.
+    FoldedName folded_name;
+    int64_t look_written, look_small, look_capitals;
 } AccountRow;
+
+extern const Table ACCOUNTS_TABLE;
 
 typedef struct {
     AccountRow row; // after changing it, call accounts_store; but see accounts_rename and _rekey
     CommitNumber last_change;
     Rate chat;
-    Rate wrong_passwords;
 } Account;
 
 typedef struct {
     char text[2 * ACCOUNT_KEY_SIZE + 1];
 } KeyText;
 
-Accounts *accounts_create(Journal *journal, RowSource stored);
+// It borrows the services.
+Accounts *accounts_create(Journal *journal, RowSource stored, const Services *services);
 void accounts_destroy(Accounts *accounts);
 
-// Never NULL: empty if there is no such account.
+// Takes in every account that `rows` has.
+void accounts_load(Accounts *accounts, RowSource rows);
+void accounts_unload(Accounts *accounts, Account *account);
+
+// Makes a row from the database fit to be shown, or refuses it.
+bool accounts_mend_row(AccountRow *row, Error *error);
+
+// Of those in memory. The name is empty, and the account NULL, for any other.
 const char *accounts_name(const Accounts *accounts, uint32_t player_id);
-
-// These return NULL if there is none. Names are compared as names.h says.
 Account *accounts_by_id(const Accounts *accounts, uint32_t player_id);
-Account *accounts_by_key(const Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE]);
-Account *accounts_by_name(const Accounts *accounts, const char *name);
 
-// Whether another account than `own`, which may be NULL, has this name or one that looks like it.
-bool accounts_name_is_taken(const Accounts *accounts, const char *name, const Account *own);
-
-// In no particular order.
-size_t accounts_count(const Accounts *accounts);
+// In no particular order; NULL past the last.
 Account *accounts_at(const Accounts *accounts, size_t index);
 
-// The caller has checked that the key and the name are free, and that the name is a good one.
+// How many are stored. Those that other worlds make and erase count from the next recount.
+size_t accounts_count(const Accounts *accounts);
+void accounts_set_count(Accounts *accounts, size_t count);
+
+// NULL if there is an id for a new account. Otherwise more are on their way, while this is true.
+const bool *accounts_need_id(Accounts *accounts);
+
+// There must be an id. The caller has claimed the key and the name (fetch_claim), as for the two
+// below, and has checked that they are free and that the name is a good one.
 Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *subject,
                       const char *name, int64_t unix_s);
 void accounts_rename(Accounts *accounts, Account *account, const char *name);

@@ -31,6 +31,10 @@ typedef struct {
     bool is_queued;         // behind another with its key
     Receipt receipt;        // that it looks for, and else leaves
     CommitNumber stored_in; // of that receipt, once it has left it
+
+    // Of a reading of the feed, while it waits for the names of its players.
+    FeedPage page;
+    Fetch fetch;
 } Exchange;
 
 struct Api {
@@ -45,6 +49,8 @@ Api *api_create(Journal *journal, RowSource stored) {
 }
 
 static void free_exchange(Exchange *exchange) {
+    feed_page_free(&exchange->page);
+    fetch_clear(&exchange->fetch);
     cJSON_Delete(exchange->body);
     free(exchange->words.items);
     free(exchange);
@@ -239,13 +245,39 @@ static void post_command(Exchange *exchange, const HttpRequest *request) {
 
 // --- GET /v1/events. ---
 
+static void send_events(Exchange *exchange) {
+    Fetch *fetch = &exchange->fetch;
+    fetch_begin(fetch, exchange->host);
+    for (size_t i = 0; i < exchange->page.entries.count; i++) {
+        events_fetch_player(fetch, &exchange->page.entries.items[i]);
+    }
+    if (fetch->status == FETCH_OK) {
+        send_json(exchange, (HttpResponse){.status = HTTP_OK},
+                  events_describe_page(fetch, &exchange->page));
+    } else if (fetch->status == FETCH_FAILED) {
+        refuse(exchange, &UNAVAILABLE, fetch->failure.message);
+    }
+}
+
+static FeedPage copy_page(const FeedPage *page) {
+    FeedPage copy = *page;
+    memset(&copy.entries, 0, sizeof copy.entries);
+    for (size_t i = 0; i < page->entries.count; i++) {
+        FeedEntry entry = page->entries.items[i];
+        entry.row =
+            memcpy(memory_alloc(1, entry.table->row_size), entry.row, entry.table->row_size);
+        ARRAY_PUSH(&copy.entries, entry);
+    }
+    return copy;
+}
+
 static void on_feed_read(void *request, const FeedPage *page, const char *failure) {
     Exchange *exchange = request;
     if (failure) {
         refuse_for_database(exchange, failure);
     } else if (page->status == FEED_OK) {
-        send_json(exchange, (HttpResponse){.status = HTTP_OK},
-                  events_describe_page(exchange->host->accounts, page));
+        exchange->page = copy_page(page);
+        send_events(exchange);
     } else {
         bool is_behind = page->status == FEED_BEHIND;
         cJSON *json = error_json(
@@ -362,6 +394,8 @@ uint64_t api_update(Host *host) {
         if (exchange->is_queued) {
             seek_receipt(exchange);
             has_started_any |= !exchange->is_queued;
+        } else if (exchange->fetch.status == FETCH_WAITING && fetch_is_ready(&exchange->fetch)) {
+            send_events(exchange);
         }
     }
     size_t kept = 0;

@@ -35,6 +35,7 @@ static Call *call_create(Host *host, const ConsoleCall *request) {
 }
 
 static void call_destroy(Call *call) {
+    fetch_clear(&call->fetch);
     words_free(&call->words);
     free(call->folder);
     buffer_free(&call->text);
@@ -75,6 +76,16 @@ static bool check_storage(Call *call) {
     return !host->stopping || call_fail_as(call, FAILURE_UNAVAILABLE, "the server is stopping");
 }
 
+static void queue_again(Call *call) {
+    cJSON_Delete(call->json);
+    call->json = cJSON_CreateObject();
+    memory_require(call->json);
+    call->next_word = 1;
+    call->player_id = 0;
+    call->failure = FAILURE_REFUSED;
+    call->state = CALL_QUEUED;
+}
+
 static void call_start(Call *call) {
     const Words *words = &call->words;
     assert(call->state == CALL_QUEUED);
@@ -83,11 +94,14 @@ static void call_start(Call *call) {
     if (words->list.count > 1) {
         text_copy(call->audited, sizeof call->audited, words->line + words->list.items[1].offset);
     }
+    fetch_begin(&call->fetch, call->host);
     bool ok = check_arguments(call) && check_rank(call) && check_storage(call) &&
               call->command->run(call);
     call->account = NULL;
-    if (call->state == CALL_RUNNING) {
-        call_finish(call, ok);
+    if (call->state == CALL_RUNNING && call->fetch.status == FETCH_WAITING) {
+        queue_again(call);
+    } else if (call->state == CALL_RUNNING) {
+        call_finish(call, call_has_all(call) && ok);
     }
 }
 
@@ -162,6 +176,24 @@ static bool waits_for_caller(const Call *call) {
     return call->is_ready && !call->is_ready(call->caller);
 }
 
+// Lines that are typed or piped in one after another take effect in that order.
+static bool is_behind_another(const Call *call) {
+    const Console *console = call->host->console;
+    for (size_t i = 0; i < console->calls.count && console->calls.items[i] != call; i++) {
+        const Call *earlier = console->calls.items[i];
+        if (earlier->state == CALL_QUEUED && earlier->fetch.status == FETCH_WAITING &&
+            earlier->caller == call->caller && earlier->actor.player_id == call->actor.player_id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_held_up(const Call *call) {
+    return waits_for_caller(call) || !fetch_is_ready(&call->fetch) ||
+           (call->state == CALL_QUEUED && is_behind_another(call));
+}
+
 static void send_part(Call *call) {
     call_audit(call); // the caller has the data now, even if it never takes the rest
     call->answer(call->caller,
@@ -175,13 +207,14 @@ static bool advance(Call *call) {
         !waits_for_caller(call)) {
         send_part(call);
     }
-    if (waits_for_caller(call)) {
+    if (is_held_up(call)) {
         return false;
     }
     if (call->state == CALL_QUEUED && has_waited(call)) {
         call_start(call);
     }
-    if (call->state == CALL_YIELDED) {
+    if (call->state == CALL_YIELDED && fetch_is_ready(&call->fetch)) {
+        fetch_begin(&call->fetch, call->host);
         call->resume(call);
     }
     if (call->state != CALL_FINISHED || !has_waited(call)) {
@@ -207,8 +240,9 @@ uint64_t console_update(Host *host) {
             call_destroy(*entry);
             memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
         } else {
-            bool is_busy = (*entry)->state == CALL_YIELDED;
-            if (!waits_for_caller(*entry)) {
+            bool is_busy =
+                (*entry)->state == CALL_YIELDED || (*entry)->fetch.status == FETCH_WAITING;
+            if (!is_held_up(*entry)) {
                 next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
             }
             i++;

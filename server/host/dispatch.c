@@ -4,10 +4,13 @@
 #include "server/host/access.h"
 #include "server/host/connection/connection_limits.h"
 #include "server/host/host_state.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/requests.h"
+#include "server/host/safety.h"
 #include "server/host/scripts.h"
 
 #include <assert.h>
+#include <string.h>
 
 static void end_for_protocol(Host *host, Connection *connection, const char *message) {
     connections_end(&host->connections, connection, DISCONNECT_PROTOCOL, message);
@@ -29,8 +32,14 @@ static void handle_login(Host *host, Connection *connection, const LoginMessage 
     connection->login_is_pending = verdict.is_pending;
     if (verdict.refusal != DISCONNECT_NONE) {
         connections_end(&host->connections, connection, verdict.refusal, verdict.why.message);
-    } else if (!verdict.is_pending) {
+    } else if (verdict.is_pending) {
+        // It may have to outwait the lease of a world that has died.
+        connection->deadline_us =
+            MAX_OF(connection->deadline_us, host->fetches[connection->slot].deadline_us + US_PER_S);
+    } else {
         players_join(host->players, connection, verdict.player_id, login, verdict.after);
+        safety_player_joined(host, connection->slot);
+        fetch_clear(&host->fetches[connection->slot]);
         voice_refresh(host, verdict.player_id);
         scripts_player_joined(host->scripts, connection->slot);
         feed_add(&host->journal, host->unix_s, "playerJoined", verdict.player_id, NULL);
@@ -62,9 +71,19 @@ static void refuse_unreadable(Host *host, Connection *connection, MessageType ty
     }
 }
 
+static void hold_record(Host *host, Connection *connection, const Record *record) {
+    buffer_append(&connection->held_records, record, sizeof *record);
+    buffer_append(&connection->held_records, record->body, record->size);
+    slot_set_add(&host->waiting, connection->slot);
+    if (connection->held_records.size > HELD_REQUESTS_SIZE_MAX) {
+        connections_end(&host->connections, connection, DISCONNECT_FLOODING,
+                        "Your game sent far too many messages.");
+    }
+}
+
 // `lane_source` is where the record came from, if it came on the lane.
 static void handle_record(Host *host, Connection *connection, const Record *record,
-                          const Address *lane_source) {
+                          const Address *lane_source, RequestTry try) {
     bool playing = connection->stage == STAGE_PLAYING;
     if (playing && record_is_pose(record->type)) {
         handle_pose(host, connection->slot, record);
@@ -80,6 +99,11 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
     if (result == MESSAGE_READ_UNKNOWN) {
         return;
     }
+    if (slot_set_has(&host->waiting, connection->slot) && requests_keep_order(message.type)) {
+        hold_record(host, connection, record);
+        return;
+    }
+    bool must_wait = false;
     if (playing) {
         players_begin_request(host->players, connection->slot, &message);
     }
@@ -93,9 +117,12 @@ static void handle_record(Host *host, Connection *connection, const Record *reco
         link_answer_probe(&connection->link, host->now_us, &host->entropy, *lane_source,
                           message.lane_probe.token);
     } else {
-        requests_handle(host, connection->slot, &message);
+        must_wait = !requests_handle(host, connection->slot, &message, try);
     }
-    players_end_request(host->players, &message);
+    players_end_request(host->players, must_wait ? NULL : &message);
+    if (must_wait) {
+        hold_record(host, connection, record);
+    }
     scripts_run_events(host->scripts);
 }
 
@@ -108,15 +135,15 @@ static void handle_records(Host *host, Connection *connection, const uint8_t *re
                             record_next(&stream, &record);
          first = false) {
         if (first || count_against_rate(host, connection)) {
-            handle_record(host, connection, &record, lane_source);
+            handle_record(host, connection, &record, lane_source, REQUEST_FIRST_TRY);
         }
     }
     if (stream.failed) {
         end_for_protocol(host, connection, "A record is longer than the packet that holds it.");
     } else if (connection->login_is_pending) {
         // A client need not wait for its welcome, so what follows a slow login is kept.
-        buffer_append(&connection->early_records, records + stream.at, size - stream.at);
-        if (connection->early_records.size > CLIENT_PACKET_SIZE_MAX) {
+        buffer_append(&connection->held_records, records + stream.at, size - stream.at);
+        if (connection->held_records.size > CLIENT_PACKET_SIZE_MAX) {
             end_for_protocol(host, connection, "Over 4,096 bytes came before the welcome.");
         }
     }
@@ -126,10 +153,33 @@ void dispatch_login(Host *host, uint16_t slot, const LoginMessage *login) {
     Connection *connection = host->connections.by_slot[slot];
     assert(connection && connection->stage == STAGE_JOINING);
     handle_login(host, connection, login);
-    if (connection->stage == STAGE_PLAYING && connection->early_records.size > 0) {
-        handle_records(host, connection, connection->early_records.data,
-                       connection->early_records.size, NULL);
-        buffer_free(&connection->early_records);
+    if (connection->stage == STAGE_PLAYING && connection->held_records.size > 0) {
+        Buffer held = connection->held_records;
+        connection->held_records = (Buffer){0};
+        handle_records(host, connection, held.data, held.size, NULL);
+        buffer_free(&held);
+    }
+}
+
+static void resume_requests(Host *host, Connection *connection) {
+    Buffer held = connection->held_records;
+    connection->held_records = (Buffer){0};
+    slot_set_remove(&host->waiting, connection->slot);
+    Record record;
+    for (size_t at = 0; at < held.size && connection->stage == STAGE_PLAYING;
+         at += sizeof record + record.size) {
+        memcpy(&record, held.data + at, sizeof record);
+        record.body = held.data + at + sizeof record;
+        handle_record(host, connection, &record, NULL, at == 0 ? REQUEST_RETRY : REQUEST_FIRST_TRY);
+    }
+    buffer_free(&held);
+}
+
+void dispatch_resume_requests(Host *host) {
+    for (uint16_t slot = 0; slot_set_next(&host->waiting, &slot); slot++) {
+        if (fetch_is_ready(&host->fetches[slot])) {
+            resume_requests(host, host->connections.by_slot[slot]);
+        }
     }
 }
 

@@ -16,3 +16,6 @@ void dispatch_login(Host *host, uint16_t slot, const LoginMessage *login);
 
 // A datagram that claims to be some player's.
 void dispatch_lane(Host *host, Address from, uint8_t *datagram, size_t size);
+
+// Tries the requests again that have been waiting for the database.
+void dispatch_resume_requests(Host *host);

@@ -9,6 +9,7 @@
 #include "server/host/console/json.h"
 #include "server/host/dispatch.h"
 #include "server/host/host_state.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/safety/reports.h"
 #include "server/host/scripts.h"
 
@@ -19,6 +20,8 @@ static void on_connection_ended(void *context, Connection *connection, Stage was
                                 const char *message) {
     Host *host = context;
     uint32_t player_id = access_leave(host, connection->slot);
+    fetch_clear(&host->fetches[connection->slot]);
+    slot_set_remove(&host->waiting, connection->slot);
     if (was == STAGE_PLAYING) {
         scripts_player_leaving(host->scripts, connection->slot);
         players_leave(host->players, connection, message);
@@ -66,11 +69,16 @@ Host *host_create(const HostDef *def) {
                                       .now_us = host->now_us};
 
     host->console = console_create(host, def->stored); // first: it completes the settings
-    host->accounts = accounts_create(&host->journal, def->stored);
+    host->reads = reads_create(&host->services);
+    host->holds = holds_create(&host->journal, host->reads,
+                               host_is_shared(host) ? host->settings->world_name : NULL);
+    host->residents = residents_create(host);
+    host->fetches = memory_alloc(PEERS_MAX, sizeof *host->fetches);
+    host->accounts = accounts_create(&host->journal, def->stored, &host->services);
     host->access = access_create(&host->journal, def->stored, host->now_us);
     host->voice = voice_create();
     host->api = api_create(&host->journal, def->stored);
-    host->blocks = blocks_create(&host->journal, def->stored);
+    host->blocks = blocks_create(&host->journal);
     host->reports = reports_create(&host->journal, def->stored);
     host->players = players_create(&(PlayersDef){&host->connections, host->accounts, host->blocks,
                                                  host->settings, &host->entropy, host->log});
@@ -96,6 +104,13 @@ void host_destroy(Host *host) {
     blocks_destroy(host->blocks);
     accounts_destroy(host->accounts);
     console_destroy(host->console);
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
+        fetch_clear(&host->fetches[slot]);
+    }
+    free(host->fetches);
+    residents_destroy(host->residents);
+    holds_destroy(host->holds);
+    reads_destroy(host->reads);
     journal_free(&host->journal);
     sodium_memzero(host, sizeof *host);
     free(host);
@@ -111,6 +126,7 @@ void host_set_time(Host *host, uint64_t now_us, int64_t unix_s) {
 uint64_t host_update(Host *host) {
     uint64_t access_us = access_update(host, dispatch_login);
     uint32_t player_count = host_player_count(host);
+    dispatch_resume_requests(host);
     uint64_t console_us = console_update(host);
     uint64_t api_us = api_update(host);
     uint64_t game_us = game_update(host->game);
@@ -119,6 +135,7 @@ uint64_t host_update(Host *host) {
     uint64_t scripts_us = scripts_update(host->scripts);
     game_us =
         scripts_counters(host->scripts).runs > runs ? host->now_us : MIN_OF(game_us, scripts_us);
+    uint64_t residents_us = residents_update(host->residents);
     uint64_t voice_us = voice_update(host);
     uint64_t relay_us = relay_update(host->relay);
     players_update(host->players);
@@ -127,7 +144,7 @@ uint64_t host_update(Host *host) {
         return host->now_us; // someone was dropped, which may have moved the other deadlines
     }
     uint64_t next_us = MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
-    next_us = MIN_OF(next_us, voice_us);
+    next_us = MIN_OF(next_us, MIN_OF(voice_us, residents_us));
     return MIN_OF(next_us, MIN_OF(access_us, api_us));
 }
 

@@ -5,3 +5,7 @@ void host_apply_settings(Host *host) {
     relay_set_rules(host->relay, &host->settings->relay);
     players_announce_settings(host->players);
 }
+
+bool host_is_shared(const Host *host) {
+    return host->settings->database[0] != '\0';
+}

@@ -8,7 +8,11 @@
 typedef struct Access Access;
 typedef struct Api Api;
 typedef struct Console Console;
+typedef struct Fetch Fetch;
+typedef struct Holds Holds;
 typedef struct Host Host;
+typedef struct Reads Reads;
+typedef struct Residents Residents;
 typedef struct VoiceSeats VoiceSeats;
 typedef struct Reports Reports;
 typedef struct Scripts Scripts;
@@ -29,6 +33,12 @@ struct Host {
     Error storage_failure; // why, while the journal is failing
     uint64_t commit_failures;
 
+    Reads *reads;
+    Holds *holds;
+    Residents *residents;
+    Fetch *fetches;  // by slot, for the login or the request in hand
+    SlotSet waiting; // whose request waits for its fetch
+
     Game *game;
     Relay *relay;
     Accounts *accounts;
@@ -45,3 +55,6 @@ struct Host {
 
 // Passes the settings in force to the game, the relay and the players. Call it after any change.
 void host_apply_settings(Host *host);
+
+// Whether other worlds may share its database.
+bool host_is_shared(const Host *host);

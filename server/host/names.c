@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
+#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unicode/udata.h>
@@ -172,6 +173,35 @@ void names_free_skeletons(NameSkeletons *skeletons) {
     for (size_t i = 0; i < NAME_SKELETON_COUNT; i++) {
         free(skeletons->of[i]);
     }
+}
+
+FoldedName names_fold_to_store(const char *name) {
+    FoldedName stored = {0};
+    char *folded = names_fold(name);
+    text_copy(stored.text, sizeof stored.text, folded);
+    free(folded);
+    return stored;
+}
+
+int64_t names_hash(size_t kind, const void *data, size_t size) {
+    const uint8_t key[crypto_generichash_KEYBYTES_MIN] = {(uint8_t)kind};
+    uint8_t hash[crypto_generichash_BYTES_MIN];
+    crypto_generichash(hash, sizeof hash, data, size, key, sizeof key);
+    uint64_t number = 0;
+    for (size_t i = 0; i < sizeof number; i++) {
+        number = number << 8 | hash[i];
+    }
+    return -1 - (int64_t)(number >> 1);
+}
+
+NameLooks names_looks(const char *name) {
+    NameSkeletons skeletons = names_skeletons(name);
+    NameLooks looks;
+    for (size_t i = 0; i < NAME_SKELETON_COUNT; i++) {
+        looks.of[i] = names_hash(i, skeletons.of[i], strlen(skeletons.of[i]));
+    }
+    names_free_skeletons(&skeletons);
+    return looks;
 }
 
 // Brackets and the like are left out, since "[Server]" is more convincing than "Server".

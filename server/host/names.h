@@ -25,6 +25,22 @@ typedef struct {
 NameSkeletons names_skeletons(const char *name);
 void names_free_skeletons(NameSkeletons *skeletons);
 
+// The same two, as the database keeps them for its indices. Few names fold to more than this, and
+// those are cut.
+typedef struct {
+    char text[4 * (NAME_LENGTH_MAX + 1)];
+} FoldedName;
+
+typedef struct {
+    int64_t of[NAME_SKELETON_COUNT]; // a names_hash of each skeleton
+} NameLooks;
+
+FoldedName names_fold_to_store(const char *name);
+NameLooks names_looks(const char *name);
+
+// It is below 0, so it is no player's id, and it differs from one `kind` to another.
+int64_t names_hash(size_t kind, const void *data, size_t size);
+
 // Whether a player of this name could pass for the server or its staff.
 bool names_is_reserved(const char *name, const char *server_name);
 

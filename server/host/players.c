@@ -283,7 +283,7 @@ void players_begin_request(Players *players, uint16_t slot, const Message *reque
 
 void players_end_request(Players *players, const Message *request) {
     uint16_t slot = players->request.slot;
-    if (players->request.id != 0 && connections_playing(players->connections, slot)) {
+    if (request && players->request.id != 0 && connections_playing(players->connections, slot)) {
         Message done = {MESSAGE_REQUEST_DONE, .request_done = {message_name(request->type)}};
         players_send(players, slot, &done);
     }
@@ -329,7 +329,7 @@ void players_announce_storage(Players *players) {
 
 // --- Blocks. ---
 
-static void hide_if_blocked(Players *players, uint16_t slot, uint32_t other_id) {
+void players_review_block(Players *players, uint16_t slot, uint32_t other_id) {
     size_t other;
     if (map_get(&players->slots_by_player, &other_id, sizeof other_id, &other)) {
         bool hidden = blocks_separate(players->blocks, id_at(players, slot), other_id);
@@ -338,21 +338,14 @@ static void hide_if_blocked(Players *players, uint16_t slot, uint32_t other_id) 
     }
 }
 
-void players_apply_block(Players *players, uint16_t slot, uint32_t other_id, bool is_blocked) {
-    const char *name = is_blocked ? accounts_name(players->accounts, other_id) : "";
-    players_send(players, slot,
-                 &(Message){MESSAGE_BLOCK_UPDATED, .block_updated = {other_id, name, is_blocked}});
-    hide_if_blocked(players, slot, other_id);
-}
-
 // For one who joins, before anyone is told of them.
 static void apply_blocks(Players *players, uint16_t slot) {
     const PlayerBlocks *own = blocks_of(players->blocks, id_at(players, slot));
     for (size_t i = 0; i < own->blocked.count; i++) {
-        players_apply_block(players, slot, own->blocked.items[i], true);
+        players_review_block(players, slot, own->blocked.items[i]);
     }
     for (size_t i = 0; i < own->blocked_by.count; i++) {
-        hide_if_blocked(players, slot, own->blocked_by.items[i]);
+        players_review_block(players, slot, own->blocked_by.items[i]);
     }
 }
 

@@ -92,15 +92,16 @@ void players_refuse(Players *players, uint16_t slot, MessageType request, const 
                     const char *message);
 
 // Between these two, all that the player is sent repeats the request's id. If it has one, and was
-// neither refused nor answered, the second sends `requestDone`.
+// neither refused nor answered, the second sends `requestDone`, unless it is given NULL for a
+// request that will be tried again.
 void players_begin_request(Players *players, uint16_t slot, const Message *request);
 void players_end_request(Players *players, const Message *request);
 
 // Sends `playerUpdated`, with the account's present name, to the player and all who see them.
 void players_announce_change(Players *players, uint16_t slot);
 
-// The player has blocked or unblocked another: tells them so, and parts or reunites the two.
-void players_apply_block(Players *players, uint16_t slot, uint32_t other_id, bool is_blocked);
+// Parts or reunites the player and another, as their blocks now say.
+void players_review_block(Players *players, uint16_t slot, uint32_t other_id);
 
 // Sends `serverSettings` to everyone, if what it carries has changed.
 void players_announce_settings(Players *players);

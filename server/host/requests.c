@@ -4,6 +4,7 @@
 #include "server/host/chat.h"
 #include "server/host/connection/connection_limits.h"
 #include "server/host/host_state.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/safety.h"
 #include "server/host/scripts.h"
 
@@ -152,31 +153,54 @@ static bool may_chat(Host *host, uint16_t slot) {
     return rate_allow(&account->chat, limit, host->now_us);
 }
 
-void requests_handle(Host *host, uint16_t slot, const Message *request) {
+static bool is_within_rates(Host *host, uint16_t slot, const RequestSpec *spec, MessageType type) {
+    if (spec->rate != RATE_EXEMPT && players_is_over_quota(host->players, slot)) {
+        players_refuse(host->players, slot, type, "rate",
+                       "That is too much at once, with so many players near.");
+        return false;
+    }
+    if (spec->rate == RATE_CHAT && !may_chat(host, slot)) {
+        players_refuse(host->players, slot, type, "rate", "You are talking too fast.");
+        return false;
+    }
+    return admit(host->game, slot, spec, type);
+}
+
+bool requests_keep_order(MessageType type) {
+    return type != MESSAGE_MOVE && type != MESSAGE_MOVE_OBJECT && type != MESSAGE_CLOCK_PING &&
+           type != MESSAGE_LANE_PROBE;
+}
+
+bool requests_handle(Host *host, uint16_t slot, const Message *request, RequestTry try) {
     assert(connections_playing(&host->connections, slot));
     MessageType type = request->type;
     const RequestSpec *spec = find_spec(type);
     if (!spec) {
         players_refuse(host->players, slot, type, "unsupported",
                        "This server does not take that request.");
-        return;
+        return true;
     }
-    bool has_quota = spec->rate != RATE_EXEMPT;
-    if (has_quota && players_is_over_quota(host->players, slot)) {
-        players_refuse(host->players, slot, type, "rate",
-                       "That is too much at once, with so many players near.");
-        return;
+    // The others pass a request that waits, and so must leave its fetch alone.
+    Fetch *fetch = requests_keep_order(type) ? &host->fetches[slot] : NULL;
+    if (fetch) {
+        fetch_begin(fetch, host);
     }
     uint64_t since = players_quota_meter(host->players);
-    if (spec->rate == RATE_CHAT && !may_chat(host, slot)) {
-        players_refuse(host->players, slot, type, "rate", "You are talking too fast.");
-    } else if (admit(host->game, slot, spec, type) && scripts_allow(host->scripts, slot, request) &&
-               run_in_game(host->game, slot, spec, request) && spec->host) {
+    bool is_admitted = try == REQUEST_RETRY ? game_admit(host->game, slot, type, false,
+                                                         spec->storage == NEEDS_STORAGE)
+                                            : is_within_rates(host, slot, spec, type);
+    if (is_admitted && scripts_allow(host->scripts, slot, request, fetch) &&
+        run_in_game(host->game, slot, spec, request) && spec->host) {
         spec->host(host, slot, request);
     }
-    if (has_quota) {
+    if (spec->rate != RATE_EXEMPT) {
         players_charge_quota(host->players, slot, since);
     }
+    bool must_wait = fetch && fetch->status == FETCH_WAITING;
+    if (fetch && !must_wait) {
+        fetch_clear(fetch);
+    }
+    return !must_wait;
 }
 
 void requests_handle_in_game(Game *game, uint16_t slot, const Message *request) {

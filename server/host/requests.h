@@ -7,8 +7,17 @@
 
 typedef struct Host Host;
 
-// Carries out or refuses any message. It may end any connection, the sender's too.
-void requests_handle(Host *host, uint16_t slot, const Message *request);
+typedef enum {
+    REQUEST_FIRST_TRY,
+    REQUEST_RETRY // which is not counted against the player's rates again
+} RequestTry;
+
+// Carries out or refuses any message. It may end any connection, the sender's too. Or it returns
+// false, having done nothing, and is to be tried again once the slot's fetch is ready.
+bool requests_handle(Host *host, uint16_t slot, const Message *request, RequestTry try);
+
+// Whether one of this type queues behind a request that waits. Moves and pings pass it.
+bool requests_keep_order(MessageType type);
 
 // The game's part of that, for a game that runs without a host, as in its tests and benchmarks.
 void requests_handle_in_game(Game *game, uint16_t slot, const Message *request);

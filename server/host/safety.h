@@ -10,6 +10,9 @@ typedef struct Host Host;
 void safety_block(Host *host, uint16_t slot, const Message *request);
 void safety_report(Host *host, uint16_t slot, const Message *request);
 
+// Tells them whom they have blocked. Their login has fetched the names.
+void safety_player_joined(Host *host, uint16_t slot);
+
 // Remembers a line of chat that went to all who see this player.
 void safety_note_chat(Host *host, uint16_t slot, const char *text);
 

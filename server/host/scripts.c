@@ -6,7 +6,9 @@
 #include "server/host/names.h"
 #include "server/host/scripts/api.h"
 #include "server/host/scripts/fields.h"
+#include "server/host/scripts/leaderboards.h"
 #include "server/host/scripts/storage.h"
+#include "server/host/scripts/timer_index.h"
 #include "server/lua/library.h"
 #include "server/lua/values.h"
 
@@ -19,11 +21,14 @@ typedef struct {
     uint32_t player_id;
     cJSON *fields;
     uint32_t chain; // how many handlers led to it
+    bool is_pinned; // its player, who would otherwise leave memory with `left`
+    uint32_t handlers_done;
 } ScriptEvent;
 
 typedef struct {
     bool is_playing;
     Rate cost;
+    Fetch fetch; // for vetoes of what cannot wait, and is refused until this is ready
     uint32_t space;
     bool is_in[SCRIPT_REGIONS_MAX];
 } ScriptPlayer;
@@ -36,6 +41,13 @@ struct Scripts {
     uint32_t chain;        // of the events that the present run causes
     uint64_t turn_ends_at; // in the steps of all runs
     uint64_t long_steps;   // that requests have had in this turn
+
+    // For what is first in each line.
+    Fetch event_fetch;
+    Fetch timer_fetch;
+    Fetch interval_fetch;
+    const Interval *waiting_interval;
+    uint64_t timer_retry_us;
 
     ScriptCommand command_texts[SCRIPT_COMMANDS_MAX];
     Command commands[SCRIPT_COMMANDS_MAX];
@@ -75,7 +87,13 @@ cJSON *scripts_emit(Scripts *scripts, const char *name, uint32_t player_id) {
     }
     cJSON *fields = cJSON_CreateObject();
     memory_require(fields);
-    ARRAY_PUSH(&scripts->events, (ScriptEvent){name, player_id, fields, scripts->chain});
+    Residents *residents = scripts->run.host->residents;
+    bool is_pinned = residents_status(residents, player_id) == RESIDENT_PRESENT;
+    if (is_pinned) {
+        residents_pin(residents, player_id, PIN_PLAIN);
+    }
+    ARRAY_PUSH(&scripts->events,
+               (ScriptEvent){name, player_id, fields, scripts->chain, .is_pinned = is_pinned});
     return fields;
 }
 
@@ -91,22 +109,38 @@ static int push_event(lua_State *lua, void *context) {
     return 1;
 }
 
-static void run_event(Scripts *scripts, ScriptEvent event) {
+// Returns false if a handler has to wait. Handlers may add events, which moves the queue.
+static bool run_first_event(Scripts *scripts) {
+    ScriptEvent event = scripts->events.items[scripts->events_done];
     const Character *character = roster_find(&scripts->run.game->roster, event.player_id);
-    RunDef def = {.push_arguments = push_event, .context = &event};
-    scripts->chain = event.chain + 1;
-    for (def.handler = find_handler(scripts, HANDLER_EVENT, event.name);
-         def.handler && (character || event.player_id == 0); def.handler = def.handler->next) {
+    RunDef def = {find_handler(scripts, HANDLER_EVENT, event.name), .push_arguments = push_event,
+                  .context = &event, .fetch = &scripts->event_fetch};
+    for (uint32_t done = 0; def.handler && (character || event.player_id == 0);
+         def.handler = def.handler->next, done++) {
+        if (done < event.handlers_done) {
+            continue;
+        }
         Outcome outcome;
+        scripts->chain = event.chain + 1;
         run_handler(&scripts->run, &def, &outcome);
+        scripts->chain = 0;
         charge(scripts, character, outcome.steps);
+        if (def.fetch->status == FETCH_WAITING) {
+            scripts->events.items[scripts->events_done].handlers_done = done;
+            return false;
+        }
+        fetch_clear(def.fetch);
     }
-    scripts->chain = 0;
+    fetch_clear(def.fetch);
     if (scripts->run.program && strcmp(event.name, "left") == 0 &&
         !(character && character->online)) {
         run_forget_player(&scripts->run, event.player_id);
     }
+    if (event.is_pinned) {
+        residents_unpin(scripts->run.host->residents, event.player_id, PIN_PLAIN);
+    }
     cJSON_Delete(event.fields);
+    return true;
 }
 
 // While the disk fails nothing can change, so events and timers wait for it.
@@ -115,8 +149,9 @@ static bool may_run(const Scripts *scripts) {
 }
 
 void scripts_run_events(Scripts *scripts) {
-    while (scripts->events_done < scripts->events.count && may_run(scripts)) {
-        run_event(scripts, scripts->events.items[scripts->events_done++]);
+    while (scripts->events_done < scripts->events.count && may_run(scripts) &&
+           fetch_is_ready(&scripts->event_fetch) && run_first_event(scripts)) {
+        scripts->events_done++;
     }
     size_t waiting = scripts->events.count - scripts->events_done;
     if (scripts->events_done > waiting) {
@@ -128,7 +163,10 @@ void scripts_run_events(Scripts *scripts) {
 }
 
 bool scripts_hold_batch(const Scripts *scripts) {
-    return scripts->events.count > scripts->events_done &&
+    // The claim of a player whom a handler waits for is itself in the batch.
+    bool needs_commit =
+        host_is_shared(scripts->run.host) && scripts->event_fetch.status == FETCH_WAITING;
+    return scripts->events.count > scripts->events_done && !needs_commit &&
            scripts->run.host->now_us < scripts->queued_since_us + SCRIPT_BATCH_HOLD_MS * US_PER_MS;
 }
 
@@ -193,6 +231,7 @@ void scripts_player_leaving(Scripts *scripts, uint16_t slot) {
     const Character *character = roster_at(&scripts->run.game->roster, slot);
     cross_regions(scripts, character, CROSSING_LEAVE);
     scripts->by_slot[slot].is_playing = false;
+    fetch_clear(&scripts->by_slot[slot].fetch);
     scripts_emit(scripts, "left", character->player_id);
 }
 
@@ -247,8 +286,12 @@ static void on_game_event(void *context, const GameEvent *event) {
     case GAME_EVENT_MOVED:
         on_moved(scripts, roster_find(&game->roster, event->player_id));
         break;
+    case GAME_EVENT_LOADED:
+        storage_add_player(&scripts->run, event->player_id);
+        break;
+    case GAME_EVENT_UNLOADING:
     case GAME_EVENT_ERASED:
-        storage_forget_player(&scripts->run, event->player_id);
+        storage_remove_player(&scripts->run, event->player_id, event->type == GAME_EVENT_ERASED);
         break;
     }
 }
@@ -305,7 +348,7 @@ static bool run_for_player(Scripts *scripts, const RunDef *def) {
     run_handler(&scripts->run, def, &outcome);
     charge(scripts, asking->character, outcome.steps);
     scripts->long_steps += outcome.steps - MIN_OF(outcome.steps, SCRIPT_SHORT_RUN_STEPS);
-    if (!outcome.ok) {
+    if (!outcome.ok && def->fetch->status != FETCH_WAITING) {
         char message[SENTENCE_LENGTH_MAX + 1] =
             "The game's script failed. The server's log says why.";
         bool is_refusal = outcome.reason[0] && text_is_plain(outcome.reason);
@@ -362,7 +405,7 @@ static void take_verdict(lua_State *lua, void *context) {
     }
 }
 
-bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request) {
+bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request, Fetch *fetch) {
     const Host *host = scripts->run.host;
     const Handler *veto = find_handler(scripts, HANDLER_VETO, message_name(request->type));
     // Any other request is held to a rate by the server's own rules.
@@ -382,15 +425,24 @@ bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request) {
     Asking asking;
     asking.character = roster_at(&host->game->roster, slot);
     asking.request = request;
-    RunDef def = {veto, true, push_request, take_verdict, &asking, true};
+    RunDef def = {veto,
+                  true,
+                  push_request,
+                  take_verdict,
+                  &asking,
+                  true,
+                  fetch ? fetch : &scripts->by_slot[slot].fetch};
     while (def.handler && run_for_player(scripts, &def)) {
         def.handler = def.handler->next;
+    }
+    if (!fetch && def.fetch->status != FETCH_WAITING) {
+        fetch_clear(def.fetch);
     }
     return !def.handler;
 }
 
 static bool allow_for_game(void *scripts, uint16_t slot, const Message *request) {
-    return scripts_allow(scripts, slot, request);
+    return scripts_allow(scripts, slot, request, NULL);
 }
 
 static int push_call(lua_State *lua, void *context) {
@@ -420,9 +472,8 @@ void scripts_handle_call(Host *host, uint16_t slot, const Message *request) {
                   push_call,
                   take_result,
                   &asking,
-                  true};
-    rate_charge(&scripts->by_slot[slot].cost, US_PER_S / host->settings->script_calls_per_s,
-                host->now_us);
+                  true,
+                  &host->fetches[slot]};
     if (!def.handler) {
         players_refuse(host->players, slot, request->type, "unknownCall",
                        "The game has no call of that name.");
@@ -431,6 +482,10 @@ void scripts_handle_call(Host *host, uint16_t slot, const Message *request) {
                      &(Message){MESSAGE_CALL_RESULT, .request_id = request->request_id,
                                 .call_result = {request->call.name, asking.result}});
         connections_hurry(&host->connections, slot);
+    }
+    if (def.fetch->status != FETCH_WAITING) {
+        rate_charge(&scripts->by_slot[slot].cost, US_PER_S / host->settings->script_calls_per_s,
+                    host->now_us);
     }
 }
 
@@ -475,7 +530,8 @@ static bool run_command(Call *call) {
                   push_arguments,
                   take_answer,
                   call,
-                  true};
+                  true,
+                  &call->fetch};
     Outcome outcome;
     if (run_handler(&scripts->run, &def, &outcome)) {
         return true;
@@ -491,45 +547,85 @@ const CommandGroup *scripts_commands(const Scripts *scripts) {
 
 // --- Time. ---
 
+// While one waits for the database, so do the others.
 static uint64_t run_intervals(Scripts *scripts) {
     const Program *program = scripts->run.program;
+    Fetch *fetch = &scripts->interval_fetch;
     uint64_t now_us = scripts->run.host->now_us;
     uint64_t next_us = NEVER_US;
     for (size_t i = 0; i < program->intervals.count; i++) {
         Interval *interval = &program->intervals.items[i];
-        if (interval->due_us <= now_us && may_run(scripts)) {
+        bool has_turn = fetch->status != FETCH_WAITING ||
+                        (scripts->waiting_interval == interval && fetch_is_ready(fetch));
+        if (interval->due_us <= now_us && may_run(scripts) && has_turn) {
             Outcome outcome;
-            run_handler(&scripts->run, &(RunDef){.handler = interval->handler}, &outcome);
+            run_handler(&scripts->run, &(RunDef){interval->handler, .fetch = fetch}, &outcome);
+            scripts->waiting_interval = interval;
+            if (fetch->status == FETCH_WAITING) {
+                break;
+            }
+            fetch_clear(fetch);
             // After a stall, it does not make up for the runs that it missed.
             interval->due_us = now_us + interval->interval_us -
                                (now_us - interval->due_us) % interval->interval_us;
         }
         next_us = MIN_OF(next_us, interval->due_us);
     }
-    return next_us;
+    return fetch->status != FETCH_WAITING ? next_us : fetch_is_ready(fetch) ? now_us : NEVER_US;
+}
+
+static uint64_t run_timers(Scripts *scripts) {
+    ScriptRun *run = &scripts->run;
+    Fetch *fetch = &scripts->timer_fetch;
+    uint64_t now_us = run->host->now_us;
+    uint64_t scan_us = timer_index_load_due(run);
+    while (may_run(scripts) &&
+           MAX_OF(timer_index_next_us(run), scripts->timer_retry_us) <= now_us &&
+           fetch_is_ready(fetch)) {
+        bool has_fired = storage_fire_timer(run, fetch);
+        if (fetch->status == FETCH_WAITING) {
+            break;
+        }
+        fetch_clear(fetch);
+        scripts->timer_retry_us = has_fired ? 0 : now_us + US_PER_S;
+    }
+    if (timer_index_next_us(run) > now_us) {
+        fetch_clear(fetch); // the one that waited has been cancelled
+    }
+    return scan_us;
+}
+
+static uint64_t next_timer_us(Scripts *scripts, uint64_t scan_us) {
+    ScriptRun *run = &scripts->run;
+    uint64_t next_us = fetch_is_ready(&scripts->timer_fetch)
+                           ? MAX_OF(timer_index_next_us(run), scripts->timer_retry_us)
+                           : NEVER_US;
+    next_us = MIN_OF(next_us, scan_us);
+    uint64_t clock_us = next_us == NEVER_US ? NEVER_US : environment_keep_clock(&run->game->env);
+    return MIN_OF(next_us, clock_us);
 }
 
 uint64_t scripts_update(Scripts *scripts) {
     ScriptRun *run = &scripts->run;
     const Host *host = run->host;
-    uint64_t next_us = NEVER_US;
     scripts->turn_ends_at = run->steps + SCRIPT_STEPS_PER_TURN;
+    uint64_t next_us = leaderboards_update(run);
     scripts_run_events(scripts);
     if (run->program && !host->stopping && !host->journal.failing) {
-        while (may_run(scripts) && storage_next_timer_us(run) <= host->now_us) {
-            storage_fire_timer(run);
-        }
-        next_us = run_intervals(scripts);
+        uint64_t scan_us = run_timers(scripts);
+        uint64_t intervals_us = run_intervals(scripts);
         scripts_run_events(scripts);
-        if (run->timers.count > 0) {
-            uint64_t clock_us = environment_keep_clock(&run->game->env);
-            next_us = MIN_OF(MIN_OF(next_us, clock_us), storage_next_timer_us(run));
-        }
+        uint64_t timers_us = next_timer_us(scripts, scan_us);
+        next_us = MIN_OF(next_us, MIN_OF(intervals_us, timers_us));
+    }
+    if (run->are_boards_loading && run->board_fetch.status != FETCH_WAITING) {
+        next_us = host->now_us; // a run has just asked for one
     }
     // The requests of the next turn get a share of their own.
     scripts->long_steps = 0;
     scripts->turn_ends_at = run->steps + SCRIPT_STEPS_PER_TURN;
-    bool has_events = scripts->events.count > scripts->events_done && !host->journal.failing;
+    bool has_events = scripts->events.count > scripts->events_done && !host->journal.failing &&
+                      fetch_is_ready(&scripts->event_fetch);
     return has_events ? host->now_us : MAX_OF(next_us, host->now_us);
 }
 
@@ -555,8 +651,9 @@ static void install(Scripts *scripts, Program *program) {
     ScriptRun *run = &scripts->run;
     Game *game = run->game;
     program_destroy(run->program);
-    ranking_free(&run->timers);
+    fetch_clear(&scripts->interval_fetch);
     run->program = program;
+    storage_index(run);
     list_commands(scripts, program);
     game->env.observer = (GameObserver){0};
     if (!program) {
@@ -566,7 +663,6 @@ static void install(Scripts *scripts, Program *program) {
     Outcome outcome;
     sandbox_run(program->sandbox, (SandboxBudget){.steps = 1, .bytes = SANDBOX_STRING_MAX}, seed,
                 &game->env.random, &outcome);
-    storage_index(run);
     for (size_t i = 0; i < program->intervals.count; i++) {
         program->intervals.items[i].due_us =
             run->host->now_us + program->intervals.items[i].interval_us;
@@ -638,6 +734,14 @@ void scripts_destroy(Scripts *scripts) {
         cJSON_Delete(scripts->events.items[i].fields);
     }
     free(scripts->events.items);
+    Fetch *fetches[] = {&scripts->event_fetch, &scripts->timer_fetch, &scripts->interval_fetch,
+                        &scripts->run.timer_scan, &scripts->run.board_fetch};
+    for (size_t i = 0; i < COUNT_OF(fetches); i++) {
+        fetch_clear(fetches[i]);
+    }
+    for (size_t slot = 0; slot < PEERS_MAX; slot++) {
+        fetch_clear(&scripts->by_slot[slot].fetch);
+    }
     free(scripts->run.actions.items);
     ranking_free(&scripts->run.timers);
     program_destroy(scripts->run.program);

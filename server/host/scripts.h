@@ -10,6 +10,7 @@
 
 #include <cjson/cJSON.h>
 
+typedef struct Fetch Fetch;
 typedef struct Host Host;
 typedef struct Scripts Scripts;
 
@@ -45,8 +46,10 @@ void scripts_player_leaving(Scripts *scripts, uint16_t slot);
 
 // --- Requests. ---
 
-// Returns false, having sent the refusal, if a script vetoes it.
-bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request);
+// Returns false, having sent the refusal, if a script vetoes it; or with none, if a script leaves
+// the fetch waiting. That is NULL for a request which is dropped, and not tried again, in that
+// case.
+bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request, Fetch *fetch);
 
 // The handler of `call`.
 void scripts_handle_call(Host *host, uint16_t slot, const Message *request);

@@ -116,16 +116,18 @@ static void remove_at(Rows *rows, size_t index) {
     }
 }
 
-static void remove_matching(Rows *rows, const uint8_t *row, size_t column_count) {
+// The change may describe the table with its columns in another order.
+static void remove_matching(Rows *rows, const Change *change) {
     size_t index = 0;
-    if (column_count == rows->table->key_count) {
-        if (find_row(rows, row, &index)) {
+    if (change->table == rows->table && change->delete_by == rows->table->key_count) {
+        if (find_row(rows, change->row, &index)) {
             remove_at(rows, index);
         }
         return;
     }
     for (index = rows->rows.count; index-- > 0;) {
-        if (compare_columns(rows->table, column_count, rows->rows.items[index], row) == 0) {
+        if (compare_columns(change->table, change->delete_by, rows->rows.items[index],
+                            change->row) == 0) {
             remove_at(rows, index);
         }
     }
@@ -144,7 +146,7 @@ void memory_store_apply(MemoryStore *store, const Batch *batch) {
                 change.edit(rows->rows.items[i], change.row);
             }
         } else if (change.delete_by > 0) {
-            remove_matching(rows, change.row, change.delete_by);
+            remove_matching(rows, &change);
         } else {
             put(rows, change.row);
         }

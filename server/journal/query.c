@@ -21,6 +21,23 @@ const Column *query_column(const Table *table, const char *name) {
     return &table->columns[i];
 }
 
+size_t query_data_size(const Table *table, const Condition *condition) {
+    const Column *column = query_column(table, condition->column);
+    if (column->type == COLUMN_INTEGER) {
+        return condition->count * sizeof(int64_t);
+    }
+    return column->type == COLUMN_TEXT ? strlen(condition->data) + 1 : column->size;
+}
+
+size_t select_row_count(const Select *select) {
+    return select->rows.size / select->table->row_size;
+}
+
+void *select_row(const Select *select, size_t index) {
+    assert(index < select_row_count(select));
+    return select->rows.data + index * select->table->row_size;
+}
+
 static const void *member_of(const void *row, const Column *column) {
     return (const char *)row + column->offset;
 }

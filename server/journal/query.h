@@ -63,6 +63,13 @@ void query_free(Query *query);
 // The table must have it.
 const Column *query_column(const Table *table, const char *name);
 
+// Of what `condition->data` points to.
+size_t query_data_size(const Table *table, const Condition *condition);
+
+// The rows of an answer.
+size_t select_row_count(const Select *select);
+void *select_row(const Select *select, size_t index);
+
 // What the conditions mean, for rows that are in memory.
 bool query_matches(const Select *select, const void *row);
 

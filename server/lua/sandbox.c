@@ -21,7 +21,8 @@ typedef enum {
     LIMIT_BYTES,
     LIMIT_HEAP,
     LIMIT_STRING,
-    LIMIT_TIME
+    LIMIT_TIME,
+    LIMIT_INTERRUPTED
 } Limit;
 
 // Ahead of each block that Lua has.
@@ -66,6 +67,8 @@ static void describe_limit(const Sandbox *sandbox, char *out, size_t size) {
                     budget->bytes >> 10);
     } else if (sandbox->passed == LIMIT_HEAP) {
         text_format(out, size, "the scripts' variables hold over %d MiB", SANDBOX_HEAP_MAX >> 20);
+    } else if (sandbox->passed == LIMIT_INTERRUPTED) {
+        text_copy(out, size, "this run is interrupted");
     } else if (sandbox->passed == LIMIT_STRING) {
         text_format(out, size, "a string has at most %d bytes", SANDBOX_STRING_MAX);
     } else {
@@ -100,6 +103,11 @@ void sandbox_charge(lua_State *lua, uint64_t steps) {
     if (steps > left) {
         pass_limit(sandbox, LIMIT_STEPS);
     }
+    raise_if_over(lua);
+}
+
+void sandbox_interrupt(lua_State *lua) {
+    pass_limit(sandbox_of(lua), LIMIT_INTERRUPTED);
     raise_if_over(lua);
 }
 
@@ -308,7 +316,8 @@ void sandbox_run(Sandbox *sandbox, SandboxBudget budget, lua_CFunction body, voi
     sandbox->is_running = false;
 
     outcome->ok = status == LUA_OK && !sandbox->passed;
-    outcome->steps = sandbox->passed ? budget.steps : sandbox->steps;
+    outcome->steps =
+        sandbox->passed && sandbox->passed != LIMIT_INTERRUPTED ? budget.steps : sandbox->steps;
     if (sandbox->passed) {
         outcome->reason[0] = '\0';
         describe_limit(sandbox, outcome->message, sizeof outcome->message);

@@ -59,6 +59,9 @@ void *sandbox_context(lua_State *lua);
 // Raises an error if that is more than is left. Call it before the work.
 void sandbox_charge(lua_State *lua, uint64_t steps);
 
+// Ends the run, with an error that it cannot catch.
+void sandbox_interrupt(lua_State *lua);
+
 // Runs a file of source text.
 void sandbox_run_file(lua_State *lua, const char *path, const char *text);
 

@@ -136,11 +136,19 @@ static int native_command(lua_State *lua) {
 }
 
 static int native_value(lua_State *lua) {
-    const Roster *roster = &game_of(lua)->roster;
-    const Character *character = roster_find(roster, (uint32_t)luaL_checkinteger(lua, 1));
-    values_push_parsed(lua,
-                       stored_values_get(character ? &character->values : &roster->world_values,
-                                         luaL_checkstring(lua, 2)));
+    lua_Integer player_id = luaL_checkinteger(lua, 1);
+    Select select = {player_id ? &VALUES_TABLE : &WORLD_VALUES_TABLE,
+                     .all = {{"name", .data = luaL_checkstring(lua, 2)},
+                             {player_id ? "player_id" : NULL, .integer = player_id}}};
+    Query query = {0};
+    ARRAY_PUSH(&query.selects, select);
+    test_world_query(suite_of(lua)->world, &query);
+    ValueRow row = {.value = "null"};
+    if (select_row_count(query.selects.items) > 0) {
+        row = *(const ValueRow *)select_row(query.selects.items, 0);
+    }
+    query_free(&query);
+    values_push_parsed(lua, row.value);
     return 1;
 }
 

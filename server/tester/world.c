@@ -2,6 +2,7 @@
 
 #include "server/host/console.h"
 #include "server/host/host.h"
+#include "server/journal/memory_store.h"
 
 #include <sodium.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct TestPlayer {
 
 struct TestWorld {
     Settings settings;
+    MemoryStore *store;
     Host *host;
     uint64_t now_us;
     Buffer answer;
@@ -109,8 +111,9 @@ static ProcessFigures figures(void *context) {
     return (ProcessFigures){0};
 }
 
-static void read_nothing(void *source, const Table *table, RowVisitor *visit, void *context) {
-    (void)source, (void)table, (void)visit, (void)context;
+static void run_query(void *store, Query *query, QueryDone *done, void *request) {
+    memory_store_query(store, query);
+    done(request, NULL);
 }
 
 // --- The world. ---
@@ -127,11 +130,14 @@ TestWorld *test_world_create(const Settings *settings, Content *content, Log log
     world->settings.script_memory_max_kib = settings->script_memory_max_kib;
     world->settings.script_calls_per_s = settings->script_calls_per_s;
     world->settings.max_player_count = PLAYERS_MAX;
+    world->store = memory_store_create();
     world->host = host_create(&(HostDef){.settings = &world->settings,
                                          .content = content,
-                                         .stored = {read_nothing, NULL},
+                                         .stored = memory_store_source(world->store),
                                          .identity = noise_key_pair(SECRET_KEY),
-                                         .services = {.reread = reread,
+                                         .services = {.context = world->store,
+                                                      .reread = reread,
+                                                      .query = run_query,
                                                       .run_job = run_job,
                                                       .backup = backup,
                                                       .read_log = read_log,
@@ -147,6 +153,7 @@ TestWorld *test_world_create(const Settings *settings, Content *content, Log log
 
 void test_world_destroy(TestWorld *world) {
     host_destroy(world->host);
+    memory_store_destroy(world->store);
     for (size_t i = 0; i < world->players.count; i++) {
         buffer_free(&world->players.items[i]->inbox);
         free(world->players.items[i]);
@@ -160,6 +167,10 @@ const Host *test_world_host(const TestWorld *world) {
     return world->host;
 }
 
+void test_world_query(const TestWorld *world, Query *query) {
+    memory_store_query(world->store, query);
+}
+
 void test_world_run(TestWorld *world, uint64_t duration_us) {
     uint64_t end_us = world->now_us + duration_us;
     for (;;) {
@@ -168,6 +179,7 @@ void test_world_run(TestWorld *world, uint64_t duration_us) {
         uint64_t due_us = host_update(world->host);
         Batch batch;
         if (host_take_batch(world->host, &batch)) {
+            memory_store_apply(world->store, &batch);
             buffer_free(&batch.changes);
             host_committed(world->host, batch.number);
         } else if (due_us > world->now_us && world->now_us == end_us) {

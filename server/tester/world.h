@@ -15,6 +15,9 @@ void test_world_destroy(TestWorld *world);
 
 const Host *test_world_host(const TestWorld *world);
 
+// Of what is stored, which is everything once the world has run.
+void test_world_query(const TestWorld *world, Query *query);
+
 // Lets time pass. Every commit is instant.
 void test_world_run(TestWorld *world, uint64_t duration_us);
 

@@ -44,8 +44,9 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
 }
 
 static void run_query(void *context, Query *query, QueryDone *done, void *request) {
-    memory_store_query(((Sim *)context)->disk.store, query);
-    done(request, NULL);
+    Sim *sim = context;
+    sim_disk_query(&sim->disk, query,
+                   (SimQuery){done, request, sim->network.now_us + sim->disk.query_us});
 }
 
 static bool names_player(const MemoryStore *store, const LogQuery *query, size_t row,

@@ -31,7 +31,7 @@ Sim *sim_create(const SimDef *def) {
     sim->def = *def;
     sim->network.random.state = def->seed;
     sim->conditions.delay_us = 5000;
-    sim->disk = (SimDisk){.store = memory_store_create(), .commit_us = 2000};
+    sim->disk = (SimDisk){.store = memory_store_create(), .commit_us = 2000, .query_us = 200};
     sim_start_server(sim);
     return sim;
 }
@@ -45,6 +45,7 @@ void sim_destroy(Sim *sim) {
     }
     free(sim->players.items);
     sim_network_free(&sim->network);
+    free(sim->disk.queries.items);
     memory_store_destroy(sim->disk.store);
     buffer_free(&sim->log);
     buffer_free(&sim->answer.text);

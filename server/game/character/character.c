@@ -55,11 +55,10 @@ Character *roster_add(Roster *roster, uint32_t player_id) {
     return character;
 }
 
-void roster_erase(Roster *roster, Character *character) {
-    assert(!character->online && character->party == 0 && character->pile_count == 0);
+static void forget(Roster *roster, Character *character, GameEventType why) {
+    assert(!character->online && character->party == 0);
     uint32_t id = character->player_id;
-    tables_erase_player(roster->env->journal, id);
-    environment_report(roster->env, (GameEvent){GAME_EVENT_ERASED, .player_id = id});
+    environment_report(roster->env, (GameEvent){why, .player_id = id});
 
     size_t index = 0;
     map_get(&roster->by_player_id, &id, sizeof id, &index);
@@ -68,6 +67,16 @@ void roster_erase(Roster *roster, Character *character) {
     map_put(&roster->by_player_id, &last->player_id, sizeof last->player_id, index);
     map_remove(&roster->by_player_id, &id, sizeof id);
     destroy(character);
+}
+
+void roster_unload(Roster *roster, Character *character) {
+    assert(!character->moved);
+    forget(roster, character, GAME_EVENT_UNLOADING);
+}
+
+void roster_erase(Roster *roster, Character *character) {
+    tables_erase_player(roster->env->journal, character->player_id);
+    forget(roster, character, GAME_EVENT_ERASED);
 }
 
 void roster_join(Roster *roster, Character *character, uint16_t slot) {
@@ -480,19 +489,24 @@ static bool visit_cosmetic(void *context, const void *stored, Error *error) {
 static bool visit_value(void *context, const void *stored, Error *error) {
     Roster *roster = context;
     const ValueRow *row = stored;
-    if (row->player_id == 0) {
-        return stored_values_restore(&roster->world_values, row, error);
-    }
     Character *character = owner_of(roster, row->player_id, error);
     return character && stored_values_restore(&character->values, row, error);
 }
 
-void roster_restore(Roster *roster, RowSource stored) {
-    stored.read(stored.source, &CHARACTERS_TABLE, visit_character, roster);
-    stored.read(stored.source, &BAG_TABLE, visit_bag_item, roster);
-    stored.read(stored.source, &EQUIPPED_TABLE, visit_equipped_item, roster);
-    stored.read(stored.source, &BANK_TABLE, visit_bank_item, roster);
-    stored.read(stored.source, &SKILLS_TABLE, visit_skill, roster);
-    stored.read(stored.source, &COSMETICS_TABLE, visit_cosmetic, roster);
-    stored.read(stored.source, &VALUES_TABLE, visit_value, roster);
+static bool visit_world_value(void *values, const void *row, Error *error) {
+    return stored_values_restore(values, row, error);
+}
+
+void roster_restore_world_values(Roster *roster, RowSource stored) {
+    stored.read(stored.source, &WORLD_VALUES_TABLE, visit_world_value, &roster->world_values);
+}
+
+void roster_load(Roster *roster, RowSource rows) {
+    rows.read(rows.source, &CHARACTERS_TABLE, visit_character, roster);
+    rows.read(rows.source, &BAG_TABLE, visit_bag_item, roster);
+    rows.read(rows.source, &EQUIPPED_TABLE, visit_equipped_item, roster);
+    rows.read(rows.source, &BANK_TABLE, visit_bank_item, roster);
+    rows.read(rows.source, &SKILLS_TABLE, visit_skill, roster);
+    rows.read(rows.source, &COSMETICS_TABLE, visit_cosmetic, roster);
+    rows.read(rows.source, &VALUES_TABLE, visit_value, roster);
 }

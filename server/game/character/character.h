@@ -1,4 +1,4 @@
-// What is kept of a player, online or not, and the roster that owns every character.
+// What is kept of a player, online or not, and the roster that owns those in memory.
 #pragma once
 
 #include "base/rate.h"
@@ -43,8 +43,7 @@ typedef struct Character {
     Inventory inventory;
     ARRAY(SkillXp) skills; // those that are not at their start
     StoredValues values;
-    uint32_t pile_count; // of what it dropped that is still on the ground
-    uint32_t party;      // its place among those of the open transaction, from 1; else 0
+    uint32_t party; // its place among those of the open transaction, from 1; else 0
 
     // These outlast a session and a login, so that neither is a way round them.
     Rate ledger_quota;
@@ -70,11 +69,16 @@ typedef struct {
 
 void roster_free(Roster *roster);
 
-// Reads every stored character, after content is in force. A row with impossible values is refused,
-// and the rest of its character still loads.
-void roster_restore(Roster *roster, RowSource stored);
+void roster_restore_world_values(Roster *roster, RowSource stored);
 
-// NULL if the player has none.
+// Takes in the characters that `rows` has, after content is in force. A row with impossible values
+// is refused, and the rest of its character still loads.
+void roster_load(Roster *roster, RowSource rows);
+
+// Forgets one that is offline. Its rows stay.
+void roster_unload(Roster *roster, Character *character);
+
+// NULL if the player has none in memory.
 Character *roster_find(const Roster *roster, uint32_t player_id);
 
 // The slot must be in use.

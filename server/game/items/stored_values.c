@@ -1,7 +1,10 @@
 #include "server/game/items/stored_values.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,13 +64,42 @@ static void set(StoredValues *values, const char *name, const char *text) {
     }
 }
 
+int64_t stored_values_due_ms(const char *text) {
+    return text && text[0] == '[' ? (int64_t)(strtoull(text + 1, NULL, 10) % STORED_TIME_MAX) : -1;
+}
+
+double stored_values_number(const char *text) {
+    double number;
+    return text && number_parse_real(text, -DBL_MAX, DBL_MAX, &number) ? number : NAN;
+}
+
+int64_t stored_values_rank_key(double number) {
+    double size = fabs(number);
+    int64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return number < 0 ? -bits : bits;
+}
+
+static void rank(ValueRow *row) {
+    double number = stored_values_number(row->value);
+    if (row->name[0] == TIMER_MARK && stored_values_due_ms(row->value) >= 0) {
+        memcpy(row->ranking, row->name, strcspn(row->name, ":"));
+        row->rank_key = stored_values_due_ms(row->value);
+    } else if (!isnan(number)) {
+        text_copy(row->ranking, sizeof row->ranking, row->name);
+        row->rank_key = stored_values_rank_key(number);
+    }
+}
+
 CommitNumber stored_values_put(StoredValues *values, Journal *journal, uint32_t player_id,
                                const char *name, const char *text) {
     set(values, name, text);
     ValueRow row = {.player_id = player_id};
     text_copy(row.name, sizeof row.name, name);
     text_copy(row.value, sizeof row.value, text ? text : "");
-    return tables_write(journal, &VALUES_TABLE, &row, text != NULL);
+    rank(&row);
+    return tables_write(journal, player_id ? &VALUES_TABLE : &WORLD_VALUES_TABLE, &row,
+                        text != NULL);
 }
 
 bool stored_values_restore(StoredValues *values, const ValueRow *row, Error *error) {

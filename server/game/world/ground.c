@@ -23,6 +23,25 @@ static Pile *pile_at(const Ground *ground, size_t index) {
     return index < ground->piles.count ? (Pile *)ground->piles.items[index] : NULL;
 }
 
+static size_t count_of(const Ground *ground, uint32_t player_id) {
+    size_t count = 0;
+    map_get(&ground->counts, &player_id, sizeof player_id, &count);
+    return count;
+}
+
+static void set_count(Ground *ground, uint32_t player_id, size_t count) {
+    if (count > 0 && player_id != 0) {
+        map_put(&ground->counts, &player_id, sizeof player_id, count);
+    } else {
+        map_remove(&ground->counts, &player_id, sizeof player_id);
+    }
+}
+
+void ground_free(Ground *ground) {
+    entities_free(&ground->piles);
+    map_free(&ground->counts);
+}
+
 Pile *ground_find(const Ground *ground, uint32_t pile_id) {
     return (Pile *)entities_find(&ground->piles, pile_id);
 }
@@ -37,8 +56,7 @@ Pile *ground_in_the_way(const Ground *ground, uint32_t player_id) {
         return pile_at(ground, ground->piles.count - 1);
     }
     // A player's own oldest pile goes first, so that one player cannot crowd out the others'.
-    const Character *owner = roster_find(ground->roster, player_id);
-    if (owner && owner->pile_count >= GROUND_PILES_PER_PLAYER_MAX) {
+    if (count_of(ground, player_id) >= GROUND_PILES_PER_PLAYER_MAX) {
         size_t index = 0;
         while (pile_at(ground, index)->dropped_by != player_id) {
             index++;
@@ -68,12 +86,7 @@ static void add(Ground *ground, const Pile *model, CommitNumber after) {
     pile->entity.type = &PILE_TYPE;
     entities_insert(&ground->piles, &pile->entity);
     ground->last_id = MAX_OF(ground->last_id, pile->entity.id);
-    Character *owner = roster_find(ground->roster, pile->dropped_by);
-    if (owner) {
-        owner->pile_count++;
-    } else {
-        pile->dropped_by = 0;
-    }
+    set_count(ground, pile->dropped_by, count_of(ground, pile->dropped_by) + 1);
     replication_add(ground->replication, &pile->entity, after);
 }
 
@@ -96,24 +109,20 @@ void ground_put_pile(Ground *ground, uint32_t player_id, uint32_t space, Positio
 }
 
 void ground_remove_pile(Ground *ground, Pile *pile) {
-    Character *owner = roster_find(ground->roster, pile->dropped_by);
-    if (owner) {
-        assert(owner->pile_count > 0);
-        owner->pile_count--;
-    }
+    set_count(ground, pile->dropped_by, count_of(ground, pile->dropped_by) - 1);
     replication_remove(ground->replication, &pile->entity, store(ground, pile, false));
     entities_destroy(&ground->piles, &pile->entity);
 }
 
-void ground_disown(Ground *ground, Character *character) {
-    for (size_t i = 0; character->pile_count > 0; i++) {
+void ground_disown(Ground *ground, uint32_t player_id) {
+    for (size_t i = 0; i < ground->piles.count; i++) {
         Pile *pile = pile_at(ground, i);
-        if (pile->dropped_by == character->player_id) {
+        if (pile->dropped_by == player_id) {
             pile->dropped_by = 0;
-            character->pile_count--;
             store(ground, pile, true);
         }
     }
+    set_count(ground, player_id, 0);
 }
 
 static bool visit_pile(void *context, const void *stored, Error *error) {

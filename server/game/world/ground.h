@@ -12,17 +12,17 @@ typedef struct {
     bool taken; // by the open transaction
 } Pile;
 
-// A zeroed one, with what it points to, is empty. Its owner frees `piles`.
+// A zeroed one, with what it points to, is empty.
 typedef struct {
     Environment *env;
-    Roster *roster;
     Replication *replication;
     EntityList piles; // so the oldest is first
+    Map counts;       // of piles, by who dropped them
     uint32_t last_id;
 } Ground;
 
-// After the characters.
 void ground_restore(Ground *ground, RowSource stored);
+void ground_free(Ground *ground);
 
 // These return NULL if there is none.
 Pile *ground_find(const Ground *ground, uint32_t pile_id);
@@ -32,7 +32,7 @@ Pile *ground_oldest(const Ground *ground);
 Pile *ground_in_the_way(const Ground *ground, uint32_t player_id);
 
 // Takes a player's id off their piles.
-void ground_disown(Ground *ground, Character *character);
+void ground_disown(Ground *ground, uint32_t player_id);
 
 // For the item transaction alone, as scripts/check-layers holds.
 void ground_put_pile(Ground *ground, uint32_t player_id, uint32_t space, Position position,

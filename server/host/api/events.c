@@ -7,18 +7,18 @@ static const char *or_null(const char *text) {
     return text[0] ? text : NULL;
 }
 
-static void add_common(const Accounts *accounts, const char *type, int64_t unix_s,
-                       int64_t player_id, cJSON *json) {
-    const Account *account = accounts_by_id(accounts, (uint32_t)player_id);
+static void add_common(Fetch *fetch, const char *type, int64_t unix_s, int64_t player_id,
+                       cJSON *json) {
+    const AccountRow *account = fetch_row_by_id(fetch, (uint32_t)player_id);
     json_text(json, "type", type);
     json_integer(json, "time", unix_s);
     json_integer(json, "playerId", player_id);
-    json_text(json, "name", account ? account->row.name : NULL);
-    json_text(json, "subject", account ? or_null(account->row.subject) : NULL);
+    json_text(json, "name", account ? account->name : NULL);
+    json_text(json, "subject", account ? or_null(account->subject) : NULL);
 }
 
-void events_describe(const Accounts *accounts, const EventRow *row, cJSON *json) {
-    add_common(accounts, row->type, row->unix_s, row->player_id, json);
+void events_describe(Fetch *fetch, const EventRow *row, cJSON *json) {
+    add_common(fetch, row->type, row->unix_s, row->player_id, json);
     cJSON *fields = cJSON_Parse(row->fields);
     while (cJSON_IsObject(fields) && fields->child) {
         cJSON *field = cJSON_DetachItemViaPointer(fields, fields->child);
@@ -31,8 +31,8 @@ void events_describe(const Accounts *accounts, const EventRow *row, cJSON *json)
     cJSON_Delete(fields);
 }
 
-static void describe_item_change(const Accounts *accounts, const ItemChangeRow *row, cJSON *json) {
-    add_common(accounts, "itemChanged", row->unix_s, row->player_id, json);
+static void describe_item_change(Fetch *fetch, const ItemChangeRow *row, cJSON *json) {
+    add_common(fetch, "itemChanged", row->unix_s, row->player_id, json);
     json_text(json, "cause", row->cause);
     json_text(json, "itemId", row->item);
     json_integer(json, "quantity", row->quantity);
@@ -42,7 +42,14 @@ static void describe_item_change(const Accounts *accounts, const ItemChangeRow *
     json_integer(json, "otherPlayerId", row->other_player_id);
 }
 
-cJSON *events_describe_page(const Accounts *accounts, const FeedPage *page) {
+void events_fetch_player(Fetch *fetch, const FeedEntry *entry) {
+    int64_t player_id = entry->table == &EVENTS_TABLE
+                            ? ((const EventRow *)entry->row)->player_id
+                            : ((const ItemChangeRow *)entry->row)->player_id;
+    fetch_row_by_id(fetch, (uint32_t)player_id);
+}
+
+cJSON *events_describe_page(Fetch *fetch, const FeedPage *page) {
     cJSON *json = cJSON_CreateObject();
     cJSON *events = json_array(json, "events");
     for (size_t i = 0; i < page->entries.count; i++) {
@@ -50,9 +57,9 @@ cJSON *events_describe_page(const Accounts *accounts, const FeedPage *page) {
         cJSON *event = json_object(events, NULL);
         json_integer(event, "id", entry->id);
         if (entry->table == &EVENTS_TABLE) {
-            events_describe(accounts, entry->row, event);
+            events_describe(fetch, entry->row, event);
         } else {
-            describe_item_change(accounts, entry->row, event);
+            describe_item_change(fetch, entry->row, event);
         }
     }
     json_integer(json, "cursor", page->next_after);

@@ -5,42 +5,40 @@
 #include "server/host/access.h"
 #include "server/host/api/receipts.h"
 #include "server/host/console/audit.h"
-#include "server/host/console/call.h"
+#include "server/host/console/listing.h"
 #include "server/host/names.h"
 #include "server/host/safety.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool matches(const AccountRow *row, const char *folded_part) {
-    if (!folded_part[0] || strcmp(accounts_role_word((Role)row->role), folded_part) == 0 ||
-        strcmp(row->last_address, folded_part) == 0) {
-        return true;
-    }
-    char *folded = names_fold(row->name);
-    bool has_part = strstr(folded, folded_part) != NULL;
-    free(folded);
-    return has_part;
+static void describe_account(const AccountRow *row, cJSON *json) {
+    json_integer(json, "playerId", row->player_id);
+    json_text(json, "name", row->name);
+    json_text(json, "role", accounts_role_word((Role)row->role));
+    json_integer(json, "lastLogin", row->last_login_s);
+}
+
+static void finish_accounts(Call *call, size_t total) {
+    call_end_array(call);
+    call_add_total(call, total);
+    call_finish(call, true);
 }
 
 static bool list_accounts(Call *call) {
-    const Accounts *accounts = call->host->accounts;
-    char *part = names_fold(argument_rest(call));
-    cJSON *array = json_array(call->json, "accounts");
-    size_t count = 0;
-    for (size_t i = 0; i < accounts_count(accounts); i++) {
-        const AccountRow *row = &accounts_at(accounts, i)->row;
-        if (!matches(row, part) || count++ >= CONSOLE_ROWS_MAX) {
-            continue;
-        }
-        cJSON *entry = json_object(array, NULL);
-        json_integer(entry, "playerId", row->player_id);
-        json_text(entry, "name", row->name);
-        json_text(entry, "role", accounts_role_word((Role)row->role));
-        json_integer(entry, "lastLogin", row->last_login_s);
+    AccountListing listing = {
+        "accounts", .text = names_fold_to_store(argument_rest(call)), describe_account,
+        "{playerId:6}  {name:-20} {role:-9}  last login {lastLogin:date}", finish_accounts};
+    if (listing.text.text[0]) {
+        listing.any[0] = (Condition){"folded_name", .comparison = COMPARE_CONTAINS};
+        listing.any[1] = (Condition){"last_address", .comparison = COMPARE_EQUAL};
     }
-    free(part);
-    call_add_total(call, count);
+    for (Role role = ROLE_PLAYER; role <= ROLE_ADMIN; role++) {
+        if (strcmp(listing.text.text, accounts_role_word(role)) == 0) {
+            listing.any[2] = (Condition){"role", .integer = role};
+        }
+    }
+    listing_start(call, &listing);
     return true;
 }
 
@@ -74,10 +72,15 @@ static bool rekey(Call *call) {
                          "they try to join under their old name",
                          2 * ACCOUNT_KEY_SIZE);
     }
-    const Account *holder = accounts_by_key(accounts, key);
+    const AccountRow *holder =
+        fetch_claim(&call->fetch, NULL, key) ? fetch_row_by_key(&call->fetch, key) : NULL;
+    if (!call_has_all(call)) {
+        return false;
+    }
     if (holder) {
-        return call_fail(call, "that is already the key of %s%s", holder->row.name,
-                         holder == call->account ? "" : "; /Erase that account to free it");
+        return call_fail(call, "that is already the key of %s%s", holder->name,
+                         holder->player_id == call->player_id ? ""
+                                                              : "; /Erase that account to free it");
     }
     accounts_rekey(accounts, call->account, key, "");
     call_disconnect(call, DISCONNECT_KICKED, "This character has been moved to another key.");
@@ -85,10 +88,8 @@ static bool rekey(Call *call) {
     return true;
 }
 
-// A name that has since gone to another player is theirs.
-static void add_name(Redaction *redaction, const Accounts *accounts, const char *name) {
-    const Account *holder = accounts_by_name(accounts, name);
-    bool is_new = *name && (!holder || holder->row.player_id == redaction->player_id);
+static void add_name(Redaction *redaction, const char *name) {
+    bool is_new = *name;
     for (size_t i = 0; i < redaction->count; i++) {
         is_new &= strcmp(redaction->names[i], name) != 0;
     }
@@ -98,13 +99,13 @@ static void add_name(Redaction *redaction, const Accounts *accounts, const char 
 }
 
 // The audit log is all that remembers former names: as who acted, and as who was renamed.
-static void add_former_names(Redaction *redaction, const Accounts *accounts, const AuditRow *row) {
+static void add_former_names(Redaction *redaction, const AuditRow *row) {
     if (row->actor_id == redaction->player_id) {
-        add_name(redaction, accounts, row->actor);
+        add_name(redaction, row->actor);
     }
     if (row->player_id == redaction->player_id && strncmp(row->command, "/Rename ", 8) == 0) {
         Words words = words_split(row->command);
-        add_name(redaction, accounts, words.list.count > 1 ? words.list.items[1].text : "");
+        add_name(redaction, words.list.count > 1 ? words.list.items[1].text : "");
         words_free(&words);
     }
 }
@@ -125,7 +126,7 @@ static bool erase_now(Call *call, Redaction *redaction) {
     if (!admin_erase(host->game, call->player_id, &call->error)) {
         return false;
     }
-    add_name(redaction, host->accounts, account->row.name); // they may have been renamed meanwhile
+    add_name(redaction, account->row.name); // they may have been renamed meanwhile
     Bans *bans = access_bans(host->access);
     const Ban *ban = bans_of_player(bans, BAN_JOINING, call->player_id, host->unix_s);
     json_bool(call->json, "banned", ban != NULL);
@@ -143,6 +144,21 @@ static bool erase_now(Call *call, Redaction *redaction) {
     names_redact_actor(redaction, call->actor.name); // an admin may erase themselves
     text_format(call->audited, sizeof call->audited, "#%u", call->player_id);
     return true;
+}
+
+// A name that has since gone to another player is theirs.
+static void erase_unclaimed_names(Call *call) {
+    const Redaction *had = &((const Erasure *)call->work)->redaction;
+    Redaction redaction = {.player_id = call->player_id};
+    for (size_t i = 0; i < had->count; i++) {
+        const AccountRow *holder = fetch_row_by_name(&call->fetch, had->names[i]);
+        if (!holder || holder->player_id == call->player_id) {
+            add_name(&redaction, had->names[i]);
+        }
+    }
+    if (call->fetch.status != FETCH_WAITING) {
+        call_finish(call, call_has_all(call) && erase_now(call, &redaction));
+    }
 }
 
 static void gather_names(void *request, const LogPage *page, const char *failure);
@@ -164,14 +180,10 @@ static void gather_names(void *request, const LogPage *page, const char *failure
     }
     const AuditRow *rows = (const void *)page->rows.data;
     for (size_t i = 0; i < page->rows.size / sizeof *rows; i++) {
-        add_former_names(&erasure->redaction, call->host->accounts, &rows[i]);
+        add_former_names(&erasure->redaction, &rows[i]);
     }
     erasure->query.cursor = page->cursor;
-    if (page->cursor.left > 0) {
-        call_yield(call, read_audit_page);
-    } else {
-        call_finish(call, erase_now(call, &erasure->redaction));
-    }
+    call_yield(call, page->cursor.left > 0 ? read_audit_page : erase_unclaimed_names);
 }
 
 static bool erase(Call *call) {
@@ -181,9 +193,10 @@ static bool erase(Call *call) {
     Erasure *erasure = memory_alloc(1, sizeof *erasure);
     *erasure = (Erasure){{&AUDIT_TABLE, call->player_id, "actor_id", .limit = INT32_MAX},
                          {.player_id = call->player_id}};
-    add_name(&erasure->redaction, call->host->accounts, call->account->row.name);
+    add_name(&erasure->redaction, call->account->row.name);
     call->work = erasure;
     call->free_work = free;
+    fetch_renew(&call->fetch);
     read_audit_page(call);
     return true;
 }
@@ -191,8 +204,7 @@ static bool erase(Call *call) {
 static const Command COMMANDS[] = {
     {"Accounts", "[TEXT...]", ROLE_ADMIN, EFFECT_READS, list_accounts,
      .help = "Lists the accounts, or those with this role, last address or part of a name.",
-     .text = "{#accounts}{playerId:6}  {name:-20} {role:-9}  last login "
-             "{lastLogin:date}\n{/}" TOTAL_TEXT},
+     .text = TOTAL_TEXT, .uses_database = true},
     {"Role", "NAME player|moderator|admin", ROLE_ADMIN, EFFECT_CHANGES, set_role,
      .help = "Says which commands a player may type in chat.",
      .text = "The role of {$player} is now {role}."},

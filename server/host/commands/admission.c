@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "server/host/access.h"
-#include "server/host/console/call.h"
+#include "server/host/console/listing.h"
 #include "server/host/dates.h"
 #include "server/host/names.h"
 
@@ -16,7 +16,7 @@ static bool take_guest(Call *call, Pass *pass) {
     uint8_t key[ACCOUNT_KEY_SIZE];
     char name[NAME_LENGTH_MAX + 1];
     if (accounts_parse_key(text, key)) {
-        argument_choose_player(call, accounts_by_key(call->host->accounts, key));
+        argument_choose_player(call, fetch_row_by_key(&call->fetch, key));
         *pass = pass_for(PASS_KEY, text);
     } else if (!argument_try_player(call, text)) {
         if (!names_clean(text, name, &call->error)) {
@@ -24,7 +24,7 @@ static bool take_guest(Call *call, Pass *pass) {
         }
         *pass = pass_for(PASS_NAME, name);
     }
-    return true;
+    return call_has_all(call);
 }
 
 static bool add_pass(Call *call, Pass *pass) {
@@ -44,7 +44,7 @@ static bool allow(Call *call) {
         account->row.admission = MAX_OF(account->row.admission, ADMISSION_ALLOWED);
         accounts_store(call->host->accounts, account);
     } else if ((pass.kind != PASS_NAME ||
-                !access_check_name(call->host, pass.label, NULL, name, &call->error)) &&
+                !access_check_name(&call->fetch, pass.label, 0, name, &call->error)) &&
                add_pass(call, &pass)) {
         json_text(call->json, "$expected", pass.label);
     } else {
@@ -82,29 +82,38 @@ static bool disallow(Call *call) {
     return true;
 }
 
-static void list_guest(cJSON *array, const char *name, const char *standing) {
-    cJSON *entry = json_object(array, NULL);
-    json_text(entry, "name", name);
-    json_text(entry, "standing", standing);
+#define GUEST_TEXT "{name} ({standing})"
+
+static void describe_guest(const AccountRow *row, cJSON *json) {
+    json_text(json, "name", row->name);
+    json_text(json, "standing", row->admission == ADMISSION_INVITED ? "invited" : "allowed");
+}
+
+static void list_expected(Call *call, size_t total) {
+    const Passes *passes = access_passes(call->host->access);
+    call_add_total(call, total);
+    for (size_t i = 0; i < passes->list.count; i++) {
+        if (passes->list.items[i].kind != PASS_INVITE) {
+            cJSON *json = cJSON_CreateObject();
+            json_text(json, "name", passes->list.items[i].label);
+            json_text(json, "standing", "expected");
+            call_add_item(call, GUEST_TEXT, json, total++ == 0);
+            cJSON_Delete(json);
+        }
+    }
+    call_end_array(call);
+    json_bool(call->json, "$isEmpty", total == 0);
+    json_bool(call->json, "inForce", call->host->settings->allow_list_only);
+    call_finish(call, true);
 }
 
 static bool list_allowed(Call *call) {
-    const Host *host = call->host;
-    const Passes *passes = access_passes(host->access);
-    cJSON *array = json_array(call->json, "allowed");
-    for (size_t i = 0; i < accounts_count(host->accounts); i++) {
-        const AccountRow *row = &accounts_at(host->accounts, i)->row;
-        if (row->admission != ADMISSION_NONE) {
-            list_guest(array, row->name,
-                       row->admission == ADMISSION_INVITED ? "invited" : "allowed");
-        }
-    }
-    for (size_t i = 0; i < passes->list.count; i++) {
-        if (passes->list.items[i].kind != PASS_INVITE) {
-            list_guest(array, passes->list.items[i].label, "expected");
-        }
-    }
-    json_bool(call->json, "inForce", host->settings->allow_list_only);
+    listing_start(call,
+                  &(AccountListing){"allowed",
+                                    {{"admission", COMPARE_UNEQUAL, .integer = ADMISSION_NONE}},
+                                    .describe = describe_guest,
+                                    GUEST_TEXT,
+                                    list_expected});
     return true;
 }
 
@@ -165,8 +174,9 @@ static const Command COMMANDS[] = {
      .help = "Takes a player off the allow list, and ends what an invite gave them.",
      .text = "{$name} is off the allow list."},
     {"Allowed", "", ROLE_ADMIN, EFFECT_READS, list_allowed, .help = "Shows the allow list.",
-     .text = "{#allowed}{name} ({standing})\n{/}{!allowed}The allow list is empty.\n{/}"
-             "{!inForce}" NOT_IN_FORCE "{/}"},
+     .text = "{?$isEmpty}The allow list is empty.\n{/}{?$shown}" TOTAL_TEXT "\n{/}"
+             "{!inForce}" NOT_IN_FORCE "{/}",
+     .uses_database = true},
     {"Invite", "[DURATION...]", ROLE_ADMIN, EFFECT_CHANGES, invite,
      .help = "Makes a code that takes one player past the password and the allow list.",
      .text = "{invite}\n"

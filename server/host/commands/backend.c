@@ -72,10 +72,15 @@ static bool link_account(Call *call) {
     }
     uint8_t key[ACCOUNT_KEY_SIZE];
     ticket_account_key(host->settings, subject, key);
-    const Account *holder = accounts_by_key(host->accounts, key);
+    const AccountRow *holder =
+        fetch_claim(&call->fetch, NULL, key) ? fetch_row_by_key(&call->fetch, key) : NULL;
+    if (!call_has_all(call)) {
+        return false;
+    }
     if (holder) {
-        return call_fail(call, "that is already the subject of %s%s", holder->row.name,
-                         holder == call->account ? "" : "; /Erase that account to free it");
+        return call_fail(call, "that is already the subject of %s%s", holder->name,
+                         holder->player_id == call->player_id ? ""
+                                                              : "; /Erase that account to free it");
     }
     call_disconnect(call, DISCONNECT_KICKED, "This character has been moved to another login.");
     accounts_rekey(host->accounts, call->account, key, subject);

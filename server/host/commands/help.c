@@ -113,11 +113,12 @@ static void offer_commands(Completion *completion) {
 
 // Spaces do not count in a name, so leaving them out saves quoting it.
 static void offer_players(Completion *completion) {
-    const Accounts *accounts = completion->call->host->accounts;
-    for (size_t i = 0; i < accounts_count(accounts); i++) {
+    const Select *next =
+        call_fetch_neighbours(completion->call, completion->typed, false, COMPLETIONS_MAX);
+    for (size_t i = 0; next && i < select_row_count(next); i++) {
         char word[NAME_LENGTH_MAX + 1] = "";
         size_t length = 0;
-        for (const char *at = accounts_at(accounts, i)->row.name; *at; at++) {
+        for (const char *at = ((const AccountRow *)select_row(next, i))->name; *at; at++) {
             if (*at != ' ') {
                 word[length++] = *at;
             }

@@ -8,6 +8,7 @@
 #include "server/host/names.h"
 #include "server/host/voice.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool kick(Call *call) {
@@ -124,6 +125,9 @@ static bool unban(Call *call) {
     bool is_network = network_parse(target, &network);
     // An erased account's ban goes by its number.
     uint32_t player_id = argument_try_player(call, target) ? call->player_id : names_id(target);
+    if (!call_has_all(call)) {
+        return false;
+    }
     // A player may be named like an address, so both are tried.
     if (player_id != 0 && lift(call, (Ban){.player_id = player_id}, target)) {
         json_text(call->json, "$target", call->account ? call->account->row.name : target);
@@ -143,30 +147,69 @@ static bool unban(Call *call) {
     return true;
 }
 
+// The bans as they were when the command began, which are listed a page at a time.
+typedef struct {
+    size_t count;
+    size_t listed;
+    Ban bans[];
+} BanListing;
+
+static void list_ban(Call *call, const Ban *ban, bool is_first) {
+    cJSON *entry = cJSON_CreateObject();
+    if (ban->player_id) {
+        const char *name = fetch_name(&call->fetch, (uint32_t)ban->player_id);
+        char number[NAME_LENGTH_MAX + 1];
+        text_format(number, sizeof number, "#%u", (uint32_t)ban->player_id);
+        json_text(entry, "name", *name ? name : number);
+    } else {
+        json_text(entry, "address", network_text(ban_network(ban)).text);
+    }
+    json_text(entry, "by", ban->actor);
+    json_integer(entry, "since", ban->since_s);
+    json_until(entry, "until", ban->until_s);
+    json_text(entry, "reason", ban->reason);
+    call_add_item(call,
+                  "{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}" UNTIL_TEXT
+                  "{?reason}: {reason}{/}",
+                  entry, is_first);
+    cJSON_Delete(entry);
+}
+
+static void list_page_of_bans(Call *call) {
+    BanListing *listing = call->work;
+    size_t end = MIN_OF(listing->listed + LOG_PAGE_ROWS, listing->count);
+    for (size_t i = listing->listed; i < end; i++) {
+        fetch_row_by_id(&call->fetch, (uint32_t)listing->bans[i].player_id);
+    }
+    if (call->fetch.status == FETCH_WAITING) {
+        return;
+    }
+    bool has_names = call_has_all(call);
+    for (; has_names && listing->listed < end; listing->listed++) {
+        list_ban(call, &listing->bans[listing->listed], listing->listed == 0);
+    }
+    fetch_clear(&call->fetch);
+    if (!has_names || end == listing->count) {
+        call_end_array(call);
+        call_finish(call, has_names);
+    }
+}
+
 static bool list_bans(Call *call) {
-    const Host *host = call->host;
-    const Bans *bans = access_bans(host->access);
-    cJSON *array = json_array(call->json, "bans");
+    const Bans *bans = access_bans(call->host->access);
+    BanListing *listing = memory_alloc(1, sizeof *listing + bans->list.count * sizeof(Ban));
     for (size_t i = 0; i < bans->list.count; i++) {
         const Ban *ban = &bans->list.items[i];
-        if (ban->scope != BAN_JOINING || ban->until_s <= host->unix_s ||
-            (!ban->player_id && call->actor.role < ROLE_ADMIN)) {
-            continue;
+        if (ban->scope == BAN_JOINING && ban->until_s > call->host->unix_s &&
+            (ban->player_id || call->actor.role >= ROLE_ADMIN)) {
+            listing->bans[listing->count++] = *ban;
         }
-        cJSON *entry = json_object(array, NULL);
-        if (ban->player_id) {
-            const char *name = accounts_name(host->accounts, (uint32_t)ban->player_id);
-            char number[NAME_LENGTH_MAX + 1];
-            text_format(number, sizeof number, "#%u", (uint32_t)ban->player_id);
-            json_text(entry, "name", *name ? name : number);
-        } else {
-            json_text(entry, "address", network_text(ban_network(ban)).text);
-        }
-        json_text(entry, "by", ban->actor);
-        json_integer(entry, "since", ban->since_s);
-        json_until(entry, "until", ban->until_s);
-        json_text(entry, "reason", ban->reason);
     }
+    json_bool(call->json, "$isEmpty", listing->count == 0);
+    call->work = listing;
+    call->free_work = free;
+    call_begin_array(call, "bans");
+    call_yield(call, list_page_of_bans);
     return true;
 }
 
@@ -195,7 +238,8 @@ static bool unmute(Call *call) {
 static bool rename_player(Call *call) {
     Host *host = call->host;
     char name[NAME_LENGTH_MAX + 1];
-    if (access_check_name(host, argument_rest(call), call->account, name, &call->error)) {
+    if (access_check_name(&call->fetch, argument_rest(call), call->player_id, name, &call->error) ||
+        !fetch_claim(&call->fetch, name, NULL)) {
         return false;
     }
     // /Erase reads former names from here, so the old one is given whole, however it was typed.
@@ -225,9 +269,7 @@ static const Command COMMANDS[] = {
     {"Unban", "NAME|ADDRESS...", ROLE_MODERATOR, EFFECT_CHANGES, unban, .help = "Lifts a ban.",
      .text = "{$target} is no longer banned."},
     {"Bans", "", ROLE_MODERATOR, EFFECT_READS, list_bans, .help = "Lists the bans in force.",
-     .text = "{#bans}{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}" UNTIL_TEXT
-             "{?reason}: {reason}{/}\n{/}"
-             "{!bans}Nobody is banned.{/}"},
+     .text = "{?$isEmpty}Nobody is banned.{/}"},
     {"Mute", "NAME [DURATION] [REASON...]", ROLE_MODERATOR, EFFECT_CHANGES, mute,
      .help = "Silences a player's chat and voice, for a DURATION or else until /Unmute.",
      .text = "Muted {$player}" UNTIL_TEXT "."},

@@ -32,10 +32,11 @@ typedef struct {
     LogQuery query;           // its text is one of the call's words
     void (*then)(Call *call); // finishes the call, or starts another listing
     size_t listed;
+    Buffer rows; // of the page that waits for its names
 } Listing;
 
-static const char *name_of(const Call *call, int64_t player_id) {
-    const char *name = accounts_name(call->host->accounts, (uint32_t)player_id);
+static const char *name_of(Call *call, int64_t player_id) {
+    const char *name = fetch_name(&call->fetch, (uint32_t)player_id);
     return name[0] ? name : "an erased player";
 }
 
@@ -73,7 +74,7 @@ static void list_action(Call *call, const void *stored, cJSON *json) {
 }
 
 static void list_event(Call *call, const void *stored, cJSON *json) {
-    events_describe(call->host->accounts, stored, json);
+    events_describe(&call->fetch, stored, json);
 }
 
 static const LogFormat EVENTS_FORMAT = {"events", list_event, "{time:date}  {type}",
@@ -88,16 +89,34 @@ static const LogFormat HISTORY_FORMAT = {
 static const LogFormat AUDIT_FORMAT = {"audit", list_action, "{time:date}  {actor}: {command}",
                                        "No admin actions are recorded."};
 
-static void list_row(Call *call, Listing *listing, const void *row) {
-    cJSON *json = cJSON_CreateObject();
-    listing->format->describe(call, row, json);
-    call_add_item(call, listing->format->row_text, json, listing->listed++ == 0);
-    cJSON_Delete(json);
-}
-
 static void read_page(Call *call);
 
-static void list_page(void *request, const LogPage *page, const char *failure) {
+static void list_page(Call *call) {
+    Listing *listing = call->work;
+    cJSON *items = cJSON_CreateArray();
+    for (size_t at = 0; at < listing->rows.size; at += listing->query.table->row_size) {
+        listing->format->describe(call, listing->rows.data + at, json_object(items, NULL));
+    }
+    FetchStatus status = call->fetch.status;
+    for (cJSON *item = items->child; item && status == FETCH_OK; item = item->next) {
+        call_add_item(call, listing->format->row_text, item, listing->listed++ == 0);
+    }
+    cJSON_Delete(items);
+    if (status == FETCH_FAILED) {
+        call_end_array(call);
+        call_finish(call, call_has_all(call));
+    } else if (status == FETCH_OK && listing->query.cursor.left > 0) {
+        call_yield(call, read_page);
+    } else if (status == FETCH_OK) {
+        call_end_array(call);
+        if (listing->listed == 0) {
+            call_render(call, listing->format->empty_text, call->json);
+        }
+        listing->then(call);
+    }
+}
+
+static void take_page(void *request, const LogPage *page, const char *failure) {
     Call *call = request;
     Listing *listing = call->work;
     if (failure) {
@@ -106,35 +125,33 @@ static void list_page(void *request, const LogPage *page, const char *failure) {
             call, call_fail_as(call, FAILURE_UNAVAILABLE, "cannot read the database: %s", failure));
         return;
     }
-    for (size_t at = 0; at < page->rows.size; at += listing->query.table->row_size) {
-        list_row(call, listing, page->rows.data + at);
-    }
+    buffer_clear(&listing->rows);
+    buffer_append(&listing->rows, page->rows.data, page->rows.size);
     listing->query.cursor = page->cursor;
-    if (page->cursor.left > 0) {
-        call_yield(call, read_page);
-        return;
-    }
-    call_end_array(call);
-    if (listing->listed == 0) {
-        call_render(call, listing->format->empty_text, call->json);
-    }
-    listing->then(call);
+    call_yield(call, list_page);
 }
 
 static void read_page(Call *call) {
     const Services *services = &call->host->services;
     const Listing *listing = call->work;
+    fetch_clear(&call->fetch);
     call_defer(call);
-    services->read_log(services->context, &listing->query, list_page, call);
+    services->read_log(services->context, &listing->query, take_page, call);
+}
+
+static void free_listing(void *listing) {
+    buffer_free(&((Listing *)listing)->rows);
+    free(listing);
 }
 
 static void start_listing(Call *call, const LogFormat *format, LogQuery query,
                           void (*then)(Call *call)) {
     if (!call->work) {
         call->work = memory_alloc(1, sizeof(Listing));
-        call->free_work = free;
+        call->free_work = free_listing;
     }
-    *(Listing *)call->work = (Listing){format, query, then, 0};
+    Listing *listing = call->work;
+    *listing = (Listing){format, query, then, .rows = listing->rows};
     call_begin_array(call, format->key);
     read_page(call);
 }
@@ -210,6 +227,9 @@ static bool export(Call *call) {
     call->wants_json |= call->actor.role == ROLE_OPERATOR;
     inspect_player(call);
     reports_export(call);
+    if (!call_has_all(call)) {
+        return false;
+    }
     call_render(call, INSPECT_TEXT, call->json);
     start_listing(call, &HISTORY_FORMAT, ledger_query(call), export_audit);
     return true;

@@ -7,10 +7,10 @@ enum {
     REPORTS_LISTED_MAX = 100
 };
 
-static void add_player(const Call *call, cJSON *json, const char *id_key, const char *name_key,
+static void add_player(Call *call, cJSON *json, const char *id_key, const char *name_key,
                        int64_t player_id) {
     json_integer(json, id_key, player_id);
-    json_text(json, name_key, accounts_name(call->host->accounts, (uint32_t)player_id));
+    json_text(json, name_key, fetch_name(&call->fetch, (uint32_t)player_id));
 }
 
 static cJSON *add_report(cJSON *array, const ReportRow *row) {
@@ -28,7 +28,7 @@ static cJSON *add_line(cJSON *array, const ReportLineRow *line) {
     return json;
 }
 
-static void describe(const Call *call, cJSON *array, const PlayerReport *report) {
+static void describe(Call *call, cJSON *array, const PlayerReport *report) {
     cJSON *json = add_report(array, &report->row);
     add_player(call, json, "reporterId", "reporter", report->row.reporter_id);
     add_player(call, json, "playerId", "name", report->row.player_id);

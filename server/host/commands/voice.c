@@ -40,7 +40,7 @@ static bool list_voices(Call *call) {
         if (count < CONSOLE_ROWS_MAX) {
             cJSON *entry = json_object(array, NULL);
             json_integer(entry, "playerId", role->player_id);
-            json_text(entry, "name", accounts_name(host->accounts, role->player_id));
+            json_text(entry, "name", fetch_name(&call->fetch, role->player_id));
             json_bool(entry, "onStage", role->is_on_stage);
             json_text(entry, "party", role->party);
         }

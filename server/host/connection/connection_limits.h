@@ -14,6 +14,9 @@
 #define QUEUE_ROOM_BYTES ((size_t)16 * 1024)
 #define QUEUE_SIZE_MAX ((size_t)4 * 1024 * 1024)
 
+// Of the requests that queue behind one which waits for the database.
+#define HELD_REQUESTS_SIZE_MAX ((size_t)256 * 1024)
+
 // Connections whose reliable messages leave in one update, so that news for a whole crowd does not
 // hold up its poses.
 #define FLUSHES_PER_UPDATE 32

@@ -69,7 +69,7 @@ static void free_slot(Connections *connections, Connection *connection) {
     link_free(&connection->link);
     outbox_free(&connection->outbox);
     buffer_free(&connection->farewell);
-    buffer_free(&connection->early_records);
+    buffer_free(&connection->held_records);
     free(connection);
 }
 

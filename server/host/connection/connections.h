@@ -30,7 +30,9 @@ typedef struct {
     size_t catalog_size;     // it is sent whole, however large, so it adds to the queue's limit
     Buffer farewell;         // the `disconnected` record, while closing
     bool login_is_pending;
-    Buffer early_records; // that came behind a login which has no verdict yet
+    // Those that came behind a login which has no verdict yet; or a request that waits for the
+    // database, and those behind that.
+    Buffer held_records;
 } Connection;
 
 // Since the start. Bytes are what the host hands to the transports, or takes from them.

@@ -18,6 +18,7 @@
 
 enum {
     NAME_WORDS_MAX = 32,
+    NEIGHBOURS_MAX = 100, // on each side of a name that is nobody's, among which a typo is sought
     NAME_TYPED_SIZE = 2 * SUBJECT_LENGTH_MAX // what is cut to this is too long to name anyone
 };
 
@@ -93,6 +94,7 @@ void call_finish(Call *call, bool ok) {
         waits = true;
     }
     call->after = waits ? journal_latest(&call->host->journal) : 0;
+    fetch_clear(&call->fetch);
     call->ok = ok;
     call->state = CALL_FINISHED;
     call->finished_us = call->host->now_us;
@@ -120,6 +122,11 @@ bool call_fail_as(Call *call, Failure failure, const char *format, ...) {
     va_end(arguments);
     call->failure = failure;
     return false;
+}
+
+bool call_has_all(Call *call) {
+    return call->fetch.status == FETCH_OK ||
+           call_fail_as(call, FAILURE_UNAVAILABLE, "%s", call->fetch.failure.message);
 }
 
 bool call_fail_usage(Call *call) {
@@ -213,18 +220,19 @@ bool argument_until(Call *call, int64_t *until_s) {
     return is_clear;
 }
 
-static Account *find_account(const Call *call, const char *name) {
-    const Accounts *accounts = call->host->accounts;
+static const AccountRow *find_account(Call *call, const char *name) {
+    Fetch *fetch = &call->fetch;
     if (strncmp(name, SUBJECT_PREFIX, strlen(SUBJECT_PREFIX)) == 0) {
         uint8_t key[ACCOUNT_KEY_SIZE];
         ticket_account_key(call->host->settings, name + strlen(SUBJECT_PREFIX), key);
-        return accounts_by_key(accounts, key);
+        return fetch_row_by_key(fetch, key);
     }
     uint32_t id = names_id(name);
-    return id ? accounts_by_id(accounts, id) : accounts_by_name(accounts, name);
+    return id ? fetch_row_by_id(fetch, id) : fetch_row_by_name(fetch, name);
 }
 
-bool argument_choose_player(Call *call, Account *account) {
+bool argument_choose_player(Call *call, const AccountRow *row) {
+    Account *account = fetch_player(&call->fetch, row);
     call->account = account;
     call->player_id = account ? (uint32_t)account->row.player_id : 0;
     cJSON_DeleteItemFromObjectCaseSensitive(call->json, "$player");
@@ -236,16 +244,34 @@ bool argument_try_player(Call *call, const char *name) {
     return argument_choose_player(call, find_account(call, name));
 }
 
+const Select *call_fetch_neighbours(Call *call, const char *name, bool are_before, size_t limit) {
+    FoldedName folded = names_fold_to_store(name);
+    Comparison side = are_before ? COMPARE_BELOW : COMPARE_AT_LEAST;
+    return fetch_select(&call->fetch, &(Select){&ACCOUNTS_TABLE,
+                                                .all = {{"folded_name", side, .data = folded.text}},
+                                                .order_by = "folded_name", .descending = are_before,
+                                                .limit = limit});
+}
+
 bool argument_fail_no_player(Call *call, const char *name) {
+    if (!call_has_all(call)) {
+        return false;
+    }
     call->failure = FAILURE_NO_PLAYER;
     Network network;
     if (network_parse(name, &network)) {
         return call_fail(call, "there is no player %s; /BanAddress bans an address", name);
     }
-    const Accounts *accounts = call->host->accounts;
     DidYouMean typo = {.typed = name};
-    for (size_t i = 0; i < accounts_count(accounts); i++) {
-        did_you_mean_offer(&typo, accounts_at(accounts, i)->row.name);
+    const Account *resident;
+    for (size_t i = 0; (resident = accounts_at(call->host->accounts, i)); i++) {
+        did_you_mean_offer(&typo, resident->row.name);
+    }
+    for (int side = 0; side <= 1; side++) {
+        const Select *near = call_fetch_neighbours(call, name, side, NEIGHBOURS_MAX);
+        for (size_t i = 0; near && i < select_row_count(near); i++) {
+            did_you_mean_offer(&typo, ((const AccountRow *)select_row(near, i))->name);
+        }
     }
     if (typo.best) {
         return call_fail(call, "there is no player %.64s; did you mean %s?", name, typo.best);
@@ -260,6 +286,7 @@ bool argument_player(Call *call) {
     char name[NAME_TYPED_SIZE] = "";
     char shortest[sizeof name] = "";
     bool fits_usage = false;
+    const AccountRow *found = NULL;
     size_t used = 0;
     for (size_t count = 1; count <= MIN_OF(left, NAME_WORDS_MAX); count++) {
         if (count > 1 && (first->quoted || first[count - 1].quoted)) {
@@ -276,20 +303,23 @@ bool argument_player(Call *call) {
             text_copy(shortest, sizeof shortest, name);
             fits_usage = true;
         }
-        Account *account = find_account(call, name);
-        if (account && !call->account) {
-            argument_choose_player(call, account);
+        const AccountRow *row = find_account(call, name);
+        if (row && !found) {
+            found = row;
             used = count;
-        } else if (account && account != call->account && !words->split_by_shell) {
-            return call_fail(call, "that could be %s or %s: put the name in quotes",
-                             call->account->row.name, account->row.name);
+        } else if (row && row->player_id != found->player_id && !words->split_by_shell) {
+            return call_fail(call, "that could be %s or %s: put the name in quotes", found->name,
+                             row->name);
         }
     }
-    if (!call->account) {
+    if (!call_has_all(call)) {
+        return false;
+    }
+    if (!found) {
         bool has_extra_words = find_account(call, first->text) != NULL;
         return fits_usage && !has_extra_words ? argument_fail_no_player(call, shortest)
                                               : call_fail_usage(call);
     }
     call->next_word += used;
-    return true;
+    return argument_choose_player(call, found);
 }

@@ -1,16 +1,21 @@
 // One command on its way from its words to its answer, and all that its function needs: the
 // arguments in order, the JSON to fill (json.h), and ways to fail or to finish later.
+//
+// A command may be run more than once: if its fetch is waiting when `run` returns, the answer is
+// thrown away and it starts again later. So it looks everything up before it changes anything, and
+// gives up unless call_has_all.
 #pragma once
 
 #include "server/host/console/command.h"
 #include "server/host/console/json.h"
 #include "server/host/host_state.h"
+#include "server/host/loading/fetch.h"
 
 typedef enum {
-    CALL_QUEUED, // until `after` is on disk
+    CALL_QUEUED, // until `after` is on disk, and its fetch is ready
     CALL_RUNNING,
     CALL_DEFERRED, // until a service answers
-    CALL_YIELDED,  // until the loop's next turn in which the caller is ready
+    CALL_YIELDED,  // until the loop's next turn in which the caller and the fetch are ready
     CALL_FINISHED  // and answered once `after` is on disk
 } CallState;
 
@@ -26,6 +31,7 @@ struct Call {
     // the command's `run` returns.
     uint32_t player_id;
     Account *account;
+    Fetch fetch;
     // What the audit log shows of its arguments: all, unless `run` replaces them.
     char audited[AUDIT_COMMAND_LENGTH_MAX + 1];
 
@@ -61,6 +67,9 @@ struct Call {
 bool call_fail(Call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 bool call_fail_as(Call *call, Failure failure, const char *format, ...) PRINTF_LIKE(3, 4);
 bool call_fail_usage(Call *call);
+
+// Whether all that it has looked up so far is there. If that has failed, this sets the error.
+bool call_has_all(Call *call);
 
 // A command that waits for a service defers itself, and is finished from the callback.
 void call_defer(Call *call);
@@ -117,9 +126,12 @@ bool argument_until(Call *call, int64_t *until_s);
 // long as enough are left for the usage.
 bool argument_player(Call *call);
 
-// These set the call's player, and return false, with no error, if there is none.
+// These set the call's player, and return false, with no error, if there is none, or none yet.
 bool argument_try_player(Call *call, const char *name);
-bool argument_choose_player(Call *call, Account *account);
+bool argument_choose_player(Call *call, const AccountRow *row);
 
 // The error names the nearest.
 bool argument_fail_no_player(Call *call, const char *name);
+
+// Up to `limit` accounts whose names come just before or from this one on; or NULL.
+const Select *call_fetch_neighbours(Call *call, const char *name, bool are_before, size_t limit);

@@ -8,7 +8,8 @@
 struct Blocks {
     Journal *journal;
     ARRAY(PlayerBlocks) lists;
-    Map indices; // by player, of those who have had a part in a block
+    ARRAY(size_t) unused; // among those
+    Map indices;          // by player, of those who have a part in a block
 };
 
 typedef struct {
@@ -18,7 +19,12 @@ typedef struct {
 
 static const Column COLUMNS[] = {COLUMN(BlockRow, player_id, COLUMN_INTEGER),
                                  COLUMN(BlockRow, blocked_id, COLUMN_INTEGER)};
-static const Table BLOCKS_TABLE = {"blocks", sizeof(BlockRow), COLUMNS, COUNT_OF(COLUMNS), 2};
+const Table BLOCKS_TABLE = {"blocks", sizeof(BlockRow), COLUMNS, COUNT_OF(COLUMNS), 2};
+
+// The same rows, for deleting them by who is blocked.
+static const Column REVERSED_COLUMNS[] = {COLUMN(BlockRow, blocked_id, COLUMN_INTEGER),
+                                          COLUMN(BlockRow, player_id, COLUMN_INTEGER)};
+static const Table REVERSED_TABLE = {"blocks", sizeof(BlockRow), REVERSED_COLUMNS, 2, 2};
 
 const PlayerBlocks *blocks_of(const Blocks *blocks, uint32_t player_id) {
     static const PlayerBlocks NONE = {0};
@@ -31,10 +37,25 @@ const PlayerBlocks *blocks_of(const Blocks *blocks, uint32_t player_id) {
 static PlayerBlocks *lists_to_change(Blocks *blocks, uint32_t player_id) {
     size_t index = blocks->lists.count;
     if (!map_get(&blocks->indices, &player_id, sizeof player_id, &index)) {
+        if (blocks->unused.count > 0) {
+            index = blocks->unused.items[--blocks->unused.count];
+        } else {
+            ARRAY_PUSH(&blocks->lists, (PlayerBlocks){0});
+        }
         map_put(&blocks->indices, &player_id, sizeof player_id, index);
-        ARRAY_PUSH(&blocks->lists, (PlayerBlocks){0});
     }
     return &blocks->lists.items[index];
+}
+
+static void drop_if_empty(Blocks *blocks, uint32_t player_id) {
+    PlayerBlocks *own = lists_to_change(blocks, player_id);
+    if (own->blocked.count + own->blocked_by.count == 0) {
+        free(own->blocked.items);
+        free(own->blocked_by.items);
+        *own = (PlayerBlocks){0};
+        ARRAY_PUSH(&blocks->unused, (size_t)(own - blocks->lists.items));
+        map_remove(&blocks->indices, &player_id, sizeof player_id);
+    }
 }
 
 static bool has_blocked(const Blocks *blocks, uint32_t player_id, uint32_t other_id) {
@@ -63,6 +84,8 @@ static void forget(Blocks *blocks, uint32_t player_id, uint32_t other_id) {
     ARRAY_DROP(&own->blocked, other_id);
     PlayerBlocks *theirs = lists_to_change(blocks, other_id);
     ARRAY_DROP(&theirs->blocked_by, player_id);
+    drop_if_empty(blocks, player_id);
+    drop_if_empty(blocks, other_id);
 }
 
 bool blocks_set(Blocks *blocks, uint32_t player_id, uint32_t other_id, bool is_blocked) {
@@ -94,10 +117,29 @@ static bool restore_row(void *blocks, const void *stored, Error *error) {
     return true;
 }
 
-Blocks *blocks_create(Journal *journal, RowSource stored) {
+void blocks_load(Blocks *blocks, RowSource rows) {
+    rows.read(rows.source, &BLOCKS_TABLE, restore_row, blocks);
+}
+
+void blocks_unload(Blocks *blocks, uint32_t player_id) {
+    while (blocks_of(blocks, player_id)->blocked.count > 0) {
+        forget(blocks, player_id, blocks_of(blocks, player_id)->blocked.items[0]);
+    }
+}
+
+void blocks_erase_player(Blocks *blocks, uint32_t player_id) {
+    blocks_unload(blocks, player_id);
+    while (blocks_of(blocks, player_id)->blocked_by.count > 0) {
+        forget(blocks, blocks_of(blocks, player_id)->blocked_by.items[0], player_id);
+    }
+    BlockRow row = {player_id, player_id};
+    journal_delete(blocks->journal, &BLOCKS_TABLE, &row, 1);
+    journal_delete(blocks->journal, &REVERSED_TABLE, &row, 1);
+}
+
+Blocks *blocks_create(Journal *journal) {
     Blocks *blocks = memory_alloc(1, sizeof *blocks);
     blocks->journal = journal;
-    stored.read(stored.source, &BLOCKS_TABLE, restore_row, blocks);
     return blocks;
 }
 
@@ -107,6 +149,7 @@ void blocks_destroy(Blocks *blocks) {
         free(blocks->lists.items[i].blocked_by.items);
     }
     free(blocks->lists.items);
+    free(blocks->unused.items);
     map_free(&blocks->indices);
     free(blocks);
 }

@@ -1,4 +1,5 @@
 // Who has blocked whom. Only the one who made a block can lift it, but it holds both ways.
+// Only the blocks that residents have made are here.
 #pragma once
 
 #include "base/memory.h"
@@ -15,10 +16,21 @@ typedef struct {
     ARRAY(uint32_t) blocked_by;
 } PlayerBlocks;
 
-Blocks *blocks_create(Journal *journal, RowSource stored);
+extern const Table BLOCKS_TABLE;
+
+Blocks *blocks_create(Journal *journal);
 void blocks_destroy(Blocks *blocks);
 
-// Never NULL. It lasts until the next block is made.
+// Takes in every block that `rows` has.
+void blocks_load(Blocks *blocks, RowSource rows);
+
+// Forgets those that the player has made.
+void blocks_unload(Blocks *blocks, uint32_t player_id);
+
+// Deletes every block by or of a resident, whoever made it.
+void blocks_erase_player(Blocks *blocks, uint32_t player_id);
+
+// Never NULL. It lasts until the next change.
 const PlayerBlocks *blocks_of(const Blocks *blocks, uint32_t player_id);
 
 // Whether either has blocked the other.

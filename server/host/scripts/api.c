@@ -65,11 +65,12 @@ static int gather_clock(lua_State *lua) {
 // --- Who there is. ---
 
 static int gather_player(lua_State *lua) {
-    const Accounts *accounts = run_of(lua)->host->accounts;
+    const ScriptRun *run = run_of(lua);
     sandbox_charge(lua, SCRIPT_STEPS_PER_CHANGE);
     if (lua_type(lua, 1) == LUA_TSTRING) {
-        const Account *account = accounts_by_name(accounts, lua_tostring(lua, 1));
-        run_push_player(lua, account ? (uint32_t)account->row.player_id : 0);
+        sandbox_charge(lua, residents_count(run->host->residents));
+        const AccountRow *row = fetch_row_by_name(run->fetch, lua_tostring(lua, 1));
+        run_push_player(lua, row ? (uint32_t)row->player_id : 0);
     } else {
         lua_Integer id = luaL_checkinteger(lua, 1);
         run_push_player(lua, id > 0 && id <= UINT32_MAX ? (uint32_t)id : 0);
@@ -88,14 +89,14 @@ static int gather_players(lua_State *lua) {
 }
 
 static int player_is_online(lua_State *lua) {
-    lua_pushboolean(lua, run_check_player(lua, 1)->online);
+    lua_pushboolean(lua, run_check_online_player(lua, 1) != NULL);
     return 1;
 }
 
 static int player_role(lua_State *lua) {
-    const Account *account =
-        accounts_by_id(run_of(lua)->host->accounts, run_check_player(lua, 1)->player_id);
-    lua_pushstring(lua, accounts_role_word(account ? (Role)account->row.role : ROLE_PLAYER));
+    const AccountRow *row = fetch_row_by_id(run_of(lua)->fetch, run_check_player_id(lua, 1));
+    run_require_fetched(lua);
+    lua_pushstring(lua, accounts_role_word(row ? (Role)row->role : ROLE_PLAYER));
     return 1;
 }
 
@@ -352,14 +353,14 @@ static int gather_drop(lua_State *lua) {
 // --- Words for players. ---
 
 static void apply_notify(Host *host, const ScriptAction *action) {
-    if (action->character->online) {
+    if (action->character && action->character->online) {
         players_send(host->players, action->character->slot,
                      &(Message){MESSAGE_NOTICE, .notice = {"game", action->text}});
     }
 }
 
 static int player_notify(lua_State *lua) {
-    Character *character = run_check_player(lua, 1);
+    Character *character = run_check_online_player(lua, 1);
     run_stage(lua, (ScriptAction){apply_notify, true, character,
                                   .text = check_sentence(lua, 2, SENTENCE_LENGTH_MAX)});
     return 0;

@@ -56,7 +56,9 @@ typedef struct {
 typedef struct {
     char name[ID_LENGTH_MAX + 1]; // of the players' stored value
     double sign;                  // that makes the best score the lowest key
-    Ranking ranking;
+    Ranking ranking;              // see leaderboards.h
+    double horizon;
+    bool is_wanted; // from the database, afresh
 } Leaderboard;
 
 typedef struct ScriptRun ScriptRun;

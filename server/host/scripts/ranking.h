@@ -6,7 +6,7 @@
 typedef struct {
     double key;
     uint32_t player_id;
-    char *name; // tells a player's entries apart; NULL where each has only one
+    char *name; // of a timer, or of an absent player; or NULL
 } RankEntry;
 
 // By key, then player, then name. A zeroed one is empty.

@@ -104,21 +104,47 @@ void run_push_player_type(lua_State *lua) {
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, PLAYER_TYPE);
 }
 
-// One who is online is always the same table, so that it works as a key.
+void run_require_fetched(lua_State *lua) {
+    Fetch *fetch = run_of(lua)->fetch;
+    FetchStatus status = fetch->status;
+    bool is_too_much = MAX_OF(fetch->reads.count, fetch->pinned.count) > SCRIPT_ABSENT_MAX;
+    if (status == FETCH_WAITING && !is_too_much) {
+        sandbox_interrupt(lua);
+    }
+    fetch->status = FETCH_OK; // the script may catch what follows, and go on
+    if (status == FETCH_WAITING) {
+        luaL_error(lua, "one run can reach at most %d players who are not online",
+                   SCRIPT_ABSENT_MAX);
+    } else if (status == FETCH_FAILED) {
+        const char *reason = fetch->elsewhere[0] ? "elsewhere" : "storage";
+        run_of(lua)->has_met_failure |= !fetch->elsewhere[0];
+        fetch->elsewhere[0] = '\0';
+        sandbox_refuse(lua, reason, fetch->failure.message);
+    }
+}
+
 void run_push_player(lua_State *lua, uint32_t player_id) {
     const ScriptRun *run = run_of(lua);
-    const Character *character = roster_find(&run->game->roster, player_id);
-    sandbox_charge(lua, SANDBOX_BYTES_PER_STEP);
-    if (!character) {
+    const AccountRow *row = fetch_row_by_id(run->fetch, player_id);
+    run_require_fetched(lua);
+    if (row && (roster_find(&run->game->roster, player_id) ||
+                !accounts_by_id(run->host->accounts, player_id))) {
+        run_push_named_player(lua, player_id, row->name);
+    } else {
         lua_pushnil(lua);
-        return;
     }
+}
+
+// One who is online is always the same table, so that it works as a key.
+void run_push_named_player(lua_State *lua, uint32_t player_id, const char *name) {
+    const Character *character = roster_find(&run_of(lua)->game->roster, player_id);
+    sandbox_charge(lua, SANDBOX_BYTES_PER_STEP);
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, ONLINE_PLAYERS);
     if (lua_rawgeti(lua, -1, player_id) == LUA_TNIL) {
         lua_pop(lua, 1);
         lua_createtable(lua, 0, 2);
         luaL_setmetatable(lua, PLAYER_TYPE);
-        if (character->online) {
+        if (character && character->online) {
             lua_pushvalue(lua, -1);
             lua_rawseti(lua, -3, player_id);
         }
@@ -126,7 +152,7 @@ void run_push_player(lua_State *lua, uint32_t player_id) {
     lua_remove(lua, -2);
     lua_pushinteger(lua, player_id);
     lua_setfield(lua, -2, "id");
-    lua_pushstring(lua, accounts_name(run->host->accounts, player_id));
+    lua_pushstring(lua, name);
     lua_setfield(lua, -2, "name");
 }
 
@@ -143,8 +169,7 @@ void run_forget_player(ScriptRun *run, uint32_t player_id) {
                 forget_player, &player_id, &outcome);
 }
 
-Character *run_check_player(lua_State *lua, int index) {
-    const ScriptRun *run = run_of(lua);
+uint32_t run_check_player_id(lua_State *lua, int index) {
     int top = lua_gettop(lua);
     bool is_player = lua_istable(lua, index) && lua_getmetatable(lua, index) &&
                      luaL_getmetatable(lua, PLAYER_TYPE) && lua_rawequal(lua, -1, -2) &&
@@ -154,9 +179,25 @@ Character *run_check_player(lua_State *lua, int index) {
         luaL_typeerror(lua, index,
                        index == 1 ? "player (write player:f(), with a colon)" : "player");
     }
-    Character *character = roster_find(&run->game->roster, (uint32_t)lua_tointeger(lua, -1));
-    luaL_argcheck(lua, character, index, "that player has been erased");
+    uint32_t player_id = (uint32_t)lua_tointeger(lua, -1);
     lua_settop(lua, top);
+    return player_id;
+}
+
+Character *run_check_online_player(lua_State *lua, int index) {
+    Character *character = roster_find(&run_of(lua)->game->roster, run_check_player_id(lua, index));
+    return character && character->online ? character : NULL;
+}
+
+Character *run_check_player(lua_State *lua, int index) {
+    const ScriptRun *run = run_of(lua);
+    uint32_t player_id = run_check_player_id(lua, index);
+    Character *character = roster_find(&run->game->roster, player_id);
+    if (!character || !character->online) {
+        fetch_player(run->fetch, fetch_row_by_id(run->fetch, player_id));
+        run_require_fetched(lua);
+    }
+    luaL_argcheck(lua, character, index, "that player has been erased");
     return character;
 }
 
@@ -282,6 +323,11 @@ bool run_handler(ScriptRun *run, const RunDef *def, Outcome *outcome) {
                             (size_t)settings->script_memory_max_kib << 10, run->clock,
                             settings->script_steps_max * US_PER_MS / SCRIPT_STEPS_PER_MS};
     run->is_read_only = def->is_read_only;
+    run->handler = def->handler;
+    run->fetch = def->fetch;
+    run->slow_reads = 0;
+    run->has_met_failure = false;
+    fetch_begin(def->fetch, run->host);
     transaction_begin(transaction, def->handler->name);
     run->program->run = run;
     sandbox_run(run->program->sandbox, budget, call_handler, (void *)def, outcome);
@@ -298,7 +344,9 @@ bool run_handler(ScriptRun *run, const RunDef *def, Outcome *outcome) {
         apply_actions(run, true);
     } else {
         transaction_abort(transaction);
-        report_failure(run, def, outcome);
+        if (def->fetch->status != FETCH_WAITING) {
+            report_failure(run, def, outcome);
+        }
     }
     drop_actions(run, 0, !outcome->ok);
     return outcome->ok;

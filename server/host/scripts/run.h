@@ -14,11 +14,15 @@
 //         return 0;
 //     }
 //
+// A run that reaches for a player who is not in memory is undone in the same way, and its caller
+// runs the handler again once the fetch is ready.
+//
 // Any call into Lua may raise an error, which is a longjmp. So hold no memory of your own over one.
 #pragma once
 
 #include "server/game/game_parts.h"
 #include "server/host/host_state.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/scripts/program.h"
 #include "server/host/scripts/script_limits.h"
 
@@ -51,7 +55,22 @@ struct ScriptRun {
     bool is_read_only;
     bool has_read_clock; // in any run so far
     ARRAY(ScriptAction) actions;
+    const Handler *handler; // that is running
+    Fetch *fetch;           // of that run
+    uint32_t slow_reads;    // likewise
+    bool has_met_failure;   // of the database, in that run
+
+    // Of timer_index.c.
     Ranking timers; // the soonest is last
+    uint64_t player_clock_ms;
+    Fetch timer_scan;
+    uint64_t timer_scan_us;
+
+    // Of leaderboards.c.
+    Fetch board_fetch;
+    bool are_boards_loading;
+    uint64_t board_refresh_us;
+
     Rate log_rate;
     uint64_t lines_not_logged;
     uint64_t count, failures, steps; // of all runs so far
@@ -66,9 +85,11 @@ typedef struct {
     void (*take_results)(lua_State *lua, void *context);  // they are at 1 and 2
     void *context;
     bool has_listener; // to whom the caller passes a refusal, so it is not logged
+    Fetch *fetch;      // the caller clears it, unless it is left waiting
 } RunDef;
 
-// Runs the handler, and then commits, or undoes and logs. Returns `outcome->ok`.
+// Runs the handler, and then commits, or undoes and logs. Returns `outcome->ok`, which is false too
+// if it has to wait.
 bool run_handler(ScriptRun *run, const RunDef *def, Outcome *outcome);
 
 // To the server's log, within a rate.
@@ -95,9 +116,17 @@ void run_require(lua_State *lua, Savepoint before);
 // An Attempt, for pcall.
 bool run_attempt(lua_State *lua, int argument_count);
 
-// Pushes nil for a player who has no character.
+// Call it after using the run's fetch. It returns only if that has all that was asked for.
+void run_require_fetched(lua_State *lua);
+
+// Pushes nil for a player who has no character. The second is for one who is known to have.
 void run_push_player(lua_State *lua, uint32_t player_id);
+void run_push_named_player(lua_State *lua, uint32_t player_id, const char *name);
+
+// The first loads an absent player, and the others do not. The last gives NULL for one.
 Character *run_check_player(lua_State *lua, int index);
+uint32_t run_check_player_id(lua_State *lua, int index);
+Character *run_check_online_player(lua_State *lua, int index);
 
 // The catalog's number of the id at `index`.
 uint32_t run_check_number(lua_State *lua, int index, ContentTable table);

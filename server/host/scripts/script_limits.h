@@ -14,6 +14,14 @@ enum {
     SCRIPT_REGIONS_MAX = 256,
     SCRIPT_LEADERBOARDS_MAX = 64,
     SCRIPT_TOP_MAX = 100,
+    SCRIPT_ABSENT_MAX = 256, // players who are not online, and whom one run looks up or loads
+
+    SCRIPT_BOARD_ROWS = 256, // the best absent players of each leaderboard, which stay in memory
+    SCRIPT_TIMER_ROWS = 64,  // absent players' timers that are read at a time, for each handler
+    // Where worlds share a database: how often each looks for what the others have stored, and how
+    // long it leaves a timer to the world that may hold its player.
+    SCRIPT_REFRESH_S = 10,
+    SCRIPT_TIMER_GRACE_MS = 2000,
 
     SCRIPT_STEPS_PER_RUN = 250,    // for starting and committing it
     SCRIPT_STEPS_PER_CHANGE = 100, // or per message, for each receiver

@@ -40,8 +40,9 @@ static void read_message(lua_State *lua, int index, const char *const *options,
 
 static int player_send(lua_State *lua) {
     static const char *const OPTIONS[] = {"reliable", NULL};
-    ScriptAction action = {.character = run_check_player(lua, 1)};
+    ScriptAction action = {.character = run_check_online_player(lua, 1)};
     read_message(lua, 2, OPTIONS, &action);
+    action.apply = action.character ? action.apply : NULL;
     run_stage(lua, action);
     return 0;
 }

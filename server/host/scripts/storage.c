@@ -1,15 +1,12 @@
 #include "server/host/scripts/storage.h"
 
-#include "base/number.h"
 #include "base/text.h"
+#include "server/host/scripts/leaderboards.h"
+#include "server/host/scripts/timer_index.h"
 #include "server/lua/values.h"
 
-#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define TIMER_MARK '@'
 
 enum {
     TIMER_DATA_LENGTH_MAX = 1000
@@ -48,12 +45,6 @@ static const char *check_value_name(lua_State *lua) {
     return name;
 }
 
-// NaN for a value that is not there, or is no number.
-static double score_key(const Leaderboard *board, const char *text) {
-    double score;
-    return text && number_parse_real(text, -DBL_MAX, DBL_MAX, &score) ? board->sign * score : NAN;
-}
-
 static int get(lua_State *lua, const Character *owner) {
     const char *name = check_value_name(lua);
     values_push_parsed(lua, transaction_value(run_of(lua)->game->transaction, owner, name));
@@ -71,7 +62,7 @@ static int set(lua_State *lua, Character *owner) {
     if (board) {
         luaL_argexpected(lua, !text || lua_type(lua, 2) == LUA_TNUMBER, 2,
                          "a leaderboard's number");
-        old_key = score_key(board, transaction_value(run->game->transaction, owner, name));
+        old_key = leaderboard_key(board, transaction_value(run->game->transaction, owner, name));
     }
     stage_value(lua, owner, name, text);
     // The value may hold a reading of the clock, which must not lie ahead of it after a crash.
@@ -80,30 +71,32 @@ static int set(lua_State *lua, Character *owner) {
     }
     if (board) {
         run_rerank(lua, &board->ranking, (RankEntry){old_key, owner->player_id, NULL},
-                   score_key(board, text));
+                   leaderboard_key(board, text));
     }
     return 0;
 }
 
-static const Leaderboard *check_leaderboard(lua_State *lua) {
-    const Leaderboard *board = program_leaderboard(run_of(lua)->program, check_value_name(lua));
+static Leaderboard *check_leaderboard(lua_State *lua) {
+    Leaderboard *board = program_leaderboard(run_of(lua)->program, check_value_name(lua));
     luaL_argcheck(lua, board, 1, "no gather.leaderboard has that name");
     return board;
 }
 
 static int gather_top(lua_State *lua) {
     const ScriptRun *run = run_of(lua);
-    const Leaderboard *board = check_leaderboard(lua);
+    Leaderboard *board = check_leaderboard(lua);
     lua_Integer count = luaL_optinteger(lua, 2, 10);
     luaL_argcheck(lua, count >= 0 && count <= SCRIPT_TOP_MAX, 2, "it gives at most 100");
+    leaderboard_require_top(lua, board, (size_t)count);
     lua_newtable(lua);
     for (size_t i = 0; i < MIN_OF((size_t)count, board->ranking.count); i++) {
         RankEntry entry = board->ranking.items[i];
-        const Character *character = roster_find(&run->game->roster, entry.player_id);
         lua_createtable(lua, 0, 3);
-        run_push_player(lua, entry.player_id);
+        run_push_named_player(lua, entry.player_id,
+                              entry.name ? entry.name
+                                         : accounts_name(run->host->accounts, entry.player_id));
         lua_setfield(lua, -2, "player");
-        values_push_parsed(lua, transaction_value(run->game->transaction, character, board->name));
+        values_push(lua, sandbox_hold_json(lua, cJSON_CreateNumber(entry.key * board->sign)));
         lua_setfield(lua, -2, "score");
         lua_pushinteger(lua, (lua_Integer)ranking_count_below(&board->ranking, entry.key) + 1);
         lua_setfield(lua, -2, "rank");
@@ -114,36 +107,25 @@ static int gather_top(lua_State *lua) {
 
 static int player_rank(lua_State *lua) {
     const Character *character = take_player(lua);
-    const Leaderboard *board = check_leaderboard(lua);
-    double key =
-        score_key(board, transaction_value(run_of(lua)->game->transaction, character, board->name));
+    Leaderboard *board = check_leaderboard(lua);
+    double key = leaderboard_key(
+        board, transaction_value(run_of(lua)->game->transaction, character, board->name));
     if (isnan(key)) {
         lua_pushnil(lua);
     } else {
-        lua_pushinteger(lua, (lua_Integer)ranking_count_below(&board->ranking, key) + 1);
+        lua_pushinteger(lua, leaderboard_rank(lua, board, character->player_id, key));
     }
     return 1;
 }
 
 // --- Timers. Their `name` here is that of the value, with its mark. ---
 
-static const Handler *timer_handler(const Program *program, const char *name) {
-    char handler[VALUE_NAME_LENGTH_MAX + 1];
-    text_format(handler, sizeof handler, "%.*s", (int)strcspn(name + 1, ":"), name + 1);
-    return program_handler(program, HANDLER_TIMER, handler);
-}
-
-// Minus the time, so that the soonest is last, where it is cheap to remove.
-static double timer_key(const char *text) {
-    return text && text[0] == '[' ? -(double)(strtoull(text + 1, NULL, 10) % STORED_TIME_MAX) : NAN;
-}
-
 static const char *check_timer_name(lua_State *lua, int index) {
     luaL_argcheck(lua, !lua_isfunction(lua, index), index,
                   "a timer outlasts a restart, so it takes the name of a gather.timer");
     const char *name = program_check_name(lua, index, VALUE_NAME_LENGTH_MAX - 1);
     name = lua_pushfstring(lua, "%c%s", TIMER_MARK, name);
-    luaL_argcheck(lua, timer_handler(run_of(lua)->program, name), index,
+    luaL_argcheck(lua, timer_index_handler(run_of(lua)->program, name), index,
                   "no gather.timer has that name");
     return name;
 }
@@ -151,16 +133,18 @@ static const char *check_timer_name(lua_State *lua, int index) {
 // Returns whether there was one before.
 static bool stage_timer(lua_State *lua, Character *owner, const char *name, const char *text) {
     ScriptRun *run = run_of(lua);
-    double old_key = timer_key(transaction_value(run->game->transaction, owner, name));
+    double old_key =
+        timer_index_key(run, id_of(owner), transaction_value(run->game->transaction, owner, name));
     stage_value(lua, owner, name, text);
     run_rerank(lua, &run->timers, (RankEntry){old_key, id_of(owner), (char *)name},
-               timer_key(text));
+               timer_index_key(run, id_of(owner), text));
     return !isnan(old_key);
 }
 
 static int after(lua_State *lua, Character *owner) {
     uint64_t now_ms = (run_of(lua)->game->env.clock.age_us + US_PER_MS - 1) / US_PER_MS;
-    uint64_t due_ms = now_ms + program_check_delay_ms(lua, 1);
+    uint64_t due_ms =
+        timer_index_stored_ms(run_of(lua), id_of(owner), now_ms + program_check_delay_ms(lua, 1));
     lua_settop(lua, 3);
     const char *name = check_timer_name(lua, 2);
     const char *data = values_push_json(lua, 3, TIMER_DATA_LENGTH_MAX, "a timer's data");
@@ -172,15 +156,6 @@ static int after(lua_State *lua, Character *owner) {
 static int cancel(lua_State *lua, Character *owner) {
     lua_pushboolean(lua, stage_timer(lua, owner, check_timer_name(lua, 1), NULL));
     return 1;
-}
-
-uint64_t storage_next_timer_us(const ScriptRun *run) {
-    if (run->timers.count == 0) {
-        return NEVER_US;
-    }
-    const Environment *env = &run->game->env;
-    uint64_t due_age_us = (uint64_t)-run->timers.items[run->timers.count - 1].key * US_PER_MS;
-    return env->now_us + (MAX_OF(due_age_us, env->clock.age_us) - env->clock.age_us);
 }
 
 typedef struct {
@@ -205,56 +180,52 @@ static int push_timer(lua_State *lua, void *context) {
     return 1;
 }
 
-void storage_fire_timer(ScriptRun *run) {
+bool storage_fire_timer(ScriptRun *run, Fetch *fetch) {
     RankEntry entry = run->timers.items[run->timers.count - 1];
     Firing firing = {.owner = roster_find(&run->game->roster, entry.player_id)};
     text_copy(firing.name, sizeof firing.name, entry.name);
     entry.name = firing.name;
-    RunDef def = {timer_handler(run->program, firing.name), .push_arguments = push_timer,
-                  .context = &firing};
+    RunDef def = {timer_index_handler(run->program, firing.name), .push_arguments = push_timer,
+                  .context = &firing, .fetch = fetch};
+    fetch_begin(fetch, run->host);
+    fetch_player(fetch, fetch_row_by_id(fetch, entry.player_id));
     Outcome outcome;
-    if (!run_handler(run, &def, &outcome)) { // or it would fail again at once, for ever
-        ranking_move(&run->timers, entry, NAN);
-        transaction_begin(run->game->transaction, NULL);
-        transaction_set_value(run->game->transaction, firing.owner, firing.name, NULL);
-        transaction_commit(run->game->transaction);
+    if (run_handler(run, &def, &outcome)) {
+        return true;
     }
+    if (fetch->status == FETCH_WAITING || run->has_met_failure) {
+        return false;
+    }
+    ranking_move(&run->timers, entry, NAN); // or it would fail again at once, for ever
+    transaction_begin(run->game->transaction, NULL);
+    transaction_set_value(run->game->transaction, firing.owner, firing.name, NULL);
+    transaction_commit(run->game->transaction);
+    return true;
 }
 
 // --- The indices. ---
 
-// A timer that no script handles stays stored, and is due again once one does.
-static void index_values(ScriptRun *run, uint32_t player_id, const StoredValues *values) {
-    for (size_t i = 0; i < values->count; i++) {
-        StoredValue value = values->items[i];
-        Leaderboard *board = player_id ? program_leaderboard(run->program, value.name) : NULL;
-        if (value.name[0] == TIMER_MARK && timer_handler(run->program, value.name) &&
-            !isnan(timer_key(value.text))) {
-            ranking_append(&run->timers, (RankEntry){timer_key(value.text), player_id, value.name});
-        } else if (board && !isnan(score_key(board, value.text))) {
-            ranking_append(&board->ranking,
-                           (RankEntry){score_key(board, value.text), player_id, NULL});
-        }
-    }
+void storage_add_player(ScriptRun *run, uint32_t player_id) {
+    const Character *character = roster_find(&run->game->roster, player_id);
+    timer_index_add(run, player_id, &character->values);
+    leaderboards_add_resident(run, character);
+}
+
+void storage_remove_player(ScriptRun *run, uint32_t player_id, bool is_erased) {
+    timer_index_remove(run, player_id);
+    leaderboards_remove_resident(run, roster_find(&run->game->roster, player_id),
+                                 is_erased ? NULL : accounts_name(run->host->accounts, player_id));
 }
 
 void storage_index(ScriptRun *run) {
     const Roster *roster = &run->game->roster;
-    index_values(run, 0, &roster->world_values);
-    for (size_t i = 0; i < roster->characters.count; i++) {
-        const Character *character = roster->characters.items[i];
-        index_values(run, character->player_id, &character->values);
+    timer_index_start(run);
+    leaderboards_start(run);
+    if (run->program) {
+        timer_index_add(run, 0, &roster->world_values);
     }
-    ranking_sort(&run->timers);
-    for (size_t i = 0; i < run->program->leaderboards.count; i++) {
-        ranking_sort(&run->program->leaderboards.items[i].ranking);
-    }
-}
-
-void storage_forget_player(ScriptRun *run, uint32_t player_id) {
-    ranking_forget_player(&run->timers, player_id);
-    for (size_t i = 0; i < run->program->leaderboards.count; i++) {
-        ranking_forget_player(&run->program->leaderboards.items[i].ranking, player_id);
+    for (size_t i = 0; run->program && i < roster->characters.count; i++) {
+        storage_add_player(run, roster->characters.items[i]->player_id);
     }
 }
 

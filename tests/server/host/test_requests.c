@@ -14,7 +14,8 @@ START_TEST(a_request_without_a_row_is_refused) {
     // One in a gap of the table, and one past its end.
     static const MessageType TYPES[] = {MESSAGE_SYNCED, MESSAGE_SWING_LANDED};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        requests_handle(sim->host, online(sim, ann).slot, &(Message){.type = TYPES[i]});
+        requests_handle(sim->host, online(sim, ann).slot, &(Message){.type = TYPES[i]},
+                        REQUEST_FIRST_TRY);
         sim_command(sim, "/Status");
         ck_assert_str_eq(sim_await(ann, GATHER_EVENT_REFUSED)->reason, "unsupported");
     }
@@ -31,7 +32,7 @@ START_TEST(every_message_from_a_client_has_a_row) {
         MessageText text;
         if (message_read(&(Record){type, ZEROS, sizeof ZEROS}, FROM_CLIENT, &request, &text) ==
             MESSAGE_READ_OK) {
-            requests_handle(sim->host, online(sim, ann).slot, &request);
+            requests_handle(sim->host, online(sim, ann).slot, &request, REQUEST_FIRST_TRY);
             ck_assert_msg(strcmp(online(sim, ann).refused_reason, "unsupported") != 0,
                           "%s needs a row in server/host/requests.c", message_name(type));
         }

@@ -1,6 +1,7 @@
 #include "tests/soak/model/views.h"
 
 #include "server/game/admin.h"
+#include "server/game/game_parts.h"
 #include "server/host/host_state.h"
 
 #include <math.h>
@@ -257,12 +258,44 @@ static size_t compare_stacks(const Facts *facts, Line owner, const StackReport *
     return count;
 }
 
+typedef struct {
+    const MemoryStore *store;
+    uint32_t player_id;
+} PlayerRows;
+
+static void visit_player_rows(void *source, const Table *table, RowVisitor *visit, void *context) {
+    const PlayerRows *rows = source;
+    for (size_t i = 0; i < memory_store_count(rows->store, table->name); i++) {
+        if (memory_store_integer(rows->store, table->name, i, "player_id") == rows->player_id) {
+            visit(context, memory_store_row(rows->store, table->name, i), NULL);
+        }
+    }
+}
+
+// One who is not in memory is loaded for the moment, behind the scripts' backs.
+static bool inspect(const Sim *sim, uint32_t player_id, CharacterReport *report) {
+    Game *game = sim->host->game;
+    if (admin_inspect(game, player_id, report, NULL)) {
+        return true;
+    }
+    GameObserver observer = game->env.observer;
+    game->env.observer = (GameObserver){0};
+    RowSource rows = {visit_player_rows, .source = &(PlayerRows){sim->disk.store, player_id}};
+    Character *character = game_load_character(game, player_id, rows);
+    if (character) {
+        admin_inspect(game, player_id, report, NULL);
+        roster_unload(&game->roster, character);
+    }
+    game->env.observer = observer;
+    return character != NULL;
+}
+
 bool views_server_agrees(const Sim *sim, const Facts *facts, uint32_t last_id, Error *difference) {
     *difference = (Error){0};
     size_t held = admin_counters(sim->host->game).ground_items;
     for (uint32_t id = 1; id <= last_id; id++) {
         CharacterReport report;
-        if (admin_inspect(sim->host->game, id, &report, NULL)) {
+        if (inspect(sim, id, &report)) {
             held += compare_stacks(facts, facts_line("bag %u", id), report.bag.items,
                                    report.bag.count, difference) +
                     compare_stacks(facts, facts_line("equipment %u", id), report.equipment.items,

@@ -176,6 +176,7 @@ static bool open_world(Sqlite *database, FileSet migrations, WorldInfo *info, co
            configure(connection, error) &&
            (info->version == migrations.count ||
             upgrade(database, migrations, info->version, log, error)) &&
+           tables_index_names(connection, error) &&
            (info->has_key || create_key(connection, info, error)) && watch_files(database, error);
 }
 

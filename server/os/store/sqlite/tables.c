@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "server/game/tables.h"
 #include "server/host/access/password.h"
+#include "server/host/names.h"
 #include "server/os/store/bad_rows.h"
 #include "server/os/store/sql_text.h"
 
@@ -403,6 +404,39 @@ bool tables_hash_password(sqlite3 *connection, bool *was_plain, Error *error) {
         crypto_pwhash_STRPREFIX "v=19$");
     *was_plain = done && sqlite3_changes(connection) > 0;
     return done;
+}
+
+static bool index_name(sqlite3_stmt *select, sqlite3_stmt *update, Error *error) {
+    const char *name = (const char *)sqlite3_column_text(select, 1);
+    FoldedName folded = names_fold_to_store(name ? name : "");
+    NameLooks looks = names_looks(name ? name : "");
+    sqlite3_bind_int64(update, 1, sqlite3_column_int64(select, 0));
+    sqlite3_bind_text(update, 2, folded.text, -1, SQLITE_TRANSIENT);
+    for (int i = 0; i < NAME_SKELETON_COUNT; i++) {
+        sqlite3_bind_int64(update, 3 + i, looks.of[i]);
+    }
+    return sql_step(update, error);
+}
+
+bool tables_index_names(sqlite3 *connection, Error *error) {
+    if (sqlite3_table_column_metadata(connection, "main", "accounts", "look_written", NULL, NULL,
+                                      NULL, NULL, NULL) != SQLITE_OK) {
+        return true;
+    }
+    sqlite3_stmt *select = sql_prepare(
+        connection, error, "SELECT player_id, name FROM accounts WHERE look_written = 0");
+    sqlite3_stmt *update = sql_prepare(connection, error,
+                                       "UPDATE accounts SET folded_name = ?2, look_written = ?3, "
+                                       "look_small = ?4, look_capitals = ?5 WHERE player_id = ?1");
+    bool done = select && update && sql_run(connection, error, "BEGIN");
+    int status = SQLITE_DONE;
+    while (done && (status = sqlite3_step(select)) == SQLITE_ROW) {
+        done = index_name(select, update, error);
+    }
+    done = done && (status == SQLITE_DONE || sql_fail(connection, error));
+    sqlite3_finalize(select);
+    sqlite3_finalize(update);
+    return done && sql_run(connection, error, "COMMIT");
 }
 
 // --- The age of the logs' rows. ---

@@ -40,6 +40,10 @@ bool tables_rewrite(sqlite3 *connection, Error *error);
 // Up to schema 3, /Set stored the password as plain text. This puts its hash there, if it is plain.
 bool tables_hash_password(sqlite3 *connection, bool *was_plain, Error *error);
 
+// Fills in the columns that follow from a name, for the accounts that lack them, in a transaction
+// of its own. After a failure the connection must be closed.
+bool tables_index_names(sqlite3 *connection, Error *error);
+
 // Records how the dates of the logs' next rows stand to the uptime.
 bool tables_note_epoch(sqlite3 *connection, DatabaseTime now, Error *error);
 

@@ -209,7 +209,7 @@ START_TEST(values_have_limits_of_size_and_number) {
 
     ck_assert(admin_erase(trial->game, ANN + 1, NULL));
     trial_settle(trial);
-    ck_assert_uint_eq(memory_store_count(trial->store, "stored_values"), 1);
+    ck_assert_uint_eq(memory_store_count(trial->store, "world_values"), 1);
     trial_destroy(trial);
 }
 END_TEST

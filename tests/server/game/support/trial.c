@@ -74,6 +74,7 @@ static void start(Trial *trial, Content *content) {
                    .stored = memory_store_source(trial->store),
                    .callbacks = {trial, send_to, broadcast, moved, .has_room = has_room},
                    .now_us = trial->now_us});
+    game_load_character(trial->game, 0, memory_store_source(trial->store)); // which has them all
     trial_settle(trial);
 }
 
