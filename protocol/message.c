@@ -257,6 +257,7 @@ static void item_defined(FieldVisitor *visitor, Message *message) {
     field_varint(visitor, "value", &message->item_defined.value);
     field_bool(visitor, "tradeable", &message->item_defined.tradeable);
     field_text(visitor, "fields", &message->item_defined.fields, FIELDS_LENGTH_MAX);
+    field_bool(visitor, "gathered", &message->item_defined.gathered);
 }
 
 static void kind_defined(FieldVisitor *visitor, Message *message) {

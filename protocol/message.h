@@ -278,6 +278,7 @@ typedef struct {
     uint32_t value; // to a shop; 0 if none would buy it
     bool tradeable;
     const char *fields; // the maker's own, as a JSON object; or empty
+    bool gathered;
 } ItemDefinedMessage;
 
 // A kind of resource.

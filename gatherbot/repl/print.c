@@ -328,6 +328,7 @@ void print_item(const GatherClient *client, uint32_t number) {
         cJSON_AddNumberToObject(json, "stackMax", item->stack_max);
         add_id(json, "slot", client, GATHER_TABLE_SLOTS, item->slot);
         cJSON_AddBoolToObject(json, "tradeable", item->tradeable);
+        cJSON_AddBoolToObject(json, "gathered", item->gathered);
         cJSON_AddItemToObject(json, "fields", cJSON_Parse(item->fields));
     }
     lines_print_json(json);

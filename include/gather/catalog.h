@@ -67,6 +67,7 @@ typedef struct GatherItem {
     uint32_t value;     // to a shop, which pays a share of it; 0 if none would buy it
     const char *fields; // those that the maker added to it, as a JSON object
     bool tradeable;
+    bool gathered; // some kind of resource yields it
 } GatherItem;
 
 // A kind of resource.

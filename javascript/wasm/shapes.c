@@ -202,6 +202,7 @@ static const Member ITEM[] = {
     {"icon", MEMBER_TEXT, .offset = offsetof(GatherItem, icon)},
     {"value", MEMBER_U32, .offset = offsetof(GatherItem, value)},
     {"tradeable", MEMBER_BOOL, .offset = offsetof(GatherItem, tradeable)},
+    {"gathered", MEMBER_BOOL, .offset = offsetof(GatherItem, gathered)},
     {"fields", MEMBER_JSON, .offset = offsetof(GatherItem, fields)},
     {0},
 };

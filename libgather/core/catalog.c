@@ -124,6 +124,7 @@ static bool define_item(ClientCatalog *catalog, const ItemDefinedMessage *item) 
                       .icon = item->icon,
                       .fields = as_object(item->fields),
                       .tradeable = item->tradeable,
+                      .gathered = item->gathered,
                       .value = item->value};
     const char **const texts[] = {&row.id,    &row.name, &row.type,           &row.weapon_type,
                                   &row.model, &row.icon, &row.equipped_model, &row.tool_category,

@@ -1,6 +1,7 @@
 // One process runs every suite, so that they share one browser.
 
 import "./lod";
+import "./hud";
 import "./play";
 import "./bodies";
 import "./resources";

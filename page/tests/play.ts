@@ -13,8 +13,6 @@ describe("playing", () => {
       ["yew", [1, 0, -2]],
     ],
   });
-  const inspect = () =>
-    visit.venue.ask<{ position: number[]; equipment: object }>("/Inspect", "Ada");
 
   test("a click on a tree walks there, chops it, and fills the bag and the experience", async () => {
     await visit.pointAt([-2, 1, -3]);
@@ -30,7 +28,7 @@ describe("playing", () => {
       25 / 83,
     );
     await visit.page.keyboard.press("Escape");
-    const [x = 0, , z = 0] = (await inspect()).position;
+    const [x = 0, , z = 0] = (await visit.inspect()).position;
     assert.ok(Math.hypot(x + 2, z + 3) < 1.5);
   });
 
@@ -43,14 +41,17 @@ describe("playing", () => {
   test("keys walk", async () => {
     await visit.teleport([0, 0, 0]);
     await visit.page.keyboard.down("s");
-    await until("a walk towards the camera", async () => ((await inspect()).position[2] ?? 0) > 1);
+    await until(
+      "a walk towards the camera",
+      async () => ((await visit.inspect()).position[2] ?? 0) > 1,
+    );
     await visit.page.keyboard.up("s");
   });
 
   test("an item is equipped and taken off by a click", async () => {
     await visit.page.click("[data-section=bag] [data-item=bronze_sword]");
     await visit.page.locator("[data-section=equipment] [data-item=bronze_sword]").waitFor();
-    assert.deepEqual((await inspect()).equipment, { weapon: "bronze_sword" });
+    assert.deepEqual((await visit.inspect()).equipment, { weapon: "bronze_sword" });
     await visit.page.click("[data-section=equipment] [data-item=bronze_sword]");
     await visit.page.locator("[data-section=bag] [data-item=bronze_sword]").waitFor();
   });

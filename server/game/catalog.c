@@ -233,6 +233,7 @@ static bool define_item(const Catalog *catalog, uint32_t number, Message *messag
         fields->value = item->tradeable ? item->value : 0;
         fields->fields = item->fields;
         fields->tradeable = item->tradeable;
+        fields->gathered = item->gathered;
     }
     return true;
 }

@@ -159,6 +159,16 @@ const coins: Maker = (sculpt) =>
     .rod(GOLD, [0.07, 0.07, 0.1], {}, 8)
     .rod(GOLD, [0.07, 0.07, 0.04], { at: [0.05, 0, 0.13] }, 8);
 
+const bar: Maker = (sculpt, id) =>
+  sculpt.plate(
+    metal(id),
+    symmetric([
+      [0.14, 0],
+      [0.11, 0.08],
+    ]),
+    0.1,
+  );
+
 const sprig: Maker = (sculpt, id) =>
   sculpt.rod(LEAF, [0.01, 0.04, 0.2], {}, 3).lump(colourOf(id), 0.06, { at: [0, 0.22, 0] });
 
@@ -211,6 +221,8 @@ const MAKERS: Record<string, Maker> = {
   mint: sprig,
   sage: sprig,
   coin: coins,
+  _bar: bar,
+  ingot: bar,
   herb: sprig,
   weapon: blade(0.74),
 };

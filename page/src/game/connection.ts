@@ -80,9 +80,11 @@ export class Connection {
   }
 
   private async connect(): Promise<Client | GatherError> {
-    const { name, avatar, leftHanded, password } = this.profile.choices;
+    const { name, avatar, leftHanded, password, hasJoined } = this.profile.choices;
     const { invite, ticket } = this;
-    const options = { name, avatar, leftHanded, password, invite, ticket, storage: NO_PINS };
+    // A login that says nothing of looks keeps those that the server has, from whichever device.
+    const looks = hasJoined ? {} : { avatar, leftHanded };
+    const options = { name, ...looks, password, invite, ticket, storage: NO_PINS };
     try {
       return await connect(new URL("ws", location.href), { ...options, key: this.profile.key });
     } catch (error) {

@@ -224,7 +224,8 @@ export class Game {
   private arrive(): void {
     this.isCatalogStale = true;
     this.refresh();
-    this.profile.choose({ name: this.self?.name ?? "", hasJoined: true });
+    const { name, avatar, leftHanded } = this.self ?? this.profile.choices;
+    this.profile.choose({ name, avatar, leftHanded, hasJoined: true });
     this.applySwitches();
     // A restart may have brought other files.
     void this.listAssets();

@@ -7,16 +7,25 @@ const KEY_ITEM = "gather.key";
 const CHOICES_ITEM = "gather.profile";
 
 export interface Choices {
-  /** For a new account. Once joined, it is the account's own. */
+  /** These three are for a new account. Once joined, they follow the account's own. */
   name: string;
   avatar: string;
   leftHanded: boolean;
   password: string;
   /** Whether this key has played here, and so need not be asked again. */
   hasJoined: boolean;
+  /** The characters whose keys were replaced, so that bringing one in loses nobody. */
+  formers: { name: string; key: string }[];
 }
 
-const NEW: Choices = { name: "", avatar: "", leftHanded: false, password: "", hasJoined: false };
+const NEW: Choices = {
+  name: "",
+  avatar: "",
+  leftHanded: false,
+  password: "",
+  hasJoined: false,
+  formers: [],
+};
 
 /** A key as a key file has it, or undefined. */
 export function parseKey(text: string): string | undefined {
@@ -35,8 +44,10 @@ export class Profile {
   }
 
   replaceKey(key: string): void {
+    const { name, password, hasJoined, formers } = this.choices;
+    const all = hasJoined ? [...formers, { name, key: this.key }] : formers;
+    this.choose({ ...NEW, password, formers: all.filter((other) => other.key !== key) });
     this.key = this.write(KEY_ITEM, key);
-    this.choose({ name: "", hasJoined: false });
   }
 
   private readChoices(): Partial<Choices> {

@@ -49,7 +49,7 @@ export class Bank implements Source {
 
   private get gathered(): string[] {
     const ids = new Set(this.game.bag.flatMap(({ itemId }) => itemId ?? []));
-    return [...ids].filter((id) => this.game.catalog.items.get(id)?.type === "resource");
+    return [...ids].filter((id) => this.game.catalog.items.get(id)?.gathered);
   }
 
   /** "All" is as many as fit, where that is fewer than are stored. */

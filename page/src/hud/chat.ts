@@ -9,6 +9,7 @@ const LINES_MAX = 200;
 const WAITING_MAX = 10;
 const SIZE_MAX = 500;
 const FRESH_MS = 12_000;
+const HINT = "Click or tap to walk and gather. Drag to look.";
 
 export interface Line {
   id: number;
@@ -36,6 +37,7 @@ export class Chat {
       this.add("level", `reached ${titled(skill ?? "")} ${level}`, { id, name: game.nameOf(id) });
     });
     connection.on("synced", () => void this.sendWaiting());
+    connection.opened.listen(() => !game.profile.choices.hasJoined && this.add("server", HINT));
   }
 
   get problem(): string | undefined {

@@ -78,7 +78,7 @@ export class Hud {
       id: source.id,
       label,
       key,
-      pressed: this.panels.top === source,
+      pressed: this.panels.top === source && (this.keepsBag || !chat.isOpen),
       run: () => this.toggle(source),
     });
     return [
@@ -97,6 +97,16 @@ export class Hud {
       ...this.extraTools.flatMap((tool) => tool() ?? []),
       tab("Menu", "Escape", this.menu),
     ];
+  }
+
+  /** The switches that are not as usual. */
+  get states(): string[] {
+    const { session, trackingShown, drawn } = this.game;
+    return [
+      session?.useLegacyHandPose ? "Legacy hand poses" : "",
+      trackingShown ? "" : "Tracking hidden",
+      drawn ? "Weapon drawn" : "",
+    ].filter(Boolean);
   }
 
   /** Closes what is on top, or else opens the menu. */
@@ -124,13 +134,15 @@ export class Hud {
   /** One tab takes another's place. A bank, a shop or a trade stays open beneath it. */
   private toggle(source: Source): void {
     const { panels } = this;
+    // Without room for both, the chat covers the panels.
+    const wasCovered = this.chat.isOpen && !this.keepsBag;
+    this.chat.show(this.chat.isOpen && !wasCovered);
     if (panels.top === source) {
-      return panels.dismiss();
+      return wasCovered ? undefined : panels.dismiss();
     }
     const tabs = [this.making, this.skills, this.people, this.scripts, this.menu];
     panels.close(...tabs, ...(this.keepsBag ? [] : [this.bag]));
     this.people.hide();
-    this.chat.show(this.chat.isOpen && this.keepsBag);
     if (this.visited?.source === this.making) {
       this.leave();
     }

@@ -48,9 +48,7 @@ export class KeyKeeper {
     const pick = async () => this.set(true, (await this.files.pick())?.trim() ?? this.typed);
     return {
       id: "import",
-      text: hasJoined
-        ? `This replaces the key of ${name}. Save that first, or ${name} is lost.`
-        : "",
+      text: hasJoined ? `${name} stays in this browser, to come back to.` : "",
       fields: [
         {
           label: "Key",
@@ -63,7 +61,11 @@ export class KeyKeeper {
       ],
       actions: [
         { label: "Open a key file", run: pick },
-        { label: "Play with this key", tone: hasJoined ? "danger" : "main", run: submit },
+        { label: "Play with this key", tone: "main", run: submit },
+        ...this.game.profile.choices.formers.map((former) => ({
+          label: `Play as ${former.name}`,
+          run: () => this.use(former.key),
+        })),
       ],
     };
   }

@@ -113,6 +113,7 @@ export class Making implements Source {
       const craft = () => game.request("craft", { recipeId: recipe.id, count });
       return station && !this.station ? game.useFixture(station.id, craft) : craft();
     };
+    const needs = lacks.length > 0 ? `Needs ${lacks.join(", ")}` : undefined;
     const isReady = times > 0 && lacks.length === 0;
     const inputs = recipe.inputs.map(({ itemId, quantity }) =>
       counted(catalog.nameOf(itemId), quantity),
@@ -123,7 +124,7 @@ export class Making implements Source {
       item: catalog.items.get((recipe.outputs[0] ?? recipe.inputs[0])?.itemId ?? ""),
       title: recipe.name,
       detail: inputs.join(" + "),
-      warning: lacks.length > 0 ? `Needs ${lacks.join(", ")}` : undefined,
+      warning: needs ?? (times > 0 ? undefined : "Not enough in your bag"),
       actions: isReady
         ? [
             { label: "Make", run: make(1), tone: "main" },

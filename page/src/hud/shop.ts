@@ -61,7 +61,7 @@ export class Shop implements Source {
         )
         .slice(0, 2),
     }));
-    return { ...cell, badge: limited && stock === 0 ? "Sold out" : `¤${brief(price)}` };
+    return { ...cell, badge: limited && stock === 0 ? "Sold out" : brief(price) };
   }
 
   private selling({ id: itemId }: Item): Uses {

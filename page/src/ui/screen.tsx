@@ -117,6 +117,10 @@ export class Screen {
   private guard(event: MouseEvent): void {
     const button = (event.target as Element).closest("button");
     if (!button || event.detail === 0) {
+      // A cell that is selected by a key passes the focus to its actions, once they are drawn.
+      if (button?.matches(".cell")) {
+        setTimeout(() => this.root.querySelector<HTMLElement>(".card .button:enabled")?.focus());
+      }
       return;
     }
     button.blur();
@@ -166,7 +170,12 @@ export class Screen {
       tool.id === "chat" && !chat.isOpen ? () => this.focusChat() : tool.run;
     return (
       <>
-        <h1 id="place">{place}</h1>
+        <header id="place">
+          <h1>{place}</h1>
+          {hud.states.map((state) => (
+            <small key={state}>{state}</small>
+          ))}
+        </header>
         <ChatView hud={hud} />
         {top ? (
           <PanelView key={top.id} id="panel" panel={top.panel()} panels={panels} />

@@ -14,6 +14,9 @@ const ITEMS = [
   { id: "bronze_sword", name: "Bronze sword", type: "weapon", equipSlot: "weapon" },
   { id: "wooden_shield", name: "Wooden shield", type: "armor", equipSlot: "shield" },
   { id: "logs", name: "Logs" },
+  { id: "plank", name: "Plank", value: 10 },
+  { id: "carving", name: "Carving" },
+  { id: "coins", name: "Coins", stackable: true },
 ];
 
 function kind(id: string, type: string, more: object = {}): object {
@@ -45,6 +48,24 @@ export function writeWorld(folder: string, placed: [string, Place][] = []): void
   const files = {
     "items/all.json": ITEMS,
     "gathering/all.json": KINDS,
+    "recipes/all.json": [
+      { output: "plank", inputs: [{ item: "logs", amount: 1 }], station: "bench", ticks: 1 },
+      {
+        output: "carving",
+        inputs: [{ item: "plank", amount: 1 }],
+        skill: "woodcutting",
+        level: 40,
+      },
+    ],
+    "stations.json": [{ type: "bench", name: "Bench" }],
+    "stores.json": [
+      {
+        id: "yard",
+        name: "Yard",
+        buybackRate: 0.5,
+        items: [{ itemId: "logs", price: 7, stockQuantity: 4 }],
+      },
+    ],
     "starter-kit.json": ITEMS.slice(0, 3).map(({ id }) => ({ itemId: id })),
     "spaces.json": [
       { id: "world", name: "Outdoors", bounds: bounds(900_000), spawn: at([0, 0, 0]) },
@@ -54,7 +75,11 @@ export function writeWorld(folder: string, placed: [string, Place][] = []): void
       areas: {
         green: {
           resources: placed.map(([resourceId, place]) => ({ resourceId, position: at(place) })),
-          stations: [{ type: "bank", position: at([-3, 0, 0]) }],
+          stations: [
+            { type: "bank", position: at([-3, 0, 0]) },
+            { type: "bench", position: at([-3, 0, 5]) },
+            { storeId: "yard", position: at([-5, 0, 6]) },
+          ],
           doors: [{ position: at([0, 0, -20]), to: { space: "hut" } }],
         },
       },

@@ -126,9 +126,11 @@ export class Venue {
   }
 
   async join(name: string, ...words: string[]): Promise<Bot> {
-    const key = join(this.folder, `${this.programs.length}.key`);
+    const key = words.includes("--key")
+      ? []
+      : ["--key", join(this.folder, `${name.replaceAll("/", "")}.key`)];
     const bot = new Bot(
-      this.start("gatherbot", "repl", ...this.joining(), "--name", name, "--key", key, ...words),
+      this.start("gatherbot", "repl", ...this.joining(), "--name", name, ...key, ...words),
     );
     bot.id = (await bot.expect("welcome")).playerId as number;
     await bot.expect("synced");

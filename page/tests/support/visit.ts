@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import type { Place } from "../../src/game/surroundings";
 import { launch, newPage, waitUntilPlaying } from "./browser";
 import { writeWorld } from "./fixtures";
@@ -88,6 +88,43 @@ export class Visit {
 
   async reads(selector: string, text: string | RegExp): Promise<void> {
     await this.page.locator(selector).filter({ hasText: text }).first().waitFor();
+  }
+
+  cell(section: string, itemId: string): Locator {
+    return this.page.locator(`[data-section=${section}] [data-item=${itemId}]`).first();
+  }
+
+  inspect(): Promise<{ position: number[]; equipment: object }> {
+    return this.venue.ask("/Inspect", "Ada");
+  }
+
+  async give(counts: Record<string, number>): Promise<void> {
+    for (const [itemId, count] of Object.entries(counts)) {
+      await this.venue.ask("/Give", "Ada", itemId, count);
+    }
+    await this.settle();
+  }
+
+  /** Lines of chat from the server. */
+  async announce(count: number): Promise<void> {
+    await Promise.all(Array.from({ length: count }, () => this.venue.ask("/Say", "Hear ye")));
+    await this.settle();
+  }
+
+  /** Waits until the page shows the answers to all that it has asked. */
+  async settle(): Promise<void> {
+    await this.page.evaluate(async () => {
+      await app.game.request("tradeCancel");
+      await probe.frames(1);
+    });
+  }
+
+  async useFixture(type: "bank" | "store"): Promise<void> {
+    await this.page.evaluate((wanted) => {
+      const fixture = app.game.client?.world.fixtures.find((each) => each.type === wanted);
+      app.game.useFixture(fixture?.id ?? 0);
+    }, type);
+    await this.page.locator(`[data-panel=${type === "store" ? "shop" : type}]`).waitFor();
   }
 
   async spawn(kind: string, place: Place): Promise<number> {

@@ -69,6 +69,7 @@ typedef struct {
     uint32_t slot;      // or CONTENT_NONE
     bool two_handed;    // it is in the weapon slot, and needs the shield slot empty
     bool tradeable;     // it may pass from one player to another
+    bool gathered;      // some kind of resource yields it
     ContentRequirement requirements[CONTENT_REQUIREMENTS_MAX]; // to equip it
     uint32_t requirement_count;
     uint32_t value; // of which a store pays a share

@@ -240,6 +240,9 @@ static void add(Loader *loader, const ContentKind *kind) {
     if (!map_get_text(&loader->kinds_by_yield, first, NULL)) {
         map_put_text(&loader->kinds_by_yield, first, content->kinds.count);
     }
+    for (uint32_t i = 0; i < kind->yield_count; i++) {
+        content->items.items[kind->yields[i].item].gathered = true;
+    }
     content_append(content, CONTENT_KINDS, kind);
 }
 
