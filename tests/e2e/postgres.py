@@ -40,14 +40,18 @@ class Database:
 class Cluster:
     """It listens on a socket in a folder of its own, and on no port."""
 
-    def __init__(self, *settings):
+    def __init__(self, *settings, standby_of=None):
         # Not in TMPDIR, whose path may be too long for a socket, or closed to PostgreSQL's user.
         self._scratch = tempfile.TemporaryDirectory(prefix="gatherd-postgres-", dir="/tmp")
         self.folder = Path(self._scratch.name)
         self.socket = self.folder / ".s.PGSQL.5432"
         self.settings = settings
         self._numbers = itertools.count(1)
-        self._admin = Database(self, "postgres")
+        self.admin = Database(self, "postgres")
+        if standby_of:
+            flags = "--write-recovery-conf", "--checkpoint=fast", "--no-sync"
+            copy = tool("pg_basebackup", "-d", standby_of.admin.string, "-D", self.folder / "data", *flags)
+            assert copy.returncode == 0, copy.stderr
         self.start()
 
     def log(self):
@@ -61,7 +65,7 @@ class Cluster:
 
     def _is_ready(self):
         assert self.process.poll() is None, f"PostgreSQL did not start:\n{self.log()}"
-        return self.socket.exists() and tool("pg_isready", "-d", self._admin.string).returncode == 0
+        return self.socket.exists() and tool("pg_isready", "-d", self.admin.string).returncode == 0
 
     def stop(self, how=signal.SIGINT):
         """SIGQUIT is a crash, which the next start has to recover from."""
@@ -74,7 +78,7 @@ class Cluster:
 
     def create_database(self, options=""):
         name = f"game{next(self._numbers)}"
-        self._admin.run(f"CREATE DATABASE {name} {options}")
+        self.admin.run(f"CREATE DATABASE {name} {options}")
         return Database(self, name)
 
 

@@ -10,8 +10,8 @@ import test_objects
 import test_scripts
 import test_tickets
 import test_trade
-from harness import ROOT, EndToEnd, run, wait_until
-from postgres import OnPostgres, tool
+from harness import PATIENCE_S, ROOT, EndToEnd, run, wait_until
+from postgres import Cluster, OnPostgres, tool
 from proxy import Proxy
 from watching import fetch
 
@@ -103,7 +103,7 @@ class Starting(Operator):
         other = self.cluster.create_database()
         self.assert_refused(self.gatherd(string=other.string), "no world called data")
         self.assertEqual(other.query("SELECT 1 FROM pg_tables WHERE schemaname = 'public'"), [])
-        self.assert_refused(self.gatherd("--set", "Storage:sDatabase="), "a world was here")
+        self.assert_refused(self.gatherd("--set", "Storage:sDatabase="), "set Storage:sDatabase")
         self.assert_refused(self.gatherd("--restore", "any.db"), "use pg_restore")
 
     def test_a_dump_restores_the_world_and_gives_no_id_again(self):
@@ -201,3 +201,40 @@ class Failures(Operator):
         server.ask("/Give", "Ann", "logs", 3)
         self.assertEqual((proxy.answers_lost, self.given()), (1, [(3,)]))
         self.assertIn("is there already", self.cluster.log())
+
+
+class Failover(EndToEnd):
+    def setUp(self):
+        super().setUp()
+        self.primary = Cluster("fsync=off")  # no machine crashes here
+        self.addCleanup(self.primary.remove)
+        self.standby = Cluster("fsync=off", standby_of=self.primary)
+        self.addCleanup(self.standby.remove)
+        self.primary.admin.run("ALTER SYSTEM SET synchronous_standby_names = '*'")
+        self.primary.admin.run("SELECT pg_reload_conf()")
+        hosts = f"{self.standby.folder},{self.primary.folder}"
+        self.server = self.start_server(f"Storage:sDatabase=host={hosts} user=gatherd dbname=postgres")
+        self.ann = self.join(self.server, "Ann")
+        self.server.ask("/Give", "Ann", "logs", 3)
+
+    def fail_over(self):
+        self.standby.admin.run("SELECT pg_promote()")
+        self.ann.send("dropItem", itemId="logs", quantity=1)
+
+    def test_with_a_synchronous_standby_players_play_on(self):
+        self.primary.stop(signal.SIGQUIT)
+        self.fail_over()
+        wait_until(lambda: self.server.ctl("/Give", "Ann", "logs", 4).returncode == 0, "a commit")
+        given = "SELECT quantity FROM item_changes WHERE cause = 'give' ORDER BY id"
+        self.assertEqual(self.standby.admin.query(given), [(3,), (4,)])
+
+    def test_with_one_that_was_behind_the_world_stops_and_says_so(self):
+        self.standby.stop()
+        self.primary.admin.run("ALTER SYSTEM RESET synchronous_standby_names")
+        self.primary.admin.run("SELECT pg_reload_conf()")
+        self.server.ask("/Give", "Ann", "logs", 4)
+        self.primary.stop(signal.SIGQUIT)
+        self.standby.start()
+        self.fail_over()
+        self.assertEqual(self.server.process.wait(PATIENCE_S), 1)
+        self.assertIn("the database has lost the last", self.server.log())

@@ -1,5 +1,6 @@
 #include "server/os/store/postgres/database.h"
 
+#include "platform/clock.h"
 #include "server/os/store/engine.h"
 #include "server/os/store/postgres/committer.h"
 #include "server/os/store/postgres/lease.h"
@@ -16,6 +17,7 @@
 
 enum {
     SLOW_PATIENCE_S = 120,
+    READER_REST_MS = 500,
     // The connection of a process that was just killed takes a moment to end.
     NAME_TRIES = 10,
     NAME_RETRY_MS = 100
@@ -26,6 +28,8 @@ enum {
 typedef struct {
     uv_mutex_t mutex;
     Session session;
+    uint64_t borrowed_us;
+    uint64_t rests_until_us;
 } Reader;
 
 typedef struct {
@@ -38,16 +42,28 @@ typedef struct {
 
 // --- Reading. ---
 
-static Session *borrow_reader(const Database *database) {
+// Returns it open, or NULL. Call return_reader either way.
+static Session *borrow_reader(const Database *database, Error *error) {
     Reader *reader = ((const Postgres *)database)->reader;
     uv_mutex_lock(&reader->mutex);
-    return &reader->session;
+    reader->borrowed_us = clock_monotonic_us();
+    if (reader->borrowed_us < reader->rests_until_us) {
+        error_set(error, "PostgreSQL is not answering");
+        return NULL;
+    }
+    return session_open(&reader->session, error) ? &reader->session : NULL;
 }
 
-// Returns `outcome`.
-static bool return_reader(const Database *database, bool outcome) {
-    uv_mutex_unlock(&((const Postgres *)database)->reader->mutex);
-    return outcome;
+// After a failure that took long, the reads that have queued behind it fail at once. Or else each
+// would wait as long, and a stop for all of them.
+static bool return_reader(const Database *database, bool succeeded) {
+    Reader *reader = ((const Postgres *)database)->reader;
+    uint64_t now_us = clock_monotonic_us();
+    if (!succeeded && now_us - reader->borrowed_us >= SESSION_PATIENCE_S * US_PER_S / 2) {
+        reader->rests_until_us = now_us + READER_REST_MS * US_PER_MS;
+    }
+    uv_mutex_unlock(&reader->mutex);
+    return succeeded;
 }
 
 static bool read_table(Database *database, const Table *table, RowVisitor *visit, void *context,
@@ -69,31 +85,28 @@ static bool run_query(const Database *database, Query *query, Error *error) {
         session_close(&own);
         return done;
     }
-    Session *session = borrow_reader(database);
-    return return_reader(database,
-                         session_open(session, error) && rows_query(session, query, error));
+    Session *session = borrow_reader(database, error);
+    return return_reader(database, session && rows_query(session, query, error));
 }
 
 static bool read_log(const Database *database, const LogQuery *query, LogPage *page, Error *error) {
-    Session *session = borrow_reader(database);
-    return return_reader(database, session_open(session, error) &&
-                                       rows_read_log(session, query, page, error));
+    Session *session = borrow_reader(database, error);
+    return return_reader(database, session && rows_read_log(session, query, page, error));
 }
 
 static bool read_feed(const Database *database, FeedQuery query, FeedPage *page, Error *error) {
-    Session *session = borrow_reader(database);
-    return return_reader(database, session_open(session, error) &&
-                                       rows_read_feed(session, query, page, error));
+    Session *session = borrow_reader(database, error);
+    return return_reader(database, session && rows_read_feed(session, query, page, error));
 }
 
 static bool take_ids(const Database *database, SharedIds kind, uint32_t count, int64_t *first,
                      Error *error) {
     static const char *const FUNCTIONS[] = {
         [SHARED_IDS_PLAYERS] = "take_player_ids", [SHARED_IDS_REPORTS] = "take_report_ids"};
-    Session *session = borrow_reader(database);
-    return return_reader(database, session_open(session, error) &&
-                                       session_integers(session, first, 1, error, "SELECT %s(%u)",
-                                                        FUNCTIONS[kind], count));
+    Session *session = borrow_reader(database, error);
+    return return_reader(database,
+                         session && session_integers(session, first, 1, error, "SELECT %s(%u)",
+                                                     FUNCTIONS[kind], count));
 }
 
 static bool take_message(const Database *database, WorldMessage *message) {

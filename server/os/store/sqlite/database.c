@@ -92,7 +92,10 @@ static bool create_world(const DataFolder *folder, FileSet migrations, const Log
                          Error *error) {
     char trace[PATH_MAX];
     if (data_folder_find_world(folder, trace)) {
-        return error_set(error, "it is missing, though %s shows that a world was here", trace);
+        return error_set(error,
+                         "it is missing, though %s shows that a world was here; if that one is in "
+                         "PostgreSQL, set Storage:sDatabase",
+                         trace);
     }
     log_event(log, LOG_LEVEL_INFO, (LogFields){.event = "start"}, "starting a new world in %s",
               folder->path);
