@@ -39,6 +39,15 @@ static bool is_tcp_bind_address(const char *text) {
     return is_bind_address(text) || (address_parse(text, &address) && address.port == 0);
 }
 
+static const char MAKER_KEY[] = "20 to 64 of A-Z, a-z, 0-9, - and _";
+
+// It is too long to be guessed, and goes into an address as it is.
+static bool is_maker_key(const char *text) {
+    size_t length =
+        strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
+    return text[length] == '\0' && (length == 0 || (length >= 20 && length <= 64));
+}
+
 static const char WORLD_NAME[] = "1 to 32 of a-z, 0-9, - and _";
 
 #define MEMBER(member) offsetof(Settings, member), sizeof((Settings *)0)->member
@@ -143,6 +152,9 @@ const Setting SETTINGS[] = {
     {"Web:sAssets", SETTING_TEXT, MEMBER(web_assets), "",
      .help = "A folder of avatars and models, which anyone may download from /assets/.",
      .needs_restart = true},
+    {"Web:sMakerKey", SETTING_TEXT, MEMBER(web_maker_key), "",
+     .help = "A secret with which the fitting room saves into sAssets. Empty lets nobody.",
+     .check = is_maker_key, .takes = MAKER_KEY, .needs_restart = true, .secret = true},
     {"Web:sCertificate", SETTING_TEXT, MEMBER(web_certificate), "",
      .help = "The PEM file with the TLS certificate and its chain. /Reload reads it again.",
      .needs_restart = true},

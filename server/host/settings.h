@@ -58,8 +58,9 @@ typedef struct {
 
     int32_t web_port; // SETTING_OFF, or 0 for a free one
     char web_bind_address[PATH_LENGTH_MAX + 1];
-    char web_assets[PATH_LENGTH_MAX + 1];      // empty to serve no files
-    char web_certificate[PATH_LENGTH_MAX + 1]; // empty for plain HTTP
+    char web_assets[PATH_LENGTH_MAX + 1];        // empty to serve no files
+    char web_maker_key[PASSWORD_LENGTH_MAX + 1]; // empty if nobody may write there
+    char web_certificate[PATH_LENGTH_MAX + 1];   // empty for plain HTTP
     char web_key[PATH_LENGTH_MAX + 1];
     char web_proxies[PATH_LENGTH_MAX + 1];
     char web_origins[PATH_LENGTH_MAX + 1];

@@ -5,9 +5,9 @@
 
 #include <sys/stat.h>
 
-// It changes whenever the file does.
+// It changes whenever the file does: a stamp of its size and time, or a hash of its content.
 typedef struct {
-    char text[64];
+    char text[65];
 } AssetVersion;
 
 // The body of a response: `bytes`, or else an open file.

@@ -7,6 +7,7 @@
 #include "server/os/web/web_limits.h"
 
 #include <inttypes.h>
+#include <sodium/utils.h>
 #include <unistd.h>
 
 #define REVALIDATE "no-cache"
@@ -119,11 +120,16 @@ static bool start_download(const WebRequest *request, Buffer *response, Asset *a
     return lws_callback_on_writable(request->connection) >= 0;
 }
 
-static bool send_asset(const WebRequest *request, Asset *asset, Download *download) {
-    const char *version = asset->version.text;
+// An address that holds the file's hash names one content for ever.
+static bool send_asset(const WebRequest *request, Asset *asset, const AssetHash *hash,
+                       Download *download) {
+    const char *version = hash ? hash->hash.text : asset->version.text;
+    bool is_immutable =
+        hash && strcmp(header_of(request, WSI_TOKEN_HTTP_URI_ARGS).text, version) == 0;
     bool is_cached =
         version[0] && strstr(header_of(request, WSI_TOKEN_HTTP_IF_NONE_MATCH).text, version);
-    Buffer response = start_response(is_cached ? "304 Not Modified" : "200 OK", REVALIDATE);
+    Buffer response = start_response(is_cached ? "304 Not Modified" : "200 OK",
+                                     is_immutable ? KEEP_FOR_GOOD : REVALIDATE);
     if (version[0]) {
         buffer_printf(&response, "ETag: \"%s\"\r\n", version);
     }
@@ -141,7 +147,64 @@ static bool send_page_file(const WebRequest *request, PageFile *file, Download *
     return start_download(request, &response, &file->asset, false, download);
 }
 
-bool request_answer(const WebRequest *request, const char *path, Download *download) {
+// --- A maker's fitted items. ---
+
+static bool is_maker(const WebRequest *request) {
+    const char *key = request->settings->web_maker_key;
+    Header wanted = {0};
+    Header given = {0};
+    text_format(wanted.text, sizeof wanted.text, "Bearer %s", key);
+    lws_hdr_copy(request->connection, given.text, sizeof given.text, WSI_TOKEN_HTTP_AUTHORIZATION);
+    return key[0] && sodium_memcmp(wanted.text, given.text, sizeof wanted.text) == 0;
+}
+
+static bool start_upload(const WebRequest *request, const char *path, Upload *upload) {
+    if (!is_maker(request)) {
+        return refuse(request, "403 Forbidden", "That is not this server's Web:sMakerKey.\n");
+    }
+    if (!request->settings->web_assets[0]) {
+        return refuse(request, "409 Conflict", "This server has no Web:sAssets to save it in.\n");
+    }
+    Error error;
+    if (!upload_start(upload, path, header_of(request, WSI_TOKEN_HTTP_CONTENT_LENGTH).text,
+                      &error)) {
+        return refuse(request, "400 Bad Request", error.message);
+    }
+    uint64_t allowed_s = DOWNLOAD_STALL_S + upload->size / DOWNLOAD_SLOWEST_BYTES_PER_S;
+    lws_set_timer_usecs(request->connection, (lws_usec_t)(allowed_s * US_PER_S));
+    return true;
+}
+
+bool request_take_body(const WebRequest *request, Upload *upload, const void *bytes, size_t size) {
+    if (upload->size == 0 || !upload_add(upload, bytes, size)) {
+        return false;
+    }
+    if (upload->body.size < upload->size) {
+        return true;
+    }
+    Error error;
+    if (!upload_check(upload, &error)) {
+        return refuse(request, "400 Bad Request", error.message);
+    }
+    if (!upload_save(upload, request->settings->web_assets, &error)) {
+        return refuse(request, "500 Internal Server Error", error.message);
+    }
+    request->listing->stale_us = 0;
+    Buffer response = start_response("204 No Content", REVALIDATE);
+    buffer_append_text(&response, "\r\n");
+    send_response(request, &response);
+    return false;
+}
+
+// --- Any request. ---
+
+bool request_answer(const WebRequest *request, const char *path, Download *download,
+                    Upload *upload) {
+    const char *asset_path =
+        strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) == 0 ? path + strlen(ASSETS_PATH) : NULL;
+    if (asset_path && has_header(request, WSI_TOKEN_PUT_URI)) {
+        return check_origin(request) && start_upload(request, asset_path, upload);
+    }
     if (!has_header(request, WSI_TOKEN_GET_URI) && !has_header(request, WSI_TOKEN_HEAD_URI)) {
         return refuse(request, "405 Method Not Allowed", "Use GET or HEAD.\n");
     }
@@ -160,11 +223,14 @@ bool request_answer(const WebRequest *request, const char *path, Download *downl
     }
     const char *folder = request->settings->web_assets;
     Asset asset;
-    bool is_found = strcmp(path, LISTING_PATH) == 0
-                        ? listing_open(request->listing, folder, &asset)
-                        : strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) == 0 &&
-                              assets_open(folder, path + strlen(ASSETS_PATH), &asset);
-    return is_found ? send_asset(request, &asset, download) : refuse_path(request);
+    if (strcmp(path, LISTING_PATH) == 0 && listing_open(request->listing, folder, &asset)) {
+        return send_asset(request, &asset, NULL, download);
+    }
+    if (!asset_path || !assets_open(folder, asset_path, &asset)) {
+        return refuse_path(request);
+    }
+    const AssetHash *hash = hashes_find(&request->listing->hashes, asset_path, asset.version);
+    return send_asset(request, &asset, hash, download);
 }
 
 // The library's own file server keeps the thread for as long as a reader keeps up. This writes one

@@ -1,10 +1,11 @@
-// What the web port answers to one HTTP request: a file, a refusal, or leave to become a WebSocket.
-// A connection carries one request. All of this runs on the web thread.
+// What the web port answers to one HTTP request: a file, a refusal, or leave to become a WebSocket
+// or to send a file. A connection carries one request. All of this runs on the web thread.
 #pragma once
 
 #include "protocol/address.h"
 #include "server/host/settings.h"
 #include "server/os/web/listing.h"
+#include "server/os/web/upload.h"
 
 #include <libwebsockets.h>
 
@@ -28,8 +29,10 @@ typedef struct {
 // Whether it may become a WebSocket, and for whom. If not, it has been told why.
 bool request_may_upgrade(const WebRequest *request, Address *player);
 
-// These return whether there is more to write. If not, close the connection.
-bool request_answer(const WebRequest *request, const char *path, Download *download);
+// These return whether there is more to write or to read. If not, close the connection.
+bool request_answer(const WebRequest *request, const char *path, Download *download,
+                    Upload *upload);
+bool request_take_body(const WebRequest *request, Upload *upload, const void *bytes, size_t size);
 bool download_continue(Download *download, struct lws *connection);
 
 void download_end(Download *download);

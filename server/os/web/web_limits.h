@@ -27,6 +27,8 @@ enum {
     // It is kept for so many times as long as it took to make, which bounds its share of the
     // thread.
     LISTING_REST_FACTOR = 50,
+    ASSET_READ_SIZE_MAX = 32 << 20, // hashed for one list, or taken from a maker in one file
+    UPLOAD_NAME_LENGTH_MAX = 200,
 
     // --- WebSockets. ---
     WEBSOCKET_INBOX_SIZE_MAX = 32 * 1024, // with so much waiting for the loop, reading pauses

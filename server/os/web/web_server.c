@@ -18,6 +18,7 @@ typedef struct WebClient {
     TAILQ_ENTRY(WebClient) entry;
     WebRequest request;
     Download download;
+    Upload upload;
     Address player;    // once it may become a WebSocket
     WebSocket *socket; // once it has
 } WebClient;
@@ -47,6 +48,7 @@ static void forget_client(WebServer *server, WebClient *client) {
     lws_set_opaque_user_data(client->request.connection, NULL);
     TAILQ_REMOVE(&server->clients, client, entry);
     download_end(&client->download);
+    upload_end(&client->upload);
     if (client->socket) {
         websocket_release(client->socket);
     }
@@ -126,11 +128,13 @@ static int choose_certificate(SSL *connection, void *context) {
 
 // Returns false to close the connection.
 static bool handle_http_event(WebServer *server, WebClient *client, enum lws_callback_reasons event,
-                              void *input) {
+                              void *input, size_t size) {
     switch (event) {
     case LWS_CALLBACK_HTTP:
-        return client->download.left == 0 &&
-               request_answer(&client->request, input, &client->download);
+        return client->download.left == 0 && client->upload.size == 0 &&
+               request_answer(&client->request, input, &client->download, &client->upload);
+    case LWS_CALLBACK_HTTP_BODY:
+        return request_take_body(&client->request, &client->upload, input, size);
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return download_continue(&client->download, client->request.connection);
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
@@ -143,7 +147,6 @@ static bool handle_http_event(WebServer *server, WebClient *client, enum lws_cal
         client->socket =
             websocket_open(server->sockets, client->request.connection, client->player);
         return true;
-    case LWS_CALLBACK_HTTP_BODY:
     case LWS_CALLBACK_TIMER:
         return false;
     default:
@@ -180,7 +183,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons event, voi
         return 0;
     }
     bool stays = client->socket ? websocket_handle(client->socket, event, input, size)
-                                : handle_http_event(server, client, event, input);
+                                : handle_http_event(server, client, event, input, size);
     return stays ? 0 : -1;
 }
 
