@@ -3,7 +3,7 @@
 C_FOLDERS := $(filter-out build/,$(wildcard */))
 C_FILES = $(shell find $(C_FOLDERS) -name node_modules -prune -o -name '*.[ch]' -print)
 SHELL_FILES = $(shell grep -rlIE '^#! ?/(usr/)?bin/(env )?(ba)?sh' .ci scripts tests \
-	bench debian javascript/tests --exclude-dir=node_modules)
+	bench csharp debian javascript/tests --exclude-dir=node_modules)
 
 build/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
