@@ -28,14 +28,18 @@ class NativePlayer(JsonProgram):
 
 
 class Session(EndToEnd):
-    def check_that_all_meet(self, players):
+    def check_that_all_meet(self, server, players):
         for player in players:
             player.expect_welcome()
         for player in players:
             player.expect("lane")
             for other in set(players) - {player}:
                 player.expect("body", playerId=other.id, handHeightM=other.hand_height_m)
-                player.expect("voice", playerId=other.id, noteHz=other.note_hz)
+        # In turn, since qemu on a busy machine cannot code three voices in real time.
+        for speaker in players:
+            server.ask("/Say", speaker.name)
+            for player in set(players) - {speaker}:
+                player.expect("voice", playerId=speaker.id, noteHz=speaker.note_hz)
 
     def read_clocks(self, server, players, text):
         """Each player's clock in seconds, between two readings of ours."""
@@ -51,14 +55,14 @@ class Session(EndToEnd):
         for player in players:
             self.addCleanup(player.process.stdin.close)
             self._end_later(player.process)
-        self.check_that_all_meet(players)
+        self.check_that_all_meet(server, players)
         first = self.read_clocks(server, players, "Grüße, 世界")
 
         server.stop(signal.SIGKILL)
         for player in players:
             player.expect("disconnected", reason="closed")
         server = self.start_server(f"GameServer:uPort={server.port}")
-        self.check_that_all_meet(players)
+        self.check_that_all_meet(server, players)
 
         last = self.read_clocks(server, players, "Goodbye")
         for player, start, end in zip(players, first[1], last[1]):

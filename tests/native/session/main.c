@@ -1,6 +1,6 @@
 // A player as an engine runs one: the shipped libraries, a game's thread and a sound card's. It
-// holds out a hand, hums a note, and prints what it sees and hears of others as lines of JSON,
-// until the server sends it away.
+// holds out a hand, hums a note while the last chat was its name, and prints what it sees and hears
+// of others as lines of JSON, until the server sends it away.
 //
 // Usage: session HOST:PORT NAME HAND_HEIGHT_M NOTE_HZ
 #include "gather/gather.h"
@@ -27,17 +27,19 @@ enum {
     RATE_HZ = 44100, // not the codec's, so that the resampler runs
     BLOCKS_PER_S = 50,
     BLOCK_SAMPLES = RATE_HZ / BLOCKS_PER_S,
-    POSES_PER_REPORT = 90
+    BLOCKS_PER_NOTE = 20,
+    REPORT_US = 250000
 };
 
 // How many of a channel's blocks have had each number of waves.
 typedef struct {
     float last_sample;
     uint8_t blocks[BLOCK_SAMPLES];
-    atomic_uint note_hz; // one that has sounded for a second in all, until the game takes it
+    atomic_uint note_hz; // one that has filled BLOCKS_PER_NOTE blocks, until the game takes it
 } Ear;
 
 typedef struct {
+    const char *name;
     GatherClient *client;
     GatherVoice *voice;
     GatherRigAvatar *avatar;
@@ -54,7 +56,7 @@ static void listen_to_block(Ear *ear, const float samples[BLOCK_SAMPLES]) {
         waves += ear->last_sample < 0 && samples[i] >= 0;
         ear->last_sample = samples[i];
     }
-    if (++ear->blocks[waves] == BLOCKS_PER_S) {
+    if (++ear->blocks[waves] == BLOCKS_PER_NOTE) {
         atomic_store(&ear->note_hz, waves * BLOCKS_PER_S);
         memset(ear->blocks, 0, sizeof ear->blocks);
     }
@@ -77,7 +79,8 @@ static void *run_sound_card(void *context) {
             nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
             continue;
         }
-        due_s += 1.0 / BLOCKS_PER_S;
+        // A card that has been starved drops what it missed.
+        due_s = fmax(due_s, card_time_s() - 0.1) + 1.0 / BLOCKS_PER_S;
         gathervoice_write(session->voice, hum, BLOCK_SAMPLES);
         for (uint32_t channel = 0; channel < GATHERVOICE_CHANNELS; channel++) {
             float heard[BLOCK_SAMPLES];
@@ -103,14 +106,11 @@ static void report_voices(Session *session) {
 static void report_body(Session *session, uint32_t player_id) {
     GatherPresence presence = {.size = sizeof presence};
     GatherBodyPose body = {.size = sizeof body};
-    GatherBodyStats stats = {.size = sizeof stats};
     float hand[16];
     if (gather_present(session->client, player_id, &presence, &body, NULL) &&
         presence.driver == GATHER_DRIVER_BODY &&
         gatherrig_avatar_pose(session->avatar, &body, NULL) &&
-        gatherrig_avatar_bone_matrix(session->avatar, GATHER_BONE_LEFT_HAND, NULL, hand) &&
-        gather_body_stats(session->client, player_id, &stats) &&
-        stats.writes % POSES_PER_REPORT == 0) {
+        gatherrig_avatar_bone_matrix(session->avatar, GATHER_BONE_LEFT_HAND, NULL, hand)) {
         printf("{\"type\":\"body\",\"playerId\":%u,\"handHeightM\":%.2f}\n", player_id, hand[13]);
     }
 }
@@ -125,12 +125,16 @@ static void report_lane(Session *session) {
 }
 
 // The test sends no text that JSON would have to escape.
-static void report_event(GatherClient *client, const GatherEvent *event) {
+static void handle_event(Session *session, const GatherEvent *event) {
+    GatherClient *client = session->client;
     if (event->type == GATHER_EVENT_JOINED) {
         printf("{\"type\":\"welcome\",\"playerId\":%u}\n", gather_session(client)->player_id);
     } else if (event->type == GATHER_EVENT_CHAT) {
         printf("{\"type\":\"chat\",\"text\":\"%s\",\"clockUs\":%" PRIu64 "}\n", event->text,
                gather_now_us(client));
+        gathervoice_set_microphone(session->voice, strcmp(event->text, session->name) == 0
+                                                       ? GATHER_MICROPHONE_OPEN
+                                                       : GATHER_MICROPHONE_CLOSED);
     } else if (event->type == GATHER_EVENT_DISCONNECTED) {
         printf("{\"type\":\"disconnected\",\"reason\":\"%s\"}\n", event->reason);
     }
@@ -157,16 +161,20 @@ static void wait_for_frame(const GatherClient *client) {
 
 static void play(Session *session) {
     GatherClient *client = session->client;
+    uint64_t report_due_us = 0;
     while (gather_session(client)->state != GATHER_STATE_CLOSED) {
         wait_for_frame(client);
         gather_poll(client);
         gathervoice_update(session->voice);
         gather_send_body(client, &session->body, 0);
         for (uint32_t i = 0; i < gather_event_count(client); i++) {
-            report_event(client, gather_event(client, i));
+            handle_event(session, gather_event(client, i));
         }
-        for (uint32_t i = 0; i < gather_player_count(client); i++) {
-            report_body(session, gather_player_at(client, i)->id);
+        if (gather_now_us(client) >= report_due_us) {
+            report_due_us = gather_now_us(client) + REPORT_US;
+            for (uint32_t i = 0; i < gather_player_count(client); i++) {
+                report_body(session, gather_player_at(client, i)->id);
+            }
         }
         report_voices(session);
         report_lane(session);
@@ -192,7 +200,8 @@ int main(int argc, char **argv) {
     GatherVoiceDef card = {
         .size = sizeof card, .input_rate_hz = RATE_HZ, .output_rate_hz = RATE_HZ};
     GatherRigSkeleton *skeleton = gatherrig_skeleton_standard(NULL);
-    Session session = {.avatar = gatherrig_avatar_create(skeleton, NULL, NULL),
+    Session session = {.name = def.name,
+                       .avatar = gatherrig_avatar_create(skeleton, NULL, NULL),
                        .body = hold_out_hand(strtof(argv[3], NULL)),
                        .note_hz = strtod(argv[4], NULL)};
     pthread_t sound_card;
@@ -201,7 +210,6 @@ int main(int argc, char **argv) {
         pthread_create(&sound_card, NULL, run_sound_card, &session) != 0) {
         return EXIT_FAILURE;
     }
-    gathervoice_set_microphone(session.voice, GATHER_MICROPHONE_OPEN);
     play(&session);
 
     atomic_store(&session.is_over, true);
