@@ -32,6 +32,8 @@ static const char HELP[] =
     "  --sample N         how many bots decode all that they receive; the rest count it\n"
     "  --warmup S         how long to run in place before measuring (1)\n"
     "  --groups           with gather: spread out in groups first, and work what is near\n"
+    "  --travel S         take a door to another world about every S seconds, and time that\n"
+    "  --reconnect        a bot that is dropped connects again, which is no error\n"
     "  --objects N        have N bots each keep one of the world's shared objects moving\n"
     "  --fingers          send fingers too\n"
     "  --no-poses         send no poses\n"

@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 enum {
     IPV4_SIZE = 4,
     IPV6_SUBNET_BITS = 64, // the least that a provider gives to one customer
@@ -47,3 +49,16 @@ AddressText address_text(Address address);
 
 // Reads whatever address_text writes. It looks up no name.
 bool address_parse(const char *text, Address *address);
+
+// Where the host stands in "HOST:PORT", or in a URL.
+typedef struct {
+    const char *start;
+    int length;
+} AddressHost;
+
+static inline AddressHost address_host_of(const char *text) {
+    const char *scheme_end = strstr(text, "://");
+    const char *start = scheme_end ? scheme_end + strlen("://") : text;
+    size_t brackets = *start == '[' ? strcspn(start, "]") : 0;
+    return (AddressHost){start, (int)(brackets + strcspn(start + brackets, ":/"))};
+}

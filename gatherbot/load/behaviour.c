@@ -3,6 +3,7 @@
 #include "gatherbot/load/carrying.h"
 #include "gatherbot/load/market.h"
 #include "gatherbot/load/scenarios.h"
+#include "gatherbot/load/travel.h"
 #include "libgather/core/pose_maths.h"
 #include "platform/clock.h"
 
@@ -40,6 +41,7 @@ void behaviour_take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     if (event->type == GATHER_EVENT_PLACED) {
         take_placement(swarm, bot, event);
     }
+    travel_take_event(swarm, bot, event);
     market_take_event(swarm, bot, event);
     if (scenario_gathers(swarm->options->scenario)) {
         worker_take_event(swarm, bot, event);
@@ -104,8 +106,9 @@ void behaviour_take_turn(Swarm *swarm, Bot *bot) {
         if (was_walking && !bot->walker.walking) {
             bot->beside_resource = is_beside_resource(bot);
         }
-        if (!bot->walker.walking && swarm->now_us >= bot->rest_until_us &&
-            !carrying_fetch(swarm, bot) && !market_decide(swarm, bot)) {
+        if (!bot->walker.walking && !travel_decide(swarm, bot) &&
+            swarm->now_us >= bot->rest_until_us && !carrying_fetch(swarm, bot) &&
+            !market_decide(swarm, bot)) {
             scenario_decide(swarm, bot);
         }
     }

@@ -62,6 +62,13 @@ static GatherPoseMode choose_pose_mode(const LoadOptions *options, const Bot *bo
     return options->bot_count > SMALL_SWARM_MAX ? GATHER_POSES_ESTIMATE : GATHER_POSES_COUNT;
 }
 
+static void start_joining(Swarm *swarm, Bot *bot) {
+    bot->state = BOT_JOINING;
+    bot->visit_due_us = swarm->now_us + SYNC_TIMEOUT_US;
+    bot->sequence = 0;
+    memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
+}
+
 void bot_join(Swarm *swarm, Bot *bot) {
     uint8_t secret_key[GATHER_KEY_SIZE];
     accounts_get(swarm->accounts, bot->index, bot->name, secret_key);
@@ -78,20 +85,14 @@ void bot_join(Swarm *swarm, Bot *bot) {
         swarm_fail(swarm, bot, "cannot start: %s", gather_result_text(result));
         return;
     }
-    bot->state = BOT_JOINING;
-    bot->visit_due_us = swarm->now_us + SYNC_TIMEOUT_US;
+    start_joining(swarm, bot);
     bot->counted = (GatherStats){0};
     bot->drawn = false;
-    bot->sequence = 0;
-    memset(bot->sent, 0, SENT_POSES_KEPT * sizeof *bot->sent);
     gather_set_budget(bot->client, swarm->options->budget_kbit_per_s);
     if (swarm->talk) {
         gather_listen(bot->client, GATHER_VOICES_MAX);
     }
-    bot_poll(swarm, bot); // which opens a WebSocket's socket
-    if (bot->client) {
-        watch_sockets(swarm, bot);
-    }
+    bot_poll(swarm, bot);
 }
 
 void bot_leave(Swarm *swarm, Bot *bot) {
@@ -188,14 +189,35 @@ static void take_event(Swarm *swarm, Bot *bot, const GatherEvent *event) {
     }
 }
 
+// The client will connect again, here or in another world. What its last events refer to is gone.
+static void await_return(Swarm *swarm, Bot *bot) {
+    for (uint32_t i = 0; i < gather_event_count(bot->client); i++) {
+        const GatherEvent *event = gather_event(bot->client, i);
+        swarm->totals.items_gained += event->type == GATHER_EVENT_ITEM_GAINED ? event->quantity : 0;
+        swarm->totals.reconnections += event->type == GATHER_EVENT_DISCONNECTED &&
+                                       bot->state == BOT_PLAYING &&
+                                       strcmp(event->reason, "transfer") != 0;
+    }
+    if (bot->state == BOT_PLAYING) {
+        start_joining(swarm, bot);
+    }
+}
+
 void bot_poll(Swarm *swarm, Bot *bot) {
     if (!bot->client) {
         return;
     }
     gather_poll(bot->client);
+    if (gather_session(bot->client)->state == GATHER_STATE_WAITING) {
+        await_return(swarm, bot);
+        gather_poll(bot->client); // a traveller goes on at once
+    }
     swarm->now_us = clock_monotonic_us();
     uint32_t count = gather_event_count(bot->client);
-    if (gather_session(bot->client)->state != GATHER_STATE_CLOSED) {
+    GatherState state = gather_session(bot->client)->state;
+    if (state == GATHER_STATE_CONNECTING) {
+        watch_sockets(swarm, bot); // a WebSocket has a new one each time
+    } else if (state != GATHER_STATE_CLOSED) {
         for (uint32_t i = 0; i < count; i++) {
             take_event(swarm, bot, gather_event(bot->client, i));
         }

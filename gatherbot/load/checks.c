@@ -131,10 +131,10 @@ static bool sees_truly(const Swarm *swarm, const Bot *bot, const Bot *other, Err
     double unseen_m =
         MAX_OF(swarm->view_range_m * SURELY_UNSEEN, swarm->view_range_m + BORDER_MIN_M);
     if (!seen) {
-        return other->space != bot->space || distance_m > swarm->view_range_m * SURELY_SEEN ||
+        return !bots_share_space(other, bot) || distance_m > swarm->view_range_m * SURELY_SEEN ||
                error_set(error, "it does not see %s, %.1f m away", other->name, distance_m);
     }
-    if (other->space != bot->space || distance_m > unseen_m) {
+    if (!bots_share_space(other, bot) || distance_m > unseen_m) {
         return error_set(error, "it still sees %s, who is out of range", other->name);
     }
     double off_m = walker_distance_m(seen->position, other->walker.position);

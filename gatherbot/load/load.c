@@ -201,6 +201,7 @@ static void swarm_free(Swarm *swarm) {
     free(swarm->bots);
     talk_destroy(swarm->talk);
     map_free(&swarm->bot_by_player_id);
+    map_free(&swarm->world_numbers);
     formation_free(&swarm->formation);
     close(swarm->epoll);
 }

@@ -72,7 +72,7 @@ void observer_review(const Swarm *swarm, Bot *bot) {
         double distance_m = walker_distance_m(bot->walker.position, other->walker.position);
         subject->near = false;
         subject->in_range = other != bot && bot->state == BOT_PLAYING &&
-                            other->state == BOT_PLAYING && other->space == bot->space &&
+                            other->state == BOT_PLAYING && bots_share_space(other, bot) &&
                             distance_m <= swarm->view_range_m;
         if (subject->in_range) {
             offer(&nearest, i, distance_m);

@@ -33,13 +33,14 @@ static bool find_scenario(const char *name, Scenario *scenario, Error *error) {
 }
 
 bool options_read(LoadOptions *options, char *const *words, Error *error) {
-    *options = (LoadOptions){.def = {.size = sizeof options->def, .flags = GATHER_NO_RECONNECT},
+    *options = (LoadOptions){.def = {.size = sizeof options->def},
                              .bot_count = 10,
                              .seconds = 10,
                              .warmup_s = 1,
                              .call_name = "exchange"};
     const char *scenario = "crowd";
     bool forever = false;
+    bool reconnects = false;
     const Flag flags[] = {
         {"--bots", .count = &options->bot_count, .min = 1, .max = BOTS_MAX},
         {"--scenario", .text = &scenario},
@@ -50,6 +51,8 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
         {"--quiet", .on = &options->quiet},
         {"--sample", .count = &options->sample_count, .min = 1, .max = BOTS_MAX},
         {"--warmup", .real = &options->warmup_s, .min = 0, .max = SECONDS_MAX},
+        {"--travel", .real = &options->travel_s, .min = SECONDS_MIN, .max = SECONDS_MAX},
+        {"--reconnect", .on = &reconnects},
         {"--groups", .on = &options->in_groups},
         {"--objects", .count = &options->object_count, .min = 0, .max = BOTS_MAX},
         {"--fingers", .on = &options->fingers},
@@ -81,6 +84,7 @@ bool options_read(LoadOptions *options, char *const *words, Error *error) {
     if (options->speech_path && options->talker_count == 0) {
         return error_set(error, "--speech goes with --talkers");
     }
+    options->def.flags |= reconnects ? 0 : GATHER_NO_RECONNECT;
     options->seconds = forever ? 0 : options->seconds;
     options->in_groups |= options->scenario == SCENARIO_SPREAD;
     options->prefix = options->prefix ? options->prefix : scenario;

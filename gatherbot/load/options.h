@@ -34,6 +34,7 @@ typedef struct {
     const char *call_name;
     double seconds; // 0 for no end
     double warmup_s;
+    double travel_s; // that a bot stays in one world, on average; 0 for ever
     const char *motion_folder;
     const char *speech_path;
     const char *prefix;

@@ -141,6 +141,11 @@ void report_print_json(const Swarm *swarm) {
         {"lateTurns", (double)totals->late_turns},
         {"joins", (double)totals->joins},
         {"doors", (double)totals->doors},
+        {"journeys", (double)swarm->travel_times.total},
+        {"journeysFailed", (double)totals->journeys_failed},
+        {"journeyP50Ms", histogram_quantile(&swarm->travel_times, 0.5)},
+        {"journeyP99Ms", histogram_quantile(&swarm->travel_times, 0.99)},
+        {"reconnections", (double)totals->reconnections},
         {"itemsGained", (double)totals->items_gained},
         {"xpGained", totals->xp_gained},
         {"bankTrips", (double)totals->bank_trips},
@@ -242,6 +247,12 @@ void report_print_text(const Swarm *swarm) {
                (double)totals->calls_measured / metrics.seconds,
                histogram_quantile(&swarm->call_times, 0.5),
                histogram_quantile(&swarm->call_times, 0.99));
+    }
+    if (options->travel_s > 0) {
+        printf("  Travel       %" PRIu64 " journeys, of %.1f ms (%.1f ms at p99); %" PRIu64
+               " failed\n",
+               swarm->travel_times.total, histogram_quantile(&swarm->travel_times, 0.5),
+               histogram_quantile(&swarm->travel_times, 0.99), totals->journeys_failed);
     }
     if (options->scenario == SCENARIO_CHURN) {
         printf("  Churn        %" PRIu64 " joins, %" PRIu64 " doors\n", totals->joins,

@@ -66,6 +66,14 @@ typedef struct {
     uint64_t trade_until_us;
 } Merchant;
 
+// A zeroed one has no plans.
+typedef struct {
+    uint64_t due_us;
+    uint32_t door_id;  // that it is making for
+    uint64_t began_us; // when it used that; or 0
+    bool has_arrived;
+} Traveller;
+
 typedef struct {
     bool in_range; // at the last review
     bool near;     // and among the nearest
@@ -126,6 +134,7 @@ typedef struct {
     Random random;
     uint32_t turns;
     uint32_t player_id; // 0 until it first joins
+    uint32_t world;     // by the swarm's own numbers
     uint32_t space;
     float height_m;
     uint64_t visit_due_us; // when it leaves or returns, or must have been synced
@@ -143,6 +152,7 @@ typedef struct {
     MotionPlayer motion;
     Worker worker;
     Merchant merchant;
+    Traveller traveller;
     Tally tally;
     uint64_t call_due_us; // 0 before its first
     uint32_t object_id;   // that it carries, or goes for
@@ -169,6 +179,8 @@ typedef struct {
     uint64_t errors;
     uint64_t joins;
     uint64_t doors;
+    uint64_t journeys_failed;
+    uint64_t reconnections; // that were no journey
     uint64_t items_gained;
     uint64_t bank_trips;
     uint64_t crafts; // sessions that made all that was asked
@@ -193,6 +205,7 @@ typedef struct {
     int epoll;
     Bot *bots;
     Map bot_by_player_id;
+    Map world_numbers; // by name
     uint32_t admitted;
     Formation formation;
     float view_range_m;
@@ -211,6 +224,7 @@ typedef struct {
     Totals totals;
     Histogram nearest_ages;
     Histogram call_times;
+    Histogram travel_times;
     Histogram errors[ERROR_BANDS]; // of the bodies shown, by distance from the viewer
 } Swarm;
 
@@ -223,6 +237,10 @@ typedef struct {
     uint32_t out_of_place; // of those playing
     uint32_t setting_out;  // of those, the ones still in view of the centre
 } Census;
+
+static inline bool bots_share_space(const Bot *a, const Bot *b) {
+    return a->world == b->world && a->space == b->space;
+}
 
 Census swarm_census(const Swarm *swarm);
 

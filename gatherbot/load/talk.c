@@ -122,7 +122,7 @@ static void speak(Talk *talk, const Bot *bot, uint64_t now_us) {
 }
 
 static double distance_m(const Bot *listener, const Bot *talker) {
-    if (talker == listener || talker->state != BOT_PLAYING || talker->space != listener->space) {
+    if (talker == listener || talker->state != BOT_PLAYING || !bots_share_space(talker, listener)) {
         return INFINITY;
     }
     const double *a = listener->walker.position;

@@ -1,14 +1,10 @@
 #include "libgather/core/destination.h"
 
 #include "base/text.h"
+#include "protocol/address.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-    const char *start;
-    int length;
-} HostName;
 
 bool destinations_init(Destinations *destinations, const char *home) {
     size_t size = strlen(home) + 1;
@@ -31,19 +27,11 @@ const uint8_t *destinations_key(const Destinations *destinations) {
     return destinations->target.address[0] ? destinations->target.key : NULL;
 }
 
-// Of "HOST:PORT", or of a URL.
-static HostName host_of(const char *address) {
-    const char *scheme_end = strstr(address, "://");
-    const char *start = scheme_end ? scheme_end + strlen("://") : address;
-    size_t brackets = *start == '[' ? strcspn(start, "]") : 0;
-    return (HostName){start, (int)(brackets + strcspn(start + brackets, ":/"))};
-}
-
 void destinations_depart(Destinations *destinations, const TransferMessage *transfer) {
-    HostName given = host_of(transfer->address);
+    AddressHost given = address_host_of(transfer->address);
     bool is_any_host = given.length == strlen(WORLD_ANY_HOST) &&
                        memcmp(given.start, WORLD_ANY_HOST, strlen(WORLD_ANY_HOST)) == 0;
-    HostName host = is_any_host ? host_of(destinations_address(destinations)) : given;
+    AddressHost host = is_any_host ? address_host_of(destinations_address(destinations)) : given;
     Destination target;
     text_format(target.address, sizeof target.address, "%.*s%.*s%s",
                 (int)(given.start - transfer->address), transfer->address, host.length, host.start,

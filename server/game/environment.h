@@ -78,6 +78,7 @@ typedef struct {
 
 typedef struct {
     GameRules rules;
+    const char *world; // as in a GameDef, but never NULL
     Catalog catalog;
     Journal *journal;
     GameCallbacks callbacks;

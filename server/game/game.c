@@ -1,11 +1,13 @@
 #include "server/game/game.h"
 
+#include "base/text.h"
 #include "server/game/character/cosmetics.h"
 #include "server/game/game_limits.h"
 #include "server/game/game_parts.h"
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 // --- Content. ---
 
@@ -159,6 +161,7 @@ static void connect_parts(Game *game) {
 Game *game_create(const GameDef *def) {
     Game *game = memory_alloc(1, sizeof *game);
     game->env = (Environment){.rules = def->rules,
+                              .world = def->world ? def->world : "",
                               .journal = def->journal,
                               .callbacks = def->callbacks,
                               .log = def->log,
@@ -320,6 +323,39 @@ static bool take_appearance(Character *character, const Appearance *asked) {
            character_set_appearance(character, asked);
 }
 
+void game_arrive(Game *game, uint32_t player_id, const WorldPlace *place) {
+    const Catalog *catalog = &game->env.catalog;
+    uint32_t space = place->space[0] ? catalog_find(catalog, CONTENT_SPACES, place->space)
+                                     : catalog_first_space(catalog);
+    Root root = place->root;
+    bool is_known = catalog_space(catalog, space) != NULL;
+    bool has_room = is_known && place->has_position &&
+                    content_box_contains(catalog_space_bounds(catalog, space), root.position) &&
+                    movement_find_room(&game->movement, space, &root.position);
+    if (!is_known || has_room != place->has_position) {
+        log_event(&game->env.log, LOG_LEVEL_WARNING,
+                  (LogFields){.event = "rescue", .player_id = player_id},
+                  "Player %u was sent to a place in \"%s\" that this world does not have",
+                  player_id,
+                  place->space[0] ? place->space : catalog_id(catalog, CONTENT_SPACES, space));
+    }
+    space = is_known ? space : catalog_first_space(catalog);
+    Character *character = roster_find(&game->roster, player_id);
+    if (character) {
+        movement_jump(&game->movement, character, space,
+                      has_room ? root : catalog_space(catalog, space)->spawn, "door");
+    }
+}
+
+// A position in one world means nothing in another.
+static void leave_other_world(Game *game, Character *character) {
+    const char *here = game->env.world;
+    if (here[0] && character->world[0] && strcmp(character->world, here) != 0) {
+        game_arrive(game, character->player_id, &(WorldPlace){0});
+    }
+    text_copy(character->world, sizeof character->world, here);
+}
+
 static Character *prepare_character(Game *game, uint32_t player_id, const Appearance *appearance) {
     Character *character = roster_find(&game->roster, player_id);
     bool is_new = !character;
@@ -327,6 +363,7 @@ static Character *prepare_character(Game *game, uint32_t player_id, const Appear
         character = roster_add(&game->roster, player_id);
         give_starter_kit(game, character);
     }
+    leave_other_world(game, character);
     bool restyled = !game->env.journal->failing && take_appearance(character, appearance);
     if (is_new || restyled) {
         character_store(&game->env, character);

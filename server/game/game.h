@@ -14,6 +14,8 @@ typedef struct Character Character;
 typedef struct {
     Content *content; // the game takes it over
     GameRules rules;
+    // Borrowed: the name that its instances share, among the worlds of one database. Or NULL.
+    const char *world;
     uint64_t seed;
     Journal *journal;
     RowSource stored;
@@ -58,6 +60,10 @@ Character *game_load_character(Game *game, uint32_t player_id, RowSource rows);
 // catalog, its place and what it has. It calls no `moved`: the host asks for the presence
 // afterwards.
 void game_join(Game *game, uint16_t slot, uint32_t player_id, const Appearance *appearance);
+
+// Puts a character who is in memory at a place of this world's; or at a spawn point, as far as
+// content has no such place.
+void game_arrive(Game *game, uint32_t player_id, const WorldPlace *place);
 
 // Whether the entities around a player who joined have all been sent.
 bool game_is_synced(const Game *game, uint16_t slot);

@@ -28,11 +28,10 @@ Refusal handle_use_door(Game *game, Character *character, const Message *request
         refusal =
             character_check_lock(&game->env, character, door->content->lock, door->content->name);
     }
-    if (refusal.reason) {
-        return refusal;
+    if (!refusal.reason && !door->content->exit) { // which is the host's to take
+        movement_jump(&game->movement, character, door->leads_to, door->content->to, "door");
     }
-    movement_jump(&game->movement, character, door->leads_to, door->content->to, "door");
-    return refusal_of(REFUSAL_NONE);
+    return refusal;
 }
 
 // --- Items. ---

@@ -1,5 +1,6 @@
 #include "server/game/movement.h"
 
+#include "base/text.h"
 #include "server/game/game_limits.h"
 
 static double speed_m_per_s(const GameRules *rules) {
@@ -82,6 +83,7 @@ void movement_jump(Movement *movement, Character *character, uint32_t space, Roo
     Environment *env = movement->env;
     gathering_stop(movement->gathering, character, STOP_TELEPORTED);
     crafting_stop(movement->crafting, character, STOP_TELEPORTED);
+    text_copy(character->world, sizeof character->world, env->world);
     character->space = space;
     character->root = root;
     character_store(env, character);

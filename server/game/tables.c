@@ -24,6 +24,7 @@ static const Column CHARACTERS_COLUMNS[] = {
     COLUMN(CharacterRow, avatar, COLUMN_TEXT),
     COLUMN(CharacterRow, height_mm, COLUMN_INTEGER),
     COLUMN(CharacterRow, left_handed, COLUMN_INTEGER),
+    COLUMN(CharacterRow, world, COLUMN_TEXT),
 };
 const Table CHARACTERS_TABLE = TABLE("characters", CharacterRow, CHARACTERS_COLUMNS, 1);
 

@@ -25,6 +25,7 @@ typedef struct {
     char avatar[AVATAR_LENGTH_MAX + 1];
     int64_t height_mm;
     int64_t left_handed;
+    char world[WORLD_NAME_LENGTH_MAX + 1];
 } CharacterRow;
 
 typedef struct {

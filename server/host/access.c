@@ -5,6 +5,7 @@
 #include "server/host/access/tickets.h"
 #include "server/host/host_state.h"
 #include "server/host/names.h"
+#include "server/host/worlds/travel.h"
 
 #include <assert.h>
 #include <sodium.h>
@@ -77,6 +78,7 @@ typedef struct {
     const uint8_t *device_key;
     uint8_t key[ACCOUNT_KEY_SIZE]; // of the account: the device's, or the one for the subject
     char subject[SUBJECT_LENGTH_MAX + 1]; // empty for a guest
+    uint32_t vouched_id; // of a traveller, whose session outlasts their ticket; or 0
     Visitor *visitor;
     Fetch *fetch;
     const AccountRow *account;      // NULL while the key is new
@@ -293,7 +295,13 @@ static DisconnectReason check_ticket(Attempt *attempt) {
         return refuse(attempt->why, DISCONNECT_TIMEOUT,
                       "The server is too busy to check your ticket. Try again in a moment.");
     }
-    return ticket_judge(ticket, settings, host->unix_s, attempt->subject, attempt->why);
+    DisconnectReason refusal =
+        ticket_judge(ticket, settings, host->unix_s, attempt->subject, attempt->why);
+    if (refusal == DISCONNECT_TICKET_EXPIRED) {
+        attempt->vouched_id =
+            reservations_player_of(travel_reservations(host->travel), attempt->device_key);
+    }
+    return attempt->vouched_id ? DISCONNECT_NONE : refusal;
 }
 
 // A subject with no account yet takes over that of the guest who has played on this device.
@@ -302,6 +310,11 @@ static DisconnectReason find_account(Attempt *attempt) {
     memcpy(attempt->key, attempt->device_key, sizeof attempt->key);
     if (attempt->subject[0]) {
         ticket_account_key(host->settings, attempt->subject, attempt->key);
+    }
+    if (attempt->vouched_id) {
+        attempt->account = fetch_row_by_id(attempt->fetch, attempt->vouched_id);
+        find_admission(attempt);
+        return attempt->account ? DISCONNECT_NONE : DISCONNECT_TICKET_EXPIRED;
     }
     const AccountRow *by_subject = fetch_row_by_key(attempt->fetch, attempt->key);
     attempt->account =
@@ -420,9 +433,9 @@ static DisconnectReason check_name(Attempt *attempt) {
 static DisconnectReason check_room(Attempt *attempt) {
     const Host *host = attempt->host;
     OnlinePlayer already_online;
-    if (players_count(host->players) < host->settings->max_player_count ||
-        (attempt->account &&
-         players_find(host->players, (uint32_t)attempt->account->player_id, &already_online))) {
+    uint32_t player_id = attempt->account ? (uint32_t)attempt->account->player_id : 0;
+    if (reservations_leave_room(travel_reservations(host->travel), host, player_id) ||
+        players_find(host->players, player_id, &already_online)) {
         return DISCONNECT_NONE;
     }
     error_set(attempt->why, "The server is full: its limit is %u.",

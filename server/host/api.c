@@ -91,6 +91,8 @@ static const Problem UNAVAILABLE = {{HTTP_UNAVAILABLE, .header = {"retry-after:"
                                     "unavailable"};
 static const Problem UNSAVED = {{.status = HTTP_UNAVAILABLE}, "unsaved"};
 
+static const HttpResponse REPLAYED = {HTTP_OK, .header = {"idempotent-replayed:", "true"}};
+
 static void send_response(Exchange *exchange, HttpResponse response, const char *json) {
     assert(exchange->respond);
     response.json = json;
@@ -135,7 +137,8 @@ static void on_answer(void *caller, const ConsoleAnswer *answer) {
         [FAILURE_FORBIDDEN] = &FORBIDDEN,     [FAILURE_NO_PLAYER] = &NO_PLAYER,
         [FAILURE_UNAVAILABLE] = &UNAVAILABLE, [FAILURE_UNSAVED] = &UNSAVED};
     if (answer->ok) {
-        send_response(caller, (HttpResponse){.status = HTTP_OK}, answer->text);
+        send_response(caller, answer->is_replay ? REPLAYED : (HttpResponse){.status = HTTP_OK},
+                      answer->text);
     } else {
         send_problem(caller, PROBLEMS[answer->failure], cJSON_Parse(answer->text));
     }
@@ -154,7 +157,8 @@ static void run_command(Exchange *exchange) {
                                .json = true,
                                .answer = on_answer,
                                .took_effect = exchange->has_key ? leave_receipt : NULL,
-                               .caller = exchange});
+                               .caller = exchange,
+                               .receipt = exchange->has_key ? &exchange->receipt : NULL});
 }
 
 static void on_receipt_sought(void *request, const LogPage *page, const char *failure) {
@@ -169,8 +173,7 @@ static void on_receipt_sought(void *request, const LogPage *page, const char *fa
     } else if (exchange->actor.role < found->role) {
         refuse(exchange, &FORBIDDEN, "this token's role may not run that command");
     } else {
-        send_response(exchange, (HttpResponse){HTTP_OK, .header = {"idempotent-replayed:", "true"}},
-                      found->answer);
+        send_response(exchange, REPLAYED, found->answer);
     }
 }
 

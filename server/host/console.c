@@ -2,6 +2,7 @@
 
 #include "base/json_print.h"
 #include "base/text.h"
+#include "server/host/api/receipts.h"
 #include "server/host/console/call.h"
 #include "server/host/console/state.h"
 #include "server/host/scripts.h"
@@ -29,6 +30,8 @@ static Call *call_create(Host *host, const ConsoleCall *request) {
         .is_ready = request->is_ready,
         .took_effect = request->took_effect,
         .caller = request->caller,
+        .receipt = request->receipt,
+        .hops = request->hops,
     };
     memory_require(call->json);
     return call;
@@ -36,6 +39,7 @@ static Call *call_create(Host *host, const ConsoleCall *request) {
 
 static void call_destroy(Call *call) {
     fetch_clear(&call->fetch);
+    fetch_clear(&call->key_fetch);
     words_free(&call->words);
     free(call->folder);
     buffer_free(&call->text);
@@ -76,6 +80,32 @@ static bool check_storage(Call *call) {
     return !host->stopping || call_fail_as(call, FAILURE_UNAVAILABLE, "the server is stopping");
 }
 
+// The API looks for a receipt before it calls. But the same request may be under way in another
+// world too, so it is looked for again by whichever world is about to act, under a hold on its key.
+static bool check_receipt(Call *call) {
+    if (!call->receipt || !host_is_shared(call->host) || call->command->effect < EFFECT_ACTS) {
+        return true;
+    }
+    Fetch *fetch = &call->key_fetch;
+    const Receipt *found = receipt_fetch(fetch, call->receipt);
+    if (fetch->status != FETCH_OK) {
+        return call_fail_as(call, FAILURE_UNAVAILABLE, "%s", fetch->failure.message);
+    }
+    if (found && !receipt_is_for_same_command(found, call->receipt)) {
+        return call_fail(call, "that Idempotency-Key was used for another command");
+    }
+    if (found) {
+        buffer_append_text(&call->text, found->answer);
+        call->is_replay = true;
+        call_finish_with_text(call, true);
+    }
+    return !found;
+}
+
+static bool is_fetching(const Call *call) {
+    return call->fetch.status == FETCH_WAITING || call->key_fetch.status == FETCH_WAITING;
+}
+
 static void queue_again(Call *call) {
     cJSON_Delete(call->json);
     call->json = cJSON_CreateObject();
@@ -95,11 +125,17 @@ static void call_start(Call *call) {
         text_copy(call->audited, sizeof call->audited, words->line + words->list.items[1].offset);
     }
     fetch_begin(&call->fetch, call->host);
+    fetch_begin(&call->key_fetch, call->host);
     bool ok = check_arguments(call) && check_rank(call) && check_storage(call) &&
-              call->command->run(call);
+              check_receipt(call) && call->command->run(call);
     call->account = NULL;
-    if (call->state == CALL_RUNNING && call->fetch.status == FETCH_WAITING) {
+    const Forwarder *forwarder = &call->host->console->forwarder;
+    if (call->state == CALL_RUNNING && is_fetching(call)) {
         queue_again(call);
+    } else if (call->state == CALL_RUNNING && call->fetch.elsewhere[0]) {
+        if (!forwarder->forward(forwarder->context, call, call->fetch.elsewhere)) {
+            call_finish(call, false);
+        }
     } else if (call->state == CALL_RUNNING) {
         call_finish(call, call_has_all(call) && ok);
     }
@@ -109,6 +145,9 @@ static void write_answer(const Call *call, Buffer *out) {
     char error[4 * sizeof call->error.message];
     text_escape(error, sizeof error, call->error.message);
     buffer_append_text(out, buffer_text(&call->text));
+    if (call->has_whole_text) {
+        return;
+    }
     if (call->wants_json) {
         if (!call->ok) {
             json_text(call->json, "error", error);
@@ -130,7 +169,7 @@ static void call_deliver(const Call *call) {
     write_answer(call, &out);
     if (call->answer) {
         call->answer(call->caller, &(ConsoleAnswer){call->ok, &call->actor, buffer_text(&out),
-                                                    false, call->failure});
+                                                    false, call->failure, call->is_replay});
     } else {
         for (const char *line = buffer_text(&out); *line; line = strchr(line, '\n') + 1) {
             log_line(&call->host->log, call->ok ? LOG_LEVEL_INFO : LOG_LEVEL_ERROR, "%.*s",
@@ -145,6 +184,10 @@ Console *console_create(Host *host, RowSource stored) {
     overrides_load(&console->overrides, host->settings, &host->journal, stored, &host->entropy,
                    &host->log);
     return console;
+}
+
+void console_set_forwarder(Console *console, Forwarder forwarder) {
+    console->forwarder = forwarder;
 }
 
 void console_destroy(Console *console) {
@@ -181,7 +224,7 @@ static bool is_behind_another(const Call *call) {
     const Console *console = call->host->console;
     for (size_t i = 0; i < console->calls.count && console->calls.items[i] != call; i++) {
         const Call *earlier = console->calls.items[i];
-        if (earlier->state == CALL_QUEUED && earlier->fetch.status == FETCH_WAITING &&
+        if (earlier->state == CALL_QUEUED && is_fetching(earlier) &&
             earlier->caller == call->caller && earlier->actor.player_id == call->actor.player_id) {
             return true;
         }
@@ -191,6 +234,7 @@ static bool is_behind_another(const Call *call) {
 
 static bool is_held_up(const Call *call) {
     return waits_for_caller(call) || !fetch_is_ready(&call->fetch) ||
+           !fetch_is_ready(&call->key_fetch) ||
            (call->state == CALL_QUEUED && is_behind_another(call));
 }
 
@@ -240,8 +284,7 @@ uint64_t console_update(Host *host) {
             call_destroy(*entry);
             memmove(entry, entry + 1, (--console->calls.count - i) * sizeof *entry);
         } else {
-            bool is_busy =
-                (*entry)->state == CALL_YIELDED || (*entry)->fetch.status == FETCH_WAITING;
+            bool is_busy = (*entry)->state == CALL_YIELDED || is_fetching(*entry);
             if (!is_held_up(*entry)) {
                 next_us = MIN_OF(next_us, is_busy ? host->now_us : patience_ends_us(*entry));
             }

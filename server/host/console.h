@@ -11,6 +11,8 @@ typedef struct Host Host;
 // needs only the host's settings, log and journal.
 Console *console_create(Host *host, RowSource stored);
 
+void console_set_forwarder(Console *console, Forwarder forwarder);
+
 // Whatever is still unanswered stays so.
 void console_destroy(Console *console);
 

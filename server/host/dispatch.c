@@ -8,6 +8,7 @@
 #include "server/host/requests.h"
 #include "server/host/safety.h"
 #include "server/host/scripts.h"
+#include "server/host/worlds/neighbours.h"
 
 #include <assert.h>
 #include <string.h>
@@ -37,6 +38,7 @@ static void handle_login(Host *host, Connection *connection, const LoginMessage 
         connection->deadline_us =
             MAX_OF(connection->deadline_us, host->fetches[connection->slot].deadline_us + US_PER_S);
     } else {
+        neighbours_note_login(host, connection->slot, verdict.player_id);
         players_join(host->players, connection, verdict.player_id, login, verdict.after);
         safety_player_joined(host, connection->slot);
         fetch_clear(&host->fetches[connection->slot]);

@@ -12,6 +12,7 @@
 #include "server/host/loading/fetch.h"
 #include "server/host/safety/reports.h"
 #include "server/host/scripts.h"
+#include "server/host/worlds/neighbours.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -36,6 +37,15 @@ static void on_connection_ended(void *context, Connection *connection, Stage was
     }
 }
 
+static void on_travel_failed(Host *host, uint32_t player_id, const char *world,
+                             const char *reason) {
+    cJSON *event = scripts_emit(host->scripts, "transferFailed", player_id);
+    if (event) {
+        json_text(event, "world", world);
+        json_text(event, "reason", reason);
+    }
+}
+
 static Game *create_game(Host *host, const HostDef *def) {
     uint64_t seed = host->settings->seed;
     if (seed == 0) {
@@ -44,6 +54,7 @@ static Game *create_game(Host *host, const HostDef *def) {
     return game_create(&(GameDef){
         .content = def->content,
         .rules = host->settings->game,
+        .world = host_is_shared(host) ? settings_place_name(host->settings) : NULL,
         .seed = seed,
         .journal = &host->journal,
         .stored = def->stored,
@@ -87,12 +98,16 @@ Host *host_create(const HostDef *def) {
         relay_create(&(RelayDef){host->settings->relay, players_relay_callbacks(host->players)});
     relay_set_time(host->relay, host->now_us);
     players_attach(host->players, host->game, host->relay);
+    host->travel = travel_create(host, on_travel_failed);
+    host->neighbours = neighbours_create(host);
     host->scripts = scripts_create(host, def->cpu_clock);
     return host;
 }
 
 void host_destroy(Host *host) {
     connections_free(&host->connections);
+    neighbours_destroy(host->neighbours);
+    travel_destroy(host->travel);
     scripts_destroy(host->scripts);
     relay_destroy(host->relay);
     game_destroy(host->game);
@@ -129,6 +144,7 @@ uint64_t host_update(Host *host) {
     dispatch_resume_requests(host);
     uint64_t console_us = console_update(host);
     uint64_t api_us = api_update(host);
+    uint64_t worlds_us = neighbours_update(host);
     uint64_t game_us = game_update(host->game);
     // A script may start something in the game, which must then be asked again when it has work.
     uint64_t runs = scripts_counters(host->scripts).runs;
@@ -145,7 +161,7 @@ uint64_t host_update(Host *host) {
     }
     uint64_t next_us = MIN_OF(MIN_OF(console_us, game_us), MIN_OF(relay_us, connections_us));
     next_us = MIN_OF(next_us, MIN_OF(voice_us, residents_us));
-    return MIN_OF(next_us, MIN_OF(access_us, api_us));
+    return MIN_OF(MIN_OF(next_us, worlds_us), MIN_OF(access_us, api_us));
 }
 
 uint32_t host_player_count(const Host *host) {
@@ -225,7 +241,17 @@ size_t host_answer_ping(Host *host, const uint8_t *data, size_t size, uint8_t an
 // --- The store. ---
 
 bool host_take_batch(Host *host, Batch *batch) {
-    return !scripts_hold_batch(host->scripts) && journal_take(&host->journal, batch);
+    if (scripts_hold_batch(host->scripts) || host->journal.taken > host->journal.committed) {
+        return false;
+    }
+    if (host_is_shared(host)) {
+        caches_announce(host->neighbours->caches);
+    }
+    return journal_take(&host->journal, batch);
+}
+
+void host_world_message(Host *host, const WorldMessage *message) {
+    neighbours_hear(host, message);
 }
 
 void host_committed(Host *host, CommitNumber number) {
@@ -256,6 +282,7 @@ void host_commit_failed(Host *host, const char *cause) {
 
 void host_start(Host *host) {
     feed_add(&host->journal, host->unix_s, "serverStarted", 0, NULL);
+    directory_start(&host->neighbours->directory, host);
 }
 
 void host_stop(Host *host, const char *message) {

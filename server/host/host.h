@@ -74,9 +74,13 @@ void host_committed(Host *host, CommitNumber number);
 // The store keeps the batch and retries it, until it can call host_committed.
 void host_commit_failed(Host *host, const char *cause);
 
+// From another world that shares the database.
+void host_world_message(Host *host, const WorldMessage *message);
+
 // --- Starting and stopping. ---
 
-// Tells the feed that the world is open, and so that whoever a crash cut off has left.
+// Once the ports are bound. It tells the other worlds and the feed that this one is open, and so
+// that whoever a crash cut off has left.
 void host_start(Host *host);
 
 // Tells every player, stores their places and admits no more. Keep the loop running until

@@ -11,11 +11,13 @@ typedef struct Console Console;
 typedef struct Fetch Fetch;
 typedef struct Holds Holds;
 typedef struct Host Host;
+typedef struct Neighbours Neighbours;
 typedef struct Reads Reads;
 typedef struct Residents Residents;
 typedef struct VoiceSeats VoiceSeats;
 typedef struct Reports Reports;
 typedef struct Scripts Scripts;
+typedef struct Travel Travel;
 
 struct Host {
     uint64_t now_us;
@@ -50,6 +52,8 @@ struct Host {
     Api *api;
     Players *players;
     VoiceSeats *voice;
+    Travel *travel;
+    Neighbours *neighbours;
     Connections connections;
 };
 

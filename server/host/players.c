@@ -290,6 +290,12 @@ void players_end_request(Players *players, const Message *request) {
     players->request.id = 0;
 }
 
+uint32_t players_put_off_request(Players *players) {
+    uint32_t id = players->request.id;
+    players->request.id = 0;
+    return id;
+}
+
 static Message describe_player(const Players *players, uint16_t slot) {
     return (Message){MESSAGE_PLAYER_UPDATED,
                      .player_updated = {id_at(players, slot), name_at(players, slot),
@@ -363,6 +369,7 @@ static void welcome(Players *players, Connection *connection, uint32_t client_fe
                                                     .name = name_at(players, slot),
                                                     .server_name = players->settings->server_name,
                                                     .time_us = players->connections->now_us}};
+    message.welcome.world = players->settings->database[0] ? players->settings->world_name : NULL;
     link_open_datagrams(&connection->link, slot,
                         client_features & offered_features(players->settings), players->entropy,
                         &message.welcome.keys);

@@ -97,6 +97,9 @@ void players_refuse(Players *players, uint16_t slot, MessageType request, const 
 void players_begin_request(Players *players, uint16_t slot, const Message *request);
 void players_end_request(Players *players, const Message *request);
 
+// The request in hand will be answered later, by a message with the id that this returns.
+uint32_t players_put_off_request(Players *players);
+
 // Sends `playerUpdated`, with the account's present name, to the player and all who see them.
 void players_announce_change(Players *players, uint16_t slot);
 

@@ -7,6 +7,7 @@
 #include "server/host/loading/fetch.h"
 #include "server/host/safety.h"
 #include "server/host/scripts.h"
+#include "server/host/worlds/travel.h"
 
 #include <assert.h>
 
@@ -85,7 +86,8 @@ static const RequestSpec REQUESTS[] = {
     [MESSAGE_RESOURCE_GATHER] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_resource_gather},
     // Stopping has an effect only once for each start, and that was counted.
     [MESSAGE_STOP_GATHERING] = {RATE_EXEMPT, NO_STORAGE, .game = handle_stop_gathering},
-    [MESSAGE_USE_DOOR] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_use_door},
+    [MESSAGE_USE_DOOR] = {RATE_ACTION, NEEDS_STORAGE, handle_use_door, travel_through_door},
+    [MESSAGE_TRAVEL_WITH] = {RATE_ACTION, NO_STORAGE, .host = travel_with_friend},
 
     [MESSAGE_EQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_equip_item},
     [MESSAGE_UNEQUIP_ITEM] = {RATE_ACTION, NEEDS_STORAGE, .game = handle_unequip_item},

@@ -113,6 +113,15 @@ void safety_report(Host *host, uint16_t slot, const Message *request) {
         players_refuse(host->players, slot, MESSAGE_REPORT, refusal, why.message);
         return;
     }
+    const bool *awaited = reports_need_id(host->reports, &host->services);
+    if (awaited) {
+        fetch_await(&host->fetches[slot], awaited);
+        if (host->fetches[slot].status == FETCH_FAILED) {
+            players_refuse(host->players, slot, MESSAGE_REPORT, "storage",
+                           "The server cannot take a report just now.");
+        }
+        return;
+    }
     ReportRow row = {.unix_s = host->unix_s, .reporter_id = reporter_id, .player_id = player_id};
     names_clean_sentence(row.reason, sizeof row.reason, request->report.reason);
     uint32_t report_id = reports_add(host->reports, host->now_us, row);

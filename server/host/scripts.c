@@ -388,8 +388,12 @@ static int push_request(lua_State *lua, void *context) {
     } else if (door) {
         lua_pushstring(lua, door->content->name);
         lua_setfield(lua, -2, "name");
-        lua_pushstring(lua, catalog_id(catalog, CONTENT_SPACES, door->leads_to));
+        const WorldPlace *exit = door->content->exit;
+        lua_pushstring(lua,
+                       exit ? exit->space : catalog_id(catalog, CONTENT_SPACES, door->leads_to));
         lua_setfield(lua, -2, "to");
+        lua_pushstring(lua, exit ? exit->world : NULL);
+        lua_setfield(lua, -2, "world");
     } else if (resource) {
         lua_pushstring(lua, catalog_id(catalog, CONTENT_KINDS, resource->kind));
         lua_setfield(lua, -2, "kind");

@@ -61,6 +61,8 @@ typedef struct {
     void (*read_feed)(void *context, FeedQuery query, FeedRead *done, void *request);
     // Takes `count` ids in a row. Only for a shared database; those that go unused are skipped.
     void (*take_ids)(void *context, SharedIds kind, uint32_t count, IdsTaken *done, void *request);
+    // Lets the page of the world with this web address use ours. Only if there is a web port.
+    void (*admit_page)(void *context, const char *web_address);
     // Checks a login ticket's signature against Access:sTicketKeys, and gives its claims as JSON.
     void (*verify_ticket)(void *context, const char *ticket, TicketVerified *done, void *request);
     // Ends the server as SIGTERM does, once the current call into the host has returned.

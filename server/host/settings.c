@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "protocol/address.h"
 #include "server/host/access/proxies.h"
+#include "server/host/worlds/addresses.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -48,7 +49,9 @@ static bool is_maker_key(const char *text) {
     return text[length] == '\0' && (length == 0 || (length >= 20 && length <= 64));
 }
 
-static const char WORLD_NAME[] = "1 to 32 of a-z, 0-9, - and _";
+static bool is_world_name_or_empty(const char *text) {
+    return text[0] == '\0' || worlds_is_name(text);
+}
 
 #define MEMBER(member) offsetof(Settings, member), sizeof((Settings *)0)->member
 
@@ -68,7 +71,15 @@ const Setting SETTINGS[] = {
      .secret = true},
     {"GameServer:sWorld", SETTING_WORD, MEMBER(world_name), "main",
      .help = "This world's name among those that share a PostgreSQL database.",
-     .check = worlds_is_name, .takes = WORLD_NAME, .needs_restart = true},
+     .check = worlds_is_name, .takes = WORLD_NAME_RULE, .needs_restart = true},
+    {"GameServer:sInstanceOf", SETTING_WORD, MEMBER(instance_of), "",
+     .help =
+         "The name that doors use for this world and others of the same content. Empty is sWorld.",
+     .check = is_world_name_or_empty, .takes = WORLD_NAME_RULE, .needs_restart = true},
+    {"GameServer:sAddress", SETTING_WORD, MEMBER(address), "",
+     .help = "Where other worlds send players to reach this one. Empty is the address that it "
+             "listens on.",
+     .check = world_address_is_valid, .takes = "HOST or HOST:PORT", .needs_restart = true},
 
     {"Content:sFolder", SETTING_TEXT, MEMBER(content_folder), "",
      .help = "The folder of the world's content, as --content. Empty serves the embedded world.",
@@ -149,6 +160,11 @@ const Setting SETTINGS[] = {
     {"Web:sBindAddress", SETTING_WORD, MEMBER(web_bind_address), "127.0.0.1",
      .help = "The address that they are served on. :: opens them to IPv4 and IPv6.",
      .check = is_tcp_bind_address, .takes = TCP_BIND_ADDRESS, .needs_restart = true},
+    {"Web:sAddress", SETTING_WORD, MEMBER(web_address), "",
+     .help = "Where other worlds send browsers to reach this one. Empty is the address that it "
+             "listens on.",
+     .check = world_web_address_is_valid, .takes = "an origin such as https://forest.example.org",
+     .needs_restart = true},
     {"Web:sAssets", SETTING_TEXT, MEMBER(web_assets), "",
      .help = "A folder of avatars and models, which anyone may download from /assets/.",
      .needs_restart = true},
@@ -454,6 +470,10 @@ const char *setting_source_word(SettingSource source) {
 }
 
 // --- All the settings. ---
+
+const char *settings_place_name(const Settings *settings) {
+    return settings->instance_of[0] ? settings->instance_of : settings->world_name;
+}
 
 void settings_init(Settings *settings) {
     *settings = (Settings){0};

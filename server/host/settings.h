@@ -32,6 +32,8 @@ typedef struct {
     char server_name[TITLE_LENGTH_MAX + 1];
     char password[PASSWORD_LENGTH_MAX + 1];
     WorldName world_name;
+    WorldName instance_of;             // empty for its own name
+    char address[PATH_LENGTH_MAX + 1]; // empty for the one that it is bound to
 
     char content_folder[PATH_LENGTH_MAX + 1]; // empty for the embedded world
 
@@ -58,6 +60,7 @@ typedef struct {
 
     int32_t web_port; // SETTING_OFF, or 0 for a free one
     char web_bind_address[PATH_LENGTH_MAX + 1];
+    char web_address[PATH_LENGTH_MAX + 1];       // empty for the one that it is bound to
     char web_assets[PATH_LENGTH_MAX + 1];        // empty to serve no files
     char web_maker_key[PASSWORD_LENGTH_MAX + 1]; // empty if nobody may write there
     char web_certificate[PATH_LENGTH_MAX + 1];   // empty for plain HTTP
@@ -131,6 +134,9 @@ bool settings_assign(Settings *settings, const char *assignment, Error *error);
 // `name` is `Section:key`. A refused value changes nothing, and a secret one is in no error.
 bool settings_set(Settings *settings, const char *name, const char *value, SettingSource source,
                   Error *error);
+
+// The name that this world shares with its other instances.
+const char *settings_place_name(const Settings *settings);
 
 // --- One row. ---
 

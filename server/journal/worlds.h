@@ -24,6 +24,7 @@ typedef char WorldName[WORLD_NAME_LENGTH_MAX + 1];
 
 // Names have no capitals, so that no two differ only in case.
 bool worlds_is_name(const char *text);
+#define WORLD_NAME_RULE "1 to 32 of a-z, 0-9, - and _"
 
 // Whether each world has rows of its own in the table of this name, and sees no others. The rest
 // are shared.

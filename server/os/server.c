@@ -201,6 +201,11 @@ static void take_ids(void *context, SharedIds kind, uint32_t count, IdsTaken *do
     store_take_ids(server->store, kind, count, done, request);
 }
 
+static void admit_page(void *context, const char *web_address) {
+    Server *server = context;
+    web_server_admit_page(server->web, web_address);
+}
+
 static void quit(void *context) {
     Server *server = context;
     server->stop_wanted = true;
@@ -233,6 +238,7 @@ static Services services_of(Server *server) {
                       .read_log = read_log,
                       .read_feed = read_feed,
                       .take_ids = server->settings.database[0] ? take_ids : NULL,
+                      .admit_page = admit_page,
                       .verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
@@ -418,7 +424,6 @@ static bool open_world(Server *server, Inputs *inputs, Error *error) {
                    .unix_s = clock_unix_s()};
     randombytes_buf(def.entropy.seed, sizeof def.entropy.seed);
     server->host = host_create(&def);
-    host_start(server->host);
     inputs->content = NULL;
     def.services.settings_changed(server); // the stored ones are now among them
     sodium_memzero(&def, sizeof def);
@@ -519,6 +524,7 @@ static void start(Server *server) {
             open_consoles(server, &error)) {
             server->huge_pages = huge_pages_start();
             server->loop = loop_open(&server->uv, (LoopCallbacks){take_turn, on_signal, server});
+            host_start(server->host);
             log_start(server, &inputs.report);
         } else {
             log_line(&server->log, LOG_LEVEL_ERROR, "%s", error.message);

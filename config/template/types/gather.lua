@@ -35,6 +35,7 @@
 ---| "gameMessage" # player, topic, data
 ---| "objectGrabbed" # player, objectId, kind
 ---| "objectReleased" # player, objectId, kind, position
+---| "transferFailed" # player, world, reason
 
 ---Each event has the fields that EventName lists for it.
 ---@class Event
@@ -49,6 +50,8 @@
 ---@field level integer
 ---@field text string
 ---@field region string
+---@field world string
+---@field reason string
 ---@field space string
 ---@field topic string
 ---@field data any
@@ -272,6 +275,12 @@ function Player:position() end
 
 ---@param place Place
 function Player:teleport(place) end
+
+---Sends the player to another world, once the handler has returned. If that cannot be done they
+---stay, and `transferFailed` says why.
+---@param world string Its name, or the name that its instances share
+---@param arrival? {space?: string, x?: number, y?: number, z?: number, yaw?: number, with?: integer} A place there, or else its spawn point; `with` is the id of a player whose instance to go to
+function Player:transfer(world, arrival) end
 
 ---@param region string
 ---@return boolean

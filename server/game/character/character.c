@@ -45,6 +45,7 @@ Character *roster_add(Roster *roster, uint32_t player_id) {
     const Catalog *catalog = &roster->env->catalog;
     Character *character = memory_alloc(1, sizeof *character);
     character->player_id = player_id;
+    text_copy(character->world, sizeof character->world, roster->env->world);
     character->space = catalog_first_space(catalog);
     character->root = catalog_space(catalog, character->space)->spawn;
     character->avatar = memory_copy_text("");
@@ -304,6 +305,7 @@ static CommitNumber write_own_row(Environment *env, Character *character) {
                         .height_mm = character->height_mm,
                         .left_handed = character->left_handed};
     catalog_copy_id(&env->catalog, CONTENT_SPACES, character->space, row.space);
+    text_copy(row.world, sizeof row.world, character->world);
     text_copy(row.avatar, sizeof row.avatar, character->avatar);
     character->moved = false;
     return journal_put(env->journal, &CHARACTERS_TABLE, &row);
@@ -416,6 +418,7 @@ static bool visit_character(void *context, const void *stored, Error *error) {
         return false;
     }
     character->root = root;
+    text_copy(character->world, sizeof character->world, row->world);
 
     Appearance appearance = {row->avatar, (uint16_t)row->height_mm, row->left_handed != 0};
     Refusal refusal = character_check_appearance(&appearance);

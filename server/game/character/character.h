@@ -30,6 +30,7 @@ typedef struct Character {
     bool online;
     uint16_t slot; // while online
 
+    char world[WORLD_NAME_LENGTH_MAX + 1]; // that its place is in; empty for any
     uint32_t space;
     Root root;
     bool moved; // since its place was stored

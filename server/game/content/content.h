@@ -166,6 +166,14 @@ typedef struct {
     uint32_t item_count;
 } ContentLock;
 
+// A place in a world that need not be this one, so nothing of it can be checked here.
+typedef struct {
+    char world[WORLD_NAME_LENGTH_MAX + 1];
+    char space[ID_LENGTH_MAX + 1]; // empty for the first
+    bool has_position;             // or else it is the spawn point
+    Root root;
+} WorldPlace;
+
 typedef enum {
     CONTENT_BANK,
     CONTENT_DOOR,
@@ -181,6 +189,7 @@ typedef struct {
     Position position;
     uint32_t to_space; // of a door
     Root to;
+    const WorldPlace *exit;  // in place of those two, if it names a world
     const ContentLock *lock; // or NULL
 } ContentFixture;
 

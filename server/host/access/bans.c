@@ -13,7 +13,7 @@ static const Column COLUMNS[] = {
     COLUMN(Ban, since_s, COLUMN_INTEGER), COLUMN(Ban, actor_role, COLUMN_INTEGER),
     COLUMN(Ban, until_s, COLUMN_INTEGER), COLUMN(Ban, actor, COLUMN_TEXT),
     COLUMN(Ban, reason, COLUMN_TEXT),     COLUMN(Ban, key_hash, COLUMN_BLOB)};
-static const Table TABLE = {"bans", sizeof(Ban), COLUMNS, COUNT_OF(COLUMNS), 6};
+const Table BANS_TABLE = {"bans", sizeof(Ban), COLUMNS, COUNT_OF(COLUMNS), 6};
 
 static bool load_row(void *context, const void *row, Error *error) {
     Bans *bans = context;
@@ -28,11 +28,27 @@ static bool load_row(void *context, const void *row, Error *error) {
 
 void bans_load(Bans *bans, Journal *journal, RowSource stored, uint64_t now_us) {
     *bans = (Bans){.journal = journal};
-    stored.read(stored.source, &TABLE, load_row, bans);
+    stored.read(stored.source, &BANS_TABLE, load_row, bans);
     for (size_t i = 0; i < bans->list.count; i++) {
         Ban *ban = &bans->list.items[i];
         ban->served_us = term_served_us(ban->since_s, ban->until_s, now_us);
     }
+}
+
+void bans_replace(Bans *bans, const Select *stored, uint64_t now_us) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bans->list.count; i++) {
+        if (!query_matches(stored, &bans->list.items[i])) {
+            bans->list.items[kept++] = bans->list.items[i];
+        }
+    }
+    bans->list.count = kept;
+    for (size_t i = 0; i < select_row_count(stored); i++) {
+        Ban *ban = select_row(stored, i);
+        ban->served_us = term_served_us(ban->since_s, ban->until_s, now_us);
+        load_row(bans, ban, &(Error){0});
+    }
+    bans->next_served_us = 0;
 }
 
 void bans_free(Bans *bans) {
@@ -42,7 +58,7 @@ void bans_free(Bans *bans) {
 // Callers walk the list backwards, since this moves what follows.
 static void remove_at(Bans *bans, size_t index) {
     Ban *ban = &bans->list.items[index];
-    journal_delete(bans->journal, &TABLE, ban, TABLE.key_count);
+    journal_delete(bans->journal, &BANS_TABLE, ban, BANS_TABLE.key_count);
     memmove(ban, ban + 1, (--bans->list.count - index) * sizeof *ban);
 }
 
@@ -116,7 +132,7 @@ bool bans_add(Bans *bans, Ban ban, uint64_t now_us, Error *error) {
     ban.served_us = term_served_us(ban.since_s, ban.until_s, now_us);
     bans->next_served_us = MIN_OF(bans->next_served_us, ban.served_us);
     ARRAY_PUSH(&bans->list, ban);
-    journal_put(bans->journal, &TABLE, &ban);
+    journal_put(bans->journal, &BANS_TABLE, &ban);
     return true;
 }
 
@@ -150,7 +166,7 @@ void bans_erase_account(Bans *bans, const AccountRow *account, const Redaction *
         }
         bool was_actor = names_redact_actor(redaction, ban->actor);
         if (names_redact(redaction, ban->reason, sizeof ban->reason) || was_actor || is_own) {
-            journal_put(bans->journal, &TABLE, ban);
+            journal_put(bans->journal, &BANS_TABLE, ban);
         }
     }
 }

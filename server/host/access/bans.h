@@ -9,6 +9,7 @@
 #include "server/host/access/network.h"
 #include "server/host/accounts.h"
 #include "server/host/names.h"
+#include "server/journal/query.h"
 
 enum {
     BANS_MAX = 10000, // in force; as many again are kept that seem to have ended
@@ -45,8 +46,13 @@ typedef struct {
     uint64_t next_served_us; // none is served sooner
 } Bans;
 
+extern const Table BANS_TABLE;
+
 void bans_load(Bans *bans, Journal *journal, RowSource stored, uint64_t now_us);
 void bans_free(Bans *bans);
+
+// Another world has changed those that match the select, which has been read.
+void bans_replace(Bans *bans, const Select *stored, uint64_t now_us);
 
 // Deletes those that are served, and returns when the next will be.
 uint64_t bans_update(Bans *bans, uint64_t now_us);

@@ -16,7 +16,7 @@ static const Column COLUMNS[] = {
     COLUMN(Pass, id, COLUMN_BLOB),         COLUMN(Pass, kind, COLUMN_INTEGER),
     COLUMN(Pass, since_s, COLUMN_INTEGER), COLUMN(Pass, until_s, COLUMN_INTEGER),
     COLUMN(Pass, label, COLUMN_TEXT),      COLUMN(Pass, actor, COLUMN_TEXT)};
-static const Table TABLE = {"passes", sizeof(Pass), COLUMNS, COUNT_OF(COLUMNS), 1};
+const Table PASSES_TABLE = {"passes", sizeof(Pass), COLUMNS, COUNT_OF(COLUMNS), 1};
 
 static bool load_row(void *context, const void *row, Error *error) {
     Passes *passes = context;
@@ -30,11 +30,27 @@ static bool load_row(void *context, const void *row, Error *error) {
 
 void passes_load(Passes *passes, Journal *journal, RowSource stored, uint64_t now_us) {
     *passes = (Passes){.journal = journal};
-    stored.read(stored.source, &TABLE, load_row, passes);
+    stored.read(stored.source, &PASSES_TABLE, load_row, passes);
     for (size_t i = 0; i < passes->list.count; i++) {
         Pass *pass = &passes->list.items[i];
         pass->served_us = term_served_us(pass->since_s, pass->until_s, now_us);
     }
+}
+
+void passes_replace(Passes *passes, const Select *stored, uint64_t now_us) {
+    size_t kept = 0;
+    for (size_t i = 0; i < passes->list.count; i++) {
+        if (!query_matches(stored, &passes->list.items[i])) {
+            passes->list.items[kept++] = passes->list.items[i];
+        }
+    }
+    passes->list.count = kept;
+    for (size_t i = 0; i < select_row_count(stored); i++) {
+        Pass *pass = select_row(stored, i);
+        pass->served_us = term_served_us(pass->since_s, pass->until_s, now_us);
+        load_row(passes, pass, &(Error){0});
+    }
+    passes->next_served_us = 0;
 }
 
 void passes_free(Passes *passes) {
@@ -75,7 +91,7 @@ Pass pass_for(PassKind kind, const char *text) {
 void passes_remove(Passes *passes, const Pass *pass) {
     size_t index = (size_t)(pass - passes->list.items);
     assert(index < passes->list.count);
-    journal_delete(passes->journal, &TABLE, pass, 1);
+    journal_delete(passes->journal, &PASSES_TABLE, pass, 1);
     memmove(&passes->list.items[index], pass + 1, (--passes->list.count - index) * sizeof *pass);
 }
 
@@ -123,7 +139,7 @@ bool passes_add(Passes *passes, Pass pass, uint64_t now_us, Error *error) {
     pass.served_us = term_served_us(pass.since_s, pass.until_s, now_us);
     passes->next_served_us = MIN_OF(passes->next_served_us, pass.served_us);
     ARRAY_PUSH(&passes->list, pass);
-    journal_put(passes->journal, &TABLE, &pass);
+    journal_put(passes->journal, &PASSES_TABLE, &pass);
     return true;
 }
 
@@ -138,7 +154,7 @@ void passes_erase_account(Passes *passes, const AccountRow *account, const Redac
     }
     for (size_t i = 0; i < passes->list.count; i++) {
         if (names_redact_actor(redaction, passes->list.items[i].actor)) {
-            journal_put(passes->journal, &TABLE, &passes->list.items[i]);
+            journal_put(passes->journal, &PASSES_TABLE, &passes->list.items[i]);
         }
     }
 }

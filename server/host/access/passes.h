@@ -6,6 +6,7 @@
 #include "protocol/cipher.h"
 #include "server/host/accounts.h"
 #include "server/host/names.h"
+#include "server/journal/query.h"
 
 enum {
     PASSES_MAX = 10000, // in force; as many again are kept that seem to have ended
@@ -39,8 +40,13 @@ typedef struct {
     char text[sizeof "XXXX-XXXX-XXXX-XXXX-XXXX"];
 } InviteCode;
 
+extern const Table PASSES_TABLE;
+
 void passes_load(Passes *passes, Journal *journal, RowSource stored, uint64_t now_us);
 void passes_free(Passes *passes);
+
+// Another world has changed those that match the select, which has been read.
+void passes_replace(Passes *passes, const Select *stored, uint64_t now_us);
 
 // Deletes those that are served, and returns when the next will be.
 uint64_t passes_update(Passes *passes, uint64_t now_us);

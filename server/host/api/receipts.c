@@ -35,6 +35,16 @@ LogQuery receipt_query(const Receipt *receipt) {
     return (LogQuery){&TABLE, .text_column = "key_hash", .text = receipt->key_hash, .limit = 1};
 }
 
+const Receipt *receipt_fetch(Fetch *fetch, const Receipt *receipt) {
+    _Static_assert(sizeof receipt->key_hash > ACCOUNT_KEY_SIZE, "it is claimed as a key is");
+    Select select = {&TABLE, .all = {{"key_hash", .data = receipt->key_hash}},
+                     .order_by = "unix_s"};
+    const Select *found = fetch_claim(fetch, NULL, (const uint8_t *)receipt->key_hash)
+                              ? fetch_select(fetch, &select)
+                              : NULL;
+    return found && select_row_count(found) > 0 ? select_row(found, 0) : NULL;
+}
+
 bool receipt_is_for_same_command(const Receipt *a, const Receipt *b) {
     return memcmp(a->fingerprint, b->fingerprint, sizeof a->fingerprint) == 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/host/console/command.h"
+#include "server/host/loading/fetch.h"
 #include "server/host/names.h"
 
 enum {
@@ -11,7 +12,7 @@ enum {
     RECEIPT_ANSWER_LENGTH_MAX = 2047
 };
 
-typedef struct {
+struct Receipt {
     int64_t player_id; // whom the command was about; or 0
     int64_t unix_s;
     char key_hash[2 * RECEIPT_HASH_SIZE + 1];
@@ -20,13 +21,16 @@ typedef struct {
     uint8_t fingerprint[RECEIPT_HASH_SIZE];
     int64_t role; // the least that may run the command
     char answer[RECEIPT_ANSWER_LENGTH_MAX + 1];
-} Receipt;
+};
 
 // The part of it that the request settles.
 Receipt receipt_for(const char *key, const char *const *words, size_t word_count);
 
 // For the stored one with the same key. It borrows the receipt.
 LogQuery receipt_query(const Receipt *receipt);
+
+// The same, or NULL. No other fetch of any world gets past this until this one is cleared.
+const Receipt *receipt_fetch(Fetch *fetch, const Receipt *receipt);
 
 bool receipt_is_for_same_command(const Receipt *a, const Receipt *b);
 

@@ -9,7 +9,7 @@
 static const Column COLUMNS[] = {
     COLUMN(ApiToken, name, COLUMN_TEXT), COLUMN(ApiToken, hash, COLUMN_BLOB),
     COLUMN(ApiToken, role, COLUMN_INTEGER), COLUMN(ApiToken, created_s, COLUMN_INTEGER)};
-static const Table TABLE = {"api_tokens", sizeof(ApiToken), COLUMNS, COUNT_OF(COLUMNS), 1};
+const Table API_TOKENS_TABLE = {"api_tokens", sizeof(ApiToken), COLUMNS, COUNT_OF(COLUMNS), 1};
 
 static bool load_row(void *context, const void *row, Error *error) {
     ApiTokens *tokens = context;
@@ -23,7 +23,20 @@ static bool load_row(void *context, const void *row, Error *error) {
 
 void api_tokens_load(ApiTokens *tokens, Journal *journal, RowSource stored) {
     *tokens = (ApiTokens){.journal = journal};
-    stored.read(stored.source, &TABLE, load_row, tokens);
+    stored.read(stored.source, &API_TOKENS_TABLE, load_row, tokens);
+}
+
+void api_tokens_replace(ApiTokens *tokens, const Select *stored) {
+    size_t kept = 0;
+    for (size_t i = 0; i < tokens->list.count; i++) {
+        if (!query_matches(stored, &tokens->list.items[i])) {
+            tokens->list.items[kept++] = tokens->list.items[i];
+        }
+    }
+    tokens->list.count = kept;
+    for (size_t i = 0; i < select_row_count(stored); i++) {
+        load_row(tokens, select_row(stored, i), &(Error){0});
+    }
 }
 
 void api_tokens_free(ApiTokens *tokens) {
@@ -62,12 +75,12 @@ bool api_tokens_add(ApiTokens *tokens, const char *name, const ApiSecret *secret
     // A secret of 256 random bits cannot be guessed, so it needs no salt and no slow hash.
     crypto_hash_sha256(token.hash, (const uint8_t *)secret->text, strlen(secret->text));
     ARRAY_PUSH(&tokens->list, token);
-    journal_put(tokens->journal, &TABLE, &token);
+    journal_put(tokens->journal, &API_TOKENS_TABLE, &token);
     return true;
 }
 
 void api_tokens_remove(ApiTokens *tokens, ApiToken *token) {
-    journal_delete(tokens->journal, &TABLE, token, TABLE.key_count);
+    journal_delete(tokens->journal, &API_TOKENS_TABLE, token, API_TOKENS_TABLE.key_count);
     size_t index = (size_t)(token - tokens->list.items);
     memmove(token, token + 1, (--tokens->list.count - index) * sizeof *token);
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "protocol/cipher.h"
 #include "server/host/accounts.h"
+#include "server/journal/query.h"
 
 enum {
     API_TOKENS_MAX = 100,
@@ -32,8 +33,13 @@ typedef struct {
     char text[sizeof API_TOKEN_PREFIX + (size_t)2 * API_TOKEN_SECRET_SIZE];
 } ApiSecret;
 
+extern const Table API_TOKENS_TABLE;
+
 void api_tokens_load(ApiTokens *tokens, Journal *journal, RowSource stored);
 void api_tokens_free(ApiTokens *tokens);
+
+// Another world has changed those that match the select, which has been read.
+void api_tokens_replace(ApiTokens *tokens, const Select *stored);
 
 ApiSecret api_tokens_draw_secret(Entropy *entropy);
 

@@ -4,6 +4,7 @@
 #include "server/host/commands/inspect.h"
 #include "server/host/console/call.h"
 #include "server/host/host_state.h"
+#include "server/host/worlds/neighbours.h"
 
 static void list_player(Call *call, const OnlinePlayer *player, cJSON *json) {
     const Host *host = call->host;
@@ -58,6 +59,12 @@ static bool say(Call *call) {
         return call_fail_usage(call);
     }
     chat_announce(call->host, text);
+    if (host_is_shared(call->host)) {
+        cJSON *body = cJSON_CreateObject();
+        json_text(body, "text", text);
+        mail_send(call->host, ALL_WORLDS, MAIL_SAY, 0, body);
+        json_bool(call->json, "$isShared", true);
+    }
     json_integer(call->json, "heardBy", players_count(call->host->players));
     return true;
 }
@@ -73,8 +80,9 @@ static const Command COMMANDS[] = {
     {"Inspect", "NAME", ROLE_ADMIN, EFFECT_READS, inspect_player,
      .help = "Shows a player, online or not, and says why their body is not seen.",
      .text = INSPECT_TEXT},
-    {"Say", "TEXT...", ROLE_MODERATOR, EFFECT_ACTS, say, .help = "Tells every player something.",
-     .text = "Said to {heardBy} online."},
+    {"Say", "TEXT...", ROLE_MODERATOR, EFFECT_ACTS, say,
+     .help = "Tells every player something, in every world.",
+     .text = "Said to {heardBy} online{?$isShared} here, and to the other worlds{/}."},
 };
 
 const CommandGroup PLAYER_COMMANDS = {"Players", COMMANDS, COUNT_OF(COMMANDS)};

@@ -72,6 +72,14 @@ void call_audit(Call *call) {
     }
 }
 
+static void close_call(Call *call, bool ok) {
+    fetch_clear(&call->fetch);
+    fetch_clear(&call->key_fetch);
+    call->ok = ok;
+    call->state = CALL_FINISHED;
+    call->finished_us = call->host->now_us;
+}
+
 void call_finish(Call *call, bool ok) {
     assert(call->state != CALL_FINISHED);
     Effect effect = ok ? call->command->effect : EFFECT_LOOKS;
@@ -94,10 +102,13 @@ void call_finish(Call *call, bool ok) {
         waits = true;
     }
     call->after = waits ? journal_latest(&call->host->journal) : 0;
-    fetch_clear(&call->fetch);
-    call->ok = ok;
-    call->state = CALL_FINISHED;
-    call->finished_us = call->host->now_us;
+    close_call(call, ok);
+}
+
+void call_finish_with_text(Call *call, bool ok) {
+    call->has_whole_text = true;
+    call->after = 0;
+    close_call(call, ok);
 }
 
 void call_add_total(Call *call, size_t total) {

@@ -59,6 +59,11 @@ struct Call {
     bool (*is_ready)(void *caller);
     void (*took_effect)(void *caller, const Call *call);
     void *caller;
+    const Receipt *receipt;
+    Fetch key_fetch; // which holds the receipt's key against other worlds
+    uint32_t hops;
+    bool has_whole_text; // its answer was worded elsewhere
+    bool is_replay;
 };
 
 // --- Finishing. A call that is neither deferred nor yielded finishes when `run` returns. ---
@@ -79,6 +84,9 @@ void call_defer(Call *call);
 void call_yield(Call *call, void (*resume)(Call *call));
 
 void call_finish(Call *call, bool ok);
+
+// For one that was carried out elsewhere or earlier: its `text` is the whole answer.
+void call_finish_with_text(Call *call, bool ok);
 
 // For an answer that is built in slices: words one slice now, ahead of the row's own text.
 void call_render(Call *call, const char *template, const cJSON *json);

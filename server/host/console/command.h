@@ -31,6 +31,7 @@ typedef enum {
 } Failure;
 
 typedef struct Call Call;
+typedef struct Receipt Receipt;
 
 typedef struct {
     bool ok;
@@ -38,6 +39,7 @@ typedef struct {
     const char *text;   // whole lines that are safe on a terminal, or one line of JSON
     bool continues;     // it is only a part, which may end anywhere, and `ok` is not yet known
     Failure failure;    // unless it is `ok`
+    bool is_replay;     // of a receipt
 } ConsoleAnswer;
 
 typedef struct {
@@ -57,7 +59,17 @@ typedef struct {
     // writes to the journal is in the same batch as the change, and the answer waits for that.
     void (*took_effect)(void *caller, const Call *call);
     void *caller;
+    // That `took_effect` will leave, borrowed until the answer; or NULL. If another world has left
+    // one with its key meanwhile, that is the answer.
+    const Receipt *receipt;
+    uint32_t hops; // how many worlds have passed it on
 } ConsoleCall;
+
+// Takes over a running call whose player is in that world, or returns false with its error set.
+typedef struct {
+    bool (*forward)(void *context, Call *call, const char *world);
+    void *context;
+} Forwarder;
 
 typedef enum {
     EFFECT_LOOKS,  // at what is never stored, so it answers at once
@@ -91,7 +103,8 @@ typedef struct {
 
 extern const CommandGroup SERVER_COMMANDS, SETTINGS_COMMANDS, PLAYER_COMMANDS, CHARACTER_COMMANDS,
     WORLD_COMMANDS, OBJECT_COMMANDS, MODERATION_COMMANDS, VOICE_COMMANDS, REPORT_COMMANDS,
-    ADMISSION_COMMANDS, ACCOUNT_COMMANDS, RECORD_COMMANDS, BACKEND_COMMANDS, HELP_COMMANDS;
+    ADMISSION_COMMANDS, ACCOUNT_COMMANDS, RECORD_COMMANDS, BACKEND_COMMANDS, TRAVEL_COMMANDS,
+    HELP_COMMANDS;
 
 // In the manual's order; NULL past the last.
 const CommandGroup *command_group(size_t index);

@@ -8,5 +8,6 @@
 struct Console {
     Overrides overrides;
     Countdown countdown;
+    Forwarder forwarder;
     ARRAY(Call *) calls; // that have not been answered, oldest first
 };

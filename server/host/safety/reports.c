@@ -17,6 +17,8 @@ struct Reports {
     Journal *journal;
     ARRAY(PlayerReport) all; // by id
     int64_t last_id;
+    int64_t taken_id; // from a shared database, for the next report; or 0
+    bool is_taking_id;
     TAILQ_HEAD(HeardLines, HeardLine) chat; // newest first
     size_t chat_size;
 };
@@ -25,14 +27,14 @@ static const Column REPORT_COLUMNS[] = {
     COLUMN(ReportRow, report_id, COLUMN_INTEGER),   COLUMN(ReportRow, unix_s, COLUMN_INTEGER),
     COLUMN(ReportRow, reporter_id, COLUMN_INTEGER), COLUMN(ReportRow, player_id, COLUMN_INTEGER),
     COLUMN(ReportRow, closed_s, COLUMN_INTEGER),    COLUMN(ReportRow, reason, COLUMN_TEXT)};
-static const Table REPORTS_TABLE = {"reports", sizeof(ReportRow), REPORT_COLUMNS,
-                                    COUNT_OF(REPORT_COLUMNS), 1};
+const Table REPORTS_TABLE = {"reports", sizeof(ReportRow), REPORT_COLUMNS, COUNT_OF(REPORT_COLUMNS),
+                             1};
 
 static const Column LINE_COLUMNS[] = {
     COLUMN(ReportLineRow, report_id, COLUMN_INTEGER), COLUMN(ReportLineRow, line, COLUMN_INTEGER),
     COLUMN(ReportLineRow, unix_s, COLUMN_INTEGER), COLUMN(ReportLineRow, player_id, COLUMN_INTEGER),
     COLUMN(ReportLineRow, text, COLUMN_TEXT)};
-static const Table LINES_TABLE = {"report_lines", sizeof(ReportLineRow), LINE_COLUMNS,
+const Table REPORT_LINES_TABLE = {"report_lines", sizeof(ReportLineRow), LINE_COLUMNS,
                                   COUNT_OF(LINE_COLUMNS), 2};
 
 // --- Recent chat. ---
@@ -94,7 +96,7 @@ static void attach_chat(Reports *reports, PlayerReport *report) {
         line.report_id = report->row.report_id;
         line.line = (int64_t)report->lines.count;
         ARRAY_PUSH(&report->lines, line);
-        journal_put(reports->journal, &LINES_TABLE, &line);
+        journal_put(reports->journal, &REPORT_LINES_TABLE, &line);
     }
 }
 
@@ -149,7 +151,7 @@ const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, i
 }
 
 static void delete_lines(Reports *reports, PlayerReport *report) {
-    journal_delete(reports->journal, &LINES_TABLE,
+    journal_delete(reports->journal, &REPORT_LINES_TABLE,
                    &(ReportLineRow){.report_id = report->row.report_id}, 1);
     free(report->lines.items);
     *report = (PlayerReport){.row = report->row};
@@ -167,16 +169,41 @@ static void delete_oldest_closed(Reports *reports) {
     memmove(report, report + 1, (size_t)(last - report) * sizeof *report);
 }
 
+static void on_id_taken(void *request, int64_t first, const char *failure) {
+    Reports *reports = request;
+    reports->is_taking_id = false;
+    reports->taken_id = failure ? 0 : first;
+}
+
+const bool *reports_need_id(Reports *reports, const Services *services) {
+    if (services->take_ids && reports->taken_id == 0 && !reports->is_taking_id) {
+        reports->is_taking_id = true;
+        services->take_ids(services->context, SHARED_IDS_REPORTS, 1, on_id_taken, reports);
+    }
+    return services->take_ids && reports->taken_id == 0 ? &reports->is_taking_id : NULL;
+}
+
+// Another world's may come late.
+static void insert(Reports *reports, PlayerReport report) {
+    ARRAY_PUSH(&reports->all, report);
+    PlayerReport *at = &reports->all.items[reports->all.count - 1];
+    for (; at > reports->all.items && at[-1].row.report_id > report.row.report_id; at--) {
+        *at = at[-1];
+    }
+    *at = report;
+}
+
 uint32_t reports_add(Reports *reports, uint64_t now_us, ReportRow row) {
     if (reports->all.count >= REPORTS_KEPT_MAX) {
         delete_oldest_closed(reports);
     }
-    row.report_id = ++reports->last_id;
+    row.report_id = reports->taken_id ? reports->taken_id : ++reports->last_id;
+    reports->taken_id = 0;
     journal_put(reports->journal, &REPORTS_TABLE, &row);
     PlayerReport report = {.row = row};
     forget_old_chat(reports, now_us);
     attach_chat(reports, &report);
-    ARRAY_PUSH(&reports->all, report);
+    insert(reports, report);
     return (uint32_t)row.report_id;
 }
 
@@ -194,11 +221,12 @@ static void redact_report(Reports *reports, PlayerReport *report, const Redactio
     for (size_t i = 0; i < report->lines.count; i++) {
         ReportLineRow line = report->lines.items[i];
         if (line.player_id == redaction->player_id) {
-            journal_delete(reports->journal, &LINES_TABLE, &line, LINES_TABLE.key_count);
+            journal_delete(reports->journal, &REPORT_LINES_TABLE, &line,
+                           REPORT_LINES_TABLE.key_count);
             continue;
         }
         if (names_redact(redaction, line.text, sizeof line.text)) {
-            journal_put(reports->journal, &LINES_TABLE, &line);
+            journal_put(reports->journal, &REPORT_LINES_TABLE, &line);
         }
         report->lines.items[kept++] = line;
     }
@@ -250,12 +278,27 @@ static bool restore_line(void *reports, const void *stored, Error *error) {
     return true;
 }
 
+void reports_replace(Reports *reports, const Select *stored, const Select *lines) {
+    PlayerReport *old = find(reports, stored->all[0].integer);
+    if (old) {
+        free(old->lines.items);
+        size_t after = --reports->all.count - (size_t)(old - reports->all.items);
+        memmove(old, old + 1, after * sizeof *old);
+    }
+    if (select_row_count(stored) > 0) {
+        insert(reports, (PlayerReport){.row = *(const ReportRow *)select_row(stored, 0)});
+    }
+    for (size_t i = 0; i < select_row_count(lines); i++) {
+        restore_line(reports, select_row(lines, i), &(Error){0});
+    }
+}
+
 Reports *reports_create(Journal *journal, RowSource stored) {
     Reports *reports = memory_alloc(1, sizeof *reports);
     reports->journal = journal;
     TAILQ_INIT(&reports->chat);
     stored.read(stored.source, &REPORTS_TABLE, restore_report, reports);
-    stored.read(stored.source, &LINES_TABLE, restore_line, reports);
+    stored.read(stored.source, &REPORT_LINES_TABLE, restore_line, reports);
     return reports;
 }
 

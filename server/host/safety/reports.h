@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "server/host/names.h"
-#include "server/journal/journal.h"
+#include "server/host/services.h"
 
 enum {
     REPORT_CHAT_AGE_MAX_S = 900,
@@ -46,6 +46,8 @@ typedef struct {
     ARRAY(ReportLineRow) lines; // oldest first
 } PlayerReport;
 
+extern const Table REPORTS_TABLE, REPORT_LINES_TABLE;
+
 Reports *reports_create(Journal *journal, RowSource stored);
 void reports_destroy(Reports *reports);
 
@@ -57,7 +59,13 @@ void reports_note_chat(Reports *reports, uint64_t now_us, const ReportLineRow *l
 const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, int64_t unix_s,
                                  Error *why);
 
-// Once the limits allow it. It returns the id that it gives `row`.
+// NULL once the next report has an id; otherwise a flag that is true while one is being fetched.
+const bool *reports_need_id(Reports *reports, const Services *services);
+
+// Another world has changed one report, whose id both selects asked for.
+void reports_replace(Reports *reports, const Select *stored, const Select *lines);
+
+// Once the limits allow it, and it has an id. It returns the id that it gives `row`.
 uint32_t reports_add(Reports *reports, uint64_t now_us, ReportRow row);
 
 // Oldest first; NULL past the last. It lasts until the next change.

@@ -1,9 +1,11 @@
 #include "server/host/scripts/api.h"
 
+#include "base/text.h"
 #include "server/game/character/cosmetics.h"
 #include "server/host/names.h"
 #include "server/host/scripts/sharing.h"
 #include "server/host/scripts/storage.h"
+#include "server/host/worlds/travel.h"
 #include "server/lua/library.h"
 #include "server/lua/ordering.h"
 #include "server/lua/values.h"
@@ -260,6 +262,40 @@ static int player_teleport(lua_State *lua) {
     return 0;
 }
 
+static void apply_transfer(Host *host, const ScriptAction *action) {
+    JourneyDef def = {action->character->player_id, AIM_INSTANCE,
+                      .place = {.has_position = action->is_set, .root = action->root},
+                      .friend_id = action->id, .request = MESSAGE_TRANSFER};
+    text_copy(def.place.world, sizeof def.place.world, action->name);
+    text_copy(def.place.space, sizeof def.place.space, action->text);
+    travel_start(host->travel, &def);
+}
+
+// The place is the other world's to check.
+static int player_transfer(lua_State *lua) {
+    static const char *const FIELDS[] = {"x", "y", "z", "space", "yaw", "with", NULL};
+    ScriptAction action = {apply_transfer, .character = run_check_player(lua, 1),
+                           .name = program_check_name(lua, 2, WORLD_NAME_LENGTH_MAX), .text = ""};
+    luaL_argcheck(lua, worlds_is_name(action.name), 2, "a world's name is " WORLD_NAME_RULE);
+    if (!lua_isnoneornil(lua, 3)) {
+        program_check_fields(lua, 3, FIELDS);
+        if (lua_getfield(lua, 3, "space") != LUA_TNIL) {
+            action.text = program_check_name(lua, -1, ID_LENGTH_MAX);
+        }
+        if (lua_getfield(lua, 3, "with") != LUA_TNIL) {
+            action.id = run_check_serial(lua, -1);
+        }
+        action.is_set =
+            lua_getfield(lua, 3, "x") != LUA_TNIL || lua_getfield(lua, 3, "z") != LUA_TNIL;
+        action.root.position = action.is_set ? program_check_position(lua, 3) : (Position){0};
+        lua_getfield(lua, 3, "yaw");
+        action.root.yaw = yaw_from_radians(lua_tonumber(lua, -1) / DEGREES_PER_RADIAN);
+    }
+    sandbox_charge(lua, SCRIPT_STEPS_PER_CHANGE);
+    run_stage(lua, action);
+    return 0;
+}
+
 bool api_region_contains(const ScriptRun *run, const Region *region, uint32_t space,
                          Position position, double margin_m) {
     if (space != catalog_number(&run->game->env.catalog, CONTENT_SPACES, region->space)) {
@@ -392,19 +428,13 @@ static const luaL_Reg FUNCTIONS[] = {{"refuse", gather_refuse},
                                      {"announce", gather_announce},
                                      {NULL, NULL}};
 
-static const luaL_Reg METHODS[] = {{"isOnline", player_is_online},
-                                   {"role", player_role},
-                                   {"exchange", player_exchange},
-                                   {"count", player_count},
-                                   {"level", player_level},
-                                   {"xp", player_xp},
-                                   {"addXp", player_add_xp},
-                                   {"grant", player_grant},
-                                   {"position", player_position},
-                                   {"teleport", player_teleport},
-                                   {"isIn", player_is_in},
-                                   {"notify", player_notify},
-                                   {NULL, NULL}};
+static const luaL_Reg METHODS[] = {{"isOnline", player_is_online}, {"role", player_role},
+                                   {"exchange", player_exchange},  {"count", player_count},
+                                   {"level", player_level},        {"xp", player_xp},
+                                   {"addXp", player_add_xp},       {"grant", player_grant},
+                                   {"position", player_position},  {"teleport", player_teleport},
+                                   {"transfer", player_transfer},  {"isIn", player_is_in},
+                                   {"notify", player_notify},      {NULL, NULL}};
 
 void api_open(lua_State *lua) {
     static const luaL_Reg METAMETHODS[] = {

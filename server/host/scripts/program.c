@@ -13,10 +13,10 @@
 #include <string.h>
 
 const char *const SCRIPT_EVENTS[] = {
-    "started",     "joined",        "left",           "gathered",   "crafted",
-    "bought",      "sold",          "traded",         "dropped",    "pickedUp",
-    "levelGained", "chat",          "enteredRegion",  "leftRegion", "enteredSpace",
-    "gameMessage", "objectGrabbed", "objectReleased", NULL};
+    "started",     "joined",        "left",           "gathered",       "crafted",
+    "bought",      "sold",          "traded",         "dropped",        "pickedUp",
+    "levelGained", "chat",          "enteredRegion",  "leftRegion",     "enteredSpace",
+    "gameMessage", "objectGrabbed", "objectReleased", "transferFailed", NULL};
 
 // --- Arguments. ---
 

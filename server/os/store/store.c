@@ -192,6 +192,9 @@ static void pass_on_report(Store *store, Host *host) {
 
 void store_update(Store *store, Host *host, uint64_t now_us) {
     pass_on_report(store, host);
+    for (WorldMessage message; database_take_message(store->database, &message);) {
+        host_world_message(host, &message);
+    }
     jobs_update(&store->queries);
     jobs_update(&store->slow_queries);
     jobs_update(&store->backups.jobs);

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "server/host/access/proxies.h"
+#include "server/host/worlds/addresses.h"
 #include "server/os/web/page.h"
 #include "server/os/web/web_limits.h"
 
@@ -77,6 +78,16 @@ static bool refuse_path(const WebRequest *request) {
 
 // --- Who is asking. ---
 
+static bool is_a_worlds_page(const WebRequest *request, const char *origin, bool is_name_checked) {
+    Header host = header_of(request, WSI_TOKEN_HOST);
+    bool is_found = origin_is_own(origin, host.text, is_name_checked);
+    for (size_t i = atomic_load(&request->pages->count); !is_found && i-- > 0;) {
+        is_found =
+            world_serves_origin(request->pages->addresses[i], origin, host.text, is_name_checked);
+    }
+    return is_found;
+}
+
 // Only browsers name an origin, and only they need the check: any other client can write its own.
 static bool check_origin(const WebRequest *request) {
     const Settings *settings = request->settings;
@@ -86,7 +97,7 @@ static bool check_origin(const WebRequest *request) {
                                             proxies_include(settings->web_proxies, request->from));
     return !has_header(request, WSI_TOKEN_ORIGIN) ||
            origins_include(settings->web_origins, origin.text) ||
-           origin_is_own(origin.text, header_of(request, WSI_TOKEN_HOST).text, is_name_checked) ||
+           is_a_worlds_page(request, origin.text, is_name_checked) ||
            refuse(request, "403 Forbidden",
                   "Pages of this origin may not use this server. Web:sOrigins lists those that "
                   "may.\n");

@@ -8,6 +8,7 @@
 #include "server/os/web/upload.h"
 
 #include <libwebsockets.h>
+#include <stdatomic.h>
 
 #define WEBSOCKET_PATH "/ws"
 #define ASSETS_PATH "/assets/"
@@ -19,10 +20,22 @@ typedef struct {
     uint64_t left;
 } Download;
 
+enum {
+    WORLD_PAGES_MAX = 1024
+};
+
+// The web addresses of the worlds that share the database, or did: a page outlasts the world that
+// served it. The loop only ever adds to them, so the web thread needs no lock.
+typedef struct {
+    atomic_size_t count;
+    char addresses[WORLD_PAGES_MAX][WORLD_ADDRESS_LENGTH_MAX + 1];
+} WorldPages;
+
 typedef struct {
     struct lws *connection;
     const Settings *settings;
     Listing *listing;
+    const WorldPages *pages;
     Address from; // the other end of the connection, which may be a proxy
 } WebRequest;
 

@@ -1,6 +1,7 @@
 #include "server/os/web/web_server.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "server/host/access/proxies.h"
 #include "server/os/bind.h"
 #include "server/os/web/assets.h"
@@ -32,6 +33,7 @@ struct WebServer {
     uv_thread_t thread;
     uv_async_t wake;
     atomic_bool closing;
+    WorldPages pages;
     _Atomic(Certificate *) next_certificate; // on its way to the thread
 
     // The thread's own.
@@ -107,7 +109,8 @@ static void accept_client(WebServer *server, int listener) {
     struct lws *connection = lws_adopt_socket_vhost(server->vhost, socket);
     if (connection) {
         WebClient *client = memory_alloc(1, sizeof *client);
-        client->request = (WebRequest){connection, &server->settings, &server->listing, from};
+        client->request =
+            (WebRequest){connection, &server->settings, &server->listing, &server->pages, from};
         TAILQ_INSERT_TAIL(&server->clients, client, entry);
         lws_set_opaque_user_data(connection, client);
         lws_set_timer_usecs(connection, REQUEST_WAIT_S * LWS_US_PER_SEC);
@@ -298,6 +301,19 @@ void web_server_close(WebServer *server) {
 
 void web_server_set_certificate(WebServer *server, Certificate *certificate) {
     certificate_destroy(atomic_exchange(&server->next_certificate, certificate));
+}
+
+void web_server_admit_page(WebServer *server, const char *web_address) {
+    WorldPages *pages = &server->pages;
+    size_t count = atomic_load(&pages->count);
+    bool is_new = web_address[0] && count < WORLD_PAGES_MAX;
+    for (size_t i = 0; is_new && i < count; i++) {
+        is_new = strcmp(pages->addresses[i], web_address) != 0;
+    }
+    if (is_new) {
+        text_copy(pages->addresses[count], sizeof pages->addresses[count], web_address);
+        atomic_store(&pages->count, count + 1);
+    }
 }
 
 Address web_server_address(const WebServer *server) {

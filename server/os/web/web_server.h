@@ -21,6 +21,9 @@ void web_server_close(WebServer *server);
 // It takes it over, for the connections to come. Those that are open stay so.
 void web_server_set_certificate(WebServer *server, Certificate *certificate);
 
+// Lets the page of the world with this web address connect and load assets, from now on.
+void web_server_admit_page(WebServer *server, const char *web_address);
+
 Address web_server_address(const WebServer *server);
 
 // Hands the host what has arrived, and who has gone.

@@ -4,6 +4,7 @@
 #include "server/game/content/load/meshes.h"
 #include "server/game/content/load/readers.h"
 #include "server/game/content/odds.h"
+#include "server/journal/worlds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -391,10 +392,28 @@ static void read_stations(Loader *loader, const Entry *area, const char *field, 
     }
 }
 
+static bool read_exit(Loader *loader, const Entry *to, ContentFixture *door) {
+    WorldPlace *exit = loader_alloc(loader, 1, sizeof *exit);
+    door->exit = exit;
+    door->to_space = CONTENT_NONE;
+    const char *world = entry_id(to, "world");
+    if (world && !worlds_is_name(world)) {
+        entry_error(to, "world", "must be " WORLD_NAME_RULE);
+    }
+    text_copy(exit->world, sizeof exit->world, world ? world : "");
+    text_copy(exit->space, sizeof exit->space, entry_text(to, "space", ID_LENGTH_MAX));
+    exit->has_position = read_position(to, "position", &exit->root.position);
+    exit->root.yaw = exit->has_position ? read_yaw(to) : 0;
+    return world != NULL;
+}
+
 static bool read_destination(Loader *loader, const Entry *entry, ContentFixture *door) {
     Entry to;
     if (!entry_require(entry, "to") || !entry_object(entry, "to", &to)) {
         return false;
+    }
+    if (entry_has(&to, "world")) {
+        return read_exit(loader, &to, door);
     }
     door->to_space = read_space_of(loader, &to, door->space, "this door");
     if (door->to_space == CONTENT_NONE) {
