@@ -127,7 +127,7 @@ namespace Gatherd.Tests
         public static void TheListFollowsWhenOneTakesAnothersPlace(World world)
         {
             GatherClient ann = world.Join("Ann"), bob = world.Join("Bob");
-            world.Until(() => ann.Players.Any());
+            world.Until(() => ann.Players.Any(player => player.Name == "Bob"));
             world.Wait(bob.LeaveAsync());
             world.Join("Cy");
             world.Until(() => ann.Players.Count == 1 && ann.Players.Single().Name == "Cy");
