@@ -17,6 +17,9 @@ enum {
     // After so many rounds in which nothing happened, the thread rests between them.
     IDLE_ROUNDS_MAX = 4,
     IDLE_REST_MS = 1,
+    // A round that takes less than this is followed by a rest.
+    ROUND_US_PER_SOCKET = 4,
+    ROUND_US_MAX = 4000,
 
     // --- Downloads. ---
     DOWNLOAD_STALL_S = 10,

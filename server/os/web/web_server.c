@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "platform/clock.h"
 #include "server/host/access/proxies.h"
 #include "server/os/bind.h"
 #include "server/os/web/assets.h"
@@ -190,17 +191,31 @@ static int on_event(struct lws *connection, enum lws_callback_reasons event, voi
     return stays ? 0 : -1;
 }
 
+// Each round of the library polls every socket, so with many the rounds are made few and full.
+static uint64_t rest_us(WebServer *server, uint64_t round_us) {
+    uint64_t pace_us =
+        MIN_OF(websockets_count(server->sockets) * ROUND_US_PER_SOCKET, ROUND_US_MAX);
+    // The library polls for input during a download, but does not read it. A client that sent more
+    // and then stalled would make it spin.
+    if (++server->idle_rounds > IDLE_ROUNDS_MAX) {
+        return MAX_OF(pace_us, IDLE_REST_MS * US_PER_MS);
+    }
+    return pace_us - MIN_OF(pace_us, round_us);
+}
+
 static void run(void *argument) {
     WebServer *server = argument;
-    while (!server->closing && lws_service(server->context, 0) >= 0) {
+    for (uint64_t start_us = clock_monotonic_us();
+         !server->closing && lws_service(server->context, 0) >= 0;
+         start_us = clock_monotonic_us()) {
         if (websockets_have_input(server->sockets)) {
             uv_async_send(&server->wake);
         }
-        // The library polls for input during a download, but does not read it. A client that sent
-        // more and then stalled would make it spin.
-        if (++server->idle_rounds > IDLE_ROUNDS_MAX) {
-            uv_sleep(IDLE_REST_MS);
+        unsigned rest_ms = (unsigned)(rest_us(server, clock_monotonic_us() - start_us) / US_PER_MS);
+        if (rest_ms > 0) {
+            uv_sleep(rest_ms);
         }
+        websockets_start_writing(server->sockets); // or it would take a round to hear of it
     }
 }
 
@@ -331,5 +346,5 @@ void web_server_send(WebServer *server) {
 }
 
 bool web_server_is_quiet(const WebServer *server) {
-    return websockets_are_gone(server->sockets);
+    return websockets_count(server->sockets) == 0;
 }

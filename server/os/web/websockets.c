@@ -208,8 +208,8 @@ bool websockets_have_output(WebSockets *all) {
     return have_output;
 }
 
-bool websockets_are_gone(const WebSockets *all) {
-    return all->count == 0;
+size_t websockets_count(const WebSockets *all) {
+    return all->count;
 }
 
 // --- On the web thread. ---

@@ -18,6 +18,9 @@ WebSockets *websockets_create(void);
 // Every socket must have been released, and the web thread must have ended.
 void websockets_destroy(WebSockets *all);
 
+// Those that are open, or whose end the host has yet to hear of. Any thread may ask.
+size_t websockets_count(const WebSockets *all);
+
 // --- On the loop. ---
 
 // Hands the host who has come, what they sent and who has gone.
@@ -25,8 +28,6 @@ void websockets_receive(WebSockets *all, Host *host, uint64_t now_us);
 
 // Whether the web thread should be woken, to call websockets_start_writing.
 bool websockets_have_output(WebSockets *all);
-
-bool websockets_are_gone(const WebSockets *all);
 
 // --- On the web thread. ---
 
