@@ -77,14 +77,10 @@ test("a fitted item is held where it was fitted, on any avatar", async () => {
   const { root, nodes } = await load(file);
   assert.equal(nodes[0]?.userData.name, 'a "blade" é');
 
-  const sword = { id: "sword", weaponType: "", twoHanded: false };
-  const world = { items: { get: () => sword }, slots: { get: () => 1 }, resource: () => null };
-  const equipment = [{ slot: "weapon", itemId: "sword" }];
-  const player = { height: 1.6, leftHanded: false, equipment, toolId: null, cosmeticIds: [] };
   for (const worn of [avatar, null]) {
     const actor = rig.actor();
-    actor.dress(player as never, world as never, () => fitting);
-    Object.assign(actor, { avatar: worn, action: "rest", height: 0 });
+    actor.wear([{ role: "equipment", id: "sword", slot: "weapon", fitting }]);
+    Object.assign(actor, { avatar: worn, action: "rest" });
     actor.pose(Object.assign(new Presence(), { drawn: true }), 0);
     const [thing] = actor.things;
     assert.deepEqual([thing?.id, thing?.carry, actor.things.length], ["sword", "held", 1]);
@@ -94,6 +90,25 @@ test("a fitted item is held where it was fitted, on any avatar", async () => {
     const [x = 0, y = 0, z = 0] = actor.anchor("rightHand")?.subarray(12) ?? [];
     assertNear(nodes[0].getWorldPosition(new Vector3()), [x, y + 0.25, z]);
   }
+});
+
+test("on an avatar with a great head, fitted and unfitted items grow alike, and a hat fits", () => {
+  const avatar = rig.readAvatar(avatarGlb({}, new Uint8Array(TRIANGLE.map((m) => 2 * m).buffer)));
+  const actor = Object.assign(rig.actor(), { avatar, height: 1.6 });
+  const fitting = rig.makeFitting(avatar, { slot: "weapon" });
+  actor.wear([
+    { role: "equipment", id: "sword", slot: "weapon", fitting },
+    { role: "equipment", id: "shield", slot: "shield" },
+    { role: "cosmetic", id: "hat", slot: "Head" },
+  ]);
+  actor.pose(new Presence(), 0);
+  const [sword = 0, shield = 0, hat = 0] = actor.things.map(({ matrix }) =>
+    Math.hypot(...matrix.subarray(0, 3)),
+  );
+  const [top = 0, neck = 0] = [actor.crown[1], actor.anchor("head")?.[13]];
+  assert.ok(top > 3, `${top}`);
+  assertNear([sword, shield], [top / 1.6, top / 1.6], 0.03);
+  assertNear([hat], [(top - neck) / (1.6 - (new Body().head[1] ?? 0))], 0.03);
 });
 
 test("a model is measured through meshopt's compression, and through base 64", async () => {

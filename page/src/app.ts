@@ -24,7 +24,7 @@ import { Headset } from "./xr/headset";
 
 const ORIGIN = new THREE.Vector3();
 const WORLD = { lookAt: new THREE.Vector3(0, 1.5, 0), shadowsM: 38 };
-const FITTING = { lookAt: new THREE.Vector3(0, 0.95, 0), shadowsM: 3 };
+const FITTING_SHADOWS_M = 4;
 
 export class App {
   readonly game = new Game();
@@ -152,8 +152,8 @@ export class App {
     world.group.visible = !fitting.open;
     if (fitting.open) {
       this.crowd.show([fitting.update(elapsedS)]);
-      fitting.orbit.aim(stage.camera, FITTING.lookAt);
-      stage.render(ORIGIN, FITTING.shadowsM, false);
+      fitting.orbit.aim(stage.camera, fitting.target);
+      stage.render(ORIGIN, FITTING_SHADOWS_M, false);
       return;
     }
     this.play(elapsedS, frame);

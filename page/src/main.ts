@@ -25,6 +25,7 @@ try {
     pressed: link.has("plain"),
     run: () => (location.search = link.has("plain") ? "" : "plain"),
   });
+  app.fitting.makerKey = link.get("maker") ?? "";
   app.hud.entrance.start(link);
   loading.remove();
 } catch (error) {

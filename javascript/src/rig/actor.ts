@@ -32,10 +32,18 @@ export interface Thing {
   matrix: Float32Array;
 }
 
-interface Wear {
+/** An item or a cosmetic that an actor has on. */
+export interface Wear {
+  /** The tool is the one that is shown while gathering. */
   role: "equipment" | "tool" | "cosmetic";
-  thing: Item | Cosmetic;
+  id: string;
   slot: string;
+  /** What a tracked player's grip calls that slot. */
+  slotNumber?: number;
+  weaponType?: string;
+  twoHanded?: boolean;
+  /** Without one, the model is taken to be made for the standard figure, and grows with the avatar. */
+  fitting?: Fitting | null;
 }
 
 /** `pose` refills its arrays. Places are in metres from the origin that `pose` was given. */
@@ -95,20 +103,24 @@ export class Actor {
 
   /** Takes over a player's height, hand, equipment, tool, cosmetics and what they are doing. */
   dress(player: Player, world: World, fittingOf?: FittingOf): void {
-    const module = this.#module;
     this.player = player;
     this.height = player.height;
     this.leftHanded = player.leftHanded;
     this.action = actionOf(player, world);
-    this.#wears = wearsOf(player, world);
-    // The game's function may call the rig, so it runs first.
-    const fittings = this.#wears.map(({ thing }) => fittingOf?.(thing));
+    this.wear(wearsOf(player, world, fittingOf));
+  }
+
+  /** Replaces all that it has on. It throws if two items are in one slot. */
+  wear(wears: readonly Wear[]): void {
+    const module = this.#module;
+    this.#wears = [...wears];
     module.attempt(() => {
-      const wears = this.#wears.map(({ role, thing, slot }, index) => {
-        const fitting = fittings[index] ? module.lend(fittings[index].data) : 0;
-        return { ...thing, role, slot, slotNumber: world.slots.get(slot) ?? 0, fitting };
-      });
-      return module.exports.actor_dress(this.#actor, module.lendValue(wears));
+      const lent = wears.map(({ fitting, slotNumber = 0, ...rest }) => ({
+        ...rest,
+        slotNumber,
+        fitting: fitting ? module.lend(fitting.data) : 0,
+      }));
+      return module.exports.actor_dress(this.#actor, module.lendValue(lent));
     });
   }
 
@@ -171,7 +183,7 @@ export class Actor {
     for (let index = 0, at = first; index < count; index++, at += THING_SIZE) {
       const wear = this.#wears[floats[at] ?? -1];
       const thing = (this.things[index] ??= blankThing());
-      thing.id = wear?.thing.id ?? "arrow";
+      thing.id = wear?.id ?? "arrow";
       thing.cosmetic = wear?.role === "cosmetic";
       thing.carry = CARRIES[floats[at + 1] ?? 0] ?? "worn";
       thing.matrix.set(floats.subarray(at + 2, at + THING_SIZE));
@@ -183,17 +195,18 @@ function blankThing(): Thing {
   return { id: "", cosmetic: false, carry: "worn", matrix: new Float32Array(MATRIX_SIZE) };
 }
 
-function wearsOf(player: Player, world: World): Wear[] {
+function wearsOf(player: Player, world: World, fittingOf?: FittingOf): Wear[] {
   const item = (role: Wear["role"], id: string | null, slot: string | null): Wear[] => {
     const thing = id === null ? null : world.items.get(id);
-    return thing ? [{ role, thing, slot: slot ?? "" }] : [];
+    const place = { slot: slot ?? "", slotNumber: world.slots.get(slot ?? "") ?? 0 };
+    return thing ? [{ ...thing, ...place, role, fitting: fittingOf?.(thing) }] : [];
   };
   return [
     ...player.equipment.flatMap(({ itemId, slot }) => item("equipment", itemId, slot)),
     ...item("tool", player.toolId, player.toolSlot),
     ...player.cosmeticIds.flatMap((id): Wear[] => {
       const thing = world.cosmetics.get(id);
-      return thing ? [{ role: "cosmetic", thing, slot: thing.slot }] : [];
+      return thing ? [{ ...thing, role: "cosmetic", fitting: fittingOf?.(thing) }] : [];
     }),
   ];
 }

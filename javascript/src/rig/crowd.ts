@@ -59,8 +59,10 @@ export class Crowd {
 
   /** Poses everyone. Call it in each frame, with the seconds since the last. */
   update(seconds: number, origin?: ArrayLike<number>): void {
-    this.#changed.forEach((id) => this.#dress(id));
-    this.#changed.clear();
+    for (const id of this.#changed) {
+      this.#changed.delete(id);
+      this.#dress(id);
+    }
     for (const [id, actor] of this.actors) {
       const isSelf = id === this.#selfId;
       const presence = isSelf ? this.self : this.#client.present(id);
@@ -82,7 +84,7 @@ export class Crowd {
       return;
     }
     const actor = this.actors.get(id) ?? this.#rig.actor(id * PHASE_SECONDS);
-    actor.dress(player, world, this.#casting.fittingOf);
     this.actors.set(id, actor);
+    actor.dress(player, world, this.#casting.fittingOf);
   }
 }

@@ -1,4 +1,4 @@
-export type { Action, Actor, FittingOf, Thing } from "./actor.js";
+export type { Action, Actor, FittingOf, Thing, Wear } from "./actor.js";
 export { type Casting, Crowd } from "./crowd.js";
 export type { Avatar, FitOptions, Fitting } from "./files.js";
 export { loadRig, type Rig } from "./rig.js";

@@ -9,6 +9,7 @@ interface Exports {
   files_read_avatar(bytes: Pointer, size: number): Handle;
   files_free_avatar(file: Pointer): void;
   files_read_fitting(bytes: Pointer, size: number, fitting: Pointer): Handle;
+  files_make_fitting(avatar: Pointer, options: Handle, fitting: Pointer): Handle;
   files_write_fitting(item: Pointer, size: number, avatar: Pointer, options: Handle): Handle;
   actor_create(figure: Pointer, phaseSeconds: number): Pointer;
   actor_destroy(actor: Pointer): void;

@@ -35,34 +35,33 @@ export class Rig {
   /** Null for a model that has not been fitted. */
   readFitting(file: BufferSource): Fitting | null {
     const module = this.#module;
-    const data = new Uint8Array(FITTING_SIZE);
-    const found = module.attempt(() => {
-      const at = module.lend(data);
-      const read = module.exports.files_read_fitting(
-        module.lend(viewOf(file)),
-        file.byteLength,
-        at,
-      );
-      module.copy(at, data);
-      return read;
-    }) as Omit<Fitting, "data"> | null;
-    return found && { ...found, data };
+    return this.#fitting((at) =>
+      module.exports.files_read_fitting(module.lend(viewOf(file)), file.byteLength, at),
+    );
   }
 
-  /** A GLB of the item with this fitting, in place of any that it had. Null is the figure. */
+  /** What `writeFitting` would give, but for the model as it is: a preview. Null is the figure. */
+  makeFitting(avatar: Avatar | null, options: FitOptions): Fitting {
+    const module = this.#module;
+    const { pointer } = avatar ?? this.#figure;
+    return this.#fitting((at) =>
+      module.exports.files_make_fitting(pointer, module.lendValue(settled(options)), at),
+    ) as Fitting;
+  }
+
+  /** A GLB of the item with this fitting, in place of any that it had. */
   writeFitting(
     item: BufferSource,
     avatar: Avatar | null,
-    { position = [0, 0, 0], rotation = [0, 0, 0], scale = 1, ...names }: FitOptions,
+    options: FitOptions,
   ): Uint8Array<ArrayBuffer> {
     const module = this.#module;
-    const options = { ...names, position, rotation, scale, exportedAt: new Date().toISOString() };
     const [at, size] = module.attempt(() =>
       module.exports.files_write_fitting(
         module.lend(viewOf(item)),
         item.byteLength,
         (avatar ?? this.#figure).pointer,
-        module.lendValue(options),
+        module.lendValue({ ...settled(options), exportedAt: new Date().toISOString() }),
       ),
     ) as [number, number];
     const file = module.bytes(at, size).slice();
@@ -81,6 +80,23 @@ export class Rig {
   actor(phaseSeconds = 0): Actor {
     return new Actor(this.#module, this.#figure, phaseSeconds);
   }
+
+  #fitting(fill: (at: number) => number): Fitting | null {
+    const module = this.#module;
+    const data = new Uint8Array(FITTING_SIZE);
+    const found = module.attempt(() => {
+      const at = module.lend(data);
+      const described = fill(at);
+      module.copy(at, data);
+      return described;
+    }) as Omit<Fitting, "data"> | null;
+    return found && { ...found, data };
+  }
+}
+
+function settled({ position = [0, 0, 0], rotation = [0, 0, 0], scale = 1, ...names }: FitOptions) {
+  // To libgatherrig a scale of 0 means 1.
+  return { ...names, position, rotation, scale: scale === 0 ? NaN : scale };
 }
 
 function viewOf(file: BufferSource): ArrayBufferView {

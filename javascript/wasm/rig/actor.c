@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define ELAPSED_MAX_S 1.0f
+#define HEAD_SHARE_MIN 0.5f // of the figure's, for an avatar whose head has no mesh
 
 enum {
     MATRIX_SIZE = 16,
@@ -38,6 +39,14 @@ typedef struct {
     GatherRigFitting fitting; // of version 0 if it has none
 } Wear;
 
+// The size and proportions of an avatar, as it is worn.
+typedef struct {
+    int32_t bone_count;
+    int32_t head;
+    float neck_m; // the height of the head's joint, in model space
+    float scale;  // from there to the world
+} Build;
+
 struct Actor {
     GatherPresence presence;
     GatherBodyPose body;
@@ -46,6 +55,8 @@ struct Actor {
     double origin[3];
 
     const AvatarFile *file;
+    Build build;
+    float figure_neck_m;
     GatherRigAvatarDef def;
     GatherRigAvatar *avatar;
     GatherRigOutfit *outfit;
@@ -57,6 +68,17 @@ struct Actor {
     float anchor[MATRIX_SIZE];
 };
 
+static Build measure(const GatherRigAvatar *avatar, const GatherRigSkeleton *skeleton) {
+    GatherRigSkeletonInfo info = {.size = sizeof info};
+    gatherrig_skeleton_info(skeleton, &info);
+    int32_t index = gatherrig_skeleton_humanoid(skeleton, GATHER_BONE_HEAD);
+    GatherRigBone head = {.size = sizeof head};
+    gatherrig_skeleton_bone(skeleton, index, &head);
+    float scene[MATRIX_SIZE];
+    gatherrig_avatar_scene_matrix(avatar, NULL, scene);
+    return (Build){info.bone_count, index, head.position[1], glm_vec3_norm(scene) / info.scale};
+}
+
 Actor *actor_create(const AvatarFile *figure, double phase_s) {
     Actor *actor = memory_alloc(1, sizeof *actor);
     actor->file = figure;
@@ -65,6 +87,8 @@ Actor *actor_create(const AvatarFile *figure, double phase_s) {
     actor->outfit = gatherrig_outfit_create(NULL);
     actor->animation = (Animation){.time_s = phase_s, .weights[ACTION_IDLE] = 1};
     memory_require(actor->avatar && actor->outfit);
+    actor->build = measure(actor->avatar, figure->skeleton);
+    actor->figure_neck_m = actor->build.neck_m;
     return actor;
 }
 
@@ -89,6 +113,7 @@ JsValue actor_set_looks(Actor *actor, const AvatarFile *file, float height_m, bo
         return js_text(error.message);
     }
     actor->file = file;
+    actor->build = measure(actor->avatar, file->skeleton);
     actor->weighed_face.size = 0;
     actor->def = def;
     actor->left_handed = left_handed;
@@ -111,6 +136,8 @@ JsValue actor_dress(Actor *actor, JsValue wears) {
     int32_t equipment_count = 0;
     GatherRigItem tool = {0};
     actor->wears.count = 0;
+    gatherrig_outfit_set_equipment(actor->outfit, equipment, 0, NULL);
+    gatherrig_outfit_set_tool(actor->outfit, NULL, NULL);
     for (int32_t i = 0; i < js_length(wears); i++) {
         JsValue given = js_element(wears, i);
         GatherRigItem item = read_item(given);
@@ -189,20 +216,14 @@ static float *put(Actor *actor, size_t count) {
 }
 
 // Heads differ greatly in size, so a name goes over the top of the model and not over its joint.
-static void put_crown(Actor *actor, float file_to_model) {
-    const GatherRigSkeleton *skeleton = actor->file->skeleton;
-    int32_t index = gatherrig_skeleton_humanoid(skeleton, GATHER_BONE_HEAD);
-    GatherRigBone head = {.size = sizeof head};
-    gatherrig_skeleton_bone(skeleton, index, &head);
+static void put_crown(Actor *actor) {
     float matrix[MATRIX_SIZE];
-    gatherrig_avatar_scene_matrix(actor->avatar, actor->origin, matrix);
-    float scale = glm_vec3_norm(matrix) / file_to_model;
-    gatherrig_avatar_bone_matrix(actor->avatar, index, actor->origin, matrix);
-    matrix[13] += (HUMANOID_HEIGHT_M - head.position[1]) * scale;
+    gatherrig_avatar_bone_matrix(actor->avatar, actor->build.head, actor->origin, matrix);
+    matrix[13] += (HUMANOID_HEIGHT_M - actor->build.neck_m) * actor->build.scale;
     glm_vec3_copy(&matrix[12], put(actor, 3));
 }
 
-static void put_bones(Actor *actor, int32_t bone_count) {
+static void put_bones(Actor *actor) {
     if (!actor->file->face) {
         for (int bone = 0; bone < FIGURE_BONES; bone++) {
             gatherrig_avatar_bone_matrix(actor->avatar, bone, actor->origin,
@@ -211,7 +232,7 @@ static void put_bones(Actor *actor, int32_t bone_count) {
         return;
     }
     gatherrig_avatar_scene_matrix(actor->avatar, actor->origin, put(actor, MATRIX_SIZE));
-    size_t size = (size_t)bone_count * sizeof(GatherRigLocal);
+    size_t size = (size_t)actor->build.bone_count * sizeof(GatherRigLocal);
     memcpy(put(actor, size / sizeof(float)), gatherrig_avatar_locals(actor->avatar), size);
 }
 
@@ -230,11 +251,29 @@ static void put_morphs(Actor *actor) {
     }
 }
 
+// A model with no fitting is taken to be made for the standard figure. In a hand it grows with the
+// avatar, as a fitted one does. libgatherrig has done so for what is worn, which has besides to
+// suit a head or a body that is another share of the whole.
+static float unfitted_scale(const Actor *actor, const GatherRigHanging *hanging) {
+    float neck_m = actor->build.neck_m;
+    if (hanging->carry != GATHERRIG_CARRY_WORN) {
+        return actor->build.scale;
+    }
+    return strcmp(hanging->anchor, "head") == 0
+               ? fmaxf((HUMANOID_HEIGHT_M - neck_m) / (HUMANOID_HEIGHT_M - actor->figure_neck_m),
+                       HEAD_SHARE_MIN)
+               : neck_m / actor->figure_neck_m;
+}
+
 static void put_thing(Actor *actor, const GatherRigHanging *hanging, int wear) {
     const GatherRigFitting *fitting = wear == NO_WEAR ? NULL : &actor->wears.items[wear].fitting;
     fitting = fitting && fitting->version > 0 ? fitting : NULL;
     float thing[2 + MATRIX_SIZE] = {(float)wear, (float)hanging->carry};
     if (gatherrig_hanging_matrix(actor->avatar, hanging, fitting, actor->origin, &thing[2])) {
+        float scale = fitting ? 1 : unfitted_scale(actor, hanging);
+        for (size_t axis = 0; axis < 3; axis++) {
+            glm_vec3_scale(&thing[2 + 4 * axis], scale, &thing[2 + 4 * axis]);
+        }
         memcpy(put(actor, COUNT_OF(thing)), thing, sizeof thing);
         actor->out.items[0]++;
     }
@@ -278,10 +317,8 @@ const float *actor_pose(Actor *actor, int action, float elapsed_s) {
     for (int axis = 0; axis < 3; axis++) {
         *put(actor, 1) = (float)(actor->presence.position[axis] - actor->origin[axis]);
     }
-    GatherRigSkeletonInfo info = {.size = sizeof info};
-    gatherrig_skeleton_info(actor->file->skeleton, &info);
-    put_crown(actor, info.scale);
-    put_bones(actor, info.bone_count);
+    put_crown(actor);
+    put_bones(actor);
     put_morphs(actor);
     put_things(actor);
     return actor->out.items;

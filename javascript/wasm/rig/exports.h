@@ -25,14 +25,18 @@ void JS_EXPORT(files_free_avatar)(AvatarFile *file);
 // Fills in `fitting`, and gives the members of Fitting in src/rig/files.ts.
 JsValue JS_EXPORT(files_read_fitting)(const void *bytes, size_t size, GatherRigFitting *fitting);
 
-// `options` is a FitOptions. Gives [pointer, size], and the caller frees that.
+// Likewise. `options` is a FitOptions.
+JsValue JS_EXPORT(files_make_fitting)(const AvatarFile *avatar, JsValue options,
+                                      GatherRigFitting *fitting);
+
+// Gives [pointer, size], and the caller frees that.
 JsValue JS_EXPORT(files_write_fitting)(const void *item, size_t item_size, const AvatarFile *avatar,
                                        JsValue options);
 
 Actor *JS_EXPORT(actor_create)(const AvatarFile *figure, double phase_s);
 void JS_EXPORT(actor_destroy)(Actor *actor);
 
-// The file must outlive its use. A height of 0 is that of the fitting room.
+// The file must outlive its use. A height of 0 makes the avatar 1.6 m tall.
 JsValue JS_EXPORT(actor_set_looks)(Actor *actor, const AvatarFile *file, float height_m,
                                    bool left_handed);
 

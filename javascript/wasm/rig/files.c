@@ -63,15 +63,7 @@ void files_free_avatar(AvatarFile *file) {
     free(file);
 }
 
-JsValue files_read_fitting(const void *bytes, size_t size, GatherRigFitting *fitting) {
-    GatherRigError error;
-    fitting->size = sizeof *fitting;
-    if (!gatherrig_fitting_read(bytes, size, fitting, &error)) {
-        return js_text(error.message);
-    }
-    if (fitting->version == 0) {
-        return JS_NULL;
-    }
+static JsValue describe_fitting(const GatherRigFitting *fitting) {
     JsValue matrix = fitting->portable ? js_array() : JS_NULL;
     for (size_t i = 0; matrix && i < COUNT_OF(fitting->anchor_matrix); i++) {
         js_push(matrix, js_number(fitting->anchor_matrix[i]));
@@ -84,8 +76,16 @@ JsValue files_read_fitting(const void *bytes, size_t size, GatherRigFitting *fit
     return result;
 }
 
-JsValue files_write_fitting(const void *item, size_t item_size, const AvatarFile *avatar,
-                            JsValue options) {
+JsValue files_read_fitting(const void *bytes, size_t size, GatherRigFitting *fitting) {
+    GatherRigError error;
+    fitting->size = sizeof *fitting;
+    if (!gatherrig_fitting_read(bytes, size, fitting, &error)) {
+        return js_text(error.message);
+    }
+    return fitting->version > 0 ? describe_fitting(fitting) : JS_NULL;
+}
+
+static GatherRigFitDef read_def(JsValue options) {
     GatherRigFitDef def = {.size = sizeof def,
                            .slot = js_to_text(js_member(options, "slot")),
                            .scale = (float)js_to_number(js_member(options, "scale")),
@@ -98,6 +98,21 @@ JsValue files_write_fitting(const void *item, size_t item_size, const AvatarFile
             (float)js_to_number(js_element(js_member(options, "position"), axis));
         def.rotation[axis] = (float)js_to_number(js_element(js_member(options, "rotation"), axis));
     }
+    return def;
+}
+
+JsValue files_make_fitting(const AvatarFile *avatar, JsValue options, GatherRigFitting *fitting) {
+    GatherRigFitDef def = read_def(options);
+    GatherRigError error;
+    fitting->size = sizeof *fitting;
+    return gatherrig_fitting_make(avatar->skeleton, &def, fitting, &error)
+               ? describe_fitting(fitting)
+               : js_text(error.message);
+}
+
+JsValue files_write_fitting(const void *item, size_t item_size, const AvatarFile *avatar,
+                            JsValue options) {
+    GatherRigFitDef def = read_def(options);
     GatherRigError error;
     size_t size;
     void *bytes = gatherrig_fitting_write(item, item_size, avatar->skeleton, &def, &size, &error);

@@ -4,8 +4,7 @@ import { Vector3 } from "three";
 import { attireGeometry } from "../art/attire";
 import { itemGeometry } from "../art/items";
 import type { Cosmetic, Item } from "../game/catalog";
-import type { Library } from "./library";
-import type { Asset } from "./listing";
+import type { Library, ModelFile } from "./library";
 import { memo } from "./memo";
 import { boundsOf, flatten, type Model, sculpted } from "./model";
 
@@ -18,11 +17,14 @@ function lengthOf(model: Model): number {
 
 /** Files come in all sizes. This scale makes one as long as our own model of the same thing. */
 export function scaleToMatch(file: Model, own: Model): number {
-  return lengthOf(own) / lengthOf(file) || 1;
+  const scale = lengthOf(own) / lengthOf(file);
+  return scale > 0 && scale < Infinity ? scale : 1;
 }
 
 export class ItemModels {
   private readonly models = new Map<string, Model>();
+  /** By our own model of the same thing, whose size an unfitted file takes. */
+  private readonly files = new Map<Model, Map<ModelFile, Model>>();
 
   constructor(private readonly library: Library) {}
 
@@ -35,31 +37,30 @@ export class ItemModels {
     return this.fileOr(this.own(item), item);
   }
 
+  attire({ id, slot }: Item | Cosmetic): Model {
+    return memo(this.models, `attire ${id} ${slot}`, () =>
+      sculpted(attireGeometry(id, slot ?? "")),
+    );
+  }
+
   worn(thing: Item | Cosmetic): Model {
-    const { id, slot } = thing;
-    const own = memo(this.models, `attire ${id}`, () => sculpted(attireGeometry(id, slot ?? "")));
-    return this.fileOr(own, thing);
+    return this.fileOr(this.attire(thing), thing);
   }
 
-  private fileOr(own: Model, thing: Item | Cosmetic): Model {
-    const { asset } = thing;
-    if (!asset) {
+  private fileOr(own: Model, { asset }: Item | Cosmetic): Model {
+    const file = this.library.peek(asset);
+    if (!file) {
       return own;
     }
-    const key = `file ${thing.id} ${asset.url}`;
-    return memo(this.models, key, () => {
-      void this.load(asset, own).then((model) => this.models.set(key, model));
-      return own;
-    });
-  }
-
-  private async load(asset: Asset, own: Model): Promise<Model> {
-    const file = await this.library.load(asset);
-    const model = file ? flatten(file.gltf.scene) : own;
-    if (file && !file.fitting) {
-      const scale = scaleToMatch(model, own);
-      model.forEach(({ geometry }) => geometry.scale(scale, scale, scale));
-    }
-    return model;
+    return memo(
+      memo(this.files, own, () => new Map<ModelFile, Model>()),
+      file,
+      () => {
+        const model = flatten(file.gltf.scene);
+        const scale = file.fitting ? 1 : scaleToMatch(model, own);
+        model.forEach(({ geometry }) => geometry.scale(scale, scale, scale));
+        return model;
+      },
+    );
   }
 }

@@ -31,6 +31,7 @@ export class Library {
   readonly failed = new Signal<string>();
   private readonly loads = new Map<string, Promise<ModelFile | null>>();
   private readonly files = new Map<string, ModelFile>();
+  private readonly problems = new Map<string, string>();
 
   constructor(readonly rig: Rig) {}
 
@@ -43,10 +44,21 @@ export class Library {
         this.loaded.emit(file);
         return file;
       } catch (error) {
-        this.failed.emit(`Could not load ${asset.path}: ${(error as Error).message}`);
+        this.problems.set(asset.url, `Could not load ${asset.path}: ${(error as Error).message}`);
+        this.failed.emit(this.problemWith(asset));
         return null;
       }
     });
+  }
+
+  problemWith({ url }: Asset): string {
+    return this.problems.get(url) ?? "";
+  }
+
+  /** Those that failed, as in an outage, are tried again when they are next wanted. */
+  forgetFailures(): void {
+    this.problems.forEach((_problem, url) => this.loads.delete(url));
+    this.problems.clear();
   }
 
   /** Starts to load it, and gives it once it is there. */

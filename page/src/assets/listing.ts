@@ -5,13 +5,15 @@ export interface Asset {
   path: string;
   /** The file's, without its ending. */
   name: string;
-  /** It changes whenever the file does. */
+  /** It holds the hash of the content. */
   url: string;
   avatar: boolean;
+  /** It says how it is held. */
+  fitted: boolean;
 }
 
 interface Listing {
-  files: { path: string; version: string }[];
+  files: { path: string; version: string; fitted?: boolean }[];
   complete: boolean;
 }
 
@@ -20,6 +22,10 @@ const AVATAR = /\.vrm$|(^|\/)avatars\//i;
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(MODEL, "");
+}
+
+export function addressOf(path: string): string {
+  return `assets/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
 /** Sorted by path, so that every player's page casts alike. */
@@ -31,10 +37,11 @@ export async function fetchAssets(): Promise<Asset[]> {
   return files
     .filter(({ path }) => MODEL.test(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1))
-    .map(({ path, version }) => ({
+    .map(({ path, version, fitted = false }) => ({
       path,
       name: nameOf(path),
-      url: `assets/${path.split("/").map(encodeURIComponent).join("/")}?${version}`,
+      url: `${addressOf(path)}?${version}`,
       avatar: AVATAR.test(path),
+      fitted,
     }));
 }

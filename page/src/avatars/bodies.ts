@@ -59,6 +59,7 @@ export class Bodies {
       });
       this.self = this.crowd.self;
     });
+    game.connection.on("synced", () => library.forgetFailures());
     library.loaded.listen(() => this.crowd?.redress());
     game.recast.listen(() => this.crowd?.redress());
   }

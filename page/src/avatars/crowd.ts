@@ -38,13 +38,13 @@ export class Crowd {
     for (const body of bodies) {
       for (const thing of body.actor.things) {
         if (body !== within || thing.carry !== "worn") {
-          this.hang(thing, body);
+          this.hang(thing);
         }
       }
     }
   }
 
-  private hang(thing: Thing, body: Body): void {
+  private hang(thing: Thing): void {
     const item = thing.cosmetic ? undefined : this.game.catalog.items.get(thing.id);
     const worn = thing.cosmetic ? this.game.catalog.cosmetics.get(thing.id) : item;
     if (thing.carry !== "worn") {
@@ -53,8 +53,7 @@ export class Crowd {
         item?.id ?? ARROW.id,
         thing,
       );
-    } else if (worn && (worn.asset ?? !body.file)) {
-      // Our own attire is cut for our own figure.
+    } else if (worn) {
       this.put(this.models.worn(worn), worn.id, thing);
     }
   }

@@ -26,7 +26,7 @@ export class Figures {
   private readonly mouths = new Pool(
     this.group,
     sculpted(new Sculpt().box(MOUTH.colour, MOUTH.size).geometry()),
-    { name: "figure mouth" },
+    { name: "figure mouth", castsShadow: false },
   );
 
   /** `headless` is whoever is seen from within. */

@@ -1,24 +1,39 @@
-// What can be fitted: the world's weapons, tools and shields.
+// What can be fitted: whatever the world's players can hold or wear.
 
-import type { Catalog, Item } from "../game/catalog";
+import type { Wear } from "gatherd-client/rig";
+import { exportPath } from "../assets/casting";
+import type { Catalog, Cosmetic, Item } from "../game/catalog";
 
-export const GROUPS = ["Weapons", "Tools", "Shields"] as const;
+export const GROUPS = ["Weapons", "Tools", "Shields", "Worn", "Cosmetics"] as const;
 
-export interface Choice extends Item {
+export interface Choice {
+  /** Where its export goes, which also tells it from any other. */
+  path: string;
   group: (typeof GROUPS)[number];
-  slot: string;
+  thing: Item | Cosmetic;
+  wear: Wear;
 }
 
 function groupOf({ slot, type, toolCategory }: Item): Choice["group"] | undefined {
   if (slot === "shield") {
     return "Shields";
   }
-  return type === "tool" || toolCategory ? "Tools" : slot === "weapon" ? "Weapons" : undefined;
+  if (type === "tool" || toolCategory) {
+    return "Tools";
+  }
+  return slot === "weapon" ? "Weapons" : slot ? "Worn" : undefined;
 }
 
-export function choicesFrom({ items }: Catalog): Choice[] {
-  return [...items.values()].flatMap((item) => {
-    const group = groupOf(item);
-    return group ? { ...item, group, slot: item.slot ?? "weapon" } : [];
-  });
+export function choicesFrom({ items, cosmetics }: Catalog): Choice[] {
+  const choice = (group: Choice["group"], thing: Item | Cosmetic, role: Wear["role"]): Choice => {
+    const wear = { ...thing, role, slot: thing.slot ?? "weapon" };
+    return { path: exportPath(thing), group, thing, wear };
+  };
+  return [
+    ...[...items.values()].flatMap((item) => {
+      const group = groupOf(item);
+      return group ? choice(group, item, group === "Tools" ? "tool" : "equipment") : [];
+    }),
+    ...[...cosmetics.values()].map((cosmetic) => choice("Cosmetics", cosmetic, "cosmetic")),
+  ];
 }

@@ -1,4 +1,5 @@
-// The controls of a fitting: a slider and a number for each of position, rotation and scale.
+// The controls of a fitting: a slider and a number for each of position, rotation and scale. A
+// slider covers what is usual. A number is taken as it is typed or read from a file.
 
 import { MathUtils } from "three";
 import { make } from "../ui/dom";
@@ -15,11 +16,23 @@ interface Range {
   min: number;
   max: number;
   step: number;
+  /** Takes off what floats have added, and a whole turn. */
+  tidy: (value: number) => number;
 }
 
-const POSITION_M: Range = { min: -0.8, max: 0.8, step: 0.001 };
-const ROTATION_DEGREES: Range = { min: -180, max: 180, step: 0.5 };
-const SCALE: Range = { min: 0.001, max: 5, step: 0.001 };
+const decimals = (value: number, count: number) => Number(value.toFixed(count)) + 0;
+const POSITION_M: Range = { min: -0.8, max: 0.8, step: 0.001, tidy: (m) => decimals(m, 5) };
+const SCALE: Range = { min: 0.001, max: 5, step: 0.001, tidy: (by) => Number(by.toPrecision(5)) };
+const ROTATION_DEGREES: Range = {
+  min: -180,
+  max: 180,
+  step: 0.5,
+  tidy: (degrees) =>
+    decimals(
+      Math.abs(degrees) > 180 ? MathUtils.euclideanModulo(degrees + 180, 360) - 180 : degrees,
+      3,
+    ),
+};
 const AXES = ["x", "y", "z"] as const;
 
 class Slider {
@@ -32,9 +45,13 @@ class Slider {
     label: string,
     private readonly range: Range,
   ) {
-    this.inputs = ["range", "number"].map((type) => {
-      const input = Object.assign(make("input"), { type }, range);
-      input.id = `${id}-${type}`;
+    const { min, max, step } = range;
+    this.inputs = [
+      { type: "range", min, max, step },
+      { type: "number", step },
+    ].map((kind) => {
+      const input = Object.assign(make("input"), kind);
+      input.id = `${id}-${kind.type}`;
       input.ariaLabel = id.replace("fit-", "").replace("-", " ");
       input.oninput = () => this.set(input.valueAsNumber, input);
       input.onchange = () => this.set(this.current);
@@ -49,11 +66,8 @@ class Slider {
 
   /** `typedIn` is left as it is, since it may hold half a number. */
   set(value: number, typedIn?: HTMLInputElement): void {
-    const { min, max, step } = this.range;
-    if (!Number.isNaN(value)) {
-      this.current = Number(
-        (Math.round(MathUtils.clamp(value, min, max) / step) * step).toFixed(3),
-      );
+    if (Number.isFinite(value)) {
+      this.current = this.range.tidy(value);
     }
     this.inputs
       .filter((input) => input !== typedIn)
@@ -70,7 +84,8 @@ export class Sliders {
   );
   private readonly scale = new Slider("fit-scale", "×", SCALE);
 
-  constructor(parent: HTMLElement) {
+  constructor(parent: HTMLElement, changed: () => void) {
+    parent.oninput = changed;
     const section = (title: string, sliders: Slider[]) =>
       parent.append(make("h3", "", title), ...sliders.map(({ element }) => element));
     section("Position, in metres", this.position);

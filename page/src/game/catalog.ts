@@ -1,11 +1,11 @@
 // The world's content, with the files that show it.
 
 import type * as Gather from "gatherd-client";
-import { castCosmetic, castItem, castKind, type Look } from "../assets/casting";
+import { type Cast, castCosmetic, castItem, castKind, type Look } from "../assets/casting";
 import type { Asset } from "../assets/listing";
 
-export type Item = Gather.Item & { asset?: Asset };
-export type Cosmetic = Gather.Cosmetic & { asset?: Asset };
+export type Item = Gather.Item & Cast;
+export type Cosmetic = Gather.Cosmetic & Cast;
 export type Kind = Gather.Kind & { whole: Look; depleted: Look };
 
 function read<Entry, Made>(
@@ -28,6 +28,8 @@ export class Catalog {
   readonly stations: Map<string, Gather.Station>;
   readonly recipes: Map<string, Gather.Recipe>;
   readonly avatars: Asset[];
+  /** The files that content names for its stations and spaces. */
+  readonly otherPaths: string[];
   /** The equipment slots that some item fits. */
   readonly slots: string[];
   /** The experience at which each level begins. */
@@ -37,10 +39,10 @@ export class Catalog {
     readonly assets: Asset[] = [],
     world?: Gather.World,
   ) {
-    this.items = read(world?.items, (item) => ({ ...item, asset: castItem(assets, item) }));
+    this.items = read(world?.items, (item) => ({ ...item, ...castItem(assets, item) }));
     this.cosmetics = read(world?.cosmetics, (cosmetic) => ({
       ...cosmetic,
-      asset: castCosmetic(assets, cosmetic),
+      ...castCosmetic(assets, cosmetic),
     }));
     this.kinds = read(world?.kinds, (kind) => ({
       ...kind,
@@ -50,6 +52,11 @@ export class Catalog {
     this.stations = read(world?.stations, (station) => station);
     this.recipes = read(world?.recipes, (recipe) => recipe);
     this.avatars = assets.filter(({ avatar }) => avatar);
+    const spaces = [...read(world?.spaces, (space) => space).values()];
+    this.otherPaths = [
+      ...[...this.stations.values()].map(({ model }) => model),
+      ...spaces.flatMap(({ scene, collisionMesh }) => [scene, collisionMesh]),
+    ];
     const filled = new Set([...this.items.values()].map(({ slot }) => slot));
     this.slots = world?.slots.ids().filter((slot) => filled.has(slot)) ?? [];
     this.levels = world?.game?.levels ?? [];

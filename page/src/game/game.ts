@@ -182,8 +182,15 @@ export class Game {
     this.applySwitches();
   }
 
-  /** Replaces the list of files, as when one has been fitted or will not load. */
-  setAssets(assets: Asset[]): void {
+  /** Asks the server for its files. If that fails, the last list holds. */
+  async listAssets(): Promise<void> {
+    const assets = await fetchAssets().catch(() => this.assets);
+    if (JSON.stringify(assets) !== JSON.stringify(this.assets)) {
+      this.setAssets(assets);
+    }
+  }
+
+  private setAssets(assets: Asset[]): void {
     this.assets = assets;
     this.catalog = new Catalog(assets, this.connection.client?.world);
     this.surroundings.renew();
@@ -235,14 +242,6 @@ export class Game {
     this.client?.setDrawn(this.drawn);
     this.client?.showTracking(this.trackingShown);
     this.changed.emit();
-  }
-
-  /** If that fails, the last list holds until the next connection. */
-  private async listAssets(): Promise<void> {
-    const assets = await fetchAssets().catch(() => this.assets);
-    if (JSON.stringify(assets) !== JSON.stringify(this.assets)) {
-      this.setAssets(assets);
-    }
   }
 
   private recatalogSoon(): void {

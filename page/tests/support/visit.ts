@@ -20,8 +20,7 @@ after(() => browser.close());
 export interface Plan {
   placed?: [string, Place][];
   screen?: BrowserContextOptions;
-  /** In place of the folder "assets" of the venue. */
-  assets?: string;
+  settings?: string[];
   /** Before the server starts. */
   prepare?: (folder: string, page: Page) => unknown;
 }
@@ -59,7 +58,8 @@ export class Visit {
       "--set",
       "Gameplay:uTickMs=50",
       "--set",
-      `Web:sAssets=${this.plan.assets ?? join(this.venue.folder, "assets")}`,
+      `Web:sAssets=${join(this.venue.folder, "assets")}`,
+      ...(this.plan.settings ?? []).flatMap((setting) => ["--set", setting]),
     );
   }
 
