@@ -30,11 +30,16 @@ static inline void slot_set_add(SlotSet *set, uint16_t slot) {
     set->occupied |= UINT64_C(1) << (slot / 64);
 }
 
-static inline void slot_set_remove(SlotSet *set, uint16_t slot) {
-    set->words[slot / 64] &= ~(UINT64_C(1) << (slot % 64));
-    if (set->words[slot / 64] == 0) {
-        set->occupied &= ~(UINT64_C(1) << (slot / 64));
+// Removes the slots whose bits are set, of word number `word`.
+static inline void slot_set_remove_word(SlotSet *set, unsigned word, uint64_t bits) {
+    set->words[word] &= ~bits;
+    if (set->words[word] == 0) {
+        set->occupied &= ~(UINT64_C(1) << word);
     }
+}
+
+static inline void slot_set_remove(SlotSet *set, uint16_t slot) {
+    slot_set_remove_word(set, slot / 64, UINT64_C(1) << (slot % 64));
 }
 
 static inline void slot_set_add_all(SlotSet *set, const SlotSet *others) {

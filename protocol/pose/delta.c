@@ -44,16 +44,27 @@ static const PoseFrame NO_FRAME;
 
 // --- Channels, eight at a time. Everything wraps at 16 bits, so no input is out of range. ---
 
-// To the nearest multiple of the step, as a count of steps; halves go away from zero. The quarter
-// keeps every product far from a whole number, so that any processor gets the same result.
+static inline uint16_t high_half(uint16_t a, uint16_t b) {
+    return (uint16_t)((uint32_t)a * b >> 16);
+}
+
+// To the nearest multiple of the step, as a count of steps; halves go away from zero. Vectors
+// cannot divide, so it multiplies by the step's reciprocal and shifts, which is exact for every
+// channel.
 static void quantise(const int16_t *restrict channels, unsigned count, int step,
                      int16_t *restrict steps) {
-    float per_step = 1.0f / (float)step;
-    float half = (float)step / 2 + 0.25f;
+    if (step == 1) {
+        memcpy(steps, channels, count * sizeof *steps);
+        return;
+    }
+    int shift = 31 - __builtin_clz((unsigned)step - 1);
+    uint16_t reciprocal = (uint16_t)(((1 << (16 + shift)) + step - 1) / step);
+    uint16_t unshift = (uint16_t)(1 << (16 - shift));
     for (unsigned at = 0; at < count; at += LANES, channels += LANES, steps += LANES) {
         for (int i = 0; i < LANES; i++) {
-            float value = channels[i];
-            steps[i] = (int16_t)(int32_t)((value + __builtin_copysignf(half, value)) * per_step);
+            int16_t sign = (int16_t)(channels[i] >> 15);
+            uint16_t size = (uint16_t)((channels[i] ^ sign) - sign + step / 2);
+            steps[i] = (int16_t)((high_half(high_half(size, reciprocal), unshift) ^ sign) - sign);
         }
     }
 }
@@ -82,6 +93,13 @@ static void zigzag(const int16_t *restrict values, unsigned count, uint32_t *res
             codes[i] = (uint16_t)(values[i] * 2 ^ values[i] >> 15);
         }
     }
+}
+
+// How many channels there are up to the last that is live, in whole vectors.
+static unsigned count_to_last_live(const PoseShape *shape) {
+    unsigned group = pose_group_count(shape) - 1;
+    unsigned last = 63 - (unsigned)__builtin_clzll(shape->live[group] | 1);
+    return pose_group_start(group) + (last / LANES + 1) * LANES;
 }
 
 // The baseline as the other end has it, in steps of this level.
@@ -157,7 +175,7 @@ static void write_group(BitWriter *writer, const uint32_t *codes, const int32_t 
 
 static void write_channels(BitWriter *writer, const PoseFrame *frame, unsigned level,
                            PoseBaseline baseline) {
-    unsigned count = pose_channel_count(frame);
+    unsigned count = count_to_last_live(&frame->shape);
     int16_t changes[POSE_CHANNELS_MAX];
     int16_t predicted[POSE_CHANNELS_MAX];
     quantise(frame->channels, count, pose_level_step(level), changes);
@@ -281,13 +299,13 @@ static inline int16_t read_residual(BitReader *reader, unsigned bits) {
     return (int16_t)(code >> 1 ^ -(code & 1));
 }
 
-static void read_channels(BitReader *shared, PoseFrame *frame, PoseBaseline baseline) {
-    BitReader reader = *shared;
-    unsigned count = pose_channel_count(frame);
+VECTORISED static BitReader read_channels(BitReader reader, PoseFrame *frame,
+                                          PoseBaseline baseline) {
     int16_t predicted[POSE_CHANNELS_MAX];
-    int16_t changes[POSE_CHANNELS_MAX] = {0};
-    int16_t steps[POSE_CHANNELS_MAX] = {0};
-    predict(baseline, count, frame->level, predicted);
+    int16_t torso_changes[POSE_CHANNEL_LIMBS] = {0};
+    int step = pose_level_step(frame->level);
+    predict(baseline, count_to_last_live(&frame->shape), frame->level, predicted);
+    memset(frame->channels, 0, pose_channel_count(frame) * sizeof *frame->channels);
     for (unsigned group = 0; group < pose_group_count(&frame->shape); group++) {
         uint64_t live = frame->shape.live[group];
         unsigned scale = live ? bits_read(&reader, SCALE_BITS) : 0;
@@ -295,13 +313,14 @@ static void read_channels(BitReader *shared, PoseFrame *frame, PoseBaseline base
             unsigned channel = pose_group_start(group) + (unsigned)__builtin_ctzll(live);
             int change =
                 scale > 0 ? read_residual(&reader, rice_bits(scale, RICE_OFFSETS[channel])) : 0;
-            change += channel - FIRST_FOLLOWER < FOLLOWER_COUNT ? changes[channel - 3] : 0;
-            changes[channel] = (int16_t)change;
-            steps[channel] = (int16_t)(predicted[channel] + change);
+            if (channel < POSE_CHANNEL_LIMBS) {
+                change += channel >= FIRST_FOLLOWER ? torso_changes[channel - 3] : 0;
+                torso_changes[channel] = (int16_t)change;
+            }
+            frame->channels[channel] = (int16_t)((predicted[channel] + change) * step);
         }
     }
-    dequantise(steps, count, pose_level_step(frame->level), frame->channels);
-    *shared = reader;
+    return reader;
 }
 
 static void read_shape(BitReader *reader, PoseShape *shape) {
@@ -359,6 +378,8 @@ bool pose_delta_read(BitReader *reader, PoseFrame *frame, PoseBaseline baseline)
         !position_is_valid(frame->root.position)) {
         return false;
     }
-    read_channels(reader, frame, baseline);
+    if (frame->shape.kind != POSE_KIND_NONE) {
+        *reader = read_channels(*reader, frame, baseline);
+    }
     return !bits_overran(reader);
 }

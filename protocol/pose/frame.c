@@ -14,6 +14,7 @@
 #define PLACE_STEPS 2000.0f // no joint hangs from these, so they can be coarser
 
 #define ROUNDING_SLACK_M 0.002f
+#define FIGURE_REACH_M 1.05f // from the hips to a hand or the head, at most
 #define LIVE_RUN_FRAMES 64
 
 enum {
@@ -290,10 +291,30 @@ static bool grips_are_in_reach(const PoseFrame *frame) {
     return in_reach;
 }
 
+// Nearly every body is so far within reach that no rotations could take it out.
+static bool is_surely_in_reach(const PoseFrame *frame) {
+    vec3 hips;
+    get_place(frame->channels, HIPS_STEPS, hips);
+    bool in_reach = pose_place_is_valid(hips, 0);
+    for (int i = 0; i < PLACE_COUNT; i++) {
+        vec3 place;
+        get_place(frame->channels + CHANNEL_PLACES + 3 * i, PLACE_STEPS, place);
+        glm_vec3_add(place, hips, place);
+        in_reach &= pose_place_is_valid(place, -FIGURE_REACH_M);
+    }
+    return in_reach;
+}
+
 bool pose_frame_is_valid(const PoseFrame *frame) {
     vec3 hips;
     vec3 places[PLACE_COUNT];
+    if (frame->level != 0 || frame->shape.kind == POSE_KIND_NONE || !grips_are_in_reach(frame)) {
+        return false;
+    }
     if (frame->shape.kind == POSE_KIND_BODY) {
+        if (is_surely_in_reach(frame)) {
+            return true;
+        }
         get_places(frame, hips, places);
     } else if (frame->shape.kind == POSE_KIND_HANDS && frame->channels[1] >= 0) {
         get_place(frame->channels, HIPS_STEPS, hips);
@@ -303,11 +324,11 @@ bool pose_frame_is_valid(const PoseFrame *frame) {
     } else {
         return false;
     }
-    bool is_valid = frame->level == 0 && pose_place_is_valid(hips, ROUNDING_SLACK_M);
+    bool is_valid = pose_place_is_valid(hips, ROUNDING_SLACK_M);
     for (int i = 0; i < PLACE_COUNT; i++) {
         is_valid &= pose_place_is_valid(places[i], ROUNDING_SLACK_M);
     }
-    return is_valid && grips_are_in_reach(frame);
+    return is_valid;
 }
 
 // --- Streams of frames ---

@@ -5,18 +5,24 @@
 #define IMMEDIATE_PER_WINDOW_MAX 2000
 #define BURST_WAIT_PER_PLAYER_US 100
 
-#define STRETCH_MAX_US (45 * US_PER_MS)
-
 #define SHARE_MIN 0.02f
 #define SHARE_CUT 0.85f
 #define SHARE_GROWTH 0.02f
+#define SLOWING_STEP 0.01f
+#define SLOWING_MAX 0.45f // any slower, and the last lap's frames would be gone
 
 void load_set_time(Load *load, uint64_t now_us) {
     if (now_us < load->window_end_us) {
         return;
     }
     uint64_t windows = 1 + (now_us - load->window_end_us) / LOAD_WINDOW_US;
-    if (load->has_sent && !load->was_on_time) {
+    load->is_late = load->has_sent && load->least_late_us > LATE_US;
+    if (load->is_late && !load->is_capped && load->least_late_us > STRETCH_MAX_US) {
+        load->slowing = MIN_OF(load->slowing + 2 * SLOWING_STEP, SLOWING_MAX);
+    } else {
+        load->slowing = MAX_OF(load->slowing - SLOWING_STEP * (float)windows, 0.0f);
+    }
+    if (load->is_late) {
         load->share = MAX_OF(load->share * SHARE_CUT, SHARE_MIN);
     } else {
         load->share = MIN_OF(load->share + SHARE_GROWTH * (float)windows, 1.0f);
@@ -24,7 +30,7 @@ void load_set_time(Load *load, uint64_t now_us) {
     }
     load->was_busy = windows == 1 && load->offered > IMMEDIATE_PER_WINDOW_MAX;
     load->offered = 0;
-    load->has_sent = load->was_on_time = false;
+    load->has_sent = false;
     load->window_end_us = now_us + LOAD_WINDOW_US;
 }
 
@@ -33,8 +39,8 @@ void load_count_offered(Load *load, uint32_t count) {
 }
 
 void load_count_burst(Load *load, uint64_t late_us) {
+    load->least_late_us = load->has_sent ? MIN_OF(load->least_late_us, late_us) : late_us;
     load->has_sent = true;
-    load->was_on_time |= late_us <= LATE_US;
 }
 
 void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_t now_us) {
@@ -68,9 +74,7 @@ uint64_t load_stretch_us(const Load *load, uint64_t late_us) {
 }
 
 float load_scale(const Load *load, float bytes_per_s) {
-    float for_all =
-        load->is_capped ? 0 : (float)load->player_count * OVERLOAD_KBIT_PER_S_PER_PLAYER;
-    float least_kbit_per_s = MAX_OF(for_all, OVERLOAD_BUDGET_MIN_KBIT_PER_S);
-    float least = MIN_OF(bytes_per_s, least_kbit_per_s * BYTES_PER_S_PER_KBIT);
-    return MAX_OF(bytes_per_s * load->share, least);
+    float reserve = load->is_capped ? 0 : (float)load->player_count * RESERVE_KBIT_PER_S_PER_PLAYER;
+    float least = MAX_OF(reserve, OVERLOAD_BUDGET_MIN_KBIT_PER_S) * BYTES_PER_S_PER_KBIT;
+    return MAX_OF(bytes_per_s * load->share, MIN_OF(bytes_per_s, least));
 }

@@ -12,22 +12,28 @@
 
 #define LOAD_WINDOW_US (100 * US_PER_MS)
 
-// The server is overloaded when no burst in a window was less late than this. Budgets then shrink,
-// but not below what the nearest bodies need. For lack of time they also leave each player in a
-// crowd the slowest rate, since an entry costs far less time than a burst does.
+// The server is late when no burst in a window was less late than this. Budgets then shrink, but
+// not below what the nearest bodies need.
 #define LATE_US (3 * US_PER_MS)
 #define OVERLOAD_BUDGET_MIN_KBIT_PER_S 500
-#define OVERLOAD_KBIT_PER_S_PER_PLAYER 0.65f
+
+// A burst costs far more time than an entry does. So for lack of time, budgets also keep a reserve
+// for each player, which gives a crowd its slowest rate, and the bursts come up to this much later
+// and fuller instead. Only if that is not enough does that rate drop, for all at once.
+#define RESERVE_KBIT_PER_S_PER_PLAYER 0.65f
+#define STRETCH_MAX_US (45 * US_PER_MS)
 
 // Start with {.share = 1}.
 typedef struct {
     uint32_t player_count;
     uint64_t window_end_us;
-    uint32_t offered; // entries and announcements that fell due in this window
-    bool was_busy;    // in the last one
-    bool was_on_time; // some burst in this window was
-    bool has_sent;
-    float share; // of its budget that each receiver gets
+    uint32_t offered;       // entries and announcements that fell due in this window
+    bool was_busy;          // in the last one
+    bool is_late;           // likewise
+    bool has_sent;          // in this one
+    uint64_t least_late_us; // of those bursts
+    float share;            // of its budget that each receiver gets
+    float slowing;          // of the slowest rate, as a share of it
     Rate cap;
     bool is_capped; // since budgets were last whole, the cap has held a burst back
 } Load;
@@ -40,7 +46,7 @@ void load_count_bytes(Load *load, size_t bytes, uint32_t cap_kbit_per_s, uint64_
 // Whether poses wait for a burst at all.
 bool load_is_busy(const Load *load);
 
-// Whether bursts have lately been late.
+// Whether it has been late in the last few seconds.
 static inline bool load_is_behind(const Load *load) {
     return load->share < 1;
 }

@@ -180,8 +180,24 @@ static void send_burst(Scheduler *scheduler, uint16_t slot, const Burst *burst) 
     scheduler->bytes_sent += size;
 }
 
-static void take_turn(Scheduler *scheduler, uint16_t slot, uint64_t late_us) {
+static void prefetch_turn(const Scheduler *scheduler, uint16_t slot, int turns_ahead) {
+    if (turns_ahead == PREFETCH_TURNS) {
+        prefetch_bytes(&scheduler->downlinks[slot], sizeof(Downlink));
+        scheduler->context->callbacks.prefetch(scheduler->context->callbacks.context, slot);
+    }
+    for (size_t i = 0; i < scheduler->stream_count; i++) {
+        const RelayStream *stream = &scheduler->streams[i];
+        if (stream->kind->prefetch) {
+            stream->kind->prefetch(stream->state, slot, turns_ahead);
+        }
+    }
+}
+
+// `next` is the turn after this one, or NULL.
+static void take_turn(Scheduler *scheduler, Timer due, const Timer *next) {
     const RelayContext *context = scheduler->context;
+    uint16_t slot = due.slot;
+    uint64_t late_us = context->now_us - due.due_us;
     Downlink *downlink = &scheduler->downlinks[slot];
     RelayLink link = context_link(context, slot);
     float rate = allowed_bytes_per_s(scheduler, downlink);
@@ -201,6 +217,9 @@ static void take_turn(Scheduler *scheduler, uint16_t slot, uint64_t late_us) {
             begin_burst(scheduler, (size_t)downlink->credit_bytes, link.datagram_size_max);
         StreamTurn turn = {slot, elapsed_us, rate * RECORD_SHARE};
         bool is_done = fill_burst(scheduler, turn, &burst);
+        if (next) {
+            prefetch_turn(scheduler, next->slot, 1);
+        }
         send_burst(scheduler, slot, &burst);
         if (is_done) {
             slot_set_add(&scheduler->asleep, slot);
@@ -213,21 +232,9 @@ static void take_turn(Scheduler *scheduler, uint16_t slot, uint64_t late_us) {
                MAX_OF(context_next_send_us(context, slot), context->now_us + wait_us));
 }
 
-static void prefetch_turn(const Scheduler *scheduler, uint16_t slot, int turns_ahead) {
-    if (turns_ahead == PREFETCH_TURNS) {
-        prefetch_bytes(&scheduler->downlinks[slot], sizeof(Downlink));
-        scheduler->context->callbacks.prefetch(scheduler->context->callbacks.context, slot);
-    }
-    for (size_t i = 0; i < scheduler->stream_count; i++) {
-        const RelayStream *stream = &scheduler->streams[i];
-        if (stream->kind->prefetch) {
-            stream->kind->prefetch(stream->state, slot, turns_ahead);
-        }
-    }
-}
-
 // In a crowd each receiver's state has left the cache since its last turn. So that state is fetched
-// two turns ahead, and what it points to one turn ahead.
+// two turns ahead, and what it points to while the burst before is encrypted. The processor
+// drops hints that come too many at once.
 void scheduler_send_due(Scheduler *scheduler) {
     Load *load = &scheduler->context->load;
     uint64_t now_us = scheduler->context->now_us;
@@ -241,14 +248,12 @@ void scheduler_send_due(Scheduler *scheduler) {
         count++;
     }
     for (size_t i = 0; i < count; i++) {
-        for (size_t ahead = PREFETCH_TURNS; ahead > 0; ahead--) {
-            if (i + ahead < count) {
-                prefetch_turn(scheduler, due[i + ahead].slot, (int)ahead);
-            }
+        if (i + PREFETCH_TURNS < count) {
+            prefetch_turn(scheduler, due[i + PREFETCH_TURNS].slot, PREFETCH_TURNS);
         }
         if (load_ready_us(load) <= now_us) {
             load_count_burst(load, now_us - due[i].due_us);
-            take_turn(scheduler, due[i].slot, now_us - due[i].due_us);
+            take_turn(scheduler, due[i], i + 1 < count ? &due[i + 1] : NULL);
         } else {
             timers_set(&scheduler->turns, due[i].slot, due[i].due_us);
         }

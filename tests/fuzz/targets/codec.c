@@ -1,4 +1,5 @@
 // Each reader of the wire by itself, which is a thousand times as fast as through a server.
+#include "base/humanoid.h"
 #include "protocol/greeting.h"
 #include "protocol/pose/block.h"
 #include "protocol/pose/body.h"
@@ -160,7 +161,53 @@ static void sow_from(FuzzCorpus *corpus, const FuzzTarget *talker, size_t skippe
     fuzz_corpus_free(&talks);
 }
 
+// A player who walks, with every joint of these parts bent a little more in each frame.
+static void make_frame(uint32_t parts, uint32_t number, PoseFrame *frame) {
+    GatherBodyPose body;
+    humanoid_rest_pose(&body);
+    body.parts = parts;
+    body.grips[0].holds = parts ? GATHER_SLOT_WEAPON : GATHER_GRIP_NONE;
+    for (int bone = 0; bone < GATHER_BONE_COUNT; bone++) {
+        body.rotations[bone][bone % 3] = 0.02f * (float)number;
+    }
+    pose_frame_from_body(frame, &body);
+    frame->sequence = number;
+    frame->root_time_ms = frame->time_ms = 33 * number;
+    frame->root.position.mm[0] = 40 * (int32_t)number;
+}
+
+// Each seed has a frame and then one that is coded against it: as a client's, and as two blocks.
+static void sow_deltas(FuzzCorpus *corpus, uint32_t parts, unsigned level) {
+    PoseFrame frames[2];
+    make_frame(parts, 1, &frames[0]);
+    make_frame(parts, 2, &frames[1]);
+    const PoseBaseline baselines[2] = {{0}, {&frames[0], level / 2, 1}};
+
+    uint8_t coded[3 + 2 * POSE_DELTA_SIZE_MAX] = {POSE_RECORD_CODED};
+    BitWriter writer = {.bytes = coded + 3};
+    pose_delta_write(&writer, &frames[0], 0, baselines[0]);
+    pose_delta_write(&writer, &frames[1], 0, (PoseBaseline){&frames[0], 0, 1});
+    buffer_append(fuzz_new_seed(corpus), coded, 3 + bits_to_bytes(writer.at));
+
+    uint8_t blocks[2][POSE_BLOCK_HEADER_SIZE + POSE_ENTRY_SIZE_MAX] = {0};
+    size_t size = 0;
+    for (uint16_t i = 0; i < 2; i++) {
+        size_t entry_size = pose_entry_write(blocks[i] + POSE_BLOCK_HEADER_SIZE, i + 1U, &frames[i],
+                                             i == 0 ? level / 2 : level, baselines[i]);
+        size = MAX_OF(size, POSE_BLOCK_HEADER_SIZE + entry_size);
+        pose_block_write_header(blocks[i], size, (PoseBlockHeader){i, .entry_count = 1});
+    }
+    Buffer *seed = fuzz_new_seed(corpus);
+    buffer_append(seed, blocks[0], 1);
+    for (int i = 0; i < 2; i++) {
+        buffer_append(seed, blocks[i] + 3, size - 3); // past the record's type and length
+    }
+}
+
 static void sow(FuzzCorpus *corpus) {
+    sow_deltas(corpus, 0, POSE_LEVEL_MAX);
+    sow_deltas(corpus, GATHER_POSE_TOES, 5);
+    sow_deltas(corpus, GATHER_POSE_TOES | GATHER_POSE_FINGERS | GATHER_POSE_FACE, 0);
     sow_from(corpus, &FUZZ_SERVER_RECORDS, 0);
     sow_from(corpus, &FUZZ_CLIENT_RECORDS, 1);
     uint8_t packet[1 + PING_SIZE] = {0};

@@ -1,7 +1,7 @@
 // Seeded properties of frames: what comes back of a pose, and what is refused.
 #include "base/humanoid.h"
 #include "protocol/pose/body.h"
-#include "protocol/pose/frame.h"
+#include "protocol/pose/delta.h"
 #include "tests/protocol/pose/bodies.h"
 #include "tests/support/suite.h"
 
@@ -78,6 +78,38 @@ START_TEST(a_frame_out_of_reach_is_not_valid) {
     ck_assert(!pose_frame_is_valid(&(PoseFrame){0}));
 }
 
+// The arms are out to the sides, 0.65 m from the hips.
+START_TEST(a_hand_that_only_the_rotations_take_out_of_reach_is_not_valid) {
+    GatherBodyPose body;
+    humanoid_rest_pose(&body);
+    PoseFrame frame;
+    pose_frame_from_body(&frame, &body);
+    frame.channels[0] = (int16_t)(1.3 * 2500);
+    ck_assert(pose_frame_is_valid(&frame));
+    frame.channels[0] = (int16_t)(1.4 * 2500);
+    ck_assert(!pose_frame_is_valid(&frame));
+}
+
+START_TEST(every_value_of_a_channel_rounds_to_the_nearest_step) {
+    int step = pose_level_step((unsigned)_i);
+    for (int first = INT16_MIN; first <= INT16_MAX; first += 32) {
+        PoseFrame frame = {.shape = {POSE_KIND_BODY, .live = {UINT32_MAX}}};
+        for (int i = 0; i < 32; i++) {
+            frame.channels[i] = (int16_t)(first + i);
+        }
+        uint8_t bytes[POSE_DELTA_SIZE_MAX];
+        BitWriter writer = {.bytes = bytes};
+        pose_delta_write(&writer, &frame, (unsigned)_i, (PoseBaseline){0});
+        pose_delta_read(&(BitReader){bytes, bits_to_bytes(writer.at), 0}, &frame,
+                        (PoseBaseline){0});
+        for (int i = 0; i < 32; i++) {
+            if (frame.channels[i] != (int16_t)(lround((double)(first + i) / step) * step)) {
+                ck_abort_msg("%d became %d", first + i, frame.channels[i]);
+            }
+        }
+    }
+}
+
 START_TEST(a_channel_stays_live_through_zero_but_not_for_ever) {
     LiveChannels live = {0};
     for (int i = 0; i < 200; i++) {
@@ -142,6 +174,9 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_rotation_codes_the_same_negated_or_a_little_too_long);
     tcase_add_test(tests, the_most_contorted_body_is_small_enough_and_keeps_its_hands_and_grips);
     tcase_add_test(tests, a_frame_out_of_reach_is_not_valid);
+    tcase_add_test(tests, a_hand_that_only_the_rotations_take_out_of_reach_is_not_valid);
+    tcase_add_loop_test(tests, every_value_of_a_channel_rounds_to_the_nearest_step, 0,
+                        POSE_LEVEL_MAX + 1);
     tcase_add_test(tests, a_channel_stays_live_through_zero_but_not_for_ever);
     tcase_add_test(tests, values_not_finite_or_out_of_reach_are_not_valid);
     tcase_add_test(tests, a_hand_pose_comes_back_close);

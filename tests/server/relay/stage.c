@@ -255,9 +255,10 @@ void stage_run(Stage *stage, uint32_t ms) {
                            (PoseRequest){POSE_RECORD_REPORT, .report = player->link.report});
             }
         }
-        do {
+        for (bool runs = now_ms % (stage->stall_ms + 1) == 0; runs;) {
             stage->next_us = relay_update(stage->relay);
-        } while (stage->next_us <= stage->now_us);
+            runs = stage->stall_ms == 0 && stage->next_us <= stage->now_us;
+        }
         stage->now_us += US_PER_MS;
         relay_set_time(stage->relay, stage->now_us);
     }

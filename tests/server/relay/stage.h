@@ -66,7 +66,8 @@ typedef struct {
     Relay *relay;
     RelayRules rules;
     uint64_t now_us;
-    uint64_t next_us; // as relay_update last returned
+    uint64_t next_us;  // as relay_update last returned
+    uint32_t stall_ms; // after each update, for a server that is short of time
     Random random;
     PoseFrame bodies[STAGE_BODIES]; // a loop of motion, by sequence
     uint8_t coded[POSE_DELTA_SIZE_MAX];

@@ -72,6 +72,45 @@ START_TEST(in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz) {
     ck_assert_uint_le(kbit_per_s(0), 1000 + 30); // the window may hold a frame more
 }
 
+// The stage fails the test if an entry that was made for one receiver does not suit another.
+START_TEST(a_crowd_that_walks_jumps_and_loses_datagrams_keeps_its_rates) {
+    gather_crowd(300);
+    stage->rules.client_budget_kbit_per_s = 500;
+    relay_set_rules(stage->relay, &stage->rules);
+    way->loss = 0.05;
+    for (int step = 0; step < 10 + 10 * SECONDS; step++) {
+        for (uint16_t slot = 0; slot < 300; slot += 2) {
+            double x_m = stage->players[slot].root.position.mm[0] / 1000.0;
+            stage_move(stage, slot, 0, x_m + (slot % 4 ? 0.2 : -0.2), slot == 100 + 2 * step);
+        }
+        if (step == 10) {
+            stage_start_counting(stage);
+        }
+        stage_run(stage, 100);
+    }
+    uint32_t bodies = 0;
+    for (uint16_t slot = 1; slot < 300; slot++) {
+        bodies += MIN_OF(known[slot].bodies, 2 * SECONDS);
+    }
+    ck_assert_uint_ge(bodies, 299 * 2 * SECONDS * 95 / 100);
+    ck_assert_uint_ge(fewest_bodies(300), 1);
+}
+
+// It has time for a burst to each about every 60 ms.
+START_TEST(a_server_short_of_time_keeps_a_crowds_rates_in_fewer_bursts) {
+    gather_crowd(1000);
+    stage_run(stage, 300);
+    stage->stall_ms = 2;
+    stage_run(stage, 3500);
+    uint64_t bursts = relay_counters(stage->relay).batches_sent;
+    measure(0);
+    ck_assert_uint_le(relay_counters(stage->relay).batches_sent - bursts, 1000 * 17 * SECONDS);
+    for (uint16_t slot = 2; slot < 12; slot++) {
+        ck_assert_uint_ge(known[slot].bodies, 29 * SECONDS);
+    }
+    ck_assert_uint_ge(fewest_bodies(1000), 2 * SECONDS);
+}
+
 START_TEST(on_a_tight_budget_the_far_lose_accuracy_before_rate) {
     gather_crowd(300);
     stage_send(stage, 0, (PoseRequest){POSE_RECORD_BUDGET, .budget_kbit_per_s = 280});
@@ -228,6 +267,8 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_small_room_gets_every_pose_within_5_ms);
     tcase_add_test(tests, a_room_that_fits_the_budget_gets_full_detail_in_short_bursts);
     tcase_add_test(tests, in_a_crowd_of_1000_the_nearest_get_all_and_the_farthest_2_hz);
+    tcase_add_test(tests, a_crowd_that_walks_jumps_and_loses_datagrams_keeps_its_rates);
+    tcase_add_test(tests, a_server_short_of_time_keeps_a_crowds_rates_in_fewer_bursts);
     tcase_add_test(tests, on_a_tight_budget_the_far_lose_accuracy_before_rate);
     tcase_add_test(tests, a_body_at_rest_costs_under_2_kbit_and_moves_off_at_once);
     tcase_add_test(tests, a_followed_player_comes_in_full_from_afar);

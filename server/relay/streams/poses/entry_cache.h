@@ -7,21 +7,13 @@
 #include "server/relay/streams/poses/sender.h"
 
 enum {
-    ENTRY_CACHE_INDEX_BITS = 14,
+    ENTRY_CACHE_SET_BITS = 14,
     ENTRY_CACHE_SIZE = 1 << 20 // some tens of milliseconds of the largest crowd's
 };
 
-// All that an entry's bytes depend on, in one word, which is hashed and compared whole. It is never
+// An EntryChoice in one word, which is hashed and compared whole. It is never
 // 0, since frame numbers start higher.
 typedef uint64_t EntryKey;
-
-typedef struct {
-    uint32_t number;
-    uint16_t slot;
-    unsigned level;
-    unsigned baseline_age; // 0 for none
-    unsigned baseline_level;
-} EntryChoice;
 
 static inline EntryKey entry_key(EntryChoice choice) {
     return (uint64_t)choice.number << 32 | (uint32_t)choice.slot << 16 | choice.baseline_age << 8 |
@@ -42,16 +34,23 @@ typedef struct {
 
 // The bytes lie in a ring, so the oldest make way by themselves. A zeroed one is empty.
 typedef struct {
+    CachedEntry sets[1 << ENTRY_CACHE_SET_BITS][2];
     uint32_t written;
-    CachedEntry index[1 << ENTRY_CACHE_INDEX_BITS];
     uint8_t bytes[ENTRY_CACHE_SIZE + POSE_ENTRY_SIZE_MAX + BURST_SLACK];
 } EntryCache;
 
 void entry_cache_encode(EntryCache *cache, const PoseSenders *senders, EntryKey key,
                         CachedEntry *entry);
 
+static inline CachedEntry *entry_cache_set(EntryCache *cache, EntryKey key) {
+    return cache->sets[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_SET_BITS)];
+}
+
+// Where the entry is, or else the older of its set, which it will replace.
 static inline CachedEntry *entry_cache_place(EntryCache *cache, EntryKey key) {
-    return &cache->index[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_CACHE_INDEX_BITS)];
+    CachedEntry *set = entry_cache_set(cache, key);
+    bool is_second_older = (int32_t)(set[1].position - set[0].position) < 0;
+    return set + ((set[1].key == key) | ((set[0].key != key) & is_second_older));
 }
 
 // Valid until the next call.
@@ -65,7 +64,7 @@ static inline const CachedEntry *entry_cache_get(EntryCache *cache, const PoseSe
     return entry;
 }
 
-// A hint: entry_cache_get will soon be called. The entry's place should have been fetched by now.
+// A hint: entry_cache_get will soon be called. The entry's set should have been fetched by now.
 static inline void entry_cache_prefetch(EntryCache *cache, const PoseSenders *senders,
                                         EntryKey key) {
     const CachedEntry *entry = entry_cache_place(cache, key);

@@ -4,16 +4,18 @@
 #include "base/vectorise.h"
 
 enum {
-    // Among this many, encoding is the greater cost. So the near are sent entries against only
-    // every fourth frame: a few bytes more, and half as many different entries.
     CROWD_MIN = 256,
-    CROWD_BASELINE_STRIDE = 4,
+    THRONG_MIN = 600,
+
+    // A late server would stay late for good if its receivers fell out of step with the sweep,
+    // since their entries then cost fifty times as much. So it takes only this many such in a turn.
+    LATE_STRAYS_MAX = 16,
 
     SMALL_ENTRY_SIZE = 20,
     WANTED_MAX = 128 // entries that are chosen before any is copied
 };
 
-_Static_assert((int)KEPT_ENTRY_SIZE_LIMIT <= BURST_SLACK, "a kept entry is copied in one piece");
+_Static_assert((int)KEPT_SIZE_LIMIT <= 2 * BURST_SLACK, "a kept entry is copied in two pieces");
 _Static_assert(PAIRS_STEP % SWEEP_GROUP_SLOTS == 0, "a group's pairs are read together");
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     Place here;
     uint32_t baseline_stride; // of the ring in hand
     Sweep *sweep;             // that it follows
+    uint32_t strays_left;     // picks that may yet have an entry of their own
     bool has_dropped_entries;
 
     uint8_t *block;      // the one that is open, or NULL
@@ -122,76 +125,6 @@ static inline bool add_entry(Filling *filling, const CachedEntry *entry) {
     return true;
 }
 
-static inline unsigned level_by_distance(const Filling *filling, uint16_t slot) {
-    return pose_level_at(
-        grid_distance_squared_mm(&filling->here, &filling->senders->interest->grid.places[slot]));
-}
-
-// Whether the receiver is owed the sender's pick, and if so its number.
-static inline bool is_pick_owed(const Filling *filling, uint16_t slot, uint32_t *number) {
-    uint32_t newest = filling->senders->summaries[slot].newest;
-    FrameRef sent = filling->receiver->pairs[slot].sent;
-    uint32_t behind = frames_since(sent, newest);
-    uint32_t age = sweep_pick_age(filling->sweep, filling->senders, slot);
-    *number = behind > 0 ? newest - age : newest;
-    return behind > 0 ? age < behind : (sent & REF_FLAG) != 0;
-}
-
-// --- The near and the fresh, who are few and scattered ---
-
-// Writes what is owed of this sender, at most POSE_HISTORY_FRAMES entries, and returns how many.
-static inline size_t choose_near(const Filling *filling, uint16_t slot, EntryKey *keys) {
-    uint32_t newest = filling->senders->summaries[slot].newest;
-    FrameRef sent = filling->receiver->pairs[slot].sent;
-    uint32_t behind = frames_since(sent, newest);
-    if (behind == 0 && !(sent & REF_FLAG)) {
-        return 0;
-    }
-    const PosePriority *priority = &filling->receiver->priority;
-    unsigned level = priority_near_level(priority, level_by_distance(filling, slot),
-                                         priority_is_followed(priority, slot));
-    // Even poses that arrive together or between late turns are each delivered.
-    uint32_t first = behind > 1 ? sender_first_recent(filling->senders, slot, behind) : newest;
-    size_t count = newest - first + 1;
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = key_of(filling, slot, first + (uint32_t)i, level);
-        __builtin_prefetch(entry_cache_place(filling->cache, keys[i]));
-    }
-    return count;
-}
-
-static inline size_t choose_fresh(const Filling *filling, uint16_t slot, EntryKey *keys) {
-    uint32_t number;
-    if (!is_pick_owed(filling, slot, &number)) {
-        slot_set_remove(&filling->receiver->fresh, slot);
-        return 0;
-    }
-    unsigned coarsening = filling->receiver->priority.coarsening;
-    keys[0] = key_of(filling, slot, number,
-                     priority_coarsen(level_by_distance(filling, slot), coarsening));
-    __builtin_prefetch(entry_cache_place(filling->cache, keys[0]));
-    return 1;
-}
-
-// Finding an entry and reading it are each a trip to memory, so each is done for many at once.
-// Returns false if the burst filled up first, and leaves the ring's cursor there.
-static bool add_entries(Filling *filling, Ring ring, const EntryKey *keys, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        entry_cache_prefetch(filling->cache, filling->senders, keys[i]);
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint16_t slot = entry_choice(keys[i]).slot;
-        if (!add_entry(filling, entry_cache_get(filling->cache, filling->senders, keys[i]))) {
-            filling->receiver->cursors[ring] = slot;
-            return false;
-        }
-        if (ring == RING_FRESH) {
-            slot_set_remove(&filling->receiver->fresh, slot);
-        }
-    }
-    return true;
-}
-
 // Who is in the ring, of the slots in this word of a set that are from `start` and before `end`.
 static inline uint64_t ring_members(const PoseReceiver *receiver, Ring ring, unsigned word,
                                     unsigned start, unsigned end) {
@@ -219,7 +152,46 @@ static inline uint64_t words_between(const PoseReceiver *receiver, unsigned star
     return receiver->sets->sees.occupied & UINT64_MAX << start / 64 & UINT64_MAX >> (63 - end / 64);
 }
 
-static bool offer_scattered(Filling *filling, Ring ring, unsigned start, unsigned end) {
+// --- The near, who are few and scattered ---
+
+// Writes what is owed of this sender, at most POSE_HISTORY_FRAMES entries, and returns how many.
+static inline size_t choose_near(const Filling *filling, uint16_t slot, EntryKey *keys) {
+    uint32_t newest = filling->senders->summaries[slot].newest;
+    FrameRef sent = filling->receiver->pairs[slot].sent;
+    uint32_t behind = frames_since(sent, newest);
+    if (behind == 0 && !(sent & REF_FLAG)) {
+        return 0;
+    }
+    const PosePriority *priority = &filling->receiver->priority;
+    const Place *there = &filling->senders->interest->grid.places[slot];
+    unsigned level = pose_level_at(grid_distance_squared_mm(&filling->here, there));
+    level = priority_near_level(priority, level, priority_is_followed(priority, slot));
+    // Even poses that arrive together or between late turns are each delivered.
+    uint32_t first = behind > 1 ? sender_first_recent(filling->senders, slot, behind) : newest;
+    size_t count = newest - first + 1;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = key_of(filling, slot, first + (uint32_t)i, level);
+        prefetch_bytes(entry_cache_set(filling->cache, keys[i]), 2 * sizeof(CachedEntry));
+    }
+    return count;
+}
+
+// Finding an entry and reading it are each a trip to memory, so each is done for many at once.
+// Returns false if the burst filled up first, and leaves the ring's cursor there.
+static bool add_entries(Filling *filling, const EntryKey *keys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        entry_cache_prefetch(filling->cache, filling->senders, keys[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!add_entry(filling, entry_cache_get(filling->cache, filling->senders, keys[i]))) {
+            filling->receiver->cursors[RING_NEAR] = entry_choice(keys[i]).slot;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool offer_near(Filling *filling, unsigned start, unsigned end) {
     const PoseReceiver *receiver = filling->receiver;
     EntryKey keys[WANTED_MAX];
     size_t count = 0;
@@ -228,20 +200,19 @@ static bool offer_scattered(Filling *filling, Ring ring, unsigned start, unsigne
         MIN_OF(burst_room(filling->burst) / SMALL_ENTRY_SIZE + 1, WANTED_MAX - POSE_HISTORY_FRAMES);
     for (uint64_t words = words_between(receiver, start, end); words; words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctzll(words);
-        for (uint64_t bits = ring_members(receiver, ring, word, start, end); bits;
+        for (uint64_t bits = ring_members(receiver, RING_NEAR, word, start, end); bits;
              bits &= bits - 1) {
             uint16_t slot = (uint16_t)(word * 64 + (unsigned)__builtin_ctzll(bits));
-            count += ring == RING_NEAR ? choose_near(filling, slot, keys + count)
-                                       : choose_fresh(filling, slot, keys + count);
+            count += choose_near(filling, slot, keys + count);
             if (count >= count_max) {
-                if (!add_entries(filling, ring, keys, count)) {
+                if (!add_entries(filling, keys, count)) {
                     return false;
                 }
                 count = 0;
             }
         }
     }
-    return add_entries(filling, ring, keys, count);
+    return add_entries(filling, keys, count);
 }
 
 // --- The swept, who are many and side by side ---
@@ -252,9 +223,11 @@ typedef struct {
     uint16_t forms[SWEEP_GROUP_SLOTS];
 } GroupPlan;
 
-// A pick has a form if the last lap's is both the baseline and the last frame that was sent.
+// Most receivers are *in step*: the last lap's pick is both their baseline and the last frame that
+// they were sent. The fresh need only be owed the pick.
 static inline void plan_group(const SweepGroup *restrict group, const SenderPair *restrict pairs,
-                              Position here, unsigned coarsening, GroupPlan *restrict plan) {
+                              Position here, unsigned coarsening, bool are_fresh,
+                              GroupPlan *restrict plan) {
     for (int i = 0; i < SWEEP_GROUP_SLOTS; i++) {
         float x = (float)(group->position_mm[0][i] - here.mm[0]);
         float y = (float)(group->position_mm[1][i] - here.mm[1]);
@@ -262,10 +235,13 @@ static inline void plan_group(const SweepGroup *restrict group, const SenderPair
         uint16_t level =
             (uint16_t)priority_coarsen(pose_level_at(x * x + y * y + z * z), coarsening);
         uint16_t shift = (uint16_t)(pairs[i].sent - group->last_picks[i] - level + 1);
-        bool has_form =
-            (shift < FORMS_PER_LEVEL) & (pairs[i].baseline == (uint16_t)(pairs[i].sent + REF_FLAG));
+        bool is_in_step = (shift < FORM_SELF_CONTAINED) &
+                          (pairs[i].baseline == (uint16_t)(pairs[i].sent + REF_FLAG));
+        bool is_owed = (int16_t)(group->picks[i] - pairs[i].sent) > 0;
+        uint16_t form =
+            (uint16_t)(level * FORMS_PER_LEVEL + (is_in_step ? shift : FORM_SELF_CONTAINED));
         plan->frames[i] = group->picks[i] | level;
-        plan->forms[i] = has_form ? (uint16_t)(level * FORMS_PER_LEVEL + shift) : FORM_NONE;
+        plan->forms[i] = (is_in_step | are_fresh) & is_owed ? form : FORM_NONE;
     }
 }
 
@@ -283,15 +259,17 @@ static inline uint32_t copy_kept(Filling *filling, unsigned first, const GroupPl
     SentEntry *const log = receiver_logged_at(receiver, receiver->log_end);
     SentEntry *logged = log;
     uint8_t *at = burst->at;
-    const uint8_t *end = MIN_OF(burst->room_end - POSE_SLOT_GAP_SIZE_MAX, burst->share_end);
+    // A block that has been opened for an entry takes it, whatever the share.
+    const uint8_t *end = MIN_OF(burst->room_end - POSE_SLOT_GAP_SIZE_MAX,
+                                MAX_OF(burst->share_end, at) + KEPT_SIZE_LIMIT);
     unsigned next_slot = filling->next_slot;
     uint32_t weight = 0;
     uint32_t poses = 0;
     for (; members; members &= members - 1) {
         size_t i = (size_t)__builtin_ctz(members);
         const KeptEntries *kept = &all_kept[i];
-        size_t place = kept->places[plan->forms[i]];
-        size_t size = place % KEPT_ENTRY_SIZE_LIMIT;
+        KeptPlace place = kept->places[plan->forms[i]];
+        size_t size = kept_size(place);
         if (size == 0 || at + size > end) {
             break;
         }
@@ -300,7 +278,10 @@ static inline uint32_t copy_kept(Filling *filling, unsigned first, const GroupPl
             at = pose_block_write_gap(at, (uint16_t)next_slot, (uint16_t)slot);
         }
         next_slot = slot + 1;
-        memcpy(at, kept->bytes + place / KEPT_ENTRY_SIZE_LIMIT, KEPT_ENTRY_SIZE_LIMIT);
+        memcpy(at, kept_bytes(kept, place), BURST_SLACK);
+        if (size > BURST_SLACK) {
+            memcpy(at + BURST_SLACK, kept_bytes(kept, place) + BURST_SLACK, BURST_SLACK);
+        }
         at += size;
         pairs[i].sent = plan->frames[i];
         *logged++ = (SentEntry){(uint16_t)slot, plan->frames[i] | REF_FLAG};
@@ -317,45 +298,85 @@ static inline uint32_t copy_kept(Filling *filling, unsigned first, const GroupPl
     return members;
 }
 
-// The first to want an entry of its form keeps it for the others. Returns false if there was no
-// room.
-static bool add_pick(Filling *filling, uint16_t slot, unsigned level, unsigned form) {
+// Whether the receiver is owed the sender's pick, and if so its number.
+static bool is_pick_owed(const Filling *filling, uint16_t slot, uint32_t *number) {
+    uint32_t newest = filling->senders->summaries[slot].newest;
+    FrameRef sent = filling->receiver->pairs[slot].sent;
+    uint32_t behind = frames_since(sent, newest);
+    uint32_t age = sweep_pick_age(filling->sweep, filling->senders, slot);
+    *number = behind > 0 ? newest - age : newest;
+    return behind > 0 ? age < behind : (sent & REF_FLAG) != 0;
+}
+
+// For a pick that is not kept. Returns false if there was no room.
+__attribute__((noinline)) static bool add_stray(Filling *filling, Ring ring, uint16_t slot,
+                                                unsigned level) {
     uint32_t number;
     if (!is_pick_owed(filling, slot, &number)) {
         return true;
     }
     EntryKey key = key_of(filling, slot, number, level);
-    if (entry_choice(key).baseline_age == 0) {
-        slot_set_add(&filling->receiver->fresh, slot);
-        return true;
+    if (ring != RING_FRESH) {
+        if (entry_choice(key).baseline_age == 0 || filling->strays_left == 0) {
+            filling->receiver->pairs[slot].baseline = 0;
+            slot_set_add(&filling->receiver->fresh, slot);
+            return true;
+        }
+        filling->strays_left--;
     }
-    const CachedEntry *entry = entry_cache_get(filling->cache, filling->senders, key);
-    sweep_keep(filling->sweep, slot, form, entry_cache_bytes(filling->cache, entry), entry->size);
-    return add_entry(filling, entry);
+    return add_entry(filling, entry_cache_get(filling->cache, filling->senders, key));
 }
 
-VECTORISED static bool offer_group(Filling *filling, Ring ring, unsigned first, uint32_t members) {
-    PoseReceiver *receiver = filling->receiver;
-    GroupPlan plan;
-    plan_group(sweep_group(filling->sweep, (uint16_t)first), receiver->pairs + first,
-               filling->here.position, receiver->priority.coarsening, &plan);
-    for (; (members = copy_kept(filling, first, &plan, members)); members &= members - 1) {
-        unsigned i = (unsigned)__builtin_ctz(members);
-        if (!add_pick(filling, (uint16_t)(first + i), plan.frames[i] & REF_LEVEL, plan.forms[i])) {
-            receiver->cursors[ring] = (uint16_t)(first + i);
-            return false;
-        }
+// Lets copy_kept go on with this member, or else deals with it and takes it from `members`. Returns
+// false if there was no room.
+static inline bool clear_the_way(Filling *filling, Ring ring, uint16_t slot, unsigned form,
+                                 unsigned level, uint32_t *members) {
+    KeptPlace place = sweep_kept(filling->sweep, slot)->places[form];
+    if (kept_size(place) > 0) {
+        return open_block(filling, kept_size(place) + POSE_SLOT_GAP_SIZE_MAX);
     }
+    if (place == 0 && form != FORM_NONE) {
+        sweep_make_entry(filling->sweep, filling->senders, slot, form);
+        return true;
+    }
+    if (!add_stray(filling, ring, slot, level)) {
+        return false;
+    }
+    *members &= *members - 1;
     return true;
 }
 
+// Returns those for whom there was no room.
+VECTORISED static uint32_t offer_group(Filling *filling, Ring ring, unsigned first,
+                                       uint32_t members) {
+    PoseReceiver *receiver = filling->receiver;
+    GroupPlan plan;
+    plan_group(sweep_group(filling->sweep, (uint16_t)first), receiver->pairs + first,
+               filling->here.position, receiver->priority.coarsening, ring == RING_FRESH, &plan);
+    while ((members = copy_kept(filling, first, &plan, members))) {
+        unsigned i = (unsigned)__builtin_ctz(members);
+        if (!clear_the_way(filling, ring, (uint16_t)(first + i), plan.forms[i],
+                           plan.frames[i] & REF_LEVEL, &members)) {
+            break;
+        }
+    }
+    return members;
+}
+
 static bool offer_swept(Filling *filling, Ring ring, unsigned start, unsigned end) {
-    const PoseReceiver *receiver = filling->receiver;
+    PoseReceiver *receiver = filling->receiver;
     for (uint64_t words = words_between(receiver, start, end); words; words &= words - 1) {
         unsigned word = (unsigned)__builtin_ctzll(words);
         uint64_t bits = ring_members(receiver, ring, word, start, end);
         for (unsigned first = word * 64; bits; first += SWEEP_GROUP_SLOTS) {
-            if ((uint32_t)bits && !offer_group(filling, ring, first, (uint32_t)bits)) {
+            uint32_t members = (uint32_t)bits;
+            uint32_t left = members ? offer_group(filling, ring, first, members) : 0;
+            if (ring == RING_FRESH) {
+                slot_set_remove_word(&receiver->fresh, word,
+                                     (uint64_t)(members ^ left) << first % 64);
+            }
+            if (left) {
+                receiver->cursors[ring] = (uint16_t)(first + (unsigned)__builtin_ctz(left));
                 return false;
             }
             bits >>= SWEEP_GROUP_SLOTS;
@@ -366,21 +387,26 @@ static bool offer_swept(Filling *filling, Ring ring, unsigned start, unsigned en
 
 // --- The rings ---
 
+// In a crowd, encoding is the greater cost. So only every few frames of the near become baselines:
+// a few bytes more, and far fewer different entries.
+static uint32_t near_baseline_stride(const PoseReceiver *receiver) {
+    uint32_t count = receiver->priority.has_rings ? receiver->sets->sees_count : 0;
+    return count >= THRONG_MIN ? 8 : count >= CROWD_MIN ? 4 : 1;
+}
+
 // Offers the ring's senders from its cursor up to slot `end`, round the end of the slots if need
 // be. From the cursor to the cursor is a whole lap. Returns false if the burst filled up first.
 static bool offer(Filling *filling, Ring ring, uint16_t end) {
     PoseReceiver *receiver = filling->receiver;
     PosePriority *priority = &receiver->priority;
-    bool is_in_crowd = priority->has_rings && receiver->sets->sees_count >= CROWD_MIN;
-    filling->baseline_stride = ring == RING_NEAR && is_in_crowd ? CROWD_BASELINE_STRIDE : 1;
+    filling->baseline_stride = ring == RING_NEAR ? near_baseline_stride(receiver) : 1;
     filling->bytes = filling->weight = 0;
     bool is_done = true;
     do {
         unsigned start = receiver->cursors[ring];
         unsigned stop = end > start ? end : PEERS_MAX;
-        is_done = ring == RING_NEAR || ring == RING_FRESH
-                      ? offer_scattered(filling, ring, start, stop)
-                      : offer_swept(filling, ring, start, stop);
+        is_done = ring == RING_NEAR ? offer_near(filling, start, stop)
+                                    : offer_swept(filling, ring, start, stop);
         if (is_done) {
             receiver->cursors[ring] = (uint16_t)(stop % PEERS_MAX);
         }
@@ -393,26 +419,20 @@ static bool offer(Filling *filling, Ring ring, uint16_t end) {
     return is_done;
 }
 
-// A receiver whose budget is short trails the hand, and is lapped in the end.
+// A receiver whose budget is short trails the hand, and is lapped in the end. That puts it out of
+// step with everyone, so a late server has it skip some instead.
 static void follow_sweep(Filling *filling, Ring ring, unsigned rate, uint64_t elapsed_us) {
-    filling->sweep = sweeps_turn(filling->sweeps, filling->senders, rate);
-    uint16_t cursor = filling->receiver->cursors[ring];
-    if (elapsed_us >= sweep_lap_us(rate)) {
-        offer(filling, ring, cursor);
-    } else if (filling->sweep->hand != cursor) {
-        offer(filling, ring, filling->sweep->hand);
+    const Sweep *sweep = filling->sweep = sweeps_turn(filling->sweeps, filling->senders, rate);
+    uint16_t *cursor = &filling->receiver->cursors[ring];
+    unsigned span = sweep_span(sweep);
+    unsigned lag = (sweep->hand + span - MIN_OF(*cursor, span)) % span;
+    if (filling->senders->context->load.is_late && lag > span / 2) {
+        *cursor = (uint16_t)((sweep->hand + span - span / 2) % span);
     }
-}
-
-// They take turns. But a server that is short of time takes only those whom the sweep has just
-// passed, since everyone wants those entries at once.
-static void offer_fresh(Filling *filling, uint16_t passed_from, uint16_t passed_to) {
-    uint16_t *cursor = &filling->receiver->cursors[RING_FRESH];
-    if (!load_is_behind(&filling->senders->context->load)) {
-        offer(filling, RING_FRESH, *cursor);
-    } else if (passed_from != passed_to) {
-        *cursor = passed_from;
-        offer(filling, RING_FRESH, passed_to);
+    if ((float)elapsed_us * sweep_hz(rate) >= US_PER_S) {
+        offer(filling, ring, *cursor);
+    } else if (lag > 0) {
+        offer(filling, ring, sweep->hand);
     }
 }
 
@@ -428,11 +448,10 @@ static void fill_rings(Filling *filling, uint64_t elapsed_us) {
     burst->share_end =
         share_end -
         (slot_set_is_empty(&receiver->fresh) ? 0 : MAX_OF(share_end - burst->at, 0) / 3);
-    uint16_t far_start = receiver->cursors[RING_FAR];
     follow_sweep(filling, RING_FAR, rate, elapsed_us);
     burst->share_end = share_end;
     if (!slot_set_is_empty(&receiver->fresh)) {
-        offer_fresh(filling, far_start, receiver->cursors[RING_FAR]);
+        offer(filling, RING_FRESH, receiver->cursors[RING_FRESH]);
         follow_sweep(filling, RING_FAR, rate, 0); // with what they left
     }
     if (!has_all_near) {
@@ -452,6 +471,7 @@ bool filling_fill(PoseReceiver *receiver, EntrySources *sources, const StreamTur
                        .sweeps = &sources->sweeps,
                        .cache = &sources->cache,
                        .burst = burst,
+                       .strays_left = senders->context->load.is_late ? LATE_STRAYS_MAX : UINT32_MAX,
                        .here = senders->interest->grid.places[receiver->slot]};
     bool is_done = false;
     if (receiver->priority.has_rings) {
@@ -474,6 +494,12 @@ void filling_prefetch(const PoseReceiver *receiver, int turns_ahead) {
         prefetch_bytes(receiver, offsetof(PoseReceiver, priority.near.words));
         return;
     }
+    if (turns_ahead == 0) {
+        for (uint32_t i = 0; i < priority->near_count; i++) {
+            __builtin_prefetch(&receiver->pairs[priority->ranked[i]]);
+        }
+        return;
+    }
     size_t set_size = sizeof(uint64_t) + (priority->has_rings ? receiver->pair_count / 8 : 0);
     __builtin_prefetch(&receiver->sets->sees_count);
     prefetch_bytes(&receiver->sets->sees, set_size);
@@ -482,9 +508,6 @@ void filling_prefetch(const PoseReceiver *receiver, int turns_ahead) {
         __builtin_prefetch(&receiver->fresh);
         __builtin_prefetch(&priority->middle);
         prefetch_bytes(&priority->near, set_size);
-        for (uint32_t i = 0; i < priority->near_count; i++) {
-            __builtin_prefetch(&receiver->pairs[priority->ranked[i]]);
-        }
         // About as many as the slowest sweep passes in a turn, and the rest of their groups.
         size_t cursor = MIN_OF(receiver->cursors[RING_FAR], receiver->pair_count);
         cursor -= cursor % SWEEP_GROUP_SLOTS;

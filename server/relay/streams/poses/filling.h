@@ -22,5 +22,5 @@ typedef struct {
 bool filling_fill(PoseReceiver *receiver, EntrySources *sources, const StreamTurn *turn,
                   Burst *burst);
 
-// A hint: the receiver's turn is this many away, 2 and then 1.
+// A hint: the receiver's turn is this many away, 2, 1 and then 0.
 void filling_prefetch(const PoseReceiver *receiver, int turns_ahead);

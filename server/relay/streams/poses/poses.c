@@ -218,6 +218,7 @@ static bool receive(void *stream, uint16_t slot, const Record *record) {
 static bool fill(void *stream, const StreamTurn *turn, Burst *burst) {
     Poses *poses = stream;
     PoseReceiver *receiver = poses->receivers[turn->slot];
+    filling_prefetch(receiver, 0);
     apply_ack(poses, receiver);
     uint64_t loss_check_us = receiver->loss_check_us;
     bool is_done = filling_fill(receiver, &poses->sources, turn, burst);

@@ -7,7 +7,7 @@
 #define RANK_WAIT_US (100 * US_PER_MS)
 #define RANK_WAIT_PER_PLAYER_US 1000
 
-// Meanwhile, those that it ranked change places this often.
+// Meanwhile, those that it ranked change places this often, or half as often on a late server.
 #define REORDER_WAIT_US (140 * US_PER_MS)
 
 #define FULL_HZ 30.3f
@@ -35,12 +35,20 @@ typedef struct {
     float at[POSE_LEVEL_MAX + 1];
 } Demand;
 
+// Everyone whom a receiver sees, and how far they are.
+typedef struct {
+    size_t count;
+    uint16_t slots[SLOT_SET_SIZE];
+    float distances[SLOT_SET_SIZE]; // squared
+} Survey;
+
 // A ranking while it is made.
 typedef struct {
     PosePriority *priority;
     const PoseSenders *senders;
     const InterestSets *sets;
     uint16_t receiver;
+    Survey *survey;
     Demand swept;     // of all who are not near
     float near_bytes; // a second, as modelled
     float near_weight;
@@ -157,20 +165,24 @@ static void find_followed(const Ranking *ranking) {
 }
 
 static size_t list_within(const Ranking *ranking, float bound, uint16_t *slots) {
-    size_t count = slot_set_list(&ranking->sets->sees, slots);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        slots[kept] = slots[i];
-        kept += distance_to(ranking, slots[i]) <= bound &&
-                !priority_is_followed(ranking->priority, slots[i]);
+    const Survey *survey = ranking->survey;
+    size_t count = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        if (survey->distances[i] <= bound &&
+            !priority_is_followed(ranking->priority, survey->slots[i])) {
+            slots[count++] = survey->slots[i];
+        }
     }
-    return kept;
+    return count;
 }
 
 // Most of a crowd is ruled out at once by how far the ranking reached last time.
 static void find_nearest(const Ranking *ranking) {
     uint16_t slots[SLOT_SET_SIZE];
     size_t count = list_within(ranking, ranking->priority->ranked_within, slots);
+    if (count < RANKED_MAX) {
+        count = list_within(ranking, 2 * ranking->priority->ranked_within, slots);
+    }
     if (count < RANKED_MAX) {
         count = list_within(ranking, FLT_MAX, slots);
     }
@@ -229,21 +241,23 @@ static void add_middle(const Ranking *ranking, float bytes_per_s) {
         }
         bytes_per_s -= ranking->swept.at[last] * extra;
     }
-    uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_except(&ranking->sets->sees, &priority->near, slots);
-    for (size_t i = 0; i < count; i++) {
-        unsigned level = pose_level_at(distance_to(ranking, slots[i]));
-        bytes_per_s -=
-            level == last ? (float)ranking->senders->summaries[slots[i]].weight * extra : 0;
+    const Survey *survey = ranking->survey;
+    for (size_t i = 0; i < survey->count; i++) {
+        uint16_t slot = survey->slots[i];
+        unsigned level = pose_level_at(survey->distances[i]);
+        if (level == last && !slot_set_has(&priority->near, slot)) {
+            bytes_per_s -= (float)ranking->senders->summaries[slot].weight * extra;
+        }
         if (level < last || (level == last && bytes_per_s >= 0)) {
-            slot_set_add(&priority->middle, slots[i]);
+            slot_set_add(&priority->middle, slot);
         }
     }
 }
 
 static void choose_sweep(const Ranking *ranking, float bytes_per_s, float far_share) {
     PosePriority *priority = ranking->priority;
-    unsigned coarsening = 0;
+    // One level at a time keeps the receiver in step with the sweep.
+    unsigned coarsening = MAX_OF(priority->coarsening, 1U) - 1;
     for (; coarsening < COARSENING_MAX; coarsening++) {
         float share = coarsening < priority->coarsening ? IMPROVEMENT_SHARE_MAX : 1;
         if (swept_cost(ranking, coarsening, 0) <= bytes_per_s * share) {
@@ -285,6 +299,23 @@ static void share_out(Ranking *ranking, float bytes_per_s) {
                                      far_hz / fmaxf(total_weight(&ranking->swept), 1);
 }
 
+static Demand survey_senders(const Ranking *ranking, Survey *survey) {
+    const Place *places = ranking->senders->interest->grid.places;
+    const Place here = places[ranking->receiver];
+    size_t count = survey->count = slot_set_list(&ranking->sets->sees, survey->slots);
+    uint32_t weights[POSE_LEVEL_MAX + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint16_t slot = survey->slots[i];
+        survey->distances[i] = grid_distance_squared_mm(&here, &places[slot]);
+        weights[pose_level_at(survey->distances[i])] += ranking->senders->summaries[slot].weight;
+    }
+    Demand demand;
+    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
+        demand.at[level] = (float)weights[level];
+    }
+    return demand;
+}
+
 static void rank(Ranking *ranking, float bytes_per_s) {
     PosePriority *priority = ranking->priority;
     const PoseSenders *senders = ranking->senders;
@@ -295,19 +326,11 @@ static void rank(Ranking *ranking, float bytes_per_s) {
     priority->near_count = 0;
     priority->expires_us = senders->context->now_us + RANK_WAIT_US;
 
-    uint16_t slots[SLOT_SET_SIZE];
-    size_t count = slot_set_list_common(&ranking->sets->sees, &senders->streaming, slots);
-    uint32_t weights[POSE_LEVEL_MAX + 1] = {0};
-    for (size_t i = 0; i < count; i++) {
-        weights[pose_level_at(distance_to(ranking, slots[i]))] +=
-            senders->summaries[slots[i]].weight;
-    }
-    for (unsigned level = 0; level <= POSE_LEVEL_MAX; level++) {
-        ranking->swept.at[level] = (float)weights[level];
-    }
+    ranking->swept = survey_senders(ranking, ranking->survey);
     float all_bytes = modelled_bytes(&ranking->swept, 0, FULL_HZ);
     priority->has_rings = all_bytes * priority->near_sizes.factor > bytes_per_s * ALL_SHARE_MAX;
     if (!priority->has_rings) {
+        priority->coarsening = 0;
         priority->near_sizes.modelled =
             all_bytes / FULL_HZ / fmaxf(total_weight(&ranking->swept), 1);
         return;
@@ -322,7 +345,9 @@ void priority_update(PosePriority *priority, const PoseSenders *senders, uint16_
     if (now_us < priority->expires_us && now_us < priority->reorder_us) {
         return;
     }
-    Ranking ranking = {priority, senders, senders->interest->sets[receiver], .receiver = receiver};
+    Survey survey;
+    Ranking ranking = {priority, senders, senders->interest->sets[receiver], receiver,
+                       .survey = &survey};
     if (now_us >= priority->expires_us) {
         rank(&ranking, bytes_per_s);
     } else {
@@ -330,5 +355,5 @@ void priority_update(PosePriority *priority, const PoseSenders *senders, uint16_
                      priority->ranked_count - priority->followed_count);
         mark_near(priority);
     }
-    priority->reorder_us = now_us + REORDER_WAIT_US;
+    priority->reorder_us = now_us + (senders->context->load.is_late ? 2 : 1) * REORDER_WAIT_US;
 }

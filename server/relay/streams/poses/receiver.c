@@ -53,6 +53,7 @@ void receiver_meet(PoseReceiver *receiver, const PoseSenders *senders, uint16_t 
         pair->sent = ref_to(newest, LEVEL_UNSENT);
     }
     pair->baseline = 0;
+    slot_set_add(&receiver->fresh, slot);
 }
 
 bool receiver_owe_again(PoseReceiver *receiver, const PoseSenders *senders, uint16_t slot) {

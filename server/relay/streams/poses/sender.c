@@ -28,8 +28,13 @@
 // A pose at rest is passed on only this often, to show that it still holds.
 #define REST_INTERVAL_US (250 * US_PER_MS)
 
-// Frames that arrive together are each worth sending for this long.
-#define RECENT_MS 90
+// A weight outlasts a stall, or each would have the whole crowd's budgets shared out anew.
+#define WEIGHT_HOLDS_US (800 * US_PER_MS)
+
+// Frames that come within this long of the newest are each worth sending while that one is news. A
+// late server's bursts lie further apart.
+#define RECENT_MS 45
+#define RECENT_WHEN_BEHIND_MS 110
 
 #define SILENCE_US (POSE_SILENCE_MS * US_PER_MS)
 
@@ -92,6 +97,24 @@ static const PoseFrame *newest_frame(const PoseSenders *senders, const PoseSende
     return pose_history_at(&sender->history, senders->summaries[sender->slot].newest);
 }
 
+static uint32_t age_ms_of(const PoseSenders *senders, uint16_t slot, uint32_t number) {
+    assert(senders->summaries[slot].newest - number < POSE_HISTORY_FRAMES);
+    return context_now_ms(senders->context) -
+           senders->by_slot[slot]->made_ms[number % POSE_HISTORY_FRAMES];
+}
+
+static uint8_t count_recent(const PoseSenders *senders, uint16_t slot) {
+    const SenderSummary *summary = &senders->summaries[slot];
+    uint32_t age_max_ms =
+        load_is_behind(&senders->context->load) ? RECENT_WHEN_BEHIND_MS : RECENT_MS;
+    uint8_t count = 1;
+    while (count < summary->valid_count &&
+           age_ms_of(senders, slot, summary->newest - count) <= age_max_ms) {
+        count++;
+    }
+    return count;
+}
+
 // Gives `frame` the player's root, and makes it their newest.
 static void add_frame(PoseSenders *senders, PoseSender *sender, PoseFrame *frame) {
     SenderSummary *summary = &senders->summaries[sender->slot];
@@ -108,8 +131,9 @@ static void add_frame(PoseSenders *senders, PoseSender *sender, PoseFrame *frame
     sender->made_ms[number % POSE_HISTORY_FRAMES] = context_now_ms(senders->context);
     sender->frame_us = senders->context->now_us;
     sender->has_moved = sender->has_rest_pose = false;
-    summary->outdated_us = (uint32_t)sender->frame_us;
+    summary->newest_ms = context_now_ms(senders->context);
     summary->valid_count = (uint8_t)MIN_OF(summary->valid_count + 1, POSE_HISTORY_FRAMES);
+    summary->recent_count = count_recent(senders, sender->slot);
     summary->heard_tag = pose_frame_tag(frame);
     slot_set_add(&senders->changed, sender->slot);
 }
@@ -125,7 +149,8 @@ static void renew_frame(PoseSenders *senders, PoseSender *sender) {
 }
 
 static void withdraw_older_frames(PoseSenders *senders, PoseSender *sender) {
-    senders->summaries[sender->slot].valid_count = 1;
+    SenderSummary *summary = &senders->summaries[sender->slot];
+    summary->valid_count = summary->recent_count = 1;
 }
 
 static void drop_pose(PoseSenders *senders, PoseSender *sender, PoseKind kind) {
@@ -231,6 +256,9 @@ static void run_timer(PoseSenders *senders, PoseSender *sender) {
     if (slot_set_has(&senders->streaming, sender->slot) &&
         is_due(senders, sender, sender->changed_us + STREAMING_US)) {
         slot_set_remove(&senders->streaming, sender->slot);
+    }
+    if (senders->summaries[sender->slot].weight != WEIGHT_AT_REST &&
+        is_due(senders, sender, sender->changed_us + WEIGHT_HOLDS_US)) {
         senders->summaries[sender->slot].weight = WEIGHT_AT_REST;
     }
 }
@@ -326,6 +354,12 @@ static bool receive_coded(PoseSenders *senders, PoseSender *sender, CodedPose co
     if (coded.baseline_tag != 0 && !baseline.frame) {
         return refuse(senders, sender, POSE_REFUSAL_ORDER); // it is too late to be read
     }
+    // All three have left the processor's cache, and are fetched together.
+    if (baseline.frame) {
+        prefetch_bytes(baseline.frame, sender->history.stride);
+    }
+    sender_prefetch_frame(senders, sender->slot, summary->newest);
+    sender_prefetch_frame(senders, sender->slot, summary->newest + 1);
     PoseFrame frame;
     bool is_whole = pose_delta_read(&(BitReader){coded.bytes, coded.size, 0}, &frame, baseline);
     if (senders->context->rules.use_legacy_hand_pose && frame.shape.kind == POSE_KIND_BODY) {
@@ -428,7 +462,7 @@ void sender_moved(PoseSenders *senders, uint16_t slot, bool jumped) {
     PoseSender *sender = senders->by_slot[slot];
     sender->moved_ms = context_now_ms(senders->context);
     sender->has_moved = true;
-    bool is_posing = senders->context->now_us - sender->pose_changed_us < STREAMING_US;
+    bool is_posing = senders->context->now_us - sender->pose_changed_us < WEIGHT_HOLDS_US;
     note_change(senders, sender, is_posing ? senders->summaries[slot].weight : WEIGHT_ROOT);
     if (jumped) {
         renew_frame(senders, sender);
@@ -486,22 +520,26 @@ RelayPlayerStatus sender_status(const PoseSenders *senders, uint16_t slot) {
                                .drawn = sender->drawn};
 }
 
-const PoseFrame *sender_frame(const PoseSenders *senders, uint16_t slot, uint32_t number,
-                              uint32_t age_max_ms) {
-    const PoseSender *sender = senders->by_slot[slot];
-    assert(senders->summaries[slot].newest - number < POSE_HISTORY_FRAMES);
-    uint32_t age_ms =
-        context_now_ms(senders->context) - sender->made_ms[number % POSE_HISTORY_FRAMES];
-    return age_ms <= age_max_ms ? pose_history_at(&sender->history, number) : NULL;
+size_t sender_write_entry(const PoseSenders *senders, EntryChoice choice,
+                          uint8_t bytes[POSE_ENTRY_SIZE_MAX]) {
+    const PoseHistory *history = &senders->by_slot[choice.slot]->history;
+    PoseBaseline baseline = {.level = choice.baseline_level, .age = choice.baseline_age};
+    uint32_t before = choice.number - baseline.age;
+    if (baseline.age > 0 && age_ms_of(senders, choice.slot, before) <= POSE_BASELINE_AGE_MAX_MS) {
+        baseline.frame = pose_history_at(history, before);
+    }
+    return pose_entry_write(bytes, choice.number, pose_history_at(history, choice.number),
+                            choice.level, baseline);
+}
+
+bool sender_had_pose(const PoseSenders *senders, uint16_t slot, uint32_t number) {
+    return pose_history_at(&senders->by_slot[slot]->history, number)->shape.kind != POSE_KIND_NONE;
 }
 
 uint32_t sender_first_recent(const PoseSenders *senders, uint16_t slot, uint32_t count) {
-    uint32_t first = senders->summaries[slot].newest;
-    count = MIN_OF(count, senders->summaries[slot].valid_count);
-    for (; count > 1 && sender_frame(senders, slot, first - 1, RECENT_MS); count--) {
-        first--;
-    }
-    return first;
+    const SenderSummary *summary = &senders->summaries[slot];
+    bool is_news = context_now_ms(senders->context) - summary->newest_ms <= RECENT_MS;
+    return summary->newest + 1 - (is_news ? MIN_OF(count, summary->recent_count) : 1);
 }
 
 static void reach_of_body(const PoseFrame *frame, Reach *reach) {

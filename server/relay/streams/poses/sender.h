@@ -25,7 +25,8 @@ enum {
 // next.
 typedef struct {
     uint32_t newest;
-    uint32_t outdated_us; // when the frame before it was, as the clock's low bits
+    uint32_t newest_ms;   // when it was made
+    uint8_t recent_count; // of the newest frames, that came together
     uint8_t weight;
     uint8_t valid_count; // of the newest frames; earlier ones have a root or pose since taken back
     uint8_t unacknowledged; // frames since the sender was told which the server has
@@ -41,8 +42,17 @@ typedef struct {
     Timers timers;
     SlotSet changed;       // whose viewers are yet to be woken
     SlotSet state_changed; // whose viewers are yet to be owed their state
-    SlotSet streaming;     // whose weight is not 0
+    SlotSet streaming;     // who changed within STREAMING_US
 } PoseSenders;
+
+// All that an entry's bytes depend on.
+typedef struct {
+    uint32_t number;
+    uint16_t slot;
+    unsigned level;
+    unsigned baseline_age; // 0 for none
+    unsigned baseline_level;
+} EntryChoice;
 
 // `senders` must be zeroed.
 void senders_init(PoseSenders *senders, const RelayContext *context, const Interest *interest);
@@ -63,9 +73,12 @@ void sender_stop_body(PoseSenders *senders, uint16_t slot);
 // Lets in poses that came too soon, notices silence and lets out what waits, as each falls due.
 void senders_update(PoseSenders *senders);
 
-// One of the last POSE_HISTORY_FRAMES, or NULL if it was made more than `age_max_ms` ago.
-const PoseFrame *sender_frame(const PoseSenders *senders, uint16_t slot, uint32_t number,
-                              uint32_t age_max_ms);
+// Both frames must be among the last POSE_HISTORY_FRAMES. The entry is self-contained after all if
+// its baseline is so old that the receiver may have dropped it. Returns its size.
+size_t sender_write_entry(const PoseSenders *senders, EntryChoice choice,
+                          uint8_t bytes[POSE_ENTRY_SIZE_MAX]);
+
+bool sender_had_pose(const PoseSenders *senders, uint16_t slot, uint32_t number);
 
 // The oldest frame, of the last `count`, that came a moment ago and still holds. Else the newest.
 uint32_t sender_first_recent(const PoseSenders *senders, uint16_t slot, uint32_t count);

@@ -1,10 +1,11 @@
 #include "server/relay/streams/poses/sweep.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define IDLE_US (2 * US_PER_S) // after which a sweep gives its memory back
 
-_Static_assert(KEPT_BYTES_MAX <= (UINT16_MAX + 1) / KEPT_ENTRY_SIZE_LIMIT, "a place has 16 bits");
+_Static_assert(KEPT_BYTES_MAX / KEPT_ALIGNMENT * KEPT_SIZE_LIMIT < UINT16_MAX, "a place fits");
 
 static void stop(Sweep *sweep) {
     free(sweep->groups.items);
@@ -24,6 +25,10 @@ static void pick(Sweep *sweep, const PoseSenders *senders, uint16_t slot) {
     for (int axis = 0; axis < 3; axis++) {
         group->position_mm[axis][i] = senders->interest->grid.places[slot].position.mm[axis];
     }
+    if (senders->by_slot[slot]) {
+        sender_prefetch_frame(senders, slot, summary->newest);
+        sender_prefetch_frame(senders, slot, group->picks[i] >> REF_NUMBER_AT);
+    }
     group->last_picks[i] = group->picks[i];
     group->picks[i] = ref_to(summary->newest, 0);
     KeptEntries *kept = &group->kept[i];
@@ -34,7 +39,7 @@ static void pick(Sweep *sweep, const PoseSenders *senders, uint16_t slot) {
 }
 
 static void add_groups(Sweep *sweep, const PoseSenders *senders, size_t count) {
-    size_t slot = sweep->groups.count * SWEEP_GROUP_SLOTS;
+    size_t slot = sweep_span(sweep);
     ARRAY_RESERVE(&sweep->groups, count);
     sweep->groups.count = count;
     for (; slot < count * SWEEP_GROUP_SLOTS; slot++) {
@@ -53,11 +58,13 @@ Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate) {
     } else if (now_us == sweep->turned_us) {
         return sweep;
     }
-    uint32_t span = (uint32_t)sweep->groups.count * SWEEP_GROUP_SLOTS;
-    uint32_t lap_us = sweep_lap_us(rate);
-    uint16_t hand = (uint16_t)(now_us % lap_us * span / lap_us);
-    uint32_t count =
-        now_us - sweep->turned_us >= lap_us ? span : (hand + span - sweep->hand) % span;
+    float hz = sweep_hz(rate) * (rate == 0 ? 1 - senders->context->load.slowing : 1);
+    float laps = (float)(now_us - sweep->turned_us) * hz / US_PER_S;
+    sweep->phase += laps < 1 ? laps : 0;
+    sweep->phase -= sweep->phase >= 1 ? 1 : 0;
+    uint32_t span = sweep_span(sweep);
+    uint16_t hand = (uint16_t)((uint32_t)(sweep->phase * (float)span) % span);
+    uint32_t count = laps < 1 ? (hand + span - sweep->hand) % span : span;
     for (; count > 0; count--) {
         pick(sweep, senders, (uint16_t)((hand + span - count) % span));
     }
@@ -68,7 +75,7 @@ Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate) {
 
 void sweeps_check_picks(Sweeps *sweeps, const PoseSenders *senders, uint16_t slot) {
     for (Sweep *sweep = sweeps->at; sweep < sweeps->at + SWEEP_RATES; sweep++) {
-        if (slot >= sweep->groups.count * SWEEP_GROUP_SLOTS) {
+        if (slot >= sweep_span(sweep)) {
             continue;
         }
         if (senders->context->now_us - sweep->turned_us > IDLE_US) {
@@ -79,12 +86,29 @@ void sweeps_check_picks(Sweeps *sweeps, const PoseSenders *senders, uint16_t slo
     }
 }
 
-void sweep_keep(Sweep *sweep, uint16_t slot, unsigned form, const uint8_t *entry, size_t size) {
-    KeptEntries *kept = &sweep_group(sweep, slot)->kept[slot % SWEEP_GROUP_SLOTS];
-    if (form != FORM_NONE && kept->places[form] == 0 && size < KEPT_ENTRY_SIZE_LIMIT &&
-        kept->used + KEPT_ENTRY_SIZE_LIMIT <= KEPT_BYTES_MAX) {
-        memcpy(kept->bytes + kept->used, entry, size);
-        kept->places[form] = (uint16_t)((size_t)kept->used * KEPT_ENTRY_SIZE_LIMIT + size);
-        kept->used += (uint16_t)size;
+void sweep_make_entry(Sweep *sweep, const PoseSenders *senders, uint16_t slot, unsigned form) {
+    KeptEntries *kept = sweep_kept(sweep, slot);
+    assert(form < FORM_NONE && kept->places[form] == 0);
+    kept->places[form] = KEPT_SIZE_LIMIT;
+    uint32_t lag = sweep_pick_age(sweep, senders, slot);
+    EntryChoice choice = {.number = senders->summaries[slot].newest - lag,
+                          .slot = slot,
+                          .level = form / FORMS_PER_LEVEL};
+    if (form % FORMS_PER_LEVEL != FORM_SELF_CONTAINED) {
+        FrameRef last_pick = sweep_group(sweep, slot)->last_picks[slot % SWEEP_GROUP_SLOTS];
+        choice.baseline_age = frames_since(last_pick, choice.number);
+        choice.baseline_level = choice.level + form % FORMS_PER_LEVEL - 1;
+    }
+    if (kept->used + KEPT_SIZE_LIMIT > KEPT_BYTES_MAX ||
+        choice.baseline_age + lag >= POSE_HISTORY_FRAMES) {
+        return;
+    }
+    uint8_t entry[POSE_ENTRY_SIZE_MAX];
+    size_t size = sender_write_entry(senders, choice, entry);
+    if (size < KEPT_SIZE_LIMIT) {
+        memcpy(kept->bytes + kept->used, entry, KEPT_SIZE_LIMIT);
+        kept->places[form] =
+            (KeptPlace)((size_t)kept->used / KEPT_ALIGNMENT * KEPT_SIZE_LIMIT + size);
+        kept->used += (uint16_t)((size + KEPT_ALIGNMENT - 1) / KEPT_ALIGNMENT * KEPT_ALIGNMENT);
     }
 }

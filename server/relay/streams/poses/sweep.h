@@ -16,24 +16,37 @@ enum {
     SWEEP_RATES = 10,
     SWEEP_GROUP_SLOTS = 32,
 
-    // An entry against the last lap's pick has one of these forms: its level, and whether the
-    // baseline's is one finer, the same or one coarser.
-    FORMS_PER_LEVEL = 3,
+    // The usual entries have one of these *forms* at each level: against the last lap's pick at
+    // one level finer, the same or one coarser, or self-contained.
+    FORM_SELF_CONTAINED = 3,
+    FORMS_PER_LEVEL = 4,
     FORM_NONE = (POSE_LEVEL_MAX + 1) * FORMS_PER_LEVEL, // any other entry; it is never kept
 
-    KEPT_ENTRY_SIZE_LIMIT = 64,
-    KEPT_BYTES_MAX = 748
+    KEPT_SIZE_LIMIT = 128,
+    KEPT_ALIGNMENT = 4,
+    KEPT_BYTES_MAX = 1234
 };
+
+// Where a kept entry is, and in the low bits its size. The size is 0 if there was no room for it,
+// and the whole is 0 until it is first wanted.
+typedef uint16_t KeptPlace;
 
 // The entries that have been made of one pick.
 typedef struct {
-    // By form: where it is, times KEPT_ENTRY_SIZE_LIMIT, plus its size. 0 if it is not here.
-    uint16_t places[FORM_NONE + 1];
+    KeptPlace places[FORM_NONE + 1];
     uint16_t used;
     uint8_t weight;
     bool has_pose;
-    uint8_t bytes[KEPT_BYTES_MAX]; // a whole KEPT_ENTRY_SIZE_LIMIT can be read of each entry
+    uint8_t bytes[KEPT_BYTES_MAX]; // KEPT_SIZE_LIMIT can be read of each entry
 } KeptEntries;
+
+static inline size_t kept_size(KeptPlace place) {
+    return place % KEPT_SIZE_LIMIT;
+}
+
+static inline const uint8_t *kept_bytes(const KeptEntries *kept, KeptPlace place) {
+    return kept->bytes + (size_t)(place / KEPT_SIZE_LIMIT) * KEPT_ALIGNMENT;
+}
 
 // The picks of neighbouring slots, laid out so that a receiver can judge them all at once.
 typedef struct {
@@ -46,6 +59,7 @@ typedef struct {
 // One that nobody follows stands still, and soon has no groups.
 typedef struct {
     uint64_t turned_us;
+    float phase;   // how far round the hand is, from 0 to 1
     uint16_t hand; // the next slot to be picked
     ARRAY(SweepGroup) groups;
 } Sweep;
@@ -64,15 +78,16 @@ static inline float sweep_hz(unsigned rate) {
     return HZ[rate];
 }
 
-static inline uint32_t sweep_lap_us(unsigned rate) {
-    return (uint32_t)(US_PER_S / sweep_hz(rate));
-}
-
 // Brings the sweep of this rate up to the present, with a pick for every player.
 Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate);
 
 // Call it when the sender has new frames, which may have withdrawn a pick.
 void sweeps_check_picks(Sweeps *sweeps, const PoseSenders *senders, uint16_t slot);
+
+// How many slots the hand goes round.
+static inline unsigned sweep_span(const Sweep *sweep) {
+    return (unsigned)sweep->groups.count * SWEEP_GROUP_SLOTS;
+}
 
 static inline SweepGroup *sweep_group(const Sweep *sweep, uint16_t slot) {
     return &sweep->groups.items[slot / SWEEP_GROUP_SLOTS];
@@ -85,5 +100,10 @@ static inline uint32_t sweep_pick_age(const Sweep *sweep, const PoseSenders *sen
                         senders->summaries[slot].newest);
 }
 
-// Keeps a copy of the pick's entry of this form, if there is room.
-void sweep_keep(Sweep *sweep, uint16_t slot, unsigned form, const uint8_t *entry, size_t size);
+static inline KeptEntries *sweep_kept(const Sweep *sweep, uint16_t slot) {
+    return &sweep_group(sweep, slot)->kept[slot % SWEEP_GROUP_SLOTS];
+}
+
+// Encodes the pick's entry of this form, and keeps it if there is room. Only a pick that follows
+// another has the forms with a baseline.
+void sweep_make_entry(Sweep *sweep, const PoseSenders *senders, uint16_t slot, unsigned form);
