@@ -6,7 +6,6 @@
 // It uses only what every release has, so that the benchmark can link it with an earlier libgather
 // and judge both by one measure. The server must allow moves of 100 m/s.
 #include "base/humanoid.h"
-#include "base/quaternion.h"
 #include "gather/gather.h"
 #include "gatherrig/clip.h"
 #include "platform/clock.h"
@@ -141,7 +140,9 @@ static void place_joints(const GatherBodyPose *body, vec3 joints[GATHER_BONE_COU
         const HumanoidBone *link = humanoid_bone((GatherBone)bone);
         glm_quat_rotatev(turns[link->parent], (float *)link->offset_m, joints[bone]);
         glm_vec3_add(joints[link->parent], joints[bone], joints[bone]);
-        quaternion_multiply(turns[link->parent], turns[bone], turns[bone]);
+        versor local;
+        glm_quat_copy(turns[bone], local);
+        glm_quat_mul(turns[link->parent], local, turns[bone]);
     }
 }
 
