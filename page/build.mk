@@ -40,7 +40,7 @@ $(PAGE_TOOLS): page/package-lock.json | $(PAGE)-yes.stamp
 	@touch -r $< $(PAGE_PACKAGES)
 	@touch $@
 
-.PHONY: page-packages page-tools lint-page check-page
+.PHONY: page-packages page-tools lint-page check-page bench-page
 
 page-packages: $(PAGE_PACKAGES) javascript/node_modules/.tools
 
@@ -51,3 +51,6 @@ lint-page: $(PAGE_TOOLS) ## Check the page's types, style and format
 
 check-page: page-tools ## Test the page in Chromium; SUITE=play runs page/tests/play.ts alone
 	@cd page && GATHER_BIN=$(abspath $(OUT)/bin) npm run --silent test
+
+bench-page: page-tools ## Measure from opening the page's link to walking
+	@cd page && GATHER_BIN=$(abspath $(OUT)/bin) SUITE=bench npm run --silent test

@@ -3,7 +3,11 @@
 import "./lod";
 import "./casting";
 import "./hud";
+import "./entrance";
 import "./play";
+import "./panels";
+import "./phone";
+import "./together";
 import "./bodies";
 import "./resources";
 import "./headset";

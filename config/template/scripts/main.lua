@@ -10,6 +10,11 @@ gather.on("joined", function(event)
     player:exchange { give = { coins = 5 } }
   end
   player:notify("Welcome, " .. player.name .. ". Pick apples, sell them, and buy a hat.")
+  -- gatherd's own page shows these under Game.
+  player:send("panel", { title = "The stall", buttons = {
+    { label = "Sell my apples", call = "sellApples" },
+    { label = "Buy a hat", call = "buyHat" },
+  } })
 end)
 
 gather.on("gathered", function(event)

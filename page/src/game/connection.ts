@@ -69,10 +69,12 @@ export class Connection {
       }
       if (!(outcome instanceof GatherError)) {
         this.client = outcome;
-        return this.opened.emit(outcome);
+        this.opened.emit(outcome);
+        return;
       }
       if (!PASSING.includes(outcome.reason)) {
-        return this.set("closed", outcome.reason, outcome.message);
+        this.set("closed", outcome.reason, outcome.message);
+        return;
       }
       this.set("joining", outcome.reason, outcome.message);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

@@ -138,7 +138,10 @@ export class Hud {
     const wasCovered = this.chat.isOpen && !this.keepsBag;
     this.chat.show(this.chat.isOpen && !wasCovered);
     if (panels.top === source) {
-      return wasCovered ? undefined : panels.dismiss();
+      if (!wasCovered) {
+        panels.dismiss();
+      }
+      return;
     }
     const tabs = [this.making, this.skills, this.people, this.scripts, this.menu];
     panels.close(...tabs, ...(this.keepsBag ? [] : [this.bag]));

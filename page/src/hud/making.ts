@@ -111,7 +111,11 @@ export class Making implements Source {
     const { catalog } = game;
     const make = (count: number) => () => {
       const craft = () => game.request("craft", { recipeId: recipe.id, count });
-      return station && !this.station ? game.useFixture(station.id, craft) : craft();
+      if (station && !this.station) {
+        game.useFixture(station.id, craft);
+      } else {
+        void craft();
+      }
     };
     const needs = lacks.length > 0 ? `Needs ${lacks.join(", ")}` : undefined;
     const isReady = times > 0 && lacks.length === 0;

@@ -33,7 +33,7 @@ function FieldView({ field, hint }: { field: Field; hint?: string }) {
     <label class="field">
       <span>{label}</span>
       <input
-        {...(kind === "password" ? { type: kind } : {})}
+        {...(kind === "password" ? { type: kind } : { type: "text" as const })}
         inputMode={kind === "number" ? "numeric" : "text"}
         autocomplete="off"
         placeholder={hint}
@@ -57,7 +57,8 @@ interface CellProps {
 function CellView({ cell: { item, badge, label, quick }, isSelected, select }: CellProps) {
   const click = (event: MouseEvent) => {
     const isMouse = event.detail > 0 && document.body.dataset.pointer === "mouse";
-    return quick && isMouse ? quick[event.shiftKey ? "all" : "one"]() : select();
+    const act = quick && isMouse ? quick[event.shiftKey ? "all" : "one"] : select;
+    act();
   };
   const rightClick = (event: MouseEvent) => {
     event.preventDefault();
