@@ -2,7 +2,8 @@
 
 CSHARP := build/csharp
 CSHARP_PYTHON := /usr/bin/python3 -B
-CSHARP_FOLDERS := csharp examples/csharp bench/csharp
+# Without the final slash, the formatter takes a folder for a file, and checks nothing.
+CSHARP_FOLDERS := csharp/ examples/csharp/ bench/csharp/
 CSHARP_PACKAGES := $(CSHARP)/packages
 # Without the dependencies' sources, the tests make do with the libraries of `make all`.
 CSHARP_PLATFORMS := $(NATIVE_PLATFORMS)
