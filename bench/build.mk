@@ -18,6 +18,7 @@ $(call relay_bench,baseline_server,,libenet)
 $(call relay_bench,baseline_bots,rig gltf,libenet $(GLTF_PACKAGES))
 $(call relay_bench,floor_server,protocol,libsodium)
 $(call relay_bench,floor_bots,protocol,libsodium)
+$(call relay_bench,motion,rig gltf,$(GLTF_PACKAGES))
 $(call relay_bench,proxy)
 $(call relay_bench,picture,client rig gltf protocol,libenet $(GLTF_PACKAGES))
 

@@ -15,9 +15,12 @@ LEAN_KBIT_PER_S = 720  # with IP and UDP headers, which the figures leave out
 SETTLE = ["--warmup", 6]  # a million first entries are self-contained, and take seconds
 CURVE = (16, 50, 100, 250, 500, 1000, 1500)
 BASELINE_CURVE = (16, 40, 60, 70, 80, 90, 100, 110, 120)
+COLYSEUS_CURVE = (16, 40, 80, 120, 160, 200)
+COLYSEUS_HZ_MIN = 28
 STEAL_MAX = 0.1  # of a core; a run that lost more is made again
 ATTEMPTS = 3
 
+WEBSOCKET = Variant("WebSocket", websocket=True)
 NO_RECEIVE_OFFLOAD = Variant("AES, no receive offload", receive_offload=False)
 VARIANTS = (
     NO_RECEIVE_OFFLOAD,
@@ -64,6 +67,7 @@ class Rows:
         "idle",
         "variants",
         "websocket",
+        "colyseus",
         "links",
         "overload",
         "sizing",
@@ -352,11 +356,29 @@ class Rows:
 
     def websocket(self):
         """1,000 players in one place, all on WebSockets"""
-        variant = Variant("WebSocket", websocket=True)
-        ours = median_of([self._load(CROWD, variant=variant) for _ in range(self.rounds)])
+        runs = [self._load(CROWD, variant=WEBSOCKET, flags=SETTLE) for _ in range(self.rounds)]
+        ours = median_of(runs)
         self.report.results("A crowd on WebSockets", [("gatherd", ours)])
         self.report.target("websocket: nearest Hz", ours["nearestHz"], "≥", 28)
         self.report.target("websocket: dropped or wrong", faults(ours), "≤", 0)
+
+    def colyseus(self):
+        """the largest room that Colyseus holds, beside gatherd on WebSockets; it needs Node.js 22"""
+        rooms = [self._run("Colyseus", self.runner.colyseus, COLYSEUS_CURVE[0])]
+        for count in COLYSEUS_CURVE[1:]:
+            room = self._run("Colyseus", self.runner.colyseus, count)
+            # Its ages are not held against it: a pose always waits for the next patch.
+            if room["nearestHz"] < COLYSEUS_HZ_MIN or faults(room) > 0:
+                break
+            rooms.append(room)
+        theirs = rooms[-1]
+        same = self._load(theirs["bots"], variant=WEBSOCKET)
+        crowd = self._load(CROWD, variant=WEBSOCKET, flags=SETTLE)
+        runs = [("Colyseus", run) for run in rooms] + [("gatherd", same), ("gatherd", crowd)]
+        self.report.results("Colyseus, and gatherd on WebSockets", runs)
+        self.report.say(f"\nIn the same room, a pose costs Colyseus {theirs['usPerPose'] / same['usPerPose']:.1f} times as much.")
+        ratio = theirs["usPerPose"] / crowd["usPerPose"]
+        self.report.target("colyseus: its CPU a pose over our crowd's", ratio, "≥", 10)
 
     def links(self):
         """100 players behind loss, delay and a slow link"""

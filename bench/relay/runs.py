@@ -1,4 +1,4 @@
-"""One run of one server under load: gatherd, the baseline or the floor.
+"""One run of one server under load: gatherd, the baseline, the floor or Colyseus.
 
 The server has one core and its bots another. The bots say on standard error when their window
 opens and closes, and the server's processor time and counters are read at those two moments.
@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BIN = ROOT / "build/bin"
 BENCH = ROOT / "build/bench"
+COLYSEUS = ROOT / "bench/colyseus"
 
 START_TIMEOUT_S = 30
 RUN_OVERTIME_S = 240  # joining, walking to places and leaving
@@ -167,7 +168,7 @@ class Runner:
             report = bots.stdout.read()
             overtime.cancel()
         if len(samples) != 2 or not report:
-            raise Failure(f"{command[0].name} gave no figures:\n{''.join(said[-10:])}")
+            raise Failure(f"{Path(command[0]).name} gave no figures:\n{''.join(said[-10:])}")
         first, last = samples
         elapsed = last["time"] - first["time"]
         result = json.loads(report)
@@ -289,6 +290,20 @@ class Runner:
                 [BENCH / "baseline_bots", port, count, self.seconds, *clips],
                 self.seconds,
             )
+
+    def colyseus(self, count):
+        if not self.motion:
+            raise Failure("Colyseus needs motion capture; pass --motion")
+        install = ["npm", "ci", "--engine-strict", "--loglevel=error"]
+        if not (COLYSEUS / "node_modules").is_dir() and subprocess.call(install, cwd=COLYSEUS):
+            raise Failure("Colyseus could not be installed; it needs Node.js 22")
+        poses = BENCH / "poses.txt"
+        poses.write_bytes(subprocess.check_output([BENCH / "motion", *sorted(self.motion.glob("*.bvh"))]))
+        production = {**os.environ, "NODE_ENV": "production"}
+        command = ["node", COLYSEUS / "server.js"]
+        with running(self.server_core, command, stdout=subprocess.PIPE, env=production) as server:
+            command = ["node", COLYSEUS / "bots.js", int(server.stdout.readline()), count]
+            return self._measure(server.pid, [*command, self.seconds, poses], self.seconds)
 
     def floor(self, like, variant=Variant(), receives=False):
         """Sends as many batches, of the same mean size, as gatherd did in the run `like`."""
