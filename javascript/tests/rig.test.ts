@@ -108,7 +108,7 @@ test("on an avatar with a great head, fitted and unfitted items grow alike, and 
   const [top = 0, neck = 0] = [actor.crown[1], actor.anchor("head")?.[13]];
   assert.ok(top > 3, `${top}`);
   assertNear([sword, shield], [top / 1.6, top / 1.6], 0.03);
-  assertNear([hat], [(top - neck) / (1.6 - (new Body().head[1] ?? 0))], 0.03);
+  assertNear([hat], [(top - neck) / 0.25], 0.03);
 });
 
 test("a model is measured through meshopt's compression, and through base 64", async () => {

@@ -11,7 +11,8 @@
 #include <string.h>
 
 #define ELAPSED_MAX_S 1.0f
-#define HEAD_SHARE_MIN 0.5f // of the figure's, for an avatar whose head has no mesh
+#define FIGURE_HEAD_M 0.25f // from its joint to its top, as the figure is drawn
+#define HEAD_MIN_M 0.1f     // for an avatar whose head has no mesh
 
 enum {
     MATRIX_SIZE = 16,
@@ -259,10 +260,9 @@ static float unfitted_scale(const Actor *actor, const GatherRigHanging *hanging)
     if (hanging->carry != GATHERRIG_CARRY_WORN) {
         return actor->build.scale;
     }
-    return strcmp(hanging->anchor, "head") == 0
-               ? fmaxf((HUMANOID_HEIGHT_M - neck_m) / (HUMANOID_HEIGHT_M - actor->figure_neck_m),
-                       HEAD_SHARE_MIN)
-               : neck_m / actor->figure_neck_m;
+    bool is_on_a_files_head = actor->file->face && strcmp(hanging->anchor, "head") == 0;
+    return is_on_a_files_head ? fmaxf(HUMANOID_HEIGHT_M - neck_m, HEAD_MIN_M) / FIGURE_HEAD_M
+                              : neck_m / actor->figure_neck_m;
 }
 
 static void put_thing(Actor *actor, const GatherRigHanging *hanging, int wear) {
