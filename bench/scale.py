@@ -1,17 +1,22 @@
 #!/usr/bin/python3
 """Measures a real server with more content, resources and stored players. Run `make` first."""
 
+import argparse
 import sqlite3
 import statistics
+import struct
+import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 from content_scale import ROOT, write_world
 
 sys.path.append(str(ROOT / "tests/e2e"))
-from harness import Server, run
+from harness import BIN, Server, run
 
 # Copies of the default world, spawned resources, and stored players.
 SIZES = [
@@ -21,40 +26,95 @@ SIZES = [
     (1, 10_000, 0),
     (1, 100_000, 0),
     (1, 0, 10_000),
-    (1, 0, 100_000),
+    (1, 0, 1_000_000),
 ]
 RUNS = 3
 
-# Resources stand 20 m apart. Each player has 7 stacks in the bag, 4 in the bank and 3 skills.
+# Resources stand 20 m apart. Each player has 7 stacks in the bag, 4 in the bank, 3 skills, a score
+# and a timer, and has blocked another. Bans and reports are at their limits, if there are enough.
 FILL = """
+    PRAGMA synchronous = OFF; PRAGMA cache_size = -500000;
     CREATE TEMP TABLE numbers AS WITH RECURSIVE counted (n) AS (
-        SELECT 1 UNION ALL SELECT n + 1 FROM counted LIMIT 100000
+        SELECT 1 UNION ALL SELECT n + 1 FROM counted LIMIT max({resources}, {players})
     ) SELECT n FROM counted;
     INSERT INTO spawned_resources
         SELECT 1000000 + n, 'herb_mint', 'world', n % 300 * 20000, 0, n / 300 * 20000
         FROM numbers WHERE n <= {resources};
     DELETE FROM numbers WHERE n > {players};
-    INSERT INTO accounts SELECT n, randomblob(32), 'Player ' || n, 0, 0, 0, 0, '', 0 FROM numbers;
+    INSERT INTO accounts (player_id, key, name, role, admission, created_s, last_login_s,
+                          last_address)
+        SELECT n, randomblob(32), 'Player ' || n, 0, n % 50 = 0, 0, 0, '' FROM numbers;
     INSERT OR REPLACE INTO account_ids VALUES (1, {players});
-    INSERT INTO characters SELECT n, 'world', 0, 0, 0, 0, '', 1600, 0 FROM numbers;
+    INSERT INTO characters (player_id, space, x_mm, y_mm, z_mm, yaw, avatar, height_mm, left_handed)
+        SELECT n, 'world', 0, 0, 0, 0, '', 1600, 0 FROM numbers;
     INSERT INTO bag_items SELECT n, value, 'logs', 1 FROM numbers, json_each('[0,1,2,3,4,5,6]');
     INSERT INTO bank_items SELECT n, value, 100
         FROM numbers, json_each('["bait","bronze_sword","logs","small_net"]');
     INSERT INTO skills SELECT n, value, 50000
         FROM numbers, json_each('["fishing","mining","woodcutting"]');
+    INSERT INTO stored_values SELECT n, '@rent', '[' || (1000000000 + n) || ',null]', '@rent',
+        1000000000 + n FROM numbers;
+    INSERT INTO stored_values SELECT n, 'score', n, 'score', rank_key(n) FROM numbers;
+    INSERT INTO blocks SELECT n, n - 1 FROM numbers WHERE n > 1;
+    INSERT INTO bans SELECT 0, n, 0, 0, 1, 2, 253402300799, 'terminal', 'Cheating', zeroblob(32)
+        FROM numbers WHERE n % 101 = 0;
+    INSERT INTO reports SELECT n / 500, 1, n, n - 1, 0, 'Rude' FROM numbers WHERE n % 500 = 0;
+    INSERT INTO report_lines (report_id, line, unix_s, player_id, text)
+        SELECT report_id, n, 1, player_id + n % 2, 'A line of chat, about as long as most are.'
+        FROM reports, (SELECT n FROM numbers LIMIT 40);
 """
+
+SCRIPT = """
+    gather.leaderboard("score")
+    gather.timer("rent", function() end)
+    gather.command("Rank", { usage = "NAME" }, function(player)
+      return { player:rank("score"), gather.top("score", 100)[1].player.name }
+    end)
+"""
+
+# Each is about a player who is not online, or about all of them.
+COMMANDS = [
+    "/Inspect Player5000",
+    "/Give Player5001 logs",
+    "/Rename Player5002 Somebody",
+    "/Rename Somebody Player5002",
+    "/Inspect Player77x",
+    "/Complete Give Player5",
+    "/Export Player5500",
+    "/Rank Player1",
+    "/Accounts nobody",
+    "/Accounts player",
+    "/Allowed",
+    "/Bans",
+    "/Reports",
+]
 
 
 def start(folder):
     return Server(folder / "data", ["Backup:uIntervalMinutes=0"], ["--content", folder / "world"])
 
 
+def rank_key(number):
+    return struct.unpack("q", struct.pack("d", number))[0]
+
+
 def prepare(folder, copies, resources, players):
     (folder / "world").mkdir()
     write_world(folder / "world", copies)
+    if players:
+        (folder / "world/scripts").mkdir()
+        (folder / "world/scripts/scores.lua").write_text(SCRIPT, encoding="utf-8")
     start(folder).stop()
     with closing(sqlite3.connect(folder / "data/gatherd.db")) as database:
+        database.create_function("rank_key", 1, rank_key)
         database.executescript(FILL.format(resources=resources, players=players))
+    # The first start indexes the names, as after an upgrade.
+    began = time.monotonic()
+    command = [BIN / "gatherd", "--data-dir", folder / "data", "--content", folder / "world"]
+    settings = "--set", "GameServer:uPort=0", "--set", "Backup:uIntervalMinutes=0"
+    subprocess.run([*command, *settings], input=b"/Quit\n", capture_output=True, check=True)
+    if players:
+        print(f"({players:,} names were indexed in {time.monotonic() - began:.1f} s)", flush=True)
 
 
 def measure(folder, resources, players):
@@ -76,14 +136,57 @@ def measure(folder, resources, players):
     return start_ms, started["residentBytes"] / 1e6, reload_ms, visit_ms
 
 
-def main():
+def time_command(server, line):
+    """Ms until it is answered, and the loop's longest turn meanwhile, which /Status tells by the
+    second."""
+    began = time.monotonic()
+    longest_us = 0
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(lambda: (server.ctl(line), time.monotonic()))
+        while not answer.done() or time.monotonic() < answer.result()[1] + 1.5:
+            time.sleep(0.3)
+            longest_us = max(longest_us, server.ask("/Status")["turnMaxUs"])
+    result, ended = answer.result()
+    assert result.returncode == 0 or "did you mean" in result.stdout + result.stderr, result
+    return (ended - began) * 1000, longest_us / 1000
+
+
+def measure_commands(folder):
+    began = time.monotonic()
+    server = start(folder)
+    try:
+        print(f"\nIt answered {(time.monotonic() - began) * 1000:.0f} ms after it was started.")
+        time_command(server, "/Status")  # so that the turns of the start are behind it
+        print(f"{'':28} answer ms  longest turn ms")
+        for line in COMMANDS:
+            answer_ms, turn_ms = time_command(server, line)
+            print(f"{line:28} {answer_ms:9.0f} {turn_ms:16.1f}", flush=True)
+        print(f"It then held {server.ask('/Status')['residentBytes'] / 1e6:.0f} MB.")
+    finally:
+        server.stop()
+
+
+def measure_sizes(scratch, sizes):
     print("   worlds resources   players  start ms        MB reload ms   join ms")
-    for copies, resources, players in SIZES:
-        with tempfile.TemporaryDirectory() as scratch:
-            prepare(Path(scratch), copies, resources, players)
-            runs = [measure(Path(scratch), resources, players) for _ in range(RUNS)]
+    for copies, resources, players in sizes:
+        folder = scratch / f"{copies}-{resources}-{players}"
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            prepare(folder, copies, resources, players)
+        runs = [measure(folder, resources, players) for _ in range(RUNS)]
         medians = map(statistics.median, zip(*runs))
         print(*(f"{value:9,.0f}" for value in (copies, resources, players, *medians)), flush=True)
+    measure_commands(folder)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, help="only with so many stored players")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the worlds for the next run")
+    options = parser.parse_args()
+    sizes = [(1, 0, 0), (1, 0, options.players)] if options.players else SIZES
+    with tempfile.TemporaryDirectory() as scratch:
+        measure_sizes((options.keep or Path(scratch)).resolve(), sizes)
 
 
 if __name__ == "__main__":

@@ -18,13 +18,16 @@ CREATE TABLE reports (
 
 -- The chat that the reporter had seen.
 CREATE TABLE report_lines (
+    id        INTEGER NOT NULL PRIMARY KEY,
     report_id INTEGER NOT NULL,
     line      INTEGER NOT NULL,
     unix_s    INTEGER NOT NULL,
     player_id INTEGER NOT NULL, -- who said it
-    text      TEXT    NOT NULL,
-    PRIMARY KEY (report_id, line)
-) STRICT, WITHOUT ROWID;
+    text      TEXT    NOT NULL
+) STRICT;
+
+CREATE INDEX report_lines_by_report ON report_lines (report_id);
+CREATE INDEX report_lines_by_player ON report_lines (player_id);
 
 -- Each starts at this place. Its id in the game lasts for one run, and is not its key.
 CREATE TABLE spawned_objects (

@@ -41,6 +41,7 @@ typedef struct {
     // So that a login which has to wait for the database pays for neither twice.
     bool has_given_password;
     bool is_counted;
+    uint32_t new_id;    // for the account that it is to make; or 0
     Ticket *ticket;     // until it has logged in; NULL for a guest
     uint32_t player_id; // from then on
 } Visitor;
@@ -490,14 +491,22 @@ static DisconnectReason check_login_rate(Attempt *attempt) {
 // worlds something.
 
 static DisconnectReason claim_identity(Attempt *attempt) {
-    if (attempt->account && !links_guest(attempt)) {
+    if (attempt->account) {
+        if (links_guest(attempt)) {
+            fetch_claim(attempt->fetch, NULL, attempt->key);
+        }
         return DISCONNECT_NONE;
     }
-    const bool *awaited = attempt->account ? NULL : accounts_need_id(attempt->host->accounts);
-    fetch_claim(attempt->fetch, attempt->account ? NULL : attempt->name, attempt->key);
+    Accounts *accounts = attempt->host->accounts;
+    Visitor *visitor = attempt->visitor;
+    const bool *awaited = visitor->new_id == 0 ? accounts_need_id(accounts) : NULL;
     if (awaited) {
         fetch_await(attempt->fetch, awaited);
+        return DISCONNECT_NONE;
     }
+    visitor->new_id = visitor->new_id != 0 ? visitor->new_id : accounts_take_id(accounts);
+    fetch_player(attempt->fetch, &(AccountRow){.player_id = visitor->new_id});
+    fetch_claim(attempt->fetch, attempt->name, attempt->key);
     return DISCONNECT_NONE;
 }
 
@@ -514,13 +523,9 @@ static DisconnectReason load_player(Attempt *attempt) {
 static Account *admit(const Attempt *attempt) {
     Host *host = attempt->host;
     Account *account = fetch_player(attempt->fetch, attempt->account);
-    if (account) {
-        residents_pin(host->residents, (uint32_t)account->row.player_id, PIN_PLAIN);
-    }
     if (!account) {
-        account = accounts_add(host->accounts, attempt->key, attempt->subject, attempt->name,
-                               host->unix_s);
-        residents_add_new(host->residents, (uint32_t)account->row.player_id);
+        account = accounts_add(host->accounts, attempt->visitor->new_id, attempt->key,
+                               attempt->subject, attempt->name, host->unix_s);
         feed_add(&host->journal, host->unix_s, "playerCreated", (uint32_t)account->row.player_id,
                  NULL);
     } else if (links_guest(attempt)) {
@@ -533,6 +538,7 @@ static Account *admit(const Attempt *attempt) {
         accounts_store(host->accounts, account);
         passes_remove(&host->access->passes, attempt->pass);
     }
+    residents_pin(host->residents, (uint32_t)account->row.player_id, PIN_PLAIN);
     accounts_note_login(host->accounts, account, attempt->visitor->from, host->unix_s);
     return account;
 }

@@ -188,10 +188,14 @@ const bool *accounts_need_id(Accounts *accounts) {
     return accounts->last_id < accounts->id_max ? NULL : &accounts->is_taking_ids;
 }
 
-Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *subject,
-                      const char *name, int64_t unix_s) {
+uint32_t accounts_take_id(Accounts *accounts) {
     assert(accounts->last_id < accounts->id_max);
-    AccountRow row = {.player_id = ++accounts->last_id, .created_s = unix_s};
+    return (uint32_t)++accounts->last_id;
+}
+
+Account *accounts_add(Accounts *accounts, uint32_t player_id, const uint8_t key[ACCOUNT_KEY_SIZE],
+                      const char *subject, const char *name, int64_t unix_s) {
+    AccountRow row = {.player_id = player_id, .created_s = unix_s};
     memcpy(row.key, key, sizeof row.key);
     text_copy(row.subject, sizeof row.subject, subject);
     text_copy(row.name, sizeof row.name, name);

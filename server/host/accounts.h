@@ -82,10 +82,13 @@ void accounts_set_count(Accounts *accounts, size_t count);
 // NULL if there is an id for a new account. Otherwise more are on their way, while this is true.
 const bool *accounts_need_id(Accounts *accounts);
 
-// There must be an id. The caller has claimed the key and the name (fetch_claim), as for the two
-// below, and has checked that they are free and that the name is a good one.
-Account *accounts_add(Accounts *accounts, const uint8_t key[ACCOUNT_KEY_SIZE], const char *subject,
-                      const char *name, int64_t unix_s);
+// There must be one. If it goes unused, it is skipped.
+uint32_t accounts_take_id(Accounts *accounts);
+
+// The caller holds the id, and has claimed the key and the name (fetch_claim), as for the two
+// below. It has checked that they are free and that the name is a good one.
+Account *accounts_add(Accounts *accounts, uint32_t player_id, const uint8_t key[ACCOUNT_KEY_SIZE],
+                      const char *subject, const char *name, int64_t unix_s);
 void accounts_rename(Accounts *accounts, Account *account, const char *name);
 void accounts_rekey(Accounts *accounts, Account *account, const uint8_t key[ACCOUNT_KEY_SIZE],
                     const char *subject);

@@ -83,7 +83,7 @@ Host *host_create(const HostDef *def) {
     host->reads = reads_create(&host->services);
     host->holds = holds_create(&host->journal, host->reads,
                                host_is_shared(host) ? host->settings->world_name : NULL);
-    host->residents = residents_create(host);
+    host->residents = residents_create(host, def->stored);
     host->fetches = memory_alloc(PEERS_MAX, sizeof *host->fetches);
     host->accounts = accounts_create(&host->journal, def->stored, &host->services);
     host->access = access_create(&host->journal, def->stored, host->now_us);

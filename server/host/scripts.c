@@ -416,8 +416,9 @@ bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request, Fetc
     if (!veto && request->type != MESSAGE_CALL && request->type != MESSAGE_GAME_MESSAGE) {
         return true;
     }
-    if (host->now_us <
-        rate_within_credit_us(&scripts->by_slot[slot].cost, SCRIPT_PLAYER_CREDIT_MS * US_PER_MS)) {
+    bool has_waited = fetch && fetch->deadline_us != 0; // it was let in, and pays afterwards
+    if (!has_waited && host->now_us < rate_within_credit_us(&scripts->by_slot[slot].cost,
+                                                            SCRIPT_PLAYER_CREDIT_MS * US_PER_MS)) {
         players_refuse(host->players, slot, request->type, "rate", "Too many requests at once.");
         return false;
     }

@@ -133,23 +133,30 @@ static void remove_matching(Rows *rows, const Change *change) {
     }
 }
 
+void memory_store_change(MemoryStore *store, const Change *change) {
+    Rows *rows = find_rows(store, change->table->name);
+    if (!rows && change->delete_by > 0) {
+        return; // and it may describe only a part of the table
+    }
+    if (!rows) {
+        ARRAY_PUSH(&store->tables, (Rows){.table = change->table});
+        rows = &store->tables.items[store->tables.count - 1];
+    }
+    if (change->edit) {
+        for (size_t i = 0; i < rows->rows.count; i++) {
+            change->edit(rows->rows.items[i], change->row);
+        }
+    } else if (change->delete_by > 0) {
+        remove_matching(rows, change);
+    } else {
+        put(rows, change->row);
+    }
+}
+
 void memory_store_apply(MemoryStore *store, const Batch *batch) {
     Change change;
     for (size_t cursor = 0; journal_next_change(batch, &cursor, &change);) {
-        Rows *rows = find_rows(store, change.table->name);
-        if (!rows) {
-            ARRAY_PUSH(&store->tables, (Rows){.table = change.table});
-            rows = &store->tables.items[store->tables.count - 1];
-        }
-        if (change.edit) {
-            for (size_t i = 0; i < rows->rows.count; i++) {
-                change.edit(rows->rows.items[i], change.row);
-            }
-        } else if (change.delete_by > 0) {
-            remove_matching(rows, &change);
-        } else {
-            put(rows, change.row);
-        }
+        memory_store_change(store, &change);
     }
 }
 

@@ -8,6 +8,7 @@ typedef struct MemoryStore MemoryStore;
 MemoryStore *memory_store_create(void);
 void memory_store_destroy(MemoryStore *store);
 
+void memory_store_change(MemoryStore *store, const Change *change);
 void memory_store_apply(MemoryStore *store, const Batch *batch);
 
 // Takes, applies and confirms whatever the journal holds.

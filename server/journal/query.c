@@ -95,7 +95,7 @@ static int compare_rows(const Column *column, const void *a, const void *b) {
 int query_compare(const Select *select, const void *a, const void *b) {
     const Table *table = select->table;
     int order = select->order_by ? compare_rows(query_column(table, select->order_by), a, b) : 0;
-    for (size_t i = 0; order == 0 && i < table->key_count; i++) {
+    for (size_t i = 0; order == 0 && i < MAX_OF(table->key_count, 1); i++) {
         order = compare_rows(&table->columns[i], a, b);
     }
     return select->descending ? -order : order;

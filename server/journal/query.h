@@ -37,7 +37,8 @@ typedef struct {
     const Table *table;
     Condition all[QUERY_CONDITIONS_MAX]; // a row meets all of these
     Condition any[QUERY_CONDITIONS_MAX]; // and one of these, if there are any
-    // Rows come in the order of this column, if it is not NULL, and then of their key.
+    // Rows come in the order of this column, if it is not NULL, and then of their key. A log's
+    // first column stands in for that.
     const char *order_by;
     bool descending;  // of both
     size_t limit;     // 0 for none

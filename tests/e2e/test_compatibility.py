@@ -1,7 +1,9 @@
 """This build keeps all that each release in tests/compatibility/releases promised."""
 
+import sqlite3
 import struct
 import sys
+from contextlib import closing
 
 from harness import ROOT, EndToEnd
 
@@ -41,3 +43,18 @@ class Releases(EndToEnd):
                 release / "database.txt", stored_world.read_back(self, server, invite)
             )
             self.assertNotRegex(server.log(), "(?i)error")
+
+    def test_names_that_a_release_allowed_are_all_kept_and_protected(self):
+        stored_world.restore(self, (RELEASES[0] / "database.sql").read_text(encoding="utf-8"))
+        names = ["BOB", "B0B", "\u0412\u041e\u0412", "Admin", "\ufdfa" * 21]
+        with closing(sqlite3.connect(self.scratch / "data/gatherd.db")) as database, database:
+            database.executemany(
+                "INSERT INTO accounts VALUES (?, randomblob(32), ?, 0, 0, 1, 1, '', 0)",
+                enumerate(names, 10),
+            )
+        server = stored_world.start(self)
+        for player_id, name in enumerate(names, 10):
+            self.assertEqual(server.ask("/Inspect", name)["playerId"], player_id)
+        self.assertEqual(server.ask("/Accounts")["total"], server.ask("/Status")["accounts"])
+        self.assertIn("looks too much like", server.ctl("/Rename", "Ann", "B\u039fB").stderr)
+        self.assertIn("is taken", server.ctl("/Rename", "Ann", "b 0 b").stderr)

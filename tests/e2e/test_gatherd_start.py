@@ -164,4 +164,4 @@ class RefusedStart(EndToEnd):
         self.start_server().stop()
         with closing(sqlite3.connect(self.scratch / "data/gatherd.db")) as database:
             database.execute("DROP TABLE bank_items")
-        self.assert_refused_untouched("cannot read the table bank_items")
+        self.assert_refused_untouched("no such table: bank_items; restore a backup")

@@ -3,8 +3,11 @@
 
 #include "server/host/safety/reports.h"
 
+#include <stdlib.h>
+
 enum {
-    REPORTS_LISTED_MAX = 100
+    REPORTS_LISTED_MAX = 100,
+    REPORTS_PER_PAGE = 5
 };
 
 static void add_player(Call *call, cJSON *json, const char *id_key, const char *name_key,
@@ -28,15 +31,48 @@ static cJSON *add_line(cJSON *array, const ReportLineRow *line) {
     return json;
 }
 
-static void describe(Call *call, cJSON *array, const PlayerReport *report) {
-    cJSON *json = add_report(array, &report->row);
-    add_player(call, json, "reporterId", "reporter", report->row.reporter_id);
-    add_player(call, json, "playerId", "name", report->row.player_id);
-    json_text(json, "reason", report->row.reason);
+static void describe(Call *call, cJSON *array, const ReportRow *report) {
+    cJSON *json = add_report(array, report);
+    add_player(call, json, "reporterId", "reporter", report->reporter_id);
+    add_player(call, json, "playerId", "name", report->player_id);
+    json_text(json, "reason", report->reason);
     cJSON *chat = json_array(json, "chat");
-    for (size_t i = 0; i < report->lines.count; i++) {
-        const ReportLineRow *line = &report->lines.items[i];
+    const Select *lines =
+        fetch_select(&call->fetch, &(Select){&REPORT_LINES_TABLE,
+                                             .all = {{"report_id", .integer = report->report_id}},
+                                             .order_by = "line"});
+    for (size_t i = 0; lines && i < select_row_count(lines); i++) {
+        const ReportLineRow *line = select_row(lines, i);
         add_player(call, add_line(chat, line), "playerId", "name", line->player_id);
+    }
+}
+
+typedef struct {
+    ReportRow rows[REPORTS_LISTED_MAX];
+    size_t total;
+    size_t listed;
+} ReportListing;
+
+static void list_page(Call *call) {
+    ReportListing *listing = call->work;
+    size_t count = MIN_OF(listing->total, REPORTS_LISTED_MAX);
+    cJSON *page = cJSON_CreateArray();
+    for (size_t i = listing->listed; i < MIN_OF(listing->listed + REPORTS_PER_PAGE, count); i++) {
+        describe(call, page, &listing->rows[i]);
+    }
+    FetchStatus status = call->fetch.status;
+    for (cJSON *item = page->child; item && status == FETCH_OK; item = item->next) {
+        call_add_item(call,
+                      "Report {reportId}{?closed} (closed){/}, {time:date}: {reporter} reports "
+                      "{name}: {reason}\n{#chat}    {time:date}  {name}: {text}\n{/}",
+                      item, listing->listed++ == 0);
+    }
+    cJSON_Delete(page);
+    if (status == FETCH_FAILED || listing->listed == count) {
+        call_end_array(call);
+        call_finish(call, call_has_all(call));
+    } else if (status == FETCH_OK) {
+        fetch_clear(&call->fetch);
     }
 }
 
@@ -51,19 +87,23 @@ static bool list_reports(Call *call) {
         return argument_fail_no_player(call, name);
     }
     const Reports *reports = call->host->reports;
-    cJSON *array = json_array(call->json, "reports");
-    int64_t total = 0;
+    ReportListing *listing = memory_alloc(1, sizeof *listing);
     for (size_t i = reports_count(reports); i-- > 0;) {
-        const ReportRow *row = &reports_at(reports, i)->row;
+        const ReportRow *row = reports_at(reports, i);
         bool matches =
             *name ? row->player_id == call->player_id || row->reporter_id == call->player_id
                   : row->closed_s == 0;
-        if (matches && may_see(call, row) && total++ < REPORTS_LISTED_MAX) {
-            describe(call, array, reports_at(reports, i));
+        if (matches && may_see(call, row) && listing->total++ < REPORTS_LISTED_MAX) {
+            listing->rows[listing->total - 1] = *row;
         }
     }
-    json_integer(call->json, "total", total);
-    json_integer(call->json, "$shown", total > REPORTS_LISTED_MAX ? REPORTS_LISTED_MAX : 0);
+    json_integer(call->json, "total", (int64_t)listing->total);
+    json_integer(call->json, "$shown",
+                 listing->total > REPORTS_LISTED_MAX ? REPORTS_LISTED_MAX : 0);
+    call->work = listing;
+    call->free_work = free;
+    call_begin_array(call, "reports");
+    call_yield(call, list_page);
     return true;
 }
 
@@ -72,8 +112,8 @@ static bool close_report(Call *call) {
     if (!argument_integer(call, "ID", 1, UINT32_MAX, &id)) {
         return false;
     }
-    const PlayerReport *report = reports_find(call->host->reports, id);
-    if (!report || !may_see(call, &report->row) || report->row.closed_s != 0) {
+    const ReportRow *report = reports_find(call->host->reports, id);
+    if (!report || !may_see(call, report) || report->closed_s != 0) {
         return call_fail(call, "there is no open report %u; /Reports lists them", (uint32_t)id);
     }
     reports_close(call->host->reports, id, call->host->unix_s);
@@ -91,28 +131,29 @@ void reports_export(Call *call) {
     cJSON *made = json_array(call->json, "reportsMade");
     cJSON *about = json_array(call->json, "reportsAbout");
     cJSON *said = json_array(call->json, "reportedChat");
-    const PlayerReport *report;
+    const ReportRow *report;
     for (size_t i = 0; (report = reports_at(call->host->reports, i)); i++) {
-        if (report->row.reporter_id == call->player_id) {
-            cJSON *json = add_report(made, &report->row);
-            add_player(call, json, "playerId", "name", report->row.player_id);
-            json_text(json, "reason", report->row.reason);
-        } else if (report->row.player_id == call->player_id) {
-            add_report(about, &report->row);
+        if (report->reporter_id == call->player_id) {
+            cJSON *json = add_report(made, report);
+            add_player(call, json, "playerId", "name", report->player_id);
+            json_text(json, "reason", report->reason);
+        } else if (report->player_id == call->player_id) {
+            add_report(about, report);
         }
-        for (size_t line = 0; line < report->lines.count; line++) {
-            if (report->lines.items[line].player_id == call->player_id) {
-                add_line(said, &report->lines.items[line]);
-            }
-        }
+    }
+    const Select *lines =
+        fetch_select(&call->fetch, &(Select){&REPORT_LINES_TABLE,
+                                             .all = {{"player_id", .integer = call->player_id}},
+                                             .order_by = "unix_s"});
+    for (size_t i = 0; lines && i < select_row_count(lines); i++) {
+        add_line(said, select_row(lines, i));
     }
 }
 
 static const Command COMMANDS[] = {
     {"Reports", "[PLAYER...]", ROLE_MODERATOR, EFFECT_READS, list_reports,
      .help = "Shows the open reports, newest first, or all by and about one player.",
-     .text = "{#reports}Report {reportId}{?closed} (closed){/}, {time:date}: {reporter} reports "
-             "{name}: {reason}\n{#chat}    {time:date}  {name}: {text}\n{/}{/}" TOTAL_TEXT},
+     .text = TOTAL_TEXT, .uses_database = true},
     {"CloseReport", "ID", ROLE_MODERATOR, EFFECT_CHANGES, close_report,
      .help = "Marks a report as dealt with.", .text = "Closed report {reportId}."},
 };

@@ -41,22 +41,13 @@ static void claim(Holds *holds, Hold *hold) {
     hold->retry_us = NEVER_US;
 }
 
-Hold *holds_take_new(Holds *holds, int64_t thing) {
+Hold *holds_take(Holds *holds, int64_t thing) {
     assert(holds_is_free(holds, thing));
     Hold *hold = memory_alloc(1, sizeof *hold);
-    hold->thing = thing;
+    *hold = (Hold){thing, .stage = HOLD_OURS};
     map_put(&holds->things, &thing, sizeof thing, 0);
     if (holds->world) {
         claim(holds, hold);
-    }
-    hold->stage = HOLD_OURS;
-    return hold;
-}
-
-Hold *holds_take(Holds *holds, int64_t thing) {
-    Hold *hold = holds_take_new(holds, thing);
-    if (holds->world) {
-        hold->stage = HOLD_CLAIMING;
         ARRAY_PUSH(&holds->changing, hold);
     }
     return hold;
@@ -87,10 +78,9 @@ static void take_verdict(Holds *holds, Hold *hold, uint64_t now_us) {
     if (row && strcmp(row->world, holds->world) == 0) {
         hold->stage = HOLD_OURS;
     } else {
-        bool was_released = is_answered && !row;
+        bool is_free = is_answered && !row; // just let go, or the claim met another
         hold->stage = HOLD_REFUSED;
-        hold->retry_us =
-            MIN_OF(hold->retry_us, was_released ? 0 : now_us + HOLD_RETRY_MS * US_PER_MS);
+        hold->retry_us = MIN_OF(hold->retry_us, is_free ? 0 : now_us + HOLD_RETRY_MS * US_PER_MS);
         if (row) {
             text_copy(hold->holder, sizeof hold->holder, row->world);
             hold->refusals++;

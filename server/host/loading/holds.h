@@ -42,9 +42,6 @@ bool holds_is_free(const Holds *holds, int64_t thing);
 
 Hold *holds_take(Holds *holds, int64_t thing);
 
-// For a number that this world has just made up, which no other can know yet.
-Hold *holds_take_new(Holds *holds, int64_t thing);
-
 // At any stage. `after` is the batch of the last change that was made under it.
 void holds_drop(Holds *holds, Hold *hold, CommitNumber after);
 

@@ -8,6 +8,7 @@
 typedef struct {
     ARRAY(Read *) queue; // oldest first, starting with those of the query
     Query query;
+    bool has_failed;
 } ReadQueue;
 
 struct Reads {
@@ -95,6 +96,7 @@ static void on_answer(void *request, const char *failure) {
             free_read(read);
         }
     }
+    own->has_failed |= failure != NULL;
     own->query.selects.count = 0;
     own->queue.count -= count;
     memmove(own->queue.items, own->queue.items + count, own->queue.count * sizeof(Read *));
@@ -131,6 +133,12 @@ static bool send(const Services *services, ReadQueue *own, bool is_slow) {
 bool reads_send(Reads *reads) {
     bool has_answer = send(reads->services, &reads->quick, false);
     return send(reads->services, &reads->slow, true) || has_answer;
+}
+
+bool reads_take_failure(Reads *reads) {
+    bool has_failed = reads->quick.has_failed || reads->slow.has_failed;
+    reads->quick.has_failed = reads->slow.has_failed = false;
+    return has_failed;
 }
 
 bool reads_are_idle(const Reads *reads) {

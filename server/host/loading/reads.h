@@ -44,4 +44,7 @@ void read_drop(Read *read);
 // Sends what it can. Returns whether an answer came at once.
 bool reads_send(Reads *reads);
 
+// Whether a query has failed since the last call.
+bool reads_take_failure(Reads *reads);
+
 bool reads_are_idle(const Reads *reads);

@@ -21,7 +21,8 @@
 
 enum {
     TABLE_COUNT = 2 + CHARACTER_TABLE_COUNT,
-    DEBTS_MAX = 4096
+    DEBTS_MAX = 4096,
+    RECOUNT_S = 300 // of the accounts, where other worlds make them too
 };
 
 typedef struct {
@@ -54,6 +55,8 @@ struct Residents {
     Map by_id;
     ARRAY(Resident *) changing; // those who are coming, have no pin, or are asked for
     uint32_t keepers;
+    Read *recount;
+    uint64_t recount_us;
     Debt debts[DEBTS_MAX]; // by id, in a fixed space: a later one takes an earlier one's place
 };
 
@@ -86,9 +89,21 @@ static void destroy(Host *host, Resident *resident) {
     free(resident);
 }
 
-Residents *residents_create(Host *host) {
+static const Table *table_at(size_t index) {
+    return index == 0 ? &ACCOUNTS_TABLE : index == 1 ? &BLOCKS_TABLE : CHARACTER_TABLES[index - 2];
+}
+
+Residents *residents_create(Host *host, RowSource stored) {
     Residents *residents = memory_alloc(1, sizeof *residents);
     residents->host = host;
+    residents->recount_us = host_is_shared(host) ? host->now_us + RECOUNT_S * US_PER_S : NEVER_US;
+    // A table that cannot be read should stop the start, and not each login.
+    Query query = {0};
+    for (size_t i = 0; i < TABLE_COUNT; i++) {
+        ARRAY_PUSH(&query.selects, (Select){table_at(i), .limit = 1});
+    }
+    stored.query(stored.source, &query);
+    query_free(&query);
     return residents;
 }
 
@@ -96,6 +111,7 @@ void residents_destroy(Residents *residents) {
     for (size_t i = 0; i < residents->all.count; i++) {
         destroy(residents->host, residents->all.items[i]);
     }
+    read_drop(residents->recount);
     free(residents->all.items);
     free(residents->changing.items);
     map_free(&residents->by_id);
@@ -129,14 +145,6 @@ void residents_unpin(Residents *residents, uint32_t player_id, PinKind kind) {
         resident->after = NOT_YET_KNOWN;
         list_as_changing(residents, resident);
     }
-}
-
-void residents_add_new(Residents *residents, uint32_t player_id) {
-    assert(!find(residents, player_id));
-    residents_pin(residents, player_id, PIN_PLAIN);
-    Resident *resident = find(residents, player_id);
-    resident->hold = holds_take_new(residents->host->holds, player_id);
-    resident->status = RESIDENT_PRESENT;
 }
 
 ResidentStatus residents_status(const Residents *residents, uint32_t player_id) {
@@ -215,10 +223,6 @@ static void answer_asker(Host *host, Resident *resident) {
 }
 
 // --- Loading. ---
-
-static const Table *table_at(size_t index) {
-    return index == 0 ? &ACCOUNTS_TABLE : index == 1 ? &BLOCKS_TABLE : CHARACTER_TABLES[index - 2];
-}
 
 typedef struct {
     const Log *log;
@@ -359,6 +363,22 @@ static bool is_coming(const Resident *resident) {
     return resident->status == RESIDENT_COMING || resident->status == RESIDENT_PLAYING_ELSEWHERE;
 }
 
+static void recount(Residents *residents) {
+    Host *host = residents->host;
+    if (residents->recount && read_is_over(residents->recount)) {
+        if (residents->recount->stage == READ_ANSWERED) {
+            accounts_set_count(host->accounts, (size_t)residents->recount->select.count);
+        }
+        read_drop(residents->recount);
+        residents->recount = NULL;
+        residents->recount_us = host->now_us + RECOUNT_S * US_PER_S;
+    } else if (host->now_us >= residents->recount_us) {
+        residents->recount =
+            reads_start(host->reads, &(Select){&ACCOUNTS_TABLE, .only_counts = true}, true);
+        residents->recount_us = NEVER_US;
+    }
+}
+
 uint64_t residents_update(Residents *residents) {
     Host *host = residents->host;
     bool has_news = holds_update(host->holds, host->now_us);
@@ -382,9 +402,13 @@ uint64_t residents_update(Residents *residents) {
         }
     }
     residents->changing.count = kept;
+    recount(residents);
+    if (reads_take_failure(host->reads) && !host->journal.failing) {
+        game_checkpoint(host->game); // only a commit finds out what is wrong, and turns health bad
+    }
     if (reads_send(host->reads) || has_news) {
         return host->now_us;
     }
     bool is_waiting = !reads_are_idle(host->reads) || !holds_are_settled(host->holds);
-    return is_waiting ? host->now_us + HOLD_RETRY_MS * US_PER_MS : NEVER_US;
+    return is_waiting ? host->now_us + HOLD_RETRY_MS * US_PER_MS : residents->recount_us;
 }

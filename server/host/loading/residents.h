@@ -18,7 +18,7 @@ typedef struct Residents Residents;
 typedef enum {
     RESIDENT_NONE,
     RESIDENT_COMING,
-    RESIDENT_PRESENT, // though with no account, if that has been erased
+    RESIDENT_PRESENT, // though with no account, if that is erased or yet to be made
     RESIDENT_PLAYING_ELSEWHERE,
     RESIDENT_FAILED
 } ResidentStatus;
@@ -28,15 +28,12 @@ typedef enum {
     PIN_TAKING_OVER // it ends their session in another world
 } PinKind;
 
-Residents *residents_create(Host *host);
+Residents *residents_create(Host *host, RowSource stored);
 void residents_destroy(Residents *residents);
 
 // Each pin needs its unpin, of the same kind. A player leaves memory only in residents_update.
 void residents_pin(Residents *residents, uint32_t player_id, PinKind kind);
 void residents_unpin(Residents *residents, uint32_t player_id, PinKind kind);
-
-// Makes a player with a new id present, with nothing, and pins them plainly.
-void residents_add_new(Residents *residents, uint32_t player_id);
 
 ResidentStatus residents_status(const Residents *residents, uint32_t player_id);
 

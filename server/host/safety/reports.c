@@ -15,7 +15,7 @@ typedef struct HeardLine {
 
 struct Reports {
     Journal *journal;
-    ARRAY(PlayerReport) all; // by id
+    ARRAY(ReportRow) all; // by id
     int64_t last_id;
     int64_t taken_id; // from a shared database, for the next report; or 0
     bool is_taking_id;
@@ -35,7 +35,11 @@ static const Column LINE_COLUMNS[] = {
     COLUMN(ReportLineRow, unix_s, COLUMN_INTEGER), COLUMN(ReportLineRow, player_id, COLUMN_INTEGER),
     COLUMN(ReportLineRow, text, COLUMN_TEXT)};
 const Table REPORT_LINES_TABLE = {"report_lines", sizeof(ReportLineRow), LINE_COLUMNS,
-                                  COUNT_OF(LINE_COLUMNS), 2};
+                                  COUNT_OF(LINE_COLUMNS), 0};
+
+// The same rows, for deleting them by who said them.
+static const Table LINES_BY_PLAYER_TABLE = {"report_lines", sizeof(ReportLineRow), LINE_COLUMNS + 3,
+                                            1, 0};
 
 // --- Recent chat. ---
 
@@ -79,23 +83,22 @@ static bool has_seen(const HeardLine *line, int64_t player_id) {
     return seen;
 }
 
-static void attach_chat(Reports *reports, PlayerReport *report) {
+static void attach_chat(Reports *reports, const ReportRow *report) {
     const HeardLine *newest_first[2 * REPORT_LINES_EACH_MAX];
     size_t count = 0;
     size_t counts[2] = {0}; // by others, and by the reported player
     const HeardLine *heard;
     TAILQ_FOREACH(heard, &reports->chat, link) {
-        size_t *so_far = &counts[heard->row.player_id == report->row.player_id];
-        if (*so_far < REPORT_LINES_EACH_MAX && has_seen(heard, report->row.reporter_id)) {
+        size_t *so_far = &counts[heard->row.player_id == report->player_id];
+        if (*so_far < REPORT_LINES_EACH_MAX && has_seen(heard, report->reporter_id)) {
             newest_first[count++] = heard;
             ++*so_far;
         }
     }
-    while (count > 0) {
+    for (int64_t number = 0; count > 0; number++) {
         ReportLineRow line = newest_first[--count]->row;
-        line.report_id = report->row.report_id;
-        line.line = (int64_t)report->lines.count;
-        ARRAY_PUSH(&report->lines, line);
+        line.report_id = report->report_id;
+        line.line = number;
         journal_put(reports->journal, &REPORT_LINES_TABLE, &line);
     }
 }
@@ -106,24 +109,24 @@ size_t reports_count(const Reports *reports) {
     return reports->all.count;
 }
 
-const PlayerReport *reports_at(const Reports *reports, size_t index) {
+const ReportRow *reports_at(const Reports *reports, size_t index) {
     return index < reports->all.count ? &reports->all.items[index] : NULL;
 }
 
 static int compare_id(const void *id, const void *report) {
-    int64_t other = ((const PlayerReport *)report)->row.report_id;
+    int64_t other = ((const ReportRow *)report)->report_id;
     return (*(const int64_t *)id > other) - (*(const int64_t *)id < other);
 }
 
-static PlayerReport *find(const Reports *reports, int64_t report_id) {
+static ReportRow *find(const Reports *reports, int64_t report_id) {
     return reports->all.count == 0 ? NULL
                                    : bsearch(&report_id, reports->all.items, reports->all.count,
-                                             sizeof(PlayerReport), compare_id);
+                                             sizeof(ReportRow), compare_id);
 }
 
-const PlayerReport *reports_find(const Reports *reports, int64_t report_id) {
-    const PlayerReport *report = find(reports, report_id);
-    return report && report->row.player_id != 0 ? report : NULL;
+const ReportRow *reports_find(const Reports *reports, int64_t report_id) {
+    const ReportRow *report = find(reports, report_id);
+    return report && report->player_id != 0 ? report : NULL;
 }
 
 const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, int64_t unix_s,
@@ -132,7 +135,7 @@ const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, i
     size_t own_open = 0;
     size_t own_recent = 0;
     for (size_t i = 0; i < reports->all.count; i++) {
-        const ReportRow *row = &reports->all.items[i].row;
+        const ReportRow *row = &reports->all.items[i];
         bool is_own = row->reporter_id == reporter_id;
         open += row->closed_s == 0;
         own_open += is_own && row->closed_s == 0;
@@ -150,22 +153,20 @@ const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, i
     return NULL;
 }
 
-static void delete_lines(Reports *reports, PlayerReport *report) {
+static void delete_lines(Reports *reports, const ReportRow *report) {
     journal_delete(reports->journal, &REPORT_LINES_TABLE,
-                   &(ReportLineRow){.report_id = report->row.report_id}, 1);
-    free(report->lines.items);
-    *report = (PlayerReport){.row = report->row};
+                   &(ReportLineRow){.report_id = report->report_id}, 1);
 }
 
 static void delete_oldest_closed(Reports *reports) {
-    PlayerReport *report = reports->all.items;
-    const PlayerReport *last = report + --reports->all.count;
-    while (report->row.closed_s == 0) {
+    ReportRow *report = reports->all.items;
+    const ReportRow *last = report + --reports->all.count;
+    while (report->closed_s == 0) {
         assert(report < last); // or the limits would have refused
         report++;
     }
     delete_lines(reports, report);
-    journal_delete(reports->journal, &REPORTS_TABLE, &report->row, 1);
+    journal_delete(reports->journal, &REPORTS_TABLE, report, 1);
     memmove(report, report + 1, (size_t)(last - report) * sizeof *report);
 }
 
@@ -184,10 +185,10 @@ const bool *reports_need_id(Reports *reports, const Services *services) {
 }
 
 // Another world's may come late.
-static void insert(Reports *reports, PlayerReport report) {
+static void insert(Reports *reports, ReportRow report) {
     ARRAY_PUSH(&reports->all, report);
-    PlayerReport *at = &reports->all.items[reports->all.count - 1];
-    for (; at > reports->all.items && at[-1].row.report_id > report.row.report_id; at--) {
+    ReportRow *at = &reports->all.items[reports->all.count - 1];
+    for (; at > reports->all.items && at[-1].report_id > report.report_id; at--) {
         *at = at[-1];
     }
     *at = report;
@@ -200,51 +201,37 @@ uint32_t reports_add(Reports *reports, uint64_t now_us, ReportRow row) {
     row.report_id = reports->taken_id ? reports->taken_id : ++reports->last_id;
     reports->taken_id = 0;
     journal_put(reports->journal, &REPORTS_TABLE, &row);
-    PlayerReport report = {.row = row};
     forget_old_chat(reports, now_us);
-    attach_chat(reports, &report);
-    insert(reports, report);
+    attach_chat(reports, &row);
+    insert(reports, row);
     return (uint32_t)row.report_id;
 }
 
 void reports_close(Reports *reports, int64_t report_id, int64_t unix_s) {
-    ReportRow *row = &find(reports, report_id)->row;
+    ReportRow *row = find(reports, report_id);
     row->closed_s = MAX_OF(unix_s, 1);
     journal_put(reports->journal, &REPORTS_TABLE, row);
 }
 
-static void redact_report(Reports *reports, PlayerReport *report, const Redaction *redaction) {
-    if (names_redact(redaction, report->row.reason, sizeof report->row.reason)) {
-        journal_put(reports->journal, &REPORTS_TABLE, &report->row);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < report->lines.count; i++) {
-        ReportLineRow line = report->lines.items[i];
-        if (line.player_id == redaction->player_id) {
-            journal_delete(reports->journal, &REPORT_LINES_TABLE, &line,
-                           REPORT_LINES_TABLE.key_count);
-            continue;
-        }
-        if (names_redact(redaction, line.text, sizeof line.text)) {
-            journal_put(reports->journal, &REPORT_LINES_TABLE, &line);
-        }
-        report->lines.items[kept++] = line;
-    }
-    report->lines.count = kept;
+static bool redact_line(void *row, const void *redaction) {
+    ReportLineRow *line = row;
+    return names_redact(redaction, line->text, sizeof line->text);
 }
 
 void reports_erase_player(Reports *reports, const Redaction *redaction) {
     for (size_t i = 0; i < reports->all.count; i++) {
-        PlayerReport *report = &reports->all.items[i];
-        ReportRow *row = &report->row;
+        ReportRow *row = &reports->all.items[i];
         if (row->reporter_id == redaction->player_id || row->player_id == redaction->player_id) {
-            delete_lines(reports, report);
+            delete_lines(reports, row);
             *row = (ReportRow){row->report_id, .closed_s = 1};
             journal_put(reports->journal, &REPORTS_TABLE, row);
-        } else {
-            redact_report(reports, report, redaction);
+        } else if (names_redact(redaction, row->reason, sizeof row->reason)) {
+            journal_put(reports->journal, &REPORTS_TABLE, row);
         }
     }
+    journal_delete(reports->journal, &LINES_BY_PLAYER_TABLE,
+                   &(ReportLineRow){.player_id = redaction->player_id}, 1);
+    journal_edit(reports->journal, &REPORT_LINES_TABLE, redact_line, redaction, sizeof *redaction);
     for (HeardLine *line = TAILQ_FIRST(&reports->chat), *next; line; line = next) {
         next = TAILQ_NEXT(line, link);
         if (line->row.player_id == redaction->player_id) {
@@ -264,32 +251,18 @@ static bool restore_report(void *context, const void *stored, Error *error) {
         return error_set(error, "its report_id is out of range");
     }
     reports->last_id = row->report_id;
-    ARRAY_PUSH(&reports->all, (PlayerReport){.row = *row});
+    ARRAY_PUSH(&reports->all, *row);
     return true;
 }
 
-static bool restore_line(void *reports, const void *stored, Error *error) {
-    const ReportLineRow *row = stored;
-    PlayerReport *report = find(reports, row->report_id);
-    if (!report) {
-        return error_set(error, "there is no such report");
-    }
-    ARRAY_PUSH(&report->lines, *row);
-    return true;
-}
-
-void reports_replace(Reports *reports, const Select *stored, const Select *lines) {
-    PlayerReport *old = find(reports, stored->all[0].integer);
+void reports_replace(Reports *reports, const Select *stored) {
+    ReportRow *old = find(reports, stored->all[0].integer);
     if (old) {
-        free(old->lines.items);
         size_t after = --reports->all.count - (size_t)(old - reports->all.items);
         memmove(old, old + 1, after * sizeof *old);
     }
     if (select_row_count(stored) > 0) {
-        insert(reports, (PlayerReport){.row = *(const ReportRow *)select_row(stored, 0)});
-    }
-    for (size_t i = 0; i < select_row_count(lines); i++) {
-        restore_line(reports, select_row(lines, i), &(Error){0});
+        insert(reports, *(const ReportRow *)select_row(stored, 0));
     }
 }
 
@@ -298,7 +271,6 @@ Reports *reports_create(Journal *journal, RowSource stored) {
     reports->journal = journal;
     TAILQ_INIT(&reports->chat);
     stored.read(stored.source, &REPORTS_TABLE, restore_report, reports);
-    stored.read(stored.source, &REPORT_LINES_TABLE, restore_line, reports);
     return reports;
 }
 
@@ -306,9 +278,6 @@ void reports_destroy(Reports *reports) {
     for (HeardLine *line = TAILQ_FIRST(&reports->chat), *next; line; line = next) {
         next = TAILQ_NEXT(line, link);
         free(line);
-    }
-    for (size_t i = 0; i < reports->all.count; i++) {
-        free(reports->all.items[i].lines.items);
     }
     free(reports->all.items);
     free(reports);

@@ -1,7 +1,8 @@
 // What players report of each other, and the recent chat that is its evidence.
 //
 // Chat is kept in memory for a short while, with who was sent each line. A report takes its lines
-// from there, so a reporter cannot make any up. Only those lines are ever stored.
+// from there, so a reporter cannot make any up. Only those lines are ever stored, and
+// they are then only in the database.
 #pragma once
 
 #include "base/memory.h"
@@ -41,11 +42,6 @@ typedef struct {
     char reason[CHAT_LENGTH_MAX + 1];
 } ReportRow;
 
-typedef struct {
-    ReportRow row;
-    ARRAY(ReportLineRow) lines; // oldest first
-} PlayerReport;
-
 extern const Table REPORTS_TABLE, REPORT_LINES_TABLE;
 
 Reports *reports_create(Journal *journal, RowSource stored);
@@ -62,18 +58,18 @@ const char *reports_check_limits(const Reports *reports, uint32_t reporter_id, i
 // NULL once the next report has an id; otherwise a flag that is true while one is being fetched.
 const bool *reports_need_id(Reports *reports, const Services *services);
 
-// Another world has changed one report, whose id both selects asked for.
-void reports_replace(Reports *reports, const Select *stored, const Select *lines);
+// Another world has changed one report, whose id the select asked for.
+void reports_replace(Reports *reports, const Select *stored);
 
 // Once the limits allow it, and it has an id. It returns the id that it gives `row`.
 uint32_t reports_add(Reports *reports, uint64_t now_us, ReportRow row);
 
 // Oldest first; NULL past the last. It lasts until the next change.
-const PlayerReport *reports_at(const Reports *reports, size_t index);
+const ReportRow *reports_at(const Reports *reports, size_t index);
 size_t reports_count(const Reports *reports);
 
 // NULL if there is none.
-const PlayerReport *reports_find(const Reports *reports, int64_t report_id);
+const ReportRow *reports_find(const Reports *reports, int64_t report_id);
 void reports_close(Reports *reports, int64_t report_id, int64_t unix_s);
 
 // Takes out the reports by and about a player, all that they said, and their names.

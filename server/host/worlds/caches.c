@@ -12,16 +12,15 @@
 #include <string.h>
 
 enum {
-    CACHE_TABLES_MAX = 2,
     GROUP_SIZE_MAX = 40,
     RETRY_MS = 500
 };
 
-// Rows are read again in groups: all that agree in one column, of each of the cache's tables.
+// Rows are read again in groups: all that agree in one column.
 typedef struct {
-    const Table *tables[CACHE_TABLES_MAX];
+    const Table *table;
     const char *column;
-    void (*replace)(Host *host, const Select *const answers[CACHE_TABLES_MAX]);
+    void (*replace)(Host *host, const Select *answer);
 } Cache;
 
 static void enforce_bans(Host *host) {
@@ -40,10 +39,10 @@ static void enforce_bans(Host *host) {
 }
 
 // A player is banned by the world that they are in, unless they were between two just then.
-static void replace_bans(Host *host, const Select *const answers[CACHE_TABLES_MAX]) {
+static void replace_bans(Host *host, const Select *answer) {
     Bans *bans = access_bans(host->access);
-    bans_replace(bans, answers[0], host->now_us);
-    uint32_t player_id = (uint32_t)answers[0]->all[0].integer;
+    bans_replace(bans, answer, host->now_us);
+    uint32_t player_id = (uint32_t)answer->all[0].integer;
     const Ban *ban = bans_of_player(bans, BAN_JOINING, player_id, host->unix_s);
     OnlinePlayer player;
     if (player_id == 0) {
@@ -57,23 +56,23 @@ static void replace_bans(Host *host, const Select *const answers[CACHE_TABLES_MA
     }
 }
 
-static void replace_passes(Host *host, const Select *const answers[CACHE_TABLES_MAX]) {
-    passes_replace(access_passes(host->access), answers[0], host->now_us);
+static void replace_passes(Host *host, const Select *answer) {
+    passes_replace(access_passes(host->access), answer, host->now_us);
 }
 
-static void replace_tokens(Host *host, const Select *const answers[CACHE_TABLES_MAX]) {
-    api_tokens_replace(api_tokens(host->api), answers[0]);
+static void replace_tokens(Host *host, const Select *answer) {
+    api_tokens_replace(api_tokens(host->api), answer);
 }
 
-static void replace_report(Host *host, const Select *const answers[CACHE_TABLES_MAX]) {
-    reports_replace(host->reports, answers[0], answers[1]);
+static void replace_report(Host *host, const Select *answer) {
+    reports_replace(host->reports, answer);
 }
 
 static const Cache CACHES[] = {
-    {{&BANS_TABLE}, "player_id", replace_bans},
-    {{&PASSES_TABLE}, "id", replace_passes},
-    {{&API_TOKENS_TABLE}, "name", replace_tokens},
-    {{&REPORTS_TABLE, &REPORT_LINES_TABLE}, "report_id", replace_report},
+    {&BANS_TABLE, "player_id", replace_bans},
+    {&PASSES_TABLE, "id", replace_passes},
+    {&API_TOKENS_TABLE, "name", replace_tokens},
+    {&REPORTS_TABLE, "report_id", replace_report},
 };
 
 typedef struct {
@@ -111,7 +110,7 @@ static bool next_changed_group(const Journal *journal, size_t *cursor, Group *gr
     Change change;
     while (journal_next_change(&(Batch){.changes = journal->open}, cursor, &change)) {
         for (size_t i = 0; i < COUNT_OF(CACHES); i++) {
-            if (change.table == CACHES[i].tables[0] || change.table == CACHES[i].tables[1]) {
+            if (change.table == CACHES[i].table) {
                 const Column *column = query_column(change.table, CACHES[i].column);
                 assert(!change.edit && column->size <= GROUP_SIZE_MAX);
                 *group = (Group){.cache = i};
@@ -139,7 +138,7 @@ void caches_announce(Caches *caches) {
         if (group.cache != last.cache || memcmp(group.value, last.value, GROUP_SIZE_MAX) != 0) {
             caches->changed_in[group.cache] = journal_latest(&host->journal);
             cJSON *body = cJSON_CreateObject();
-            mail_add_bytes(body, CACHES[group.cache].tables[0]->name, group.value, GROUP_SIZE_MAX);
+            mail_add_bytes(body, CACHES[group.cache].table->name, group.value, GROUP_SIZE_MAX);
             mail_send(host, ALL_WORLDS, MAIL_CHANGED, 0, body);
         }
     }
@@ -149,24 +148,22 @@ void caches_announce(Caches *caches) {
 
 void caches_hear(Caches *caches, const Mail *mail) {
     for (Group group = {0}; group.cache < COUNT_OF(CACHES); group.cache++) {
-        if (mail_bytes(mail, CACHES[group.cache].tables[0]->name, group.value, GROUP_SIZE_MAX)) {
+        if (mail_bytes(mail, CACHES[group.cache].table->name, group.value, GROUP_SIZE_MAX)) {
             group.value[GROUP_SIZE_MAX - 1] = '\0'; // it may be a text
             ARRAY_PUSH(&caches->stale, group);
         }
     }
 }
 
-static void fetch_group(Fetch *fetch, const Group *group, const Select *answers[CACHE_TABLES_MAX]) {
+static const Select *fetch_group(Fetch *fetch, const Group *group) {
     const Cache *cache = &CACHES[group->cache];
-    for (size_t i = 0; i < CACHE_TABLES_MAX && cache->tables[i]; i++) {
-        Select select = {cache->tables[i], .all = {{.column = cache->column}}};
-        if (query_column(select.table, cache->column)->type == COLUMN_INTEGER) {
-            memcpy(&select.all[0].integer, group->value, sizeof(int64_t));
-        } else {
-            select.all[0].data = group->value;
-        }
-        answers[i] = fetch_select(fetch, &select);
+    Select select = {cache->table, .all = {{.column = cache->column}}};
+    if (query_column(select.table, cache->column)->type == COLUMN_INTEGER) {
+        memcpy(&select.all[0].integer, group->value, sizeof(int64_t));
+    } else {
+        select.all[0].data = group->value;
     }
+    return fetch_select(fetch, &select);
 }
 
 // What was read may lack a change of our own, and is then read again.
@@ -176,9 +173,7 @@ static void apply_answers(Caches *caches) {
     for (size_t i = 0; i < caches->stale.count; i++) {
         Group group = caches->stale.items[i];
         if (i < caches->reading && caches->changed_in[group.cache] <= caches->read_after) {
-            const Select *answers[CACHE_TABLES_MAX] = {0};
-            fetch_group(&caches->fetch, &group, answers);
-            CACHES[group.cache].replace(caches->host, answers);
+            CACHES[group.cache].replace(caches->host, fetch_group(&caches->fetch, &group));
         } else {
             caches->stale.items[kept++] = group;
         }
@@ -195,12 +190,12 @@ uint64_t caches_update(Caches *caches) {
         return caches->retry_us;
     }
     if (caches->reading == 0) {
-        caches->reading = MIN_OF(caches->stale.count, READS_PER_QUERY_MAX / CACHE_TABLES_MAX);
+        caches->reading = MIN_OF(caches->stale.count, READS_PER_QUERY_MAX);
         caches->read_after = host->journal.committed;
     }
     fetch_begin(&caches->fetch, host);
     for (size_t i = 0; i < caches->reading; i++) {
-        fetch_group(&caches->fetch, &caches->stale.items[i], (const Select *[CACHE_TABLES_MAX]){0});
+        fetch_group(&caches->fetch, &caches->stale.items[i]);
     }
     if (caches->fetch.status == FETCH_WAITING) {
         return NEVER_US;

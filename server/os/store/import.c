@@ -187,6 +187,7 @@ static bool copy_world(const PostgresDef *def, int64_t uptime_s, const Log *log,
            session_run(&session, NULL, error,
                        "INSERT INTO world_states (world, uptime_s) VALUES ('%s', %" PRId64 ");"
                        "SELECT setval('audit_id_seq', max(id)) FROM audit;"
+                       "SELECT setval('report_lines_id_seq', max(id)) FROM report_lines;"
                        "SELECT setval('receipts_id_seq', max(id)) FROM receipts;"
                        "ANALYZE; COMMIT",
                        def->world, uptime_s);

@@ -70,7 +70,7 @@ static void append_order(Buffer *sql, const Select *select) {
     if (select->order_by) {
         buffer_printf(sql, "\"%s\"%s, ", select->order_by, direction);
     }
-    for (size_t i = 0; i < select->table->key_count; i++) {
+    for (size_t i = 0; i < MAX_OF(select->table->key_count, 1); i++) {
         buffer_printf(sql, "%s\"%s\"%s", i > 0 ? ", " : "", select->table->columns[i].name,
                       direction);
     }

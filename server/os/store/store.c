@@ -145,7 +145,7 @@ static void query_at_start(void *source, Query *query) {
     Error why;
     if (!database_query(store->database, query, &why)) {
         store->has_failed = true;
-        error_set(&store->failure, "cannot read the database: %s", why.message);
+        error_set(&store->failure, "cannot read the database: %s; restore a backup", why.message);
     }
 }
 

@@ -361,8 +361,10 @@ START_TEST(a_look_alike_is_refused_but_an_account_keeps_its_name) {
     uint8_t key[GATHER_KEY_SIZE];
     gather_public_key(NEW_KEY, key);
     Accounts *accounts = sim->host->accounts;
-    accounts_unload(accounts, accounts_add(accounts, key, "", "Admin", 0));
-    accounts_unload(accounts, accounts_add(accounts, NEW_KEY, "", "\u0421ara", 0));
+    accounts_unload(accounts,
+                    accounts_add(accounts, accounts_take_id(accounts), key, "", "Admin", 0));
+    accounts_unload(
+        accounts, accounts_add(accounts, accounts_take_id(accounts), NEW_KEY, "", "\u0421ara", 0));
     sim_command(sim, "/Erase Cara confirm");
     operator_restart(sim);
     expect_in(sim, LOGIN("Admin", .secret_key = NEW_KEY), HERE);

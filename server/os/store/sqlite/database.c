@@ -194,9 +194,26 @@ static bool read_table(Database *base, const Table *table, RowVisitor *visit, vo
                      table->name, database->folder->database, error->message);
 }
 
+// SQLite would pair a file that is not ours with our WAL, and a -shm that was cut short is a SIGBUS.
+// The next commit says more.
+static sqlite3 *connect_reader(const Sqlite *database, Error *error) {
+    for (size_t i = 0; i < WATCHED_COUNT; i++) {
+        const WatchedFile *file = &database->files[i];
+        struct stat ours;
+        struct stat found;
+        if (fstat(file->handle, &ours) != 0 || stat(file->path, &found) != 0 ||
+            found.st_dev != ours.st_dev || found.st_ino != ours.st_ino ||
+            (found.st_size == 0 && i != WATCHED_WAL)) {
+            error_set(error, "%s has been moved, deleted, replaced or emptied", file->path);
+            return NULL;
+        }
+    }
+    return sql_connect(database->folder->database, SQL_READ, error);
+}
+
 static bool run_query(const Database *base, Query *query, Error *error) {
     const Sqlite *database = (const Sqlite *)base;
-    sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
+    sqlite3 *reader = connect_reader(database, error);
     bool done = reader && sql_run(reader, error, "BEGIN");
     for (size_t i = 0; done && i < query->selects.count; i++) {
         done = tables_select(reader, &query->selects.items[i], error);
@@ -207,7 +224,7 @@ static bool run_query(const Database *base, Query *query, Error *error) {
 
 static bool read_log(const Database *base, const LogQuery *query, LogPage *page, Error *error) {
     const Sqlite *database = (const Sqlite *)base;
-    sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
+    sqlite3 *reader = connect_reader(database, error);
     bool done = reader && tables_read_log(reader, query, page, error);
     sqlite3_close(reader);
     return done;
@@ -215,7 +232,7 @@ static bool read_log(const Database *base, const LogQuery *query, LogPage *page,
 
 static bool read_feed(const Database *base, FeedQuery query, FeedPage *page, Error *error) {
     const Sqlite *database = (const Sqlite *)base;
-    sqlite3 *reader = sql_connect(database->folder->database, SQL_READ, error);
+    sqlite3 *reader = connect_reader(database, error);
     bool done = reader && feed_ids_read(reader, query, page, error);
     sqlite3_close(reader);
     return done;

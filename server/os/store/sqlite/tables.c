@@ -12,6 +12,8 @@
 #include <string.h>
 
 enum {
+    USUAL_CACHE_KIB = 2000,
+    INDEXING_CACHE_KIB = 200000, // a hash lands anywhere in its index
     EPOCH_TOLERANCE_S = 60,
     LEDGER_REWRITE_ROWS_MAX = 100000,
     SECONDS_PER_DAY = 86400
@@ -428,7 +430,7 @@ bool tables_index_names(sqlite3 *connection, Error *error) {
     sqlite3_stmt *update = sql_prepare(connection, error,
                                        "UPDATE accounts SET folded_name = ?2, look_written = ?3, "
                                        "look_small = ?4, look_capitals = ?5 WHERE player_id = ?1");
-    bool done = select && update && sql_run(connection, error, "BEGIN");
+    bool done = select && update && sql_run(connection, error, "PRAGMA cache_size = -%d; BEGIN", INDEXING_CACHE_KIB);
     int status = SQLITE_DONE;
     while (done && (status = sqlite3_step(select)) == SQLITE_ROW) {
         done = index_name(select, update, error);
@@ -436,7 +438,7 @@ bool tables_index_names(sqlite3 *connection, Error *error) {
     done = done && (status == SQLITE_DONE || sql_fail(connection, error));
     sqlite3_finalize(select);
     sqlite3_finalize(update);
-    return done && sql_run(connection, error, "COMMIT");
+    return done && sql_run(connection, error, "COMMIT; PRAGMA cache_size = -%d", USUAL_CACHE_KIB);
 }
 
 // --- The age of the logs' rows. ---
