@@ -53,7 +53,8 @@ static void write_players(const Host *host, const ProcessFigures *figures, Buffe
     put(out, "gatherd_players", players_count(host->players), "Players online.");
     put(out, "gatherd_players_max", host->settings->max_player_count, "The limit on players.");
     put(out, "gatherd_accounts", accounts_count(host->accounts), "Accounts stored.");
-    put(out, "gatherd_players_loaded", residents_count(host->residents), "Players in memory, online or not.");
+    put(out, "gatherd_players_loaded", residents_count(host->residents),
+        "Players in memory, online or not.");
     put(out, "gatherd_logins_total", players.logins, "Logins that were let in.");
     describe(out, "gatherd_disconnects_total", "Connections that ended or were refused.");
     for (uint32_t reason = 0; reason < DISCONNECT_REASON_COUNT; reason++) {

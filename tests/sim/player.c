@@ -1,6 +1,7 @@
 #include "tests/sim/player.h"
 
 #include "base/text.h"
+#include "tests/sim/cluster.h"
 
 #include <check.h>
 #include <stdlib.h>
@@ -15,30 +16,37 @@ static uint64_t link_now_us(void *context) {
 static void link_drop(void *context) {
     SimPlayer *player = context;
     if (player->wire) {
-        sim_wire_drop(&player->sim->network, player->wire);
+        sim_wire_drop(player->wire->network, player->wire);
         player->wire = NULL;
     }
 }
 
+// In a cluster, an address's port says which world it is.
+static Sim *world_at(Sim *home, const char *address) {
+    const char *colon = home->cluster && address ? strrchr(address, ':') : NULL;
+    return colon ? home->cluster->worlds[strtol(colon + 1, NULL, 10) - PROTOCOL_DEFAULT_PORT]
+                 : home;
+}
+
 static void link_connect(void *context, const char *address) {
-    (void)address;
     SimPlayer *player = context;
     link_drop(player);
     player->address.port++;
-    player->wire = sim_wire_connect(&player->sim->network, player->address, player->conditions);
+    player->wire = sim_wire_connect(&world_at(player->sim, address)->network, player->address,
+                                    player->conditions);
 }
 
 static void link_disconnect(void *context) {
     SimPlayer *player = context;
     if (player->wire) {
-        sim_wire_close(&player->sim->network, player->wire);
+        sim_wire_close(player->wire->network, player->wire);
     }
 }
 
 static bool link_send(void *context, ClientRoute route, const uint8_t *packet, size_t size) {
     SimPlayer *player = context;
     if (player->wire) {
-        sim_wire_send(&player->sim->network, player->wire, route, packet, size);
+        sim_wire_send(player->wire->network, player->wire, route, packet, size);
     }
     return true;
 }

@@ -11,7 +11,7 @@ typedef struct {
 } SimHeard;
 
 struct SimPlayer {
-    Sim *sim;
+    Sim *sim;             // their home
     GatherClient *client; // use the public API on it
     uint32_t id;          // once joined
     Address address;      // these two count from the next connection

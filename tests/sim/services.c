@@ -1,6 +1,7 @@
 // The console's services, in the simulation.
+#include "base/text.h"
 #include "tests/server/game/content/worlds.h"
-#include "tests/sim/sim.h"
+#include "tests/sim/cluster.h"
 
 #include <check.h>
 #include <string.h>
@@ -18,6 +19,10 @@ Content *sim_load_content(const Sim *sim) {
 
 void sim_load_settings(const Sim *sim, Settings *settings) {
     settings_init(settings);
+    if (sim->session) {
+        text_copy(settings->database, sizeof settings->database, "simulated");
+        text_copy(settings->world_name, sizeof settings->world_name, sim->session->name);
+    }
     for (size_t i = 0; i < COUNT_OF(sim->def.settings) && sim->def.settings[i]; i++) {
         Error error = {0};
         ck_assert_msg(settings_assign(settings, sim->def.settings[i], &error), "%s", error.message);
@@ -45,8 +50,17 @@ static void backup(void *context, const char *path, BackupDone *done, void *requ
 
 static void run_query(void *context, Query *query, QueryDone *done, void *request) {
     Sim *sim = context;
-    sim_disk_query(&sim->disk, query,
-                   (SimQuery){done, request, sim->network.now_us + sim->disk.query_us});
+    if (sim->session) {
+        sim_session_request(sim->session, (SimRequest){query, done, .request = request});
+    } else {
+        sim_disk_query(&sim->disk, query,
+                       (SimQuery){done, request, sim->network.now_us + sim->disk.query_us});
+    }
+}
+
+static void take_ids(void *context, SharedIds kind, uint32_t count, IdsTaken *done, void *request) {
+    (void)kind;
+    sim_session_request(((Sim *)context)->session, (SimRequest){.ids_taken = done, request, count});
 }
 
 static bool names_player(const MemoryStore *store, const LogQuery *query, size_t row,
@@ -64,7 +78,8 @@ static bool matches(const MemoryStore *store, const LogQuery *query, size_t row)
 }
 
 static void read_log(void *context, const LogQuery *query, LogRead *done, void *request) {
-    const MemoryStore *store = ((Sim *)context)->disk.store;
+    const Sim *sim = context;
+    const MemoryStore *store = sim->cluster ? sim->cluster->database.rows : sim->disk.store;
     const Table *table = query->table;
     size_t row_count = memory_store_count(store, table->name);
     LogPage page = {.cursor = query->cursor};
@@ -104,8 +119,7 @@ static void settings_changed(void *context) {
 }
 
 static ProcessFigures figures(void *context) {
-    (void)context;
-    return (ProcessFigures){.port = PROTOCOL_DEFAULT_PORT};
+    return (ProcessFigures){.port = ((Sim *)context)->port};
 }
 
 Services sim_services(Sim *sim) {
@@ -114,6 +128,7 @@ Services sim_services(Sim *sim) {
                       .run_job = run_job,
                       .backup = backup,
                       .query = run_query,
+                      .take_ids = sim->session ? take_ids : NULL,
                       .read_log = read_log,
                       .verify_ticket = verify_ticket,
                       .quit = quit,

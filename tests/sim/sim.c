@@ -1,6 +1,7 @@
 #include "tests/sim/sim.h"
 
 #include "base/text.h"
+#include "tests/sim/cluster.h"
 #include "tests/sim/player.h"
 
 #include <check.h>
@@ -26,23 +27,33 @@ static void keep_line(void *context, LogLevel level, const LogFields *fields, co
     buffer_printf(&((Sim *)context)->log, "%s: %s\n", LEVELS[level], line);
 }
 
-Sim *sim_create(const SimDef *def) {
+Sim *sim_create_stopped(const SimDef *def) {
     Sim *sim = memory_alloc(1, sizeof *sim);
     sim->def = *def;
     sim->network.random.state = def->seed;
     sim->conditions.delay_us = 5000;
     sim->disk = (SimDisk){.store = memory_store_create(), .commit_us = 2000, .query_us = 200};
+    sim->port = PROTOCOL_DEFAULT_PORT;
+    return sim;
+}
+
+Sim *sim_create(const SimDef *def) {
+    Sim *sim = sim_create_stopped(def);
     sim_start_server(sim);
     return sim;
 }
 
-void sim_destroy(Sim *sim) {
+void sim_empty(Sim *sim) {
     while (sim->players.count > 0) {
         sim_player_destroy(sim->players.items[sim->players.count - 1]);
     }
     if (sim->host) {
         sim_crash_server(sim, false);
     }
+}
+
+void sim_destroy(Sim *sim) {
+    sim_empty(sim);
     free(sim->players.items);
     sim_network_free(&sim->network);
     free(sim->disk.queries.items);
@@ -54,15 +65,17 @@ void sim_destroy(Sim *sim) {
 }
 
 void sim_start_server(Sim *sim) {
-    static const uint8_t SECRET_KEY[NOISE_KEY_SIZE] = "the simulated server";
+    uint8_t secret_key[NOISE_KEY_SIZE] = "the simulated server";
+    secret_key[1] += (uint8_t)(sim->port - PROTOCOL_DEFAULT_PORT);
     sim_load_settings(sim, &sim->settings);
     sim->started_us = sim->network.now_us;
     sim->quit_asked = false;
     HostDef def = {
         .settings = &sim->settings,
         .content = sim_load_content(sim),
-        .stored = memory_store_source(sim->disk.store),
-        .identity = noise_key_pair(SECRET_KEY),
+        .stored =
+            sim->session ? sim_session_start(sim->session) : memory_store_source(sim->disk.store),
+        .identity = noise_key_pair(secret_key),
         .services = sim_services(sim),
         .log = {keep_line, sim},
         .unix_s = unix_s(sim),
@@ -70,6 +83,9 @@ void sim_start_server(Sim *sim) {
     uint64_t seed = random_next(&sim->network.random);
     memcpy(def.entropy.seed, &seed, sizeof seed);
     sim->host = host_create(&def);
+    if (sim->session) {
+        host_start(sim->host);
+    }
     sim->server_due_us = sim->network.now_us;
 }
 
@@ -80,6 +96,9 @@ void sim_stop_server(Sim *sim) {
 }
 
 void sim_crash_server(Sim *sim, bool commit_lands) {
+    if (sim->session) {
+        sim_session_end(sim->session, host_is_stopped(sim->host), commit_lands);
+    }
     host_destroy(sim->host);
     sim->host = NULL;
     sim->stalled_until_us = 0;
@@ -90,14 +109,16 @@ void sim_crash_server(Sim *sim, bool commit_lands) {
 static void turn_server(Sim *sim) {
     uint64_t now_us = sim->network.now_us;
     sim->server_turns++;
-    if (sim->quit_asked) {
+    bool is_fenced = sim->session && sim->session->knows_it_is_fenced;
+    if (sim->quit_asked || is_fenced) {
         host_stop(sim->host, "The server is stopping.");
     }
     uint64_t host_us = host_update(sim->host);
-    uint64_t disk_us = sim_disk_update(&sim->disk, sim->host, now_us);
+    uint64_t disk_us = sim->session ? sim_session_update(sim->session, sim->host)
+                                    : sim_disk_update(&sim->disk, sim->host, now_us);
     host_us = host_us == NEVER_US ? NEVER_US : host_us + sim->started_us;
     sim->server_due_us = MAX_OF(MIN_OF(host_us, disk_us), now_us + TURN_US);
-    if (host_is_stopped(sim->host)) {
+    if (host_is_stopped(sim->host) || is_fenced) {
         sim_crash_server(sim, false);
     }
 }
@@ -119,15 +140,39 @@ static uint64_t step_server(Sim *sim) {
     return sim->host ? sim->server_due_us : NEVER_US;
 }
 
-void sim_step(Sim *sim, uint64_t limit_us) {
-    uint64_t next_us = step_server(sim);
-    for (size_t i = 0; i < sim->players.count; i++) {
-        uint64_t player_us = sim_player_update(sim->players.items[i]);
-        next_us = MIN_OF(next_us, player_us);
+// Another world's commit may have brought it a message, at any point of the step.
+static uint64_t wake_for_mail(Sim *sim) {
+    const SimSession *session = sim->session;
+    if (!session || !sim->host || session->mailbox.count == 0 ||
+        !sim_session_is_connected(session)) {
+        return NEVER_US;
     }
-    uint64_t packet_us = sim_network_next_us(&sim->network);
-    next_us = MIN_OF(MIN_OF(next_us, packet_us), limit_us);
-    sim->network.now_us = MAX_OF(sim->network.now_us, next_us);
+    sim->server_due_us = MIN_OF(sim->server_due_us, sim->network.now_us + session->query_us);
+    return MAX_OF(sim->server_due_us, sim->stalled_until_us);
+}
+
+void sim_step(Sim *sim, uint64_t limit_us) {
+    Sim **worlds = sim->cluster ? sim->cluster->worlds : &sim;
+    size_t count = sim->cluster ? sim->cluster->count : 1;
+    uint64_t next_us = limit_us;
+    for (size_t w = 0; w < count; w++) {
+        uint64_t server_us = step_server(worlds[w]);
+        next_us = MIN_OF(next_us, server_us);
+    }
+    for (size_t w = 0; w < count; w++) {
+        for (size_t i = 0; i < worlds[w]->players.count; i++) {
+            uint64_t player_us = sim_player_update(worlds[w]->players.items[i]);
+            next_us = MIN_OF(next_us, player_us);
+        }
+    }
+    for (size_t w = 0; w < count; w++) {
+        uint64_t packet_us = sim_network_next_us(&worlds[w]->network);
+        uint64_t mail_us = wake_for_mail(worlds[w]);
+        next_us = MIN_OF(next_us, MIN_OF(packet_us, mail_us));
+    }
+    for (size_t w = 0; w < count; w++) {
+        worlds[w]->network.now_us = MAX_OF(worlds[w]->network.now_us, next_us);
+    }
 }
 
 void sim_run(Sim *sim, uint64_t duration_us) {

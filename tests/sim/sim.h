@@ -4,6 +4,7 @@
 
 #include "base/file_set.h"
 #include "server/host/console.h"
+#include "tests/sim/database.h"
 #include "tests/sim/disk.h"
 #include "tests/sim/network.h"
 
@@ -12,6 +13,7 @@
 // How long, in simulated time, a test waits for what it expects.
 #define SIM_PATIENCE_US (600 * US_PER_S)
 
+typedef struct SimCluster SimCluster;
 typedef struct SimPlayer SimPlayer;
 
 typedef struct {
@@ -46,12 +48,20 @@ typedef struct {
     bool quit_asked;
     Buffer log;
     SimAnswer answer;
-    ARRAY(SimPlayer *) players;
+    ARRAY(SimPlayer *) players; // whose home it is
+    uint16_t port;
+    // For one of several worlds (cluster.h), which uses these in place of `disk`; else NULL.
+    SimCluster *cluster;
+    SimSession *session;
 } Sim;
 
 // The server is running when this returns.
 Sim *sim_create(const SimDef *def);
+Sim *sim_create_stopped(const SimDef *def);
 void sim_destroy(Sim *sim);
+
+// Destroys its players, and kills its server.
+void sim_empty(Sim *sim);
 
 void sim_start_server(Sim *sim);
 

@@ -74,6 +74,7 @@ static void fail_or_mend_disk(Soak *soak) {
 
 static void change_disk_speed(Soak *soak) {
     soak->sim->disk.commit_us = soak_below(soak, 400000);
+    soak->sim->disk.query_us = soak_below(soak, 2) * soak_below(soak, 400000);
 }
 
 static void log_in_again(Soak *soak) {
@@ -101,7 +102,7 @@ static void vanish(Soak *soak) {
 static void break_link(Soak *soak) {
     const SimPlayer *player = any_client(soak)->player;
     if (player && player->wire && player->wire->open_at_client) {
-        sim_wire_drop(&soak->sim->network, player->wire);
+        sim_wire_drop(player->wire->network, player->wire);
         ARRAY_PUSH(&player->wire->inbox, (SimPacket){.kind = SIM_CLOSED});
     }
 }
@@ -142,6 +143,7 @@ void soak_lift_faults(Soak *soak) {
     trace_note(&soak->trace, "the faults lift");
     soak->sim->disk.failing = false;
     soak->sim->disk.commit_us = 500;
+    soak->sim->disk.query_us = 200;
     for (unsigned i = 0; i < soak->client_count; i++) {
         soak->clients[i].conditions = (SimConditions){.delay_us = 500};
     }

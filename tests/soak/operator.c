@@ -2,6 +2,7 @@
 #include "tests/soak/soak.h"
 
 #include "base/text.h"
+#include "tests/sim/cluster.h"
 
 static void hear_answer(void *caller, const ConsoleAnswer *answer) {
     const SoakOrder *order = caller;
@@ -10,12 +11,12 @@ static void hear_answer(void *caller, const ConsoleAnswer *answer) {
     }
 }
 
-static void type(Soak *soak, Line line, SoakOrder *order) {
+static void type(Soak *soak, Sim *sim, Line line, SoakOrder *order) {
     trace_note(&soak->trace, "operator: %s", line.text);
-    sim_call(soak->sim, (ConsoleCall){.line = line.text, .answer = hear_answer, .caller = order});
+    sim_call(sim, (ConsoleCall){.line = line.text, .answer = hear_answer, .caller = order});
 }
 
-static void give_or_take(Soak *soak, const char *verb, const char *who) {
+static void give_or_take(Soak *soak, Sim *sim, const char *verb, const char *who) {
     static const uint32_t QUANTITIES[] = {1, 1, 1, 2, 3, 20, INT32_MAX};
     if (soak->order_count == SOAK_ORDERS_MAX) {
         return;
@@ -26,7 +27,7 @@ static void give_or_take(Soak *soak, const char *verb, const char *who) {
     order->quantity = QUANTITIES[soak_below(soak, COUNT_OF(QUANTITIES))];
     text_format(order->name, sizeof order->name, "%s %s", verb, item);
     books_add(&soak->books.ordered, order->name, order->quantity);
-    type(soak, facts_line("%s %s %s %u", verb, who, item, order->quantity), order);
+    type(soak, sim, facts_line("%s %s %s %u", verb, who, item, order->quantity), order);
 }
 
 static Line any_place(Soak *soak) {
@@ -91,15 +92,40 @@ static Line any_other_command(Soak *soak, const char *who) {
 }
 
 void soak_operate(Soak *soak) {
-    const Sim *sim = soak->sim;
+    Sim *sim = soak->sim;
     if (!sim->host || sim->network.now_us < sim->stalled_until_us) {
         return;
     }
     Line who = facts_line("#%u", 1 + soak_below(soak, soak->account_count + 1));
     uint32_t drawn = soak_below(soak, 10);
     if (drawn < 4) {
-        give_or_take(soak, drawn < 3 ? "give" : "take", who.text);
+        give_or_take(soak, sim, drawn < 3 ? "give" : "take", who.text);
     } else {
-        type(soak, any_other_command(soak, who.text), NULL);
+        type(soak, sim, any_other_command(soak, who.text), NULL);
+    }
+}
+
+void soak_operate_worlds(Soak *soak) {
+    const SimCluster *cluster = soak->sim->cluster;
+    Sim *sim = cluster->worlds[soak_below(soak, (uint32_t)cluster->count)];
+    const Sim *other = cluster->worlds[soak_below(soak, (uint32_t)cluster->count)];
+    size_t account_count = memory_store_count(cluster->database.rows, "accounts");
+    if (!sim->host || sim->network.now_us < sim->stalled_until_us || account_count == 0) {
+        return;
+    }
+    const AccountRow *account = memory_store_row(cluster->database.rows, "accounts",
+                                                 soak_below(soak, (uint32_t)account_count));
+    Line who = facts_line("#%u", (uint32_t)account->player_id);
+    uint32_t drawn = soak_below(soak, 20);
+    trace_note(&soak->trace, "at the console of %s:", sim->session->name);
+    if (drawn < 10) {
+        give_or_take(soak, sim, drawn < 7 ? "give" : "take", who.text);
+    } else if (drawn < 17) {
+        type(soak, sim, facts_line("transfer %s %s", who.text, other->session->name), NULL);
+    } else if (drawn < 19) {
+        type(soak, sim, facts_line("rename %s %s", who.text, drawn % 2 ? "Rob" : "R0B"), NULL);
+    } else {
+        type(soak, sim, facts_line(soak_below(soak, 3) ? "kick %s" : "erase %s confirm", who.text),
+             NULL);
     }
 }

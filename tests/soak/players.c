@@ -1,12 +1,15 @@
 // What players do. Most of it makes sense, and some of it is refused.
 #include "tests/soak/soak.h"
 
+#include "tests/sim/cluster.h"
+
 #include <math.h>
 #include <string.h>
 
 static void listen(SimPlayer *player, const GatherEvent *event) {
     SoakClient *client = player->listener;
     witness_hear(&client->witness, event);
+    client->soak->journeys += event->type == GATHER_EVENT_TRANSFER;
     soak_answer_trade(client->soak, player->client, event);
 }
 
@@ -20,7 +23,13 @@ void soak_open_client(Soak *soak, SoakClient *client, unsigned account) {
     def.flags = FLAGS[soak_below(soak, COUNT_OF(FLAGS))];
     client->soak = soak;
     client->account = account;
-    client->player = sim_connect(soak->sim, def);
+    const SimCluster *cluster = soak->sim->cluster;
+    Sim *home = cluster ? cluster->worlds[soak_below(soak, (uint32_t)cluster->count)] : soak->sim;
+    // In several worlds, two strangers now and then want names that look alike.
+    uint8_t key[GATHER_KEY_SIZE] = {1, (uint8_t)account};
+    def.secret_key = cluster ? key : NULL;
+    def.name = cluster && account < 2 && soak_below(soak, 2) ? (account ? "B0B" : "BOB") : def.name;
+    client->player = sim_connect(home, def);
     client->player->conditions = &client->conditions;
     client->player->listen = listen;
     client->player->listener = client;
@@ -159,6 +168,16 @@ static void use_door(Soak *soak, GatherClient *client) {
     gather_use_door(client, fixture ? fixture->id : 1);
 }
 
+static void use_gate(Soak *soak, GatherClient *client) {
+    for (uint32_t i = 0; i < gather_fixture_count(client); i++) {
+        const GatherFixture *fixture = gather_fixture_at(client, i);
+        if (strcmp(fixture->type, "door") == 0 && is_near(client, fixture->position) &&
+            soak_below(soak, 3) == 0) {
+            gather_use_door(client, fixture->id);
+        }
+    }
+}
+
 // Mostly one that is near.
 static uint32_t any_store(Soak *soak, const GatherClient *client) {
     uint32_t id = 1;
@@ -211,7 +230,8 @@ static void dress(Soak *soak, GatherClient *client) {
 
 static void call(Soak *soak, GatherClient *client) {
     Line number = facts_line("%u", 1 + soak_below(soak, 6));
-    gather_call(client, soak_below(soak, 3) > 0 ? "mint" : "doomed", number.text);
+    gather_call(client, soak_below(soak, 3) > 0 || soak->sim->cluster ? "mint" : "doomed",
+                number.text);
 }
 
 static void draw_or_sheathe(Soak *soak, GatherClient *client) {
@@ -225,43 +245,52 @@ static void lose_body(Soak *soak, GatherClient *client) {
 
 #define ACT(function)                                                                              \
     { #function, function }
-static const struct {
+typedef struct {
     const char *name;
     void (*act)(Soak *soak, GatherClient *client);
-} ACTS[] = {ACT(walk),
-            ACT(walk),
-            ACT(gather),
-            ACT(gather),
-            ACT(gather),
-            ACT(gather),
-            ACT(stop),
-            ACT(equip),
-            ACT(equip),
-            ACT(unequip),
-            ACT(drop),
-            ACT(pick_up),
-            ACT(pick_up),
-            ACT(deposit),
-            ACT(withdraw),
-            ACT(use_door),
-            ACT(dress),
-            ACT(craft),
-            ACT(craft),
-            ACT(craft),
-            ACT(shop),
-            ACT(shop),
-            ACT(shop),
-            ACT(draw_or_sheathe),
-            ACT(lose_body),
-            ACT(soak_handle_object),
-            ACT(soak_handle_object),
-            ACT(soak_handle_object),
-            ACT(soak_socialise),
-            ACT(soak_trade),
-            ACT(soak_trade),
-            ACT(soak_trade),
-            ACT(call),
-            ACT(call)};
+} Act;
+
+// Whatever leaves nothing in a world but piles, since the model knows of only one world's shelves
+// and fires.
+static const Act TRAVELLERS_ACTS[] = {
+    ACT(walk),       ACT(gather),     ACT(gather),     ACT(gather),   ACT(equip),    ACT(drop),
+    ACT(pick_up),    ACT(pick_up),    ACT(deposit),    ACT(withdraw), ACT(use_gate), ACT(use_gate),
+    ACT(soak_trade), ACT(soak_trade), ACT(soak_trade), ACT(call),     ACT(call)};
+
+static const Act ACTS[] = {ACT(walk),
+                           ACT(walk),
+                           ACT(gather),
+                           ACT(gather),
+                           ACT(gather),
+                           ACT(gather),
+                           ACT(stop),
+                           ACT(equip),
+                           ACT(equip),
+                           ACT(unequip),
+                           ACT(drop),
+                           ACT(pick_up),
+                           ACT(pick_up),
+                           ACT(deposit),
+                           ACT(withdraw),
+                           ACT(use_door),
+                           ACT(dress),
+                           ACT(craft),
+                           ACT(craft),
+                           ACT(craft),
+                           ACT(shop),
+                           ACT(shop),
+                           ACT(shop),
+                           ACT(draw_or_sheathe),
+                           ACT(lose_body),
+                           ACT(soak_handle_object),
+                           ACT(soak_handle_object),
+                           ACT(soak_handle_object),
+                           ACT(soak_socialise),
+                           ACT(soak_trade),
+                           ACT(soak_trade),
+                           ACT(soak_trade),
+                           ACT(call),
+                           ACT(call)};
 
 void soak_play(Soak *soak, SoakClient *client) {
     const SimPlayer *player = client->player;
@@ -276,8 +305,10 @@ void soak_play(Soak *soak, SoakClient *client) {
     // Those at work mostly carry on, or nothing would be gathered or made.
     bool works = gather_self(player->client)->resource_id != 0 || gather_crafting(player->client);
     if (!works || soak_below(soak, 3) == 0) {
-        uint32_t drawn = soak_below(soak, COUNT_OF(ACTS));
-        trace_note(&soak->trace, "client %u: %s", client->witness.number, ACTS[drawn].name);
-        ACTS[drawn].act(soak, player->client);
+        const Act *act = soak->sim->cluster
+                             ? &TRAVELLERS_ACTS[soak_below(soak, COUNT_OF(TRAVELLERS_ACTS))]
+                             : &ACTS[soak_below(soak, COUNT_OF(ACTS))];
+        trace_note(&soak->trace, "client %u: %s", client->witness.number, act->name);
+        act->act(soak, player->client);
     }
 }

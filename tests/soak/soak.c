@@ -1,5 +1,6 @@
 #include "tests/soak/soak.h"
 
+#include "tests/sim/cluster.h"
 #include "tests/soak/model/views.h"
 
 #include <stdlib.h>
@@ -41,7 +42,7 @@ void soak_start_server(Soak *soak) {
     }
 }
 
-static GatherState state_of(const SoakClient *client) {
+GatherState soak_state_of(const SoakClient *client) {
     return client->player ? gather_session(client->player->client)->state : GATHER_STATE_CLOSED;
 }
 
@@ -52,7 +53,7 @@ static void storm(Soak *soak) {
         uint32_t drawn = soak_below(soak, 100);
         if (!soak->sim->host && drawn < 20) {
             soak_start_server(soak);
-        } else if (state_of(client) == GATHER_STATE_CLOSED && drawn < 30) {
+        } else if (soak_state_of(client) == GATHER_STATE_CLOSED && drawn < 30) {
             soak_open_client(soak, client, soak_below(soak, soak->account_count));
         } else if (drawn < 7) {
             soak_strike(soak);
@@ -73,10 +74,11 @@ static bool has_converged(Soak *soak, Error *difference) {
     size_t count = 0;
     for (unsigned i = 0; i < soak->client_count; i++) {
         const SoakClient *client = &soak->clients[i];
-        if (state_of(client) == GATHER_STATE_SYNCED) {
+        if (soak_state_of(client) == GATHER_STATE_SYNCED) {
             witnesses[count++] = &client->witness;
-        } else if (state_of(client) != GATHER_STATE_CLOSED) {
-            return error_set(difference, "client %u is stuck in state %d", i, state_of(client));
+        } else if (soak_state_of(client) != GATHER_STATE_CLOSED) {
+            return error_set(difference, "client %u is stuck in state %d", i,
+                             soak_state_of(client));
         }
     }
     if (!soak->sim->host) {
@@ -100,7 +102,7 @@ static void calm(Soak *soak) {
         }
         for (unsigned i = 0; i < soak->client_count; i++) {
             const SoakClient *client = &soak->clients[i];
-            if (state_of(client) == GATHER_STATE_SYNCED &&
+            if (soak_state_of(client) == GATHER_STATE_SYNCED &&
                 gather_self(client->player->client)->tracked) {
                 soak_send_body(client);
             }
@@ -109,9 +111,9 @@ static void calm(Soak *soak) {
     } while (!has_converged(soak, &difference));
 }
 
-static void require_clean_log(Soak *soak) {
+static void require_clean_log(Soak *soak, const Sim *sim) {
     static const char ERROR[] = "\nerror: ";
-    for (const char *at = buffer_text(&soak->sim->log); (at = strstr(at, ERROR)); at++) {
+    for (const char *at = buffer_text(&sim->log); (at = strstr(at, ERROR)); at++) {
         const char *line = at + strlen(ERROR);
         // The script fails on purpose.
         if (strncmp(line, "cannot save", strlen("cannot save")) != 0 &&
@@ -151,6 +153,29 @@ static Soak *create(uint64_t seed, bool verbose) {
     return soak;
 }
 
+SoakOutcome soak_finish(Soak *soak) {
+    const SimCluster *cluster = soak->sim->cluster;
+    SoakOutcome outcome = {.call_results = (uint64_t)books_total(&soak->books.caused, "results"),
+                           .ledger_rows = memory_store_count(soak->sim->disk.store, "item_changes"),
+                           .crashes = soak->crashes,
+                           .trades =
+                               (uint64_t)books_total(&soak->books.caused, "sides of trades") / 2,
+                           .journeys = soak->journeys,
+                           .fencings = cluster ? cluster->database.fencings : 0};
+    for (size_t i = 0; i < (cluster ? cluster->count : 1); i++) {
+        const Sim *sim = cluster ? cluster->worlds[i] : soak->sim;
+        require_clean_log(soak, sim);
+        outcome.digest += sim->network.digest;
+    }
+    for (unsigned i = 0; i < soak->client_count; i++) {
+        outcome.facts_checked += soak->clients[i].witness.facts_checked;
+        soak_close_client(&soak->clients[i]);
+    }
+    books_free(&soak->books);
+    soak_world_free(&soak->world);
+    return outcome;
+}
+
 SoakOutcome soak_run(uint64_t seed, bool verbose) {
     Soak *soak = create(seed, verbose);
     for (int round = 0; round < ROUNDS; round++) {
@@ -159,22 +184,10 @@ SoakOutcome soak_run(uint64_t seed, bool verbose) {
         soak_call_roll(soak);
     }
     sim_crash_server(soak->sim, soak_below(soak, 2));
+    soak->crashes++;
     soak_start_server(soak);
-    require_clean_log(soak);
-
-    SoakOutcome outcome = {.call_results = (uint64_t)books_total(&soak->books.caused, "results"),
-                           .digest = soak->sim->network.digest,
-                           .ledger_rows = memory_store_count(soak->sim->disk.store, "item_changes"),
-                           .crashes = soak->crashes + 1,
-                           .trades =
-                               (uint64_t)books_total(&soak->books.caused, "sides of trades") / 2};
-    for (unsigned i = 0; i < soak->client_count; i++) {
-        outcome.facts_checked += soak->clients[i].witness.facts_checked;
-        soak_close_client(&soak->clients[i]);
-    }
+    SoakOutcome outcome = soak_finish(soak);
     sim_destroy(soak->sim);
-    books_free(&soak->books);
-    soak_world_free(&soak->world);
     free(soak);
     return outcome;
 }

@@ -34,7 +34,7 @@ typedef struct {
 struct Soak {
     Random random;
     Trace trace;
-    Sim *sim;
+    Sim *sim; // the first, if there are several worlds
     SoakWorld world;
     Books books;
     SoakClient clients[SOAK_CLIENTS_MAX];
@@ -46,6 +46,7 @@ struct Soak {
     uint32_t fault_mask; // the kinds of fault that this run has
     uint32_t crashes;
     uint32_t messages_sent;
+    uint32_t journeys;
 };
 
 // What a run went through, to show that it tested something.
@@ -56,10 +57,20 @@ typedef struct {
     uint64_t crashes;
     uint64_t trades;
     uint64_t call_results;
+    uint64_t journeys;
+    uint64_t fencings;
 } SoakOutcome;
 
 // Fails the test if a promise is broken.
 SoakOutcome soak_run(uint64_t seed, bool verbose);
+
+// The same for several worlds on one database, which worlds.c runs.
+SoakOutcome soak_run_worlds(uint64_t seed, bool verbose);
+
+// Checks the logs, counts what the run went through, and frees all but the simulation and `soak`.
+SoakOutcome soak_finish(Soak *soak);
+
+GatherState soak_state_of(const SoakClient *client);
 
 uint32_t soak_below(Soak *soak, uint32_t bound);
 
@@ -90,6 +101,9 @@ void soak_call_roll(Soak *soak);
 // --- operator.c ---
 
 void soak_operate(Soak *soak);
+
+// At the console of any of several worlds.
+void soak_operate_worlds(Soak *soak);
 
 // --- faults.c ---
 

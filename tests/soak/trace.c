@@ -1,6 +1,7 @@
 #include "tests/soak/trace.h"
 
 #include "base/text.h"
+#include "tests/sim/cluster.h"
 
 #include <check.h>
 #include <inttypes.h>
@@ -20,9 +21,17 @@ void trace_note(Trace *trace, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(line, sizeof line, format, arguments);
     va_end(arguments);
-    printf("%s%10.4f  %s\n", buffer_text(&trace->sim->log) + trace->log_shown, now_s(trace), line);
+    const SimCluster *cluster = trace->sim->cluster;
+    for (size_t i = 0; i < (cluster ? cluster->count : 1); i++) {
+        const Sim *sim = cluster ? cluster->worlds[i] : trace->sim;
+        if (sim->log.size > trace->log_shown[i]) {
+            printf("%s%s%s", cluster ? sim->session->name : "", cluster ? ": " : "",
+                   buffer_text(&sim->log) + trace->log_shown[i]);
+            trace->log_shown[i] = sim->log.size;
+        }
+    }
+    printf("%10.4f  %s\n", now_s(trace), line);
     IGNORE_RESULT(fflush(stdout));
-    trace->log_shown = trace->sim->log.size;
 }
 
 void trace_fail(Trace *trace, const char *format, ...) {
@@ -32,7 +41,8 @@ void trace_fail(Trace *trace, const char *format, ...) {
     text_vformat(line, sizeof line, format, arguments);
     va_end(arguments);
     trace_note(trace, "%s", line);
-    ck_abort_msg("seed %" PRIu64 ", at %.3f s: %s. Repeat it with: scripts/soak --seed %" PRIu64,
-                 trace->seed, now_s(trace), line, trace->seed);
+    ck_abort_msg("seed %" PRIu64 ", at %.3f s: %s. Repeat it with: scripts/soak %s--seed %" PRIu64,
+                 trace->seed, now_s(trace), line, trace->sim->cluster ? "--worlds " : "",
+                 trace->seed);
     abort();
 }

@@ -7,7 +7,7 @@ typedef struct {
     uint64_t seed;
     bool verbose; // print every note, with the server's log between them
     const Sim *sim;
-    size_t log_shown;
+    size_t log_shown[SIM_WORLDS_MAX];
     bool timeouts_are_fair; // a process or a link has stood still, so one may be deserved
 } Trace;
 

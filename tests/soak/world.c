@@ -65,6 +65,7 @@ typedef struct {
     Random first;
     Random *edits;
     bool has_inn;
+    unsigned gate_count;
 } Author;
 
 static uint32_t draw(Author *author, uint32_t bound) {
@@ -214,6 +215,9 @@ static void write_areas(Author *author, Buffer *text) {
     buffer_append_text(text, "],'doors':[");
     element(text, author->has_inn,
             "{'position':{'x':0,'y':0,'z':1},'to':{'space':'inn','position':{'x':1,'y':0,'z':1}}}");
+    for (unsigned i = 0; i < author->gate_count; i++) {
+        element(text, true, "{'position':{'x':%u,'z':-1},'to':{'world':'%c'}}", i, 'a' + i);
+    }
     buffer_append_text(text, "]},'pond':{'bounds':{'minX':-3,'maxX':3,'minZ':-3,'maxZ':3},"
                              "'fishing':{'spotCount':1,'spotTypes':['spot']}}");
     if (author->has_inn) {
@@ -237,7 +241,7 @@ FileSet soak_world_edition(SoakWorld *world, Random *random) {
         "world-areas.json", "recipes/soak.json", "stations.json",  "stores.json", "game.json"};
     soak_world_free(world);
     world->first_seed = world->first_seed ? world->first_seed : random_next(random);
-    Author author = {{world->first_seed}, .edits = random};
+    Author author = {{world->first_seed}, .edits = random, .gate_count = world->gate_count};
     Buffer *texts = world->texts;
     write_items(&author, &texts[0], &texts[1]);
     write_kinds(&author, &texts[2]);

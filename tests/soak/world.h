@@ -44,6 +44,7 @@ extern const SoakRecipe SOAK_RECIPES[SOAK_RECIPE_COUNT];
 // A zeroed one has no edition yet.
 typedef struct {
     uint64_t first_seed; // most of each edition is drawn from this, and so is like the first
+    unsigned gate_count; // doors at the first hub, to the worlds "a", "b" and so on
     Buffer texts[SOAK_FILES];
     FileImage files[SOAK_FILES + 1]; // and the script
 } SoakWorld;

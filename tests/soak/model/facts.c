@@ -147,3 +147,22 @@ bool facts_read(const Facts *facts, FactReader *reader, const char *name, const 
     }
     return false;
 }
+
+uint64_t facts_read_since(const Facts *facts, const FactReader *reader, const char *name) {
+    size_t index;
+    size_t at;
+    bool is_known = map_get_text(&facts->by_name, name, &index) &&
+                    map_get(&reader->positions, &index, sizeof index, &at);
+    return is_known ? facts->all.items[index].values.items[at].since : 0;
+}
+
+bool facts_may_be_merged(const char *name) {
+    static const char *const MERGED[] = {"bag ",   "bank ",  "equipment ",
+                                         "skill ", "shelf ", "worn "};
+    for (size_t i = 0; i < COUNT_OF(MERGED); i++) {
+        if (strncmp(name, MERGED[i], strlen(MERGED[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

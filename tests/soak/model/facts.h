@@ -45,6 +45,12 @@ const char *facts_now(const Facts *facts, const char *name);
 // what they already know.
 bool facts_read(const Facts *facts, FactReader *reader, const char *name, const char *value);
 
+// Whether the journal may store only the last of several values that this fact has in one batch.
+bool facts_may_be_merged(const char *name);
+
+// The count of writes at which the value that the reader was last told reached the disk.
+uint64_t facts_read_since(const Facts *facts, const FactReader *reader, const char *name);
+
 // The columns of a changed row, by their names in the schema.
 int64_t facts_integer(const Change *change, const char *column);
 const char *facts_text(const Change *change, const char *column);

@@ -207,6 +207,9 @@ static void compare_trade(const Viewing *viewing, const GatherClient *other) {
 
 static void compare_view(Viewing *viewing, const Witness *const *witnesses, size_t count) {
     const GatherClient *client = viewing->witness->client;
+    if (viewing->witness->unstored.count > 0) {
+        differ(viewing, facts_line("it was told something that was never stored"));
+    }
     compare_session(viewing);
     witness_visit_view(viewing->witness, compare_fact, viewing);
     uint32_t found = 0;

@@ -186,14 +186,26 @@ static void read_event(const Reading *reading, uint32_t self, const GatherEvent 
     }
 }
 
+// A row that changes twice in one batch is stored once, and the client hears of both changes. So a
+// value that the disk never had must be followed by one that the disk had by then.
 static void require_stored(void *context, const char *name, const char *value) {
     Witness *witness = context;
     const Facts *facts = &witness->books->facts;
     witness->facts_checked++;
-    if (!facts_read(facts, &witness->reader, name, value)) {
+    size_t told_at = facts->writes;
+    bool is_owed = map_get_text(&witness->unstored, name, &told_at);
+    bool is_stored = facts_read(facts, &witness->reader, name, value);
+    if (is_stored ? facts_read_since(facts, &witness->reader, name) > told_at
+                  : !facts_may_be_merged(name)) {
         trace_fail(witness->books->trace,
-                   "told but not stored: client %u heard that `%s` is `%s`; the disk has `%s`",
-                   witness->number, name, value, facts_now(facts, name));
+                   "told but not stored: client %u heard %s `%s` is `%s`; the disk has `%s`",
+                   witness->number, is_owed ? "of a change too soon, and now that" : "that", name,
+                   value, facts_now(facts, name));
+    }
+    if (is_stored) {
+        map_remove_text(&witness->unstored, name);
+    } else {
+        map_put_text(&witness->unstored, name, told_at);
     }
 }
 
@@ -265,6 +277,8 @@ static void hear_end(Witness *witness, const GatherEvent *event) {
                    witness->number);
     }
     map_free(&witness->reader.positions);
+    map_free(&witness->unstored);
+    witness->unstored = (Map){0};
     witness->reader = (FactReader){.from_write = witness->books->facts.writes};
 }
 
@@ -276,6 +290,7 @@ void witness_begin(Witness *witness, Books *books, const GatherClient *client, u
 void witness_end(Witness *witness) {
     map_free(&witness->reader.positions);
     map_free(&witness->present);
+    map_free(&witness->unstored);
     map_free(&witness->last_messages);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     Map present; // what has entered or been shown
     uint64_t facts_checked;
     Map last_messages; // by sender: the number of the newest reliable one
+    Map unstored;      // the facts of which it last heard a value that the disk never had, and when
 } Witness;
 
 void witness_begin(Witness *witness, Books *books, const GatherClient *client, unsigned number);

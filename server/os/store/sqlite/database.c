@@ -194,8 +194,8 @@ static bool read_table(Database *base, const Table *table, RowVisitor *visit, vo
                      table->name, database->folder->database, error->message);
 }
 
-// SQLite would pair a file that is not ours with our WAL, and a -shm that was cut short is a SIGBUS.
-// The next commit says more.
+// SQLite would pair a file that is not ours with our WAL, and a -shm that was cut short is a
+// SIGBUS. The next commit says more.
 static sqlite3 *connect_reader(const Sqlite *database, Error *error) {
     for (size_t i = 0; i < WATCHED_COUNT; i++) {
         const WatchedFile *file = &database->files[i];

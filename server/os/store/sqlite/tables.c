@@ -430,7 +430,8 @@ bool tables_index_names(sqlite3 *connection, Error *error) {
     sqlite3_stmt *update = sql_prepare(connection, error,
                                        "UPDATE accounts SET folded_name = ?2, look_written = ?3, "
                                        "look_small = ?4, look_capitals = ?5 WHERE player_id = ?1");
-    bool done = select && update && sql_run(connection, error, "PRAGMA cache_size = -%d; BEGIN", INDEXING_CACHE_KIB);
+    bool done = select && update &&
+                sql_run(connection, error, "PRAGMA cache_size = -%d; BEGIN", INDEXING_CACHE_KIB);
     int status = SQLITE_DONE;
     while (done && (status = sqlite3_step(select)) == SQLITE_ROW) {
         done = index_name(select, update, error);
