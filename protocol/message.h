@@ -29,7 +29,6 @@ typedef enum {
     MESSAGE_REQUEST_REFUSED = 14,
     MESSAGE_REQUEST_DONE = 15,
     MESSAGE_TRANSFER = 16,
-    MESSAGE_TRAVEL_WITH = 17,
 
     // 32 to 63 are the records of protocol/pose.
 
@@ -147,6 +146,7 @@ typedef enum {
     MESSAGE_BLOCK_UPDATED = 276,
     MESSAGE_REPORT = 277,
     MESSAGE_REPORT_FILED = 278,
+    MESSAGE_TRAVEL_WITH = 279,
 } MessageType;
 
 enum {

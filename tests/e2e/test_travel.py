@@ -212,7 +212,8 @@ class Operating(Worlds):
         self.ann = self.enter(self.south, "Ann")
 
     def logs(self):
-        return sum(cell["quantity"] for cell in self.bag(self.north, "Ann") if cell["itemId"] == "logs")
+        bag = self.bag(self.north, "Ann")
+        return sum(cell["quantity"] for cell in bag if cell["itemId"] == "logs")
 
     def test_commands_reach_a_player_in_another_world(self):
         north, ann = self.north, self.ann
@@ -246,9 +247,7 @@ class Operating(Worlds):
             reporter.send("report", playerId=other.id, reason="Rude")
             reporter.expect("reportFiled")
         self.south.process.send_signal(signal.SIGSTOP)
-        self.database.run(
-            "SELECT pg_terminate_backend(pid) FROM leases WHERE world = 'south'"
-        )
+        self.database.run("SELECT pg_terminate_backend(pid) FROM leases WHERE world = 'south'")
         token = self.north.ask("/ApiToken", "shop")["token"]
         self.north.ask("/Invite")
         self.south.process.send_signal(signal.SIGCONT)
@@ -267,11 +266,12 @@ class Operating(Worlds):
         with ThreadPoolExecutor(5) as pool:
             for key, world in enumerate(["north", "south"] * 3):
                 journey = pool.submit(self.north.ask, "/Transfer", "Ann", world)
-                answers = pool.map(
-                    lambda backend, key=key: backend.command("Give", "Ann", "logs", key=str(key)),
-                    [north, south] * 2,
-                )
-                self.assertEqual({status for status, _ in answers}, {200})
+                grants = [
+                    pool.submit(backend.command, "Give", "Ann", "logs", key=str(key))
+                    for backend in (north, south) * 2
+                ]
+                answers = [grant.result() for grant in grants]
+                self.assertEqual({status for status, _ in answers}, {200}, answers)
                 journey.result()
                 self.arrive(self.ann, world)
         self.assertEqual(self.logs(), 6)
