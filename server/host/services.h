@@ -68,5 +68,8 @@ typedef struct {
     // Ends the server as SIGTERM does, once the current call into the host has returned.
     void (*quit)(void *context);
     void (*settings_changed)(void *context);
+
+    // After a reload. It may be NULL.
+    void (*content_changed)(void *context, const Content *content);
     ProcessFigures (*figures)(void *context);
 } Services;

@@ -217,6 +217,13 @@ static void settings_changed(void *context) {
     udp_server_apply_settings(server->udp, &server->settings);
 }
 
+static void content_changed(void *context, const Content *content) {
+    Server *server = context;
+    if (server->web) {
+        web_server_set_content(server->web, content);
+    }
+}
+
 static ProcessFigures figures(void *context) {
     const Server *server = context;
     ProcessFigures result = {.port = udp_server_address(server->udp).port,
@@ -242,6 +249,7 @@ static Services services_of(Server *server) {
                       .verify_ticket = verify_ticket,
                       .quit = quit,
                       .settings_changed = settings_changed,
+                      .content_changed = content_changed,
                       .figures = figures};
 }
 
@@ -390,7 +398,7 @@ static bool open_web(Server *server, Inputs *inputs, Error *error) {
         return true;
     }
     server->web = web_server_open(&server->uv, &server->settings, server->folder.path,
-                                  inputs->certificate, error);
+                                  inputs->content, inputs->certificate, error);
     inputs->certificate = NULL;
     return server->web;
 }

@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import select
+import shutil
 import socket
 import ssl
 import subprocess
@@ -210,6 +211,38 @@ class Bots(WebTest):
             result = self.repl(url)
             self.assertNotEqual(result.returncode, 0)
             self.assertIn(words, result.stdout + result.stderr)
+
+
+class SpaceFiles(WebTest):
+    WORLD = Path(__file__).parents[2] / "config/world"
+
+    def statuses(self, *paths):
+        return [self.get("/spaces/" + path)[0] for path in paths]
+
+    def test_the_built_in_world_gives_its_mesh_and_nothing_else(self):
+        self.serve()
+        lodge = (self.WORLD / "lodge.gltf").read_bytes()
+        self.assertEqual(self.get("/spaces/lodge.gltf")[:2], (200, lodge))
+        self.assertEqual(self.statuses("spaces.json", ""), [404, 404])
+
+    def test_a_scene_brings_the_files_that_it_names_until_a_reload_drops_it(self):
+        world = shutil.copytree(self.WORLD, self.scratch / "world")
+        (world / "art").mkdir()
+        uris = ["a%20wall.png", "../art/./b.bin", "../spaces.json", "x.html", "../../out.bin"]
+        (world / "art/lodge.gltf").write_text(json.dumps(
+            {"asset": {"version": "2.0"}, "images": [{"uri": uri} for uri in uris]}))
+        for name in ("a wall.png", "b.bin", "x.html", "secret.glb", "../../out.bin"):
+            (world / "art" / name).write_text("x")
+        plain = (world / "spaces.json").read_text()
+        (world / "spaces.json").write_text(
+            plain.replace('"collisionMesh"', '"scene": "./art/lodge.gltf", "collisionMesh"'))
+        self.serve(f"Content:sFolder={world}")
+        self.assertEqual(self.statuses("art/lodge.gltf", "art/a%20wall.png", "art/b.bin"), [200] * 3)
+        self.assertEqual(self.statuses("spaces.json", "art/x.html", "art/secret.glb",
+                                       "../out.bin", "out.bin"), [404] * 5)
+        (world / "spaces.json").write_text(plain)
+        self.server.ask("/Reload")
+        self.assertEqual(self.statuses("lodge.gltf", "art/lodge.gltf", "art/b.bin"), [200, 404, 404])
 
 
 class Assets(WebTest):

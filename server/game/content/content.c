@@ -48,6 +48,7 @@ void content_destroy(Content *content) {
         mesh_destroy(content->meshes.items[i]);
     }
     free(content->meshes.items);
+    free(content->space_files.items);
     free(content->blocks.items);
     free(content->placements.items);
     free(content->fixtures.items);

@@ -311,6 +311,7 @@ typedef struct Content {
     ARRAY(ContentFixture) fixtures;
     ARRAY(ContentObject) objects;
     ARRAY(CollisionMesh *) meshes;   // that the spaces' colliders point to
+    ARRAY(const char *) space_files; // paths of the meshes and scenes, and of the files they name
     ARRAY(ContentStack) starter_kit; // it fits in an empty bag
     ARRAY(ContentScript) scripts;    // in the order of their paths
 

@@ -125,6 +125,9 @@ static bool apply_reread(Call *call, const Reread *reread) {
     buffer_free(&notes);
 
     const Content *content = admin_content(host->game);
+    if (host->services.content_changed) {
+        host->services.content_changed(host->services.context, content);
+    }
     json_integer(call->json, "items", (int64_t)content->items.count);
     json_integer(call->json, "resources", (int64_t)content->kinds.count);
     json_integer(call->json, "scripts", (int64_t)content->scripts.count);

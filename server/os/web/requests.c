@@ -209,10 +209,14 @@ bool request_take_body(const WebRequest *request, Upload *upload, const void *by
 
 // --- Any request. ---
 
+// What follows the prefix, or NULL.
+static const char *path_under(const char *prefix, const char *path) {
+    return strncmp(path, prefix, strlen(prefix)) == 0 ? path + strlen(prefix) : NULL;
+}
+
 bool request_answer(const WebRequest *request, const char *path, Download *download,
                     Upload *upload) {
-    const char *asset_path =
-        strncmp(path, ASSETS_PATH, strlen(ASSETS_PATH)) == 0 ? path + strlen(ASSETS_PATH) : NULL;
+    const char *asset_path = path_under(ASSETS_PATH, path);
     if (asset_path && has_header(request, WSI_TOKEN_PUT_URI)) {
         return check_origin(request) && start_upload(request, asset_path, upload);
     }
@@ -235,6 +239,11 @@ bool request_answer(const WebRequest *request, const char *path, Download *downl
     const char *folder = request->settings->web_assets;
     Asset asset;
     if (strcmp(path, LISTING_PATH) == 0 && listing_open(request->listing, folder, &asset)) {
+        return send_asset(request, &asset, NULL, download);
+    }
+    const char *space_path = path_under(SPACES_PATH, path);
+    if (space_path && space_files_open(request->space_files, request->settings->content_folder,
+                                       space_path, &asset)) {
         return send_asset(request, &asset, NULL, download);
     }
     if (!asset_path || !assets_open(folder, asset_path, &asset)) {

@@ -5,6 +5,7 @@
 #include "protocol/address.h"
 #include "server/host/settings.h"
 #include "server/os/web/listing.h"
+#include "server/os/web/space_files.h"
 #include "server/os/web/upload.h"
 
 #include <libwebsockets.h>
@@ -12,6 +13,7 @@
 
 #define WEBSOCKET_PATH "/ws"
 #define ASSETS_PATH "/assets/"
+#define SPACES_PATH "/spaces/"
 #define LISTING_PATH "/assets.json"
 
 // A zeroed one has nothing to send.
@@ -36,7 +38,8 @@ typedef struct {
     const Settings *settings;
     Listing *listing;
     const WorldPages *pages;
-    Address from; // the other end of the connection, which may be a proxy
+    Address from;                  // the other end of the connection, which may be a proxy
+    const SpaceFiles *space_files; // set for request_answer
 } WebRequest;
 
 // Whether it may become a WebSocket, and for whom. If not, it has been told why.

@@ -35,10 +35,12 @@ struct WebServer {
     uv_async_t wake;
     atomic_bool closing;
     WorldPages pages;
-    _Atomic(Certificate *) next_certificate; // on its way to the thread
+    _Atomic(Certificate *) next_certificate; // these two are on their way to the thread
+    _Atomic(SpaceFiles *) next_space_files;
 
     // The thread's own.
     Certificate *certificate;
+    SpaceFiles *space_files;
     Listing listing;
     TAILQ_HEAD(, WebClient) clients; // the oldest first
     size_t descriptors_max;
@@ -110,8 +112,8 @@ static void accept_client(WebServer *server, int listener) {
     struct lws *connection = lws_adopt_socket_vhost(server->vhost, socket);
     if (connection) {
         WebClient *client = memory_alloc(1, sizeof *client);
-        client->request =
-            (WebRequest){connection, &server->settings, &server->listing, &server->pages, from};
+        client->request = (WebRequest){
+            connection, &server->settings, &server->listing, &server->pages, from, NULL};
         TAILQ_INSERT_TAIL(&server->clients, client, entry);
         lws_set_opaque_user_data(connection, client);
         lws_set_timer_usecs(connection, REQUEST_WAIT_S * LWS_US_PER_SEC);
@@ -119,6 +121,16 @@ static void accept_client(WebServer *server, int listener) {
 }
 
 // --- On the web thread: the library's events. ---
+
+static bool answer(WebServer *server, WebClient *client, const char *path) {
+    SpaceFiles *next = atomic_exchange(&server->next_space_files, NULL);
+    if (next) {
+        space_files_destroy(server->space_files);
+        server->space_files = next;
+    }
+    client->request.space_files = server->space_files;
+    return request_answer(&client->request, path, &client->download, &client->upload);
+}
 
 static int choose_certificate(SSL *connection, void *context) {
     WebServer *server = context;
@@ -136,7 +148,7 @@ static bool handle_http_event(WebServer *server, WebClient *client, enum lws_cal
     switch (event) {
     case LWS_CALLBACK_HTTP:
         return client->download.left == 0 && client->upload.size == 0 &&
-               request_answer(&client->request, input, &client->download, &client->upload);
+               answer(server, client, input);
     case LWS_CALLBACK_HTTP_BODY:
         return request_take_body(&client->request, &client->upload, input, size);
     case LWS_CALLBACK_HTTP_WRITEABLE:
@@ -273,7 +285,7 @@ static int open_listener(const Settings *settings, const char *data_folder, Addr
 }
 
 WebServer *web_server_open(uv_loop_t *loop, const Settings *settings, const char *data_folder,
-                           Certificate *certificate, Error *error) {
+                           const Content *content, Certificate *certificate, Error *error) {
     Address address;
     int listener = open_listener(settings, data_folder, &address, error);
     if (listener < 0) {
@@ -285,6 +297,7 @@ WebServer *web_server_open(uv_loop_t *loop, const Settings *settings, const char
     server->address = address;
     server->sockets = websockets_create();
     server->certificate = certificate;
+    server->space_files = space_files_create(content);
     server->descriptors_max = claim_descriptors();
     TAILQ_INIT(&server->clients);
     uv_async_init(loop, &server->wake, NULL);
@@ -311,11 +324,17 @@ void web_server_close(WebServer *server) {
     listing_free(&server->listing);
     certificate_destroy(server->certificate);
     certificate_destroy(server->next_certificate);
+    space_files_destroy(server->space_files);
+    space_files_destroy(server->next_space_files);
     uv_close((uv_handle_t *)&server->wake, on_closed);
 }
 
 void web_server_set_certificate(WebServer *server, Certificate *certificate) {
     certificate_destroy(atomic_exchange(&server->next_certificate, certificate));
+}
+
+void web_server_set_content(WebServer *server, const Content *content) {
+    space_files_destroy(atomic_exchange(&server->next_space_files, space_files_create(content)));
 }
 
 void web_server_admit_page(WebServer *server, const char *web_address) {

@@ -13,13 +13,16 @@ typedef struct WebServer WebServer;
 // It takes the certificate over, even if it fails. With NULL it speaks plain HTTP. Input wakes
 // `loop`, whose next turn must call web_server_receive.
 WebServer *web_server_open(uv_loop_t *loop, const Settings *settings, const char *data_folder,
-                           Certificate *certificate, Error *error);
+                           const Content *content, Certificate *certificate, Error *error);
 
 // Run the loop once more afterwards, which frees it.
 void web_server_close(WebServer *server);
 
 // It takes it over, for the connections to come. Those that are open stay so.
 void web_server_set_certificate(WebServer *server, Certificate *certificate);
+
+// From now on it serves the files of these spaces.
+void web_server_set_content(WebServer *server, const Content *content);
 
 // Lets the page of the world with this web address connect and load assets, from now on.
 void web_server_admit_page(WebServer *server, const char *web_address);

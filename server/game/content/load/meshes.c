@@ -13,21 +13,69 @@ typedef struct {
     Error error; // why one could not be read
 } MeshFiles;
 
-// Content may come from a stranger, and must not read the operator's other files.
-static bool stays_in_folder(const char *path) {
-    int depth = 0;
-    for (const char *part = path; depth >= 0 && *part; part += strspn(part, "/")) {
+// Content may come from a stranger, and must not read the operator's other files. `plain` gets the
+// path as a browser would ask for it: with a slash in front, and without "." and "..".
+static bool stays_in_folder(const char *path, Buffer *plain) {
+    for (const char *part = path; *part; part += strspn(part, "/")) {
         size_t length = strcspn(part, "/");
-        bool is_dots = length <= 2 && strspn(part, ".") == length;
-        depth += is_dots ? 1 - (int)length : 1;
+        if (length > 2 || strspn(part, ".") != length) {
+            buffer_printf(plain, "/%.*s", (int)length, part);
+        } else if (length == 2 && plain->size == 0) {
+            return false;
+        } else if (length == 2) {
+            plain->size = (size_t)(strrchr(buffer_text(plain), '/') - buffer_text(plain));
+            plain->data[plain->size] = '\0';
+        }
         part += length;
     }
-    return depth >= 0 && path[0] != '/';
+    return path[0] != '/' && !strchr(path, '\\');
+}
+
+// The URI is relative to the mesh's file, and exporters write a space in it as %20.
+static Buffer path_of_uri(const char *path_of_mesh, const char *uri) {
+    const char *slash = strrchr(path_of_mesh, '/');
+    Buffer path = {0};
+    buffer_append(&path, path_of_mesh,
+                  slash && *uri != '/' ? (size_t)(slash + 1 - path_of_mesh) : 0);
+    buffer_append_unescaped(&path, uri);
+    return path;
+}
+
+static void publish(Loader *loader, const char *path) {
+    Buffer plain = {0};
+    if (stays_in_folder(path, &plain) && plain.size > 0) {
+        ARRAY_PUSH(&loader->content->space_files, loader_keep(loader, buffer_text(&plain) + 1));
+    }
+    buffer_free(&plain);
+}
+
+// The file, and those that hold its buffers and textures.
+static void publish_gltf(Loader *loader, const char *path, const Gltf *gltf) {
+    static const char *const LISTS[] = {"buffers", "images"};
+    publish(loader, path);
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        const cJSON *list = gltf_get(gltf->json, LISTS[i]);
+        for (const cJSON *part = list ? list->child : NULL; part; part = part->next) {
+            const char *uri = gltf_text(part, "uri");
+            if (*uri && strncmp(uri, "data:", strlen("data:")) != 0) {
+                Buffer named = path_of_uri(path, uri);
+                publish(loader, buffer_text(&named));
+                buffer_free(&named);
+            }
+        }
+    }
+}
+
+static bool is_in_folder(const char *path) {
+    Buffer plain = {0};
+    bool is_inside = stays_in_folder(path, &plain);
+    buffer_free(&plain);
+    return is_inside;
 }
 
 static const void *read_file(MeshFiles *files, const char *path, size_t *size) {
     Loader *loader = files->loader;
-    if (!stays_in_folder(path) || strchr(path, '\\')) {
+    if (!is_in_folder(path)) {
         error_set(&files->error, "\"%s\" must be a path inside the content folder, written with /",
                   path);
         return NULL;
@@ -47,13 +95,9 @@ static const void *read_file(MeshFiles *files, const char *path, size_t *size) {
     return buffer_text(file);
 }
 
-// The URI is relative to the mesh's file, and exporters write a space in it as %20.
 static const void *read_buffer(void *user, const char *uri, size_t *size) {
     MeshFiles *files = user;
-    const char *slash = strrchr(files->path, '/');
-    Buffer path = {0};
-    buffer_append(&path, files->path, slash && *uri != '/' ? (size_t)(slash + 1 - files->path) : 0);
-    buffer_append_unescaped(&path, uri);
+    Buffer path = path_of_uri(files->path, uri);
     const void *bytes = read_file(files, buffer_text(&path), size);
     buffer_free(&path);
     return bytes;
@@ -70,6 +114,9 @@ static bool read_triangles(Loader *loader, const char *path, GltfTriangles *tria
         Gltf gltf;
         read = gltf_open(&gltf, bytes, size, read_buffer, &files, error) &&
                gltf_read_triangles(&gltf, triangles, error);
+        if (read) {
+            publish_gltf(loader, path, &gltf);
+        }
         gltf_close(&gltf);
     }
     if (!read && *files.error.message) {
@@ -127,12 +174,38 @@ static const CollisionMesh *find_mesh(Loader *loader, const Entry *entry, const 
     return mesh;
 }
 
+// A scene need not be in the content folder, nor be glTF: a game's own client may have it.
+static void publish_scene(Loader *loader, const Entry *entry, const char *path) {
+    const Content *content = loader->content;
+    for (size_t i = 0; i < content->spaces.count; i++) {
+        if (strcmp(content->spaces.items[i].scene, path) == 0) {
+            return;
+        }
+    }
+    Buffer file = {0};
+    Error error;
+    if (is_in_folder(path) && loader->assets.read(loader->assets.context, path, &file, &error) &&
+        gltf_is_one(file.data, file.size)) {
+        Gltf gltf;
+        if (gltf_open(&gltf, file.data, file.size, NULL, NULL, &error)) {
+            publish_gltf(loader, path, &gltf);
+        } else {
+            entry_warn(entry, "scene", "cannot be drawn by the page: %s", error.message);
+        }
+        gltf_close(&gltf);
+    }
+    buffer_free(&file);
+}
+
 void meshes_read(Loader *loader, const Entry *entry, ContentSpace *space) {
     space->scene = loader_text(loader, entry, "scene", PATH_LENGTH_MAX);
     space->collision_mesh = loader_text(loader, entry, "collisionMesh", PATH_LENGTH_MAX);
     space->collider.jump_m = JUMP_HEIGHT_DEFAULT_M;
     entry_float(entry, "jumpHeight", 1, CONTENT_JUMP_HEIGHT_MAX_M, &space->collider.jump_m);
     entry_flag(entry, "hollowSolids", &space->collider.has_hollow_solids);
+    if (*space->scene) {
+        publish_scene(loader, entry, space->scene);
+    }
     if (*space->collision_mesh) {
         space->collider.mesh = find_mesh(loader, entry, space->collision_mesh);
     }

@@ -4,7 +4,7 @@
 #include "server/game/content/load/loader.h"
 
 // Reads a space's `collisionMesh`, `scene`, `jumpHeight` and `hollowSolids`. Spaces that name the
-// same file share one mesh.
+// same file share one mesh. Their files join the content's `space_files`.
 void meshes_read(Loader *loader, const Entry *entry, ContentSpace *space);
 
 // For a place where players arrive. One that is under the ground is moved up onto it, with a
