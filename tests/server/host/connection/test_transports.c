@@ -75,8 +75,8 @@ START_TEST(a_client_for_whom_no_slot_is_left_reads_why) {
 }
 
 START_TEST(a_crowd_reaches_a_narrow_path_in_datagrams_that_fit) {
-    const SimConditions narrow = {.mtu = 576, .blocks_lane = _i};
-    SimPlayer *ann = join_by("Ann", &narrow, "127.0.0.1");
+    static const SimConditions NARROW[] = {{.mtu = 576}, {.mtu = 576, .blocks_lane = true}};
+    SimPlayer *ann = join_by("Ann", &NARROW[_i], "127.0.0.1");
     SimPlayer *crowd[60];
     for (int i = 0; i < 60; i++) {
         char name[] = {'P', (char)('0' + i / 10), (char)('0' + i % 10), 0};
