@@ -450,7 +450,8 @@ static DisconnectReason check_storage(Attempt *attempt) {
         attempt->account
             ? accounts_by_id(attempt->host->accounts, (uint32_t)attempt->account->player_id)
             : NULL;
-    bool needs_commit = !attempt->account || attempt->pass || links_guest(attempt) ||
+    bool needs_commit = host_is_shared(attempt->host) || !attempt->account || attempt->pass ||
+                        links_guest(attempt) ||
                         (resident && resident->last_change > journal->committed);
     if (journal->failing && needs_commit) {
         return refuse(attempt->why, DISCONNECT_STORAGE,
@@ -592,7 +593,9 @@ Verdict access_login(Host *host, uint16_t slot, const uint8_t key[ACCOUNT_KEY_SI
     if (!verdict.refusal) {
         const Account *account = admit(&attempt);
         verdict.player_id = (uint32_t)account->row.player_id;
-        verdict.after = account->last_change;
+        // Only a commit shows that this world has not been fenced since it loaded them.
+        verdict.after =
+            host_is_shared(host) ? journal_latest(&host->journal) : account->last_change;
         visitor->stage = VISIT_LOGGED_IN;
         visitor->player_id = verdict.player_id;
         ticket_release(visitor->ticket);

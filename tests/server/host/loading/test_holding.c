@@ -67,6 +67,19 @@ START_TEST(a_frozen_world_loses_the_character_with_its_lease_and_never_writes_ag
     sim_cluster_destroy(cluster);
 }
 
+START_TEST(a_world_that_does_not_know_that_it_is_fenced_welcomes_nobody) {
+    SimCluster *cluster = create();
+    Sim *cut_off = cluster->worlds[0];
+    sim_join(cut_off, "Ann");
+    sim_run(cut_off, US_PER_S);
+    cut_off->session->cut_off_until_us = cut_off->network.now_us + 14 * US_PER_S;
+    call(sim_join(cluster->worlds[1], "Ann"), "earn", NULL);
+    SimPlayer *again = sim_connect(cut_off, (GatherClientDef){.name = "Ann"});
+    SIM_RUN_UNTIL(cut_off, cut_off->host == NULL);
+    ck_assert_uint_eq(sim_count(again, GATHER_EVENT_JOINED), 0);
+    sim_cluster_destroy(cluster);
+}
+
 START_TEST(commands_and_scripts_borrow_an_absent_player_and_leave_a_playing_one) {
     SimCluster *cluster = create();
     SimPlayer *ann = sim_join(cluster->worlds[0], "Ann");
@@ -113,6 +126,7 @@ START_TEST(each_world_comes_to_count_the_others_accounts) {
 void test_register(TCase *tests) {
     tcase_add_test(tests, a_login_takes_over_at_once_from_a_world_that_answers);
     tcase_add_test(tests, a_frozen_world_loses_the_character_with_its_lease_and_never_writes_again);
+    tcase_add_test(tests, a_world_that_does_not_know_that_it_is_fenced_welcomes_nobody);
     tcase_add_test(tests, commands_and_scripts_borrow_an_absent_player_and_leave_a_playing_one);
     tcase_add_test(tests, a_timer_keeps_its_time_in_another_world_and_with_none);
     tcase_add_test(tests, each_world_comes_to_count_the_others_accounts);
