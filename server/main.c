@@ -95,6 +95,22 @@ static bool read_options(Options *options, char *const *words, Error *error) {
     return true;
 }
 
+typedef ARRAY(char *) Texts;
+
+// `ps` shows the arguments to every user, so secrets are moved out of them, into `moved`.
+static void hide_secrets(FlagList *assignments, Texts *moved) {
+    for (size_t i = 0; i < assignments->count; i++) {
+        const Setting *setting = setting_of_assignment(assignments->items[i], &(Error){0});
+        if (setting && setting->secret) {
+            char *value = strchr(assignments->items[i], '=') + 1;
+            char *copy = memory_copy_text(assignments->items[i]);
+            ARRAY_PUSH(moved, copy);
+            assignments->items[i] = copy;
+            memset(value, '*', strlen(value));
+        }
+    }
+}
+
 static int fail(const char *message, int status) {
     char line[LOG_LINE_SIZE];
     text_escape(line, sizeof line, message);
@@ -282,9 +298,16 @@ int main(int count, char **arguments) {
     }
     Options options;
     Error error;
-    int status = read_options(&options, arguments + (count > 0), &error)
-                     ? act(&options)
-                     : fail(error.message, EXIT_WRONG_CALL);
+    Texts secrets = {0};
+    bool is_valid = read_options(&options, arguments + (count > 0), &error);
+    if (is_valid) {
+        hide_secrets(&options.assignments, &secrets);
+    }
+    int status = is_valid ? act(&options) : fail(error.message, EXIT_WRONG_CALL);
+    for (size_t i = 0; i < secrets.count; i++) {
+        free(secrets.items[i]);
+    }
+    free(secrets.items);
     free(options.assignments.items);
     return status;
 }

@@ -486,12 +486,17 @@ void settings_init(Settings *settings) {
     }
 }
 
-bool settings_assign(Settings *settings, const char *assignment, Error *error) {
-    size_t name_length = strcspn(assignment, "=");
+const Setting *setting_of_assignment(const char *assignment, Error *error) {
     char *name = memory_copy_text(assignment);
-    name[name_length] = '\0';
+    name[strcspn(name, "=")] = '\0';
     const Setting *setting = setting_find(name, error);
     free(name);
+    return setting;
+}
+
+bool settings_assign(Settings *settings, const char *assignment, Error *error) {
+    size_t name_length = strcspn(assignment, "=");
+    const Setting *setting = setting_of_assignment(assignment, error);
     if (!setting) {
         return false;
     }

@@ -149,6 +149,9 @@ const char *setting_key(const Setting *setting);
 // and the error names the nearest.
 const Setting *setting_find(const char *name, Error *error);
 
+// Likewise, by what comes before the `=`.
+const Setting *setting_of_assignment(const char *assignment, Error *error);
+
 // A refused value changes nothing. The error never repeats a secret.
 bool setting_parse(const Setting *setting, const char *text, SettingSource source,
                    Settings *settings, Error *error);
