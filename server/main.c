@@ -203,7 +203,7 @@ static int import(const Options *options) {
     PostgresDef def = {settings.database, settings.world_name, &folder,
                        .migrations = embedded_migrations};
     bool done = data_folder_open(&folder, options->data_folder, &error) &&
-                import_world(&def, &(Log){0}, &imported, &error);
+                import_world(&def, settings_place_name(&settings), &(Log){0}, &imported, &error);
     data_folder_close(&folder);
     if (!done) {
         return fail(error.message, EXIT_FAILURE);

@@ -49,8 +49,8 @@ class Cluster:
         self._numbers = itertools.count(1)
         self.admin = Database(self, "postgres")
         if standby_of:
-            flags = "--write-recovery-conf", "--checkpoint=fast", "--no-sync"
-            copy = tool("pg_basebackup", "-d", standby_of.admin.string, "-D", self.folder / "data", *flags)
+            ends = "-d", standby_of.admin.string, "-D", self.folder / "data"
+            copy = tool("pg_basebackup", *ends, "--write-recovery-conf", "-c", "fast", "--no-sync")
             assert copy.returncode == 0, copy.stderr
         self.start()
 

@@ -3,19 +3,26 @@
 import socket
 import threading
 from contextlib import suppress
+from multiprocessing import get_context
+from multiprocessing.managers import BaseManager
 
 
 class Proxy:
-    def __init__(self, cluster, database):
-        self._target = str(cluster.socket)
+    def __init__(self, target):
+        self._target = str(target)
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.port = self._listener.getsockname()[1]
-        self.string = f"host=127.0.0.1 port={self.port} user=gatherd dbname={database.name}"
-        self.answers_lost = 0
+        self._answers_lost = 0
         self._doomed = None
         self._is_whole = threading.Event()
         self._is_whole.set()
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def string(self, database_name):
+        port = self._listener.getsockname()[1]
+        return f"host=127.0.0.1 port={port} user=gatherd dbname={database_name}"
+
+    def answers_lost(self):
+        return self._answers_lost
 
     def cut(self):
         """Nothing passes, and neither end is told. What was sent arrives once it is mended."""
@@ -27,11 +34,6 @@ class Proxy:
     def lose_answer_to(self, text):
         """The next request with this text arrives, and its connection ends before the answer."""
         self._doomed = text
-
-    def close(self):
-        self.mend()
-        self._listener.shutdown(socket.SHUT_RDWR)
-        self._listener.close()
 
     def _accept(self):
         with suppress(OSError):
@@ -60,7 +62,7 @@ class Proxy:
         with suppress(OSError):
             for data in self._read(server):
                 if is_doomed.is_set():
-                    self.answers_lost += 1
+                    self._answers_lost += 1
                     break
                 world.sendall(data)
             world.shutdown(socket.SHUT_RDWR)
@@ -71,3 +73,16 @@ class Proxy:
                 self._is_whole.wait()
                 yield data
         self._is_whole.wait()
+
+
+class Host(BaseManager):
+    pass
+
+
+Host.register("Proxy", Proxy)
+
+
+def start_proxy(test):
+    """For a test on PostgreSQL. It is a process, so that a busy test does not slow it."""
+    host = test.enterContext(Host(ctx=get_context("spawn")))
+    return host.Proxy(test.cluster.socket)

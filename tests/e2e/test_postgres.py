@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from pathlib import Path
 
 import test_api
 import test_economy
@@ -12,7 +13,7 @@ import test_tickets
 import test_trade
 from harness import PATIENCE_S, ROOT, EndToEnd, run, wait_until
 from postgres import Cluster, OnPostgres, tool
-from proxy import Proxy
+from proxy import start_proxy
 from watching import fetch
 
 sys.path.append(str(ROOT / "tests/compatibility"))
@@ -75,6 +76,14 @@ class Starting(Operator):
         self.assertIn("gatherd_backup_interval_seconds 0", shown[-1])
         self.assertEqual(list(server.folder.glob("*.db*")), [])
 
+    def test_a_string_on_the_command_line_does_not_stay_there(self):
+        flag = f"--set=sdatabase={self.database.string} password={SECRET}"
+        server = self.start_server(f"GameServer:sPassword={SECRET}", arguments=[flag])
+        shown = Path(f"/proc/{server.process.pid}/cmdline").read_text(encoding="utf-8")
+        self.assertNotRegex(shown, f"{SECRET}|{self.cluster.folder}")
+        server.ask("/Reload")
+        self.join(server, "Ann", "--password", SECRET)
+
     def test_a_wrong_string_is_explained_and_not_repeated(self):
         socket = f"host={self.cluster.folder}"
         for string, words in [
@@ -90,7 +99,8 @@ class Starting(Operator):
         self.assert_refused(self.gatherd(string=narrow.string), "its encoding is LATIN1")
 
     def test_an_owner_with_no_other_rights_is_enough(self):
-        self.database.run(f"CREATE ROLE plain LOGIN; ALTER DATABASE {self.database.name} OWNER TO plain")
+        self.database.run("CREATE ROLE plain LOGIN")
+        self.database = self.cluster.create_database("OWNER plain")
         server = self.start_server(f"Storage:sDatabase={self.database.string} user=plain")
         self.join(server, "Ann")
         self.assertEqual(server.stop(), 0)
@@ -131,6 +141,7 @@ class Importing(Operator):
             result = self.gatherd("--import")
             self.assertEqual(result.returncode, 0, result.stderr)
             self.assertEqual(list((self.scratch / "data").glob("*.db*")), [])
+            self.assertEqual(self.database.run("SELECT DISTINCT world FROM characters"), "data")
             server = stored_world.start(self)
             invite = (release / "invite.txt").read_text().strip()
             found = stored_world.read_back(self, server, invite)
@@ -193,13 +204,12 @@ class Failures(Operator):
         self.assertEqual(server.stop(), 0)
 
     def test_a_commit_whose_answer_is_lost_lands_once(self):
-        proxy = Proxy(self.cluster, self.database)
-        self.addCleanup(proxy.close)
-        server = self.start_server(f"Storage:sDatabase={proxy.string}")
+        proxy = start_proxy(self)
+        server = self.start_server(f"Storage:sDatabase={proxy.string(self.database.name)}")
         self.join(server, "Ann")
         proxy.lose_answer_to(b"'give'")
         server.ask("/Give", "Ann", "logs", 3)
-        self.assertEqual((proxy.answers_lost, self.given()), (1, [(3,)]))
+        self.assertEqual((proxy.answers_lost(), self.given()), (1, [(3,)]))
         self.assertIn("is there already", self.cluster.log())
 
 
@@ -212,8 +222,8 @@ class Failover(EndToEnd):
         self.addCleanup(self.standby.remove)
         self.primary.admin.run("ALTER SYSTEM SET synchronous_standby_names = '*'")
         self.primary.admin.run("SELECT pg_reload_conf()")
-        hosts = f"{self.standby.folder},{self.primary.folder}"
-        self.server = self.start_server(f"Storage:sDatabase=host={hosts} user=gatherd dbname=postgres")
+        string = f"host={self.standby.folder},{self.primary.folder} user=gatherd dbname=postgres"
+        self.server = self.start_server(f"Storage:sDatabase={string}")
         self.ann = self.join(self.server, "Ann")
         self.server.ask("/Give", "Ann", "logs", 3)
 

@@ -6,6 +6,7 @@
 #include "server/os/store/sqlite/database.h"
 #include "server/os/store/sqlite/sql.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,7 +33,7 @@ typedef struct {
 static void append_text(Buffer *line, const char *text, size_t size) {
     static const char SPECIAL[] = "\\\b\f\n\r\t\v";
     for (size_t i = 0; i < size; i++) {
-        const char *special = memchr(SPECIAL, text[i], strlen(SPECIAL));
+        const char *special = text[i] != '\0' ? strchr(SPECIAL, text[i]) : NULL;
         if (special) {
             buffer_printf(line, "\\%c", "\\bfnrtv"[special - SPECIAL]);
         } else {
@@ -176,8 +177,8 @@ static bool check_is_empty(Session *session, Error *error) {
                                             "merged or overwritten; import into a new one"));
 }
 
-static bool copy_world(const PostgresDef *def, int64_t uptime_s, const Log *log, Imported *imported,
-                       Error *error) {
+static bool copy_world(const PostgresDef *def, const char *place, int64_t uptime_s, const Log *log,
+                       Imported *imported, Error *error) {
     Session session = {def->connection_string, def->world, .patience_s = SESSION_PATIENCE_S};
     sqlite3 *source = sql_connect(def->folder->database, SQL_WRITE, error);
     bool done = source && sql_run(source, error, "BEGIN") && session_open(&session, error);
@@ -186,11 +187,12 @@ static bool copy_world(const PostgresDef *def, int64_t uptime_s, const Log *log,
            check_is_empty(&session, error) && copy_tables(&session, source, imported, error) &&
            session_run(&session, NULL, error,
                        "INSERT INTO world_states (world, uptime_s) VALUES ('%s', %" PRId64 ");"
+                       "UPDATE characters SET world = '%s';"
                        "SELECT setval('audit_id_seq', max(id)) FROM audit;"
                        "SELECT setval('report_lines_id_seq', max(id)) FROM report_lines;"
                        "SELECT setval('receipts_id_seq', max(id)) FROM receipts;"
                        "ANALYZE; COMMIT",
-                       def->world, uptime_s);
+                       def->world, uptime_s, place);
     session_close(&session);
     sqlite3_close(source); // which folds in the WAL, so that the file is whole by itself
     return done;
@@ -205,7 +207,9 @@ static bool put_away(DataFolder *folder, char kept[PATH_MAX], Error *error) {
                              folder->database, error->message);
 }
 
-bool import_world(const PostgresDef *def, const Log *log, Imported *imported, Error *error) {
+bool import_world(const PostgresDef *def, const char *place, const Log *log, Imported *imported,
+                  Error *error) {
+    assert(worlds_is_name(def->world) && worlds_is_name(place));
     *imported = (Imported){0};
     DataFolder *folder = def->folder;
     if (access(folder->database, F_OK) != 0) {
@@ -219,7 +223,7 @@ bool import_world(const PostgresDef *def, const Log *log, Imported *imported, Er
     int64_t uptime_s = database_uptime_at_open_s(world);
     database_start(world);
     database_close(world);
-    return (copy_world(def, uptime_s, log, imported, error) ||
+    return (copy_world(def, place, uptime_s, log, imported, error) ||
             error_set(error, "nothing was imported: %s", error->message)) &&
            put_away(folder, imported->kept, error);
 }
