@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Body, EXPRESSIONS, Face, Presence } from "gatherd-client";
 import { type Avatar, Crowd, loadRig } from "gatherd-client/rig";
@@ -90,6 +91,20 @@ test("a fitted item is held where it was fitted, on any avatar", async () => {
     const [x = 0, y = 0, z = 0] = actor.anchor("rightHand")?.subarray(12) ?? [];
     assertNear(nodes[0].getWorldPosition(new Vector3()), [x, y + 0.25, z]);
   }
+});
+
+test("an item that 1.0.0 fitted is held where 1.0.0 held it", async () => {
+  const file = readFileSync("fitted.glb");
+  const actor = Object.assign(rig.actor(), { avatar: rig.readAvatar(avatarGlb()), height: 1.8 });
+  actor.action = "rest";
+  actor.wear([{ role: "tool", id: "sword", slot: "weapon", fitting: rig.readFitting(file) }]);
+  actor.pose(new Presence(), 0);
+  const { root, nodes } = await load(file);
+  root.applyMatrix4(root.matrix.clone().fromArray(actor.things[0]?.matrix ?? []));
+  // By that release's library, the hand was here and the avatar 1.133 times its file's size.
+  const fitted = new Vector3(0.1, -0.2, 0.9).multiplyScalar(1.133);
+  const wanted = fitted.add(new Vector3(-0.7365, 1.4729, 0)).toArray();
+  assertNear(nodes[0]?.getWorldPosition(new Vector3()), wanted, 0.001);
 });
 
 test("on an avatar with a great head, fitted and unfitted items grow alike, and a hat fits", () => {

@@ -9,6 +9,7 @@ from harness import ROOT, EndToEnd
 
 sys.path.append(str(ROOT / "tests/compatibility"))
 import interface
+import stored_item
 import stored_world
 
 RELEASES = sorted((ROOT / "tests/compatibility/releases").iterdir())
@@ -43,6 +44,10 @@ class Releases(EndToEnd):
                 release / "database.txt", stored_world.read_back(self, server, invite)
             )
             self.assertNotRegex(server.log(), "(?i)error")
+
+    def test_each_releases_fitted_item_opens_whole(self):
+        for release in RELEASES:
+            self.assert_keeps(release / "fitted.txt", stored_item.read_back(release / "fitted.glb"))
 
     def test_names_that_a_release_allowed_are_all_kept_and_protected(self):
         stored_world.restore(self, (RELEASES[0] / "database.sql").read_text(encoding="utf-8"))
