@@ -38,10 +38,11 @@ class Card {
 
 const energy = (samples: Iterable<number>) => [...samples].reduce((sum, one) => sum + one * one, 0);
 
-/** The median, which a stall of this process does not move. */
+/** The median of the loud periods: a stall of this process leaves a gap, with faint noise in it. */
 function pitchOf(samples: number[], rate: number): number {
-  const rises = samples.flatMap((sample, at) =>
-    sample > 0 && (samples[at - 1] ?? 0) < 0 ? at : [],
+  const loud = [...samples.entries()].filter(([, sample]) => Math.abs(sample) > 0.03);
+  const rises = loud.flatMap(([at, sample], index) =>
+    sample > 0 && (loud[index - 1]?.[1] ?? 0) < 0 ? at : [],
   );
   const periods = rises.slice(1).map((at, index) => at - (rises[index] ?? 0));
   return rate / (periods.sort((a, b) => a - b)[periods.length >> 1] ?? NaN);
