@@ -27,3 +27,18 @@ bool text_file_decode(const void *file, size_t size, Buffer *out, Error *error) 
     }
     return true;
 }
+
+void text_file_join_lines(const char *text, Buffer *out) {
+    static const char BLANKS[] = " \t\n";
+    for (const char *line = text + strspn(text, BLANKS); *line != '\0';) {
+        size_t length = strcspn(line, "\n");
+        while (strchr(BLANKS, line[length - 1])) {
+            length--;
+        }
+        if (line[0] != '#') {
+            buffer_append_text(out, out->size > 0 ? " " : "");
+            buffer_append(out, line, length);
+        }
+        line += length + strspn(line + length, BLANKS);
+    }
+}

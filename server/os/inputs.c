@@ -159,34 +159,42 @@ static void read_config(Inputs *inputs, const char *path, bool again) {
 typedef struct {
     const char *flag;
     const char *setting;
-    const char *noun;
+    bool spans_lines;
 } SecretFile;
 
-static const SecretFile PASSWORD_FILE = {"--password-file", "GameServer:sPassword", "password"};
-static const SecretFile DATABASE_FILE = {"--database-file", "Storage:sDatabase",
-                                         "connection string"};
+static const SecretFile PASSWORD_FILE = {"--password-file", "GameServer:sPassword", false};
+// A line that was passed over might be the one with the sslmode.
+static const SecretFile DATABASE_FILE = {"--database-file", "Storage:sDatabase", true};
 
-// The secret is the file's first line. An empty one leaves the setting alone, which is how a
-// service goes without.
-static void read_secret(Inputs *inputs, SecretFile secret, const char *path, bool again) {
+static bool take_first_line(const char *text, const char *path, Buffer *line, Error *error) {
+    buffer_append(line, text, strcspn(text, "\n"));
+    return line->size > 0 || text[strspn(text, "\n")] == '\0' ||
+           error_set(error, "the password must be on the first line of %s", path);
+}
+
+// An empty file leaves the setting alone, which is how a service goes without.
+static void read_secret(Inputs *inputs, SecretFile kind, const char *path, bool again) {
     Buffer file = {0};
     Buffer text = {0};
+    Buffer secret = {0};
     Error error;
     bool valid = read_file(path, SECRET_FILE_SIZE_MAX, again, &file, &error) &&
                  text_file_decode(buffer_text(&file), file.size, &text, &error);
-    size_t length = strcspn(buffer_text(&text), "\n");
-    if (valid && length > 0) {
-        text.data[length] = '\0';
-        valid = settings_set(&inputs->settings, secret.setting, buffer_text(&text),
+    if (kind.spans_lines) {
+        text_file_join_lines(buffer_text(&text), &secret);
+    } else {
+        valid = valid && take_first_line(buffer_text(&text), path, &secret, &error);
+    }
+    if (valid && secret.size > 0) {
+        valid = settings_set(&inputs->settings, kind.setting, buffer_text(&secret),
                              SETTING_FROM_CREDENTIAL, &error);
-    } else if (valid && text.size > strspn(buffer_text(&text), "\n")) {
-        valid = error_set(&error, "the %s must be on the first line of %s", secret.noun, path);
     }
     if (!valid) {
-        add_error(&inputs->report, secret.flag, &error);
+        add_error(&inputs->report, kind.flag, &error);
     }
     buffer_free(&file);
     buffer_free(&text);
+    buffer_free(&secret);
 }
 
 static void read_command_line(Inputs *inputs, const Options *options) {

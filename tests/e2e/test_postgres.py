@@ -76,6 +76,16 @@ class Starting(Operator):
         self.assertIn("gatherd_backup_interval_seconds 0", shown[-1])
         self.assertEqual(list(server.folder.glob("*.db*")), [])
 
+    def test_every_line_of_the_file_counts(self):
+        file = self.scratch / "database.txt"
+        uri = f"postgresql:///{self.database.name}?host={self.cluster.folder}&user=gatherd"
+        lines = "\n# The game's.\n" + self.database.string.replace(" ", " \r\n\t")
+        for folder, text in ("lines", lines), ("uri", f" {uri} \n\n"):
+            file.write_text(text)
+            flags = "--database-file", file
+            EndToEnd.start_server(self, f"sWorld={folder}", arguments=flags, folder=folder)
+        self.assertEqual(self.database.query("SELECT count(*) FROM world_states"), [(2,)])
+
     def test_a_string_on_the_command_line_does_not_stay_there(self):
         flag = f"--set=sdatabase={self.database.string} password={SECRET}"
         server = self.start_server(f"GameServer:sPassword={SECRET}", arguments=[flag])

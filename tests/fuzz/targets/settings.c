@@ -1,4 +1,5 @@
-// The settings file, and the same bytes as a --set.
+// The settings file, and the same bytes as a --set and as a --database-file.
+#include "base/text_file.h"
 #include "server/host/settings/file.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -37,6 +38,11 @@ static int run(const uint8_t *data, size_t size) {
     char *assignment = fuzz_copy_text((FuzzBytes){data, size});
     Error error = {0};
     FUZZ_REQUIRE(settings_assign(&settings, assignment, &error) || error.message[0]);
+    Buffer joined = {0};
+    text_file_join_lines(assignment, &joined);
+    FUZZ_REQUIRE(joined.size <= size && !strchr(buffer_text(&joined), '\n'));
+    FUZZ_REQUIRE(!strchr(" \t#", buffer_text(&joined)[0]) || joined.size == 0);
+    buffer_free(&joined);
     free(assignment);
     require_within_bounds(&settings);
     return 0;
