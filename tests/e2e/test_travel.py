@@ -279,6 +279,7 @@ class Operating(Worlds):
 
     def test_a_drain_moves_everyone_and_those_who_come_later(self):
         bob = self.enter(self.south, "Bob")
+        self.assertIn("south is this world", self.south.ctl("/Drain", "south").stderr)
         self.north.ask("/Set", "uMaxPlayerCount", 1)
         answer = self.south.ask("/Drain")
         self.assertEqual((answer["moved"], answer["stayed"]), (1, 1))

@@ -103,6 +103,10 @@ static bool drain(Call *call) {
         json_bool(call->json, "draining", false);
         return true;
     }
+    if (strcmp(world, call->host->settings->world_name) == 0) {
+        return call_fail_as(call, FAILURE_INVALID,
+                            "%s is this world; name where its players should go, or none", world);
+    }
     drain_start(drain, world, call->host->now_us);
     call_yield(call, await_drain);
     return true;

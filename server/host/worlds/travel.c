@@ -28,7 +28,7 @@ static const struct {
     const char *predicate; // after the world's name
 } STAY_REASONS[] = {
     [STAY_NO_WORLD] = {"down", "is not running"},
-    [STAY_ALREADY_THERE] = {"alreadyThere", "is this one"},
+    [STAY_ALREADY_THERE] = {"alreadyThere", "is the one that the player is in"},
     [STAY_CLOSED] = {"closed", "is closing, and takes nobody in"},
     [STAY_UNREACHABLE] = {"unreachable", "cannot be reached from this connection"},
     [STAY_SILENT] = {"down", "does not answer"},
