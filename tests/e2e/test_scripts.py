@@ -89,6 +89,7 @@ class Scripts(EndToEnd):
         (game / "scripts/b.lua").write_text('gather.on("gameMessage", function(e) e.player:send("echo") end)')
         (game / "tests/b.lua").write_text("""test("", function(world)
             local ann = world:join("Ann")
+            expect(ann:received("gameMessage"), {{topic = "panel"}})
             ann:request("gameMessage", {topic = "hello"})
             expect(ann:received("gameMessage"), {{topic = "echo"}})
             expect({ann:level("picking"), ann:xp("picking")}, {1, 0})
