@@ -189,6 +189,15 @@ static uint64_t bytes_received(const Viewer *viewer) {
     return stats.bytes_received;
 }
 
+// A client that reads the server's time a whole turn late sets its clock up to 16 ms wrong. Two
+// such clocks would differ by more than the errors that are measured here, and by chance. So while
+// the scene warms up, each is polled again soon after its turn.
+static void hear_clock(Scene *scene, size_t i) {
+    gather_poll(i < scene->performer_count
+                    ? scene->performers[i].client
+                    : scene->viewers[i - scene->performer_count].actor.client);
+}
+
 // Everyone's turns are spread evenly over each thirtieth of a second.
 static void run(Scene *scene, double until_s, uint64_t *turn) {
     size_t count = scene->performer_count + scene->viewer_count;
@@ -201,6 +210,9 @@ static void run(Scene *scene, double until_s, uint64_t *turn) {
         }
         size_t i = *turn % count;
         double time_s = scene_time_s(scene);
+        if (time_s < WARMUP_S) {
+            hear_clock(scene, (i + count - count / 16) % count);
+        }
         if (i < scene->performer_count) {
             GatherClient *client = scene->performers[i].client;
             uint64_t captured_us = gather_now_us(client);
