@@ -15,6 +15,7 @@
 
 #define ROUNDING_SLACK_M 0.002f
 #define FIGURE_REACH_M 1.05f // from the hips to a hand or the head, at most
+#define CHANNEL_MAX 32000    // no level rounds it past 16 bits
 #define LIVE_RUN_FRAMES 64
 
 enum {
@@ -291,6 +292,17 @@ static bool grips_are_in_reach(const PoseFrame *frame) {
     return in_reach;
 }
 
+static bool channels_are_in_range(const PoseFrame *frame) {
+    uint16_t excess = 0;
+    for (unsigned at = 0; at < pose_channel_count(frame); at += 8) {
+        const int16_t *channels = frame->channels + at;
+        for (int i = 0; i < 8; i++) {
+            excess |= (uint16_t)(channels[i] + CHANNEL_MAX) > 2 * CHANNEL_MAX;
+        }
+    }
+    return excess == 0;
+}
+
 // Nearly every body is so far within reach that no rotations could take it out.
 static bool is_surely_in_reach(const PoseFrame *frame) {
     vec3 hips;
@@ -308,7 +320,8 @@ static bool is_surely_in_reach(const PoseFrame *frame) {
 bool pose_frame_is_valid(const PoseFrame *frame) {
     vec3 hips;
     vec3 places[PLACE_COUNT];
-    if (frame->level != 0 || frame->shape.kind == POSE_KIND_NONE || !grips_are_in_reach(frame)) {
+    if (frame->level != 0 || frame->shape.kind == POSE_KIND_NONE || !channels_are_in_range(frame) ||
+        !grips_are_in_reach(frame)) {
         return false;
     }
     if (frame->shape.kind == POSE_KIND_BODY) {

@@ -78,6 +78,14 @@ START_TEST(a_frame_out_of_reach_is_not_valid) {
     ck_assert(!pose_frame_is_valid(&(PoseFrame){0}));
 }
 
+// Rounded up it would wrap, and the two ends would then disagree about the baseline.
+START_TEST(a_channel_at_the_end_of_its_range_is_not_valid) {
+    PoseFrame frame = {.shape.kind = POSE_KIND_BODY, .channels[51] = -32000};
+    ck_assert(pose_frame_is_valid(&frame));
+    frame.channels[51] = INT16_MAX;
+    ck_assert(!pose_frame_is_valid(&frame));
+}
+
 // The arms are out to the sides, 0.65 m from the hips.
 START_TEST(a_hand_that_only_the_rotations_take_out_of_reach_is_not_valid) {
     GatherBodyPose body;
@@ -174,6 +182,7 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, a_rotation_codes_the_same_negated_or_a_little_too_long);
     tcase_add_test(tests, the_most_contorted_body_is_small_enough_and_keeps_its_hands_and_grips);
     tcase_add_test(tests, a_frame_out_of_reach_is_not_valid);
+    tcase_add_test(tests, a_channel_at_the_end_of_its_range_is_not_valid);
     tcase_add_test(tests, a_hand_that_only_the_rotations_take_out_of_reach_is_not_valid);
     tcase_add_loop_test(tests, every_value_of_a_channel_rounds_to_the_nearest_step, 0,
                         POSE_LEVEL_MAX + 1);
