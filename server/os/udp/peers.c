@@ -45,6 +45,7 @@ struct Peers {
     uint32_t now_ms; // ENet's
     uint64_t sweep_us;
     Rate connects;
+    Rate long_bursts;
     uint16_t span; // every peer from here on is free
     Peer all[PEERS_MAX];
     Peer *with_output[PEERS_MAX];
@@ -258,6 +259,17 @@ static bool is_hoarding(const ENetPeer *enet) {
     return count > PEER_WAITING_COUNT_MAX;
 }
 
+static bool may_send_more(Peer *peer) {
+    static const RateLimit OWN = {US_PER_S / PEER_DATAGRAMS_PER_S, PEER_DATAGRAMS_OWN_BURST};
+    static const RateLimit MOST = {US_PER_S / PEER_DATAGRAMS_PER_S, PEER_DATAGRAMS_BURST};
+    static const RateLimit SHARED = {US_PER_S / SHARED_DATAGRAMS_PER_S, PEER_DATAGRAMS_BURST};
+    uint64_t now_us = peer->owner->now_us;
+    bool is_allowed = rate_ready_us(&peer->datagrams, OWN) <= now_us ||
+                      (rate_ready_us(&peer->datagrams, MOST) <= now_us &&
+                       rate_allow(&peer->owner->long_bursts, SHARED, now_us));
+    return is_allowed && rate_allow(&peer->datagrams, MOST, now_us);
+}
+
 void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
     FilterResult result = filter_datagram(datagram->data, datagram->size);
     if (result.verdict == FILTER_CONNECT) {
@@ -274,8 +286,7 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
         drop_peer(peer, host, DISCONNECT_PROTOCOL);
         return;
     }
-    RateLimit limit = {US_PER_S / PEER_DATAGRAMS_PER_S, PEER_DATAGRAMS_BURST};
-    if (!rate_allow(&peer->datagrams, limit, peers->now_us)) {
+    if (!may_send_more(peer)) {
         return;
     }
     run_peer(peer, host, datagram);

@@ -24,6 +24,9 @@ enum {
     // peer are ignored, like any other loss. An honest client sends under 100 a second.
     PEER_DATAGRAMS_PER_S = 250,
     PEER_DATAGRAMS_BURST = 6000, // over the burst of records, which a script may send one by one
+    // Only the first of a burst are the peer's own. For the rest, all peers share one such burst.
+    PEER_DATAGRAMS_OWN_BURST = 500,
+    SHARED_DATAGRAMS_PER_S = 1000,
     PEER_OPENING_MS = 5000,
     PEER_CLOSING_MS = 3000,
     PEER_SILENCE_MS = 10000, // without an acknowledgement

@@ -128,6 +128,16 @@ START_TEST(datagrams_that_never_reach_the_host_are_limited_too) {
     ck_assert(is_connected());
 }
 
+START_TEST(long_bursts_of_datagrams_are_shared_among_all_clients) {
+    connect_client(0);
+    ping(PEER_DATAGRAMS_BURST);
+    enet_host_destroy(client);
+    connect_client(1);
+    uint32_t answers = ping(4 * PEER_DATAGRAMS_OWN_BURST);
+    ck_assert_uint_ge(answers, PEER_DATAGRAMS_OWN_BURST);
+    ck_assert_uint_le(answers, 2 * PEER_DATAGRAMS_OWN_BURST);
+}
+
 START_TEST(a_client_that_is_only_silent_gets_the_whole_time) {
     connect_client(0);
     bounce(); // while it is still heard, so this must be forged
@@ -154,6 +164,7 @@ void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, enet_serves_a_host_whose_first_slot_another_transport_has);
     tcase_add_test(tests, datagrams_that_never_reach_the_host_are_limited_too);
+    tcase_add_test(tests, long_bursts_of_datagrams_are_shared_among_all_clients);
     tcase_add_test(tests, a_client_that_is_only_silent_gets_the_whole_time);
     tcase_add_loop_test(tests, a_quiet_client_whose_port_is_closed_goes_soon_unless_it_answers, 0,
                         2);
