@@ -4,6 +4,7 @@
 #include "server/relay/streams/objects/objects.h"
 
 #include "base/memory.h"
+#include "base/vectorise.h"
 #include "protocol/message.h"
 #include "server/relay/scheduler/scheduler.h"
 
@@ -15,36 +16,38 @@
 
 enum {
     TIER_COUNT = 5,
+    NOT_OWED = TIER_COUNT,
+    GROUP_OBJECTS = 32,
     OBJECT_RECORD_SIZE_MAX = 34
 };
 
-// What each turn reads of every moving object.
+// What each turn reads of every moving object, laid out to be judged many at once.
 typedef struct {
-    float position_mm[3];
-    uint16_t owner;
-    uint64_t numbers[TIER_COUNT];
-} Motion;
+    float position_mm[3][GROUP_OBJECTS];
+    uint32_t numbers[TIER_COUNT][GROUP_OBJECTS]; // they wrap
+} MotionGroup;
 
 typedef struct {
     uint32_t object_id;
+    uint16_t owner;
     uint64_t counted_us[TIER_COUNT];
     uint8_t size;
     uint8_t record[OBJECT_RECORD_SIZE_MAX];
-} MotionDetails;
+} Motion;
 
 typedef struct {
-    uint64_t served[TIER_COUNT]; // the last number at the time
+    uint32_t served[TIER_COUNT]; // the last number at the time
     size_t first;                // where to start looking, so that all share a budget that is short
 } ObjectReceiver;
 
 typedef struct {
     StreamDef def;
-    uint64_t last_number;
+    uint32_t last_number;
     ARRAY(Motion) motions;
-    ARRAY(MotionDetails) details; // beside them
-    Map indices;                  // by object
+    ARRAY(MotionGroup) groups; // beside them; only its capacity counts
+    Map indices;               // by object
     uint64_t sweep_us;
-    ARRAY(uint32_t) owed[TIER_COUNT]; // of the turn in hand
+    ARRAY(uint8_t) tiers; // of the turn in hand, likewise
     ObjectReceiver receivers[SLOT_SET_SIZE];
 } ObjectStream;
 
@@ -56,11 +59,9 @@ static void *create(const StreamDef *def) {
 
 static void destroy(void *state) {
     ObjectStream *stream = state;
-    for (int tier = 0; tier < TIER_COUNT; tier++) {
-        free(stream->owed[tier].items);
-    }
+    free(stream->tiers.items);
     free(stream->motions.items);
-    free(stream->details.items);
+    free(stream->groups.items);
     map_free(&stream->indices);
     free(stream);
 }
@@ -68,105 +69,133 @@ static void destroy(void *state) {
 void object_stream_put(void *state, uint16_t owner, const ObjectMovedMessage *moved) {
     ObjectStream *stream = state;
     size_t index = stream->motions.count;
-    if (!map_get(&stream->indices, &moved->object_id, sizeof moved->object_id, &index)) {
+    bool is_new = !map_get(&stream->indices, &moved->object_id, sizeof moved->object_id, &index);
+    if (is_new) {
         map_put(&stream->indices, &moved->object_id, sizeof moved->object_id, index);
-        ARRAY_PUSH(&stream->motions, (Motion){0});
-        ARRAY_PUSH(&stream->details, (MotionDetails){.object_id = moved->object_id});
+        ARRAY_PUSH(&stream->motions, (Motion){.object_id = moved->object_id});
+        ARRAY_RESERVE(&stream->groups, index / GROUP_OBJECTS + 1);
+        ARRAY_RESERVE(&stream->tiers, (index / GROUP_OBJECTS + 1) * GROUP_OBJECTS);
     }
     Motion *motion = &stream->motions.items[index];
-    MotionDetails *details = &stream->details.items[index];
-    Stream record = stream_writer(details->record, sizeof details->record);
+    MotionGroup *group = &stream->groups.items[index / GROUP_OBJECTS];
+    Stream record = stream_writer(motion->record, sizeof motion->record);
     message_write(&record, &(Message){MESSAGE_OBJECT_MOVED, .object_moved = *moved});
     assert(!record.failed);
-    details->size = (uint8_t)record.at;
+    motion->size = (uint8_t)record.at;
 
     motion->owner = owner;
     for (int axis = 0; axis < 3; axis++) {
-        motion->position_mm[axis] = (float)moved->transform.position.mm[axis];
+        group->position_mm[axis][index % GROUP_OBJECTS] = (float)moved->transform.position.mm[axis];
     }
     uint64_t now_us = stream->def.context->now_us;
     stream->last_number++;
     for (int tier = 0; tier < TIER_COUNT; tier++) {
         // Half an interval early, or jitter would make it miss by a whole one.
         uint64_t gap_us = ((UINT64_C(2) << tier) - 1) * OBJECT_SEND_INTERVAL_MS * US_PER_MS / 2;
-        if (tier == 0 || motion->numbers[tier] == 0 ||
-            now_us >= details->counted_us[tier] + gap_us) {
-            motion->numbers[tier] = stream->last_number;
-            details->counted_us[tier] = now_us;
+        if (tier == 0 || is_new || now_us >= motion->counted_us[tier] + gap_us) {
+            group->numbers[tier][index % GROUP_OBJECTS] = stream->last_number;
+            motion->counted_us[tier] = now_us;
         }
     }
     scheduler_wake_all(stream->def.scheduler, &stream->def.interest->sets[owner]->seen_by);
 }
 
-static int tier_of(const Motion *motion, const float from_mm[3]) {
-    float squared = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float gap = motion->position_mm[axis] - from_mm[axis];
-        squared += gap * gap;
+// Gives each object its tier, as seen from `from`, or NOT_OWED. `last` is the newest number.
+VECTORISED static void judge_group(const MotionGroup *restrict group, Position from, uint32_t last,
+                                   const uint32_t *restrict served, uint8_t *restrict tiers) {
+    for (int i = 0; i < GROUP_OBJECTS; i++) {
+        float x = group->position_mm[0][i] - (float)from.mm[0];
+        float y = group->position_mm[1][i] - (float)from.mm[1];
+        float z = group->position_mm[2][i] - (float)from.mm[2];
+        float squared = x * x + y * y + z * z;
+        int32_t tier = 0;
+        int32_t owed = last - group->numbers[0][i] < last - served[0];
+#pragma GCC unroll 4
+        for (int next = 1; next < TIER_COUNT; next++) {
+            int32_t is_past =
+                squared > NEAREST_TIER_MM * NEAREST_TIER_MM * (float)(1 << 2 * (next - 1));
+            tier += is_past;
+            owed = (owed & ~is_past) |
+                   (is_past & (last - group->numbers[next][i] < last - served[next]));
+        }
+        tiers[i] = (uint8_t)(owed ? tier : NOT_OWED);
     }
-    int tier = 0;
-    for (int edge = 0; edge < TIER_COUNT - 1; edge++) {
-        tier += squared > NEAREST_TIER_MM * NEAREST_TIER_MM * (float)(1 << 2 * edge);
-    }
-    return tier;
 }
 
-static void list_owed(ObjectStream *stream, uint16_t slot) {
-    const ObjectReceiver *receiver = &stream->receivers[slot];
+// Adds what is owed in this tier, of the objects from `start` and before `end`. Returns false if
+// the room ran out.
+static bool add_tier(ObjectStream *stream, uint16_t slot, int tier, size_t start, size_t end,
+                     Burst *burst) {
     const SlotSet *sees = &stream->def.interest->sets[slot]->sees;
-    Position from = interest_root(stream->def.interest, slot).position;
-    float from_mm[3] = {(float)from.mm[0], (float)from.mm[1], (float)from.mm[2]};
-    size_t count = stream->motions.count;
-    for (int tier = 0; tier < TIER_COUNT; tier++) {
-        ARRAY_RESERVE(&stream->owed[tier], count);
-        stream->owed[tier].count = 0;
-    }
-    size_t index = receiver->first % count;
-    for (size_t left = count; left > 0; left--, index = index + 1 < count ? index + 1 : 0) {
-        const Motion *motion = &stream->motions.items[index];
-        if (slot_set_has(sees, motion->owner)) {
-            int tier = tier_of(motion, from_mm);
-            stream->owed[tier].items[stream->owed[tier].count] = (uint32_t)index;
-            stream->owed[tier].count += motion->numbers[tier] > receiver->served[tier];
+    const uint8_t *tiers = stream->tiers.items;
+    for (const uint8_t *at; (at = memchr(tiers + start, tier, end - start)); start++) {
+        start = (size_t)(at - tiers);
+        const Motion *motion = &stream->motions.items[start];
+        if (slot_set_has(sees, motion->owner) && !burst_add(burst, motion->record, motion->size)) {
+            stream->receivers[slot].first = start;
+            return false;
         }
     }
+    return true;
 }
 
 // The tier in which the room runs out loses the rest of its moves. Those beyond it stay owed.
 static bool fill(void *state, const StreamTurn *turn, Burst *burst) {
     ObjectStream *stream = state;
     ObjectReceiver *receiver = &stream->receivers[turn->slot];
-    if (stream->motions.count == 0 || receiver->served[TIER_COUNT - 1] == stream->last_number) {
+    size_t count = stream->motions.count;
+    if (count == 0 || receiver->served[TIER_COUNT - 1] == stream->last_number) {
         return true;
     }
-    list_owed(stream, turn->slot);
+    Position from = interest_root(stream->def.interest, turn->slot).position;
+    for (size_t at = 0; at < count; at += GROUP_OBJECTS) {
+        judge_group(&stream->groups.items[at / GROUP_OBJECTS], from, stream->last_number,
+                    receiver->served, stream->tiers.items + at);
+    }
+    size_t first = receiver->first % count;
     for (int tier = 0; tier < TIER_COUNT; tier++) {
-        for (size_t i = 0; i < stream->owed[tier].count; i++) {
-            const MotionDetails *details = &stream->details.items[stream->owed[tier].items[i]];
-            if (!burst_add(burst, details->record, details->size)) {
-                receiver->first = stream->owed[tier].items[i];
-                receiver->served[tier] = i > 0 ? stream->last_number : receiver->served[tier];
-                return false;
-            }
+        const uint8_t *before = burst->at;
+        bool has_all = add_tier(stream, turn->slot, tier, first, count, burst) &&
+                       add_tier(stream, turn->slot, tier, 0, first, burst);
+        if (has_all || burst->at != before) {
+            receiver->served[tier] = stream->last_number;
         }
-        receiver->served[tier] = stream->last_number;
+        if (!has_all) {
+            return false;
+        }
     }
     return true;
 }
 
+// The last object takes its place.
 static void forget(ObjectStream *stream, size_t index) {
-    uint32_t *object_id = &stream->details.items[index].object_id;
+    uint32_t *object_id = &stream->motions.items[index].object_id;
     map_remove(&stream->indices, object_id, sizeof *object_id);
-    stream->motions.items[index] = stream->motions.items[--stream->motions.count];
-    stream->details.items[index] = stream->details.items[--stream->details.count];
-    if (index < stream->details.count) {
+    size_t last = --stream->motions.count;
+    stream->motions.items[index] = stream->motions.items[last];
+    MotionGroup *to = &stream->groups.items[index / GROUP_OBJECTS];
+    const MotionGroup *from = &stream->groups.items[last / GROUP_OBJECTS];
+    for (int axis = 0; axis < 3; axis++) {
+        to->position_mm[axis][index % GROUP_OBJECTS] =
+            from->position_mm[axis][last % GROUP_OBJECTS];
+    }
+    for (int tier = 0; tier < TIER_COUNT; tier++) {
+        to->numbers[tier][index % GROUP_OBJECTS] = from->numbers[tier][last % GROUP_OBJECTS];
+    }
+    if (index < last) {
         map_put(&stream->indices, object_id, sizeof *object_id, index);
+    }
+}
+
+static void join(void *state, uint16_t slot) {
+    ObjectStream *stream = state;
+    for (int tier = 0; tier < TIER_COUNT; tier++) {
+        stream->receivers[slot].served[tier] = stream->last_number;
     }
 }
 
 static void leave(void *state, uint16_t slot) {
     ObjectStream *stream = state;
-    stream->receivers[slot] = (ObjectReceiver){0};
     for (size_t i = stream->motions.count; i-- > 0;) {
         if (stream->motions.items[i].owner == slot) {
             forget(stream, i);
@@ -179,8 +208,8 @@ static uint64_t update(void *state) {
     uint64_t now_us = stream->def.context->now_us;
     if (now_us >= stream->sweep_us) {
         stream->sweep_us = now_us + IDLE_US;
-        for (size_t i = stream->details.count; i-- > 0;) {
-            if (now_us >= stream->details.items[i].counted_us[0] + IDLE_US) {
+        for (size_t i = stream->motions.count; i-- > 0;) {
+            if (now_us >= stream->motions.items[i].counted_us[0] + IDLE_US) {
                 forget(stream, i);
             }
         }
@@ -192,5 +221,6 @@ const StreamKind OBJECT_STREAM = {.share_max = 0.2f,
                                   .create = create,
                                   .destroy = destroy,
                                   .fill = fill,
+                                  .join = join,
                                   .leave = leave,
                                   .update = update};
