@@ -11,9 +11,11 @@
 #define REORDER_WAIT_US (140 * US_PER_MS)
 
 #define FULL_HZ 30.3f
-#define ALL_SHARE_MAX 0.85f // of a budget; past it, a lively moment would delay the near
-#define NEAR_SHARE_MAX 0.8f // of a budget, so that nobody starves
-#define FAR_SHARE 0.8f      // of what the near leave, once there is room for a middle ring
+#define EXACT_EXTRA_SIZE (11.5f / WEIGHT_POSE) // of level 0 over FINE_LEVEL
+#define ALL_SHARE_MAX 0.85f  // of a budget; past it, a lively moment would delay the near
+#define NEAR_SHARE_MAX 0.8f  // of a budget, so that nobody starves
+#define RATE_SHARE_MAX 0.83f // of a budget, up to which rates are raised above the least
+#define FAR_SHARE 0.8f       // of what the near leave, once there is room for a middle ring
 
 // A receiver that changes its rate or its levels wants entries of its own for a lap. So it does
 // better than it has done only if that costs no more than this much of what it has to spend.
@@ -24,6 +26,7 @@ enum {
     NEAR_MIN = 12,
     NEAR_MAX = 32,
     COARSENING_MAX = 7,
+    EXACT_FROM_RATE = 3, // the close by come at level 0 if that leaves the far this sweep
     // Among more than this, a middle ring would add little rate and double the encoding.
     MIDDLE_CROWD_MAX = 600,
 
@@ -52,6 +55,7 @@ typedef struct {
     Demand swept;     // of all who are not near
     float near_bytes; // a second, as modelled
     float near_weight;
+    float close_weight;
     uint32_t near_streams;
 } Ranking;
 
@@ -219,6 +223,7 @@ static void add_near(Ranking *ranking, uint32_t streams_max, float bytes_per_s) 
         }
         ranking->near_bytes += bytes;
         ranking->near_weight += weight;
+        ranking->close_weight += level <= CLOSE_LEVEL_MAX ? weight : 0;
         ranking->near_streams += !is_followed && weight > 0;
         ranking->swept.at[level] -= weight;
     }
@@ -254,7 +259,8 @@ static void add_middle(const Ranking *ranking, float bytes_per_s) {
     }
 }
 
-static void choose_sweep(const Ranking *ranking, float bytes_per_s, float far_share) {
+// Accuracy may take `bytes_per_s`, and a higher rate only `for_rate`.
+static void choose_sweep(const Ranking *ranking, float bytes_per_s, float for_rate) {
     PosePriority *priority = ranking->priority;
     // One level at a time keeps the receiver in step with the sweep.
     unsigned coarsening = MAX_OF(priority->coarsening, 1U) - 1;
@@ -267,7 +273,7 @@ static void choose_sweep(const Ranking *ranking, float bytes_per_s, float far_sh
     unsigned rate = 0;
     for (; coarsening == 0 && rate + 2 < SWEEP_RATES; rate++) {
         float share = rate + 1 > priority->far_rate ? IMPROVEMENT_SHARE_MAX : 1;
-        if (swept_cost(ranking, 0, rate + 1) > bytes_per_s * share * far_share) {
+        if (swept_cost(ranking, 0, rate + 1) > for_rate * share) {
             break;
         }
     }
@@ -275,23 +281,38 @@ static void choose_sweep(const Ranking *ranking, float bytes_per_s, float far_sh
     priority->far_rate = rate;
 }
 
-// In order of need: the nearest few, the far's least rate, their accuracy, more of the near, and
-// then more rate for all.
+static void choose_close_level(Ranking *ranking, float bytes_per_s) {
+    PosePriority *priority = ranking->priority;
+    float extra = ranking->close_weight * EXACT_EXTRA_SIZE * FULL_HZ;
+    float cost = near_cost(ranking) + extra + swept_cost(ranking, 0, EXACT_FROM_RATE);
+    if (cost <= bytes_per_s) {
+        priority->close_level = 0;
+        ranking->near_bytes += extra;
+    }
+}
+
+// In order of need: the nearest few, the far's least rate, their accuracy, more of the near, their
+// last millimetre, and then more rate for all.
 static void share_out(Ranking *ranking, float bytes_per_s) {
     PosePriority *priority = ranking->priority;
+    float exact_share = RATE_SHARE_MAX * (priority->close_level == 0 ? 1 : IMPROVEMENT_SHARE_MAX);
+    priority->close_level = FINE_LEVEL;
     find_nearest(ranking);
     add_near(ranking, NEAR_MIN, bytes_per_s * NEAR_SHARE_MAX);
     add_near(
         ranking, NEAR_MAX,
         fminf(bytes_per_s * IMPROVEMENT_SHARE_MAX - swept_cost(ranking, 0, 0), bytes_per_s / 2));
     mark_near(priority);
+    choose_close_level(ranking, bytes_per_s * exact_share);
 
     float left = bytes_per_s - fminf(near_cost(ranking), bytes_per_s * NEAR_SHARE_MAX);
     bool may_have_middle = ranking->sets->sees_count <= MIDDLE_CROWD_MAX;
-    choose_sweep(ranking, left, may_have_middle ? FAR_SHARE : 1);
+    float for_rate = left - bytes_per_s * (1 - RATE_SHARE_MAX);
+    choose_sweep(ranking, left, for_rate * (may_have_middle ? FAR_SHARE : 1));
     priority->middle = (SlotSet){0};
-    if (priority->coarsening == 0 && may_have_middle) {
-        add_middle(ranking, left - swept_cost(ranking, 0, priority->far_rate));
+    float for_middle = for_rate - swept_cost(ranking, 0, priority->far_rate);
+    if (priority->coarsening == 0 && may_have_middle && for_middle > 0) {
+        add_middle(ranking, for_middle);
     }
     float far_hz = sweep_hz(priority->far_rate);
     priority->near_sizes.modelled = ranking->near_bytes / FULL_HZ / fmaxf(ranking->near_weight, 1);

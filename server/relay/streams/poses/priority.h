@@ -26,9 +26,10 @@ typedef struct {
 typedef struct {
     uint64_t expires_us;
     uint64_t reorder_us;
-    bool has_rings;      // or else all fit
-    uint32_t far_rate;   // of their sweep
-    uint32_t coarsening; // levels to add for those who are not near
+    bool has_rings;       // or else all fit
+    uint32_t far_rate;    // of their sweep
+    uint32_t coarsening;  // levels to add for those who are not near
+    uint32_t close_level; // of the near who are close by, while there are rings
     SizeEstimate near_sizes;
     SizeEstimate swept_sizes;
     uint32_t followed_count; // the first of the ranked
@@ -70,7 +71,7 @@ static inline bool priority_is_followed(const PosePriority *priority, uint16_t s
 static inline unsigned priority_near_level(const PosePriority *priority, unsigned level,
                                            bool is_followed) {
     if (priority->has_rings && level <= CLOSE_LEVEL_MAX) {
-        return FINE_LEVEL;
+        return priority->close_level;
     }
     return is_followed ? MIN_OF(level, FINE_LEVEL) : level;
 }
