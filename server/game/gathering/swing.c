@@ -18,6 +18,7 @@
 #define HAND_TRAVEL_MIN_M 0.3f
 #define ARM_REACH_M 1.1f    // from the head to the grip, of the standard figure
 #define TARGET_DEPTH_M 0.3f // how far the target goes on below its base
+#define PACKED_UNIT 4096.0f // of a metre or a quaternion
 
 enum {
     STROKE_MS = 800,
@@ -33,6 +34,44 @@ typedef struct {
     vec3 head;
 } Sample;
 
+static void pack(const float *values, int count, int16_t *packed) {
+    for (int i = 0; i < count; i++) {
+        packed[i] = (int16_t)glm_clamp(values[i] * PACKED_UNIT, INT16_MIN, INT16_MAX);
+    }
+}
+
+static void unpack(const int16_t *packed, int count, float *values) {
+    for (int i = 0; i < count; i++) {
+        values[i] = (float)packed[i] / PACKED_UNIT;
+    }
+}
+
+static PackedReach pack_reach(const Reach *reach) {
+    PackedReach packed = {.time_ms = reach->time_ms};
+    pack(reach->head, 3, packed.head);
+    for (int side = 0; side < GATHER_HAND_COUNT; side++) {
+        pack(reach->hands[side].position, 3, packed.hand_positions[side]);
+        pack(reach->hands[side].rotation, 4, packed.hand_rotations[side]);
+        pack(reach->feet[side], 3, packed.feet[side]);
+    }
+    return packed;
+}
+
+static Reach reach_at(const SwingTrack *track, uint32_t age) {
+    assert(age < track->count);
+    const PackedReach *packed =
+        &track->recent[(track->newest + SWING_SAMPLES_MAX - age) % SWING_SAMPLES_MAX];
+    Reach reach = {.time_ms = packed->time_ms};
+    memcpy(reach.grips, track->grips, sizeof reach.grips);
+    unpack(packed->head, 3, reach.head);
+    for (int side = 0; side < GATHER_HAND_COUNT; side++) {
+        unpack(packed->hand_positions[side], 3, reach.hands[side].position);
+        unpack(packed->hand_rotations[side], 4, reach.hands[side].rotation);
+        unpack(packed->feet[side], 3, reach.feet[side]);
+    }
+    return reach;
+}
+
 void swing_record(SwingTrack *track, const Reach *reach) {
     uint32_t gap_ms = reach->time_ms - track->recent[track->newest].time_ms;
     if (gap_ms > GAP_MAX_MS) {
@@ -42,7 +81,8 @@ void swing_record(SwingTrack *track, const Reach *reach) {
         track->newest = (track->newest + 1) % SWING_SAMPLES_MAX;
         track->count = MIN_OF(track->count + 1, SWING_SAMPLES_MAX);
         track->stroke_count = MIN_OF(track->stroke_count + 1, SWING_SAMPLES_MAX);
-        track->recent[track->newest] = *reach;
+        track->recent[track->newest] = pack_reach(reach);
+        memcpy(track->grips, reach->grips, sizeof track->grips);
     }
 }
 
@@ -83,16 +123,11 @@ void swing_place_tool(const Reach *reach, const SwingTool *tool, float grip[3], 
     apply(&reach->hands[hand], head);
 }
 
-static const Reach *reach_at(const SwingTrack *track, uint32_t age) {
-    assert(age < track->count);
-    return &track->recent[(track->newest + SWING_SAMPLES_MAX - age) % SWING_SAMPLES_MAX];
-}
-
 static Sample sample_at(const SwingTrack *track, const SwingTool *tool, uint32_t age) {
-    const Reach *reach = reach_at(track, age);
-    Sample sample = {.time_ms = reach->time_ms};
-    swing_place_tool(reach, tool, sample.grip, sample.head);
-    glm_vec3_sub(sample.grip, (vec3){reach->head[0], reach->head[1], reach->head[2]}, sample.arm);
+    Reach reach = reach_at(track, age);
+    Sample sample = {.time_ms = reach.time_ms};
+    swing_place_tool(&reach, tool, sample.grip, sample.head);
+    glm_vec3_sub(sample.grip, reach.head, sample.arm);
     return sample;
 }
 
@@ -174,30 +209,30 @@ static float speed_m_per_s(const float from[3], const float to[3], uint32_t span
 // Whoever chops stands their ground. An arm also swings, and just as fast, to balance a run, a leap
 // or a kick; what gives those away is a body that travels, or a foot that flies.
 static bool stands_firm(const SwingTrack *track) {
-    const Reach *blow = reach_at(track, 0);
-    const Reach *first = blow;
-    const Reach *later = blow;
+    Reach blow = reach_at(track, 0);
+    Reach first = blow;
+    Reach later = blow;
     for (uint32_t age = 1; age < track->count; age++) {
-        const Reach *reach = reach_at(track, age);
-        if (blow->time_ms - reach->time_ms > STROKE_MS) {
+        Reach reach = reach_at(track, age);
+        if (blow.time_ms - reach.time_ms > STROKE_MS) {
             break;
         }
         first = reach;
         // Over a few poses, so that one bad estimate of a leg spoils no stroke.
-        uint32_t span_ms = later->time_ms - reach->time_ms;
+        uint32_t span_ms = later.time_ms - reach.time_ms;
         if (span_ms < FOOT_SPAN_MS) {
             continue;
         }
-        for (size_t foot = 0; foot < COUNT_OF(reach->feet); foot++) {
-            if (speed_m_per_s(reach->feet[foot], later->feet[foot], span_ms) >
+        for (size_t foot = 0; foot < COUNT_OF(reach.feet); foot++) {
+            if (speed_m_per_s(reach.feet[foot], later.feet[foot], span_ms) >
                 FOOT_SPEED_MAX_M_PER_S) {
                 return false;
             }
         }
         later = reach;
     }
-    float travel_m = hypotf(blow->head[0] - first->head[0], blow->head[2] - first->head[2]);
-    uint32_t span_ms = MAX_OF(blow->time_ms - first->time_ms, STROKE_MS / 2);
+    float travel_m = hypotf(blow.head[0] - first.head[0], blow.head[2] - first.head[2]);
+    uint32_t span_ms = MAX_OF(blow.time_ms - first.time_ms, STROKE_MS / 2);
     return travel_m <= BODY_SPEED_MAX_M_PER_S * (float)span_ms / 1000.0f;
 }
 

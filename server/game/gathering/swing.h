@@ -24,9 +24,19 @@ typedef struct {
     ContentShape shape;
 } SwingTarget;
 
+// A Reach without its grips, in fixed point: a crowd among trees keeps tens of thousands.
+typedef struct {
+    uint32_t time_ms;
+    int16_t head[3];
+    int16_t hand_positions[GATHER_HAND_COUNT][3];
+    int16_t hand_rotations[GATHER_HAND_COUNT][4];
+    int16_t feet[2][3];
+} PackedReach;
+
 // A zeroed one has seen nothing.
 typedef struct {
-    Reach recent[SWING_SAMPLES_MAX]; // a ring
+    PackedReach recent[SWING_SAMPLES_MAX]; // a ring
+    GatherGrip grips[GATHER_HAND_COUNT];   // the newest, so that a change of grip is no stroke
     uint32_t newest;
     uint32_t count;
     uint32_t stroke_count; // those of them that came after the last swing
