@@ -4,6 +4,7 @@
 // adds to the wait between a receiver's bursts, up to a frame.
 #define IMMEDIATE_PER_WINDOW_MAX 2000
 #define BURST_WAIT_PER_PLAYER_US 100
+#define BURSTS_PER_WAKE 34 // a thousand players use every millisecond of a frame
 
 #define SHARE_MIN 0.02f
 #define SHARE_CUT 0.85f
@@ -62,7 +63,7 @@ uint64_t load_next_burst_us(const Load *load, uint16_t slot, uint64_t now_us) {
         return now_us;
     }
     uint64_t now_ms = now_us / US_PER_MS;
-    return (now_ms + wait_ms - (now_ms + slot) % wait_ms) * US_PER_MS;
+    return (now_ms + wait_ms - (now_ms + slot / BURSTS_PER_WAKE) % wait_ms) * US_PER_MS;
 }
 
 uint64_t load_ready_us(const Load *load) {
