@@ -390,7 +390,9 @@ static bool widen_history(PoseHistory *history, size_t stride) {
 
 bool pose_history_put(PoseHistory *history, uint32_t number, const PoseFrame *frame) {
     size_t size = pose_frame_size(frame);
-    if (size > history->stride && !widen_history(history, size)) {
+    // Nearly every first frame is only a root, and is soon followed by a body.
+    size_t body_size = offsetof(PoseFrame, channels[POSE_CHANNEL_LEFT_FINGERS]);
+    if (size > history->stride && !widen_history(history, MAX_OF(size, body_size))) {
         return false;
     }
     memcpy(history->frames + number % POSE_HISTORY_FRAMES * history->stride, frame, size);

@@ -28,7 +28,6 @@ typedef struct {
 typedef struct {
     bool is_playing;
     Rate cost;
-    Fetch fetch; // for vetoes of what cannot wait, and is refused until this is ready
     uint32_t space;
     bool is_in[SCRIPT_REGIONS_MAX];
 } ScriptPlayer;
@@ -53,6 +52,9 @@ struct Scripts {
     Command commands[SCRIPT_COMMANDS_MAX];
     CommandGroup command_group;
     ScriptPlayer by_slot[PEERS_MAX];
+
+    // By slot, for vetoes of what cannot wait, and is refused until this is ready.
+    Fetch veto_fetches[PEERS_MAX];
 };
 
 static const Handler *find_handler(const Scripts *scripts, HandlerKind kind, const char *name) {
@@ -231,7 +233,7 @@ void scripts_player_leaving(Scripts *scripts, uint16_t slot) {
     const Character *character = roster_at(&scripts->run.game->roster, slot);
     cross_regions(scripts, character, CROSSING_LEAVE);
     scripts->by_slot[slot].is_playing = false;
-    fetch_clear(&scripts->by_slot[slot].fetch);
+    fetch_clear(&scripts->veto_fetches[slot]);
     scripts_emit(scripts, "left", character->player_id);
 }
 
@@ -436,7 +438,7 @@ bool scripts_allow(Scripts *scripts, uint16_t slot, const Message *request, Fetc
                   take_verdict,
                   &asking,
                   true,
-                  fetch ? fetch : &scripts->by_slot[slot].fetch};
+                  fetch ? fetch : &scripts->veto_fetches[slot]};
     while (def.handler && run_for_player(scripts, &def)) {
         def.handler = def.handler->next;
     }
@@ -745,7 +747,7 @@ void scripts_destroy(Scripts *scripts) {
         fetch_clear(fetches[i]);
     }
     for (size_t slot = 0; slot < PEERS_MAX; slot++) {
-        fetch_clear(&scripts->by_slot[slot].fetch);
+        fetch_clear(&scripts->veto_fetches[slot]);
     }
     free(scripts->run.actions.items);
     ranking_free(&scripts->run.timers);

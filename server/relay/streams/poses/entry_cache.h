@@ -7,8 +7,8 @@
 #include "server/relay/streams/poses/sender.h"
 
 enum {
-    ENTRY_CACHE_SET_BITS = 14,
-    ENTRY_CACHE_SIZE = 1 << 20 // some tens of milliseconds of the largest crowd's
+    ENTRY_CACHE_SET_BITS = 13,
+    ENTRY_CACHE_SIZE = 1 << 19 // some tens of milliseconds of the largest crowd's
 };
 
 // An EntryChoice in one word, which is hashed and compared whole. It is never

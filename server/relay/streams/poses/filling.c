@@ -30,8 +30,9 @@ typedef struct {
     uint32_t strays_left;     // picks that may yet have an entry of their own
     bool has_dropped_entries;
 
-    uint8_t *block;      // the one that is open, or NULL
-    unsigned block_room; // in entries
+    uint8_t *block;       // the one that is open, or NULL
+    unsigned block_room;  // in entries
+    uint16_t block_start; // in the receiver's log
     uint16_t next_slot;
     uint32_t poses; // in the burst, that the receiver had not been sent before
     uint32_t bytes; // of this ring, for its size estimate
@@ -46,7 +47,7 @@ static void close_block(Filling *filling) {
         return;
     }
     SenderSummary *own = &filling->senders->summaries[receiver->slot];
-    uint8_t count = (uint8_t)(POSE_BLOCK_ENTRIES_MAX - filling->block_room);
+    uint8_t count = (uint8_t)(receiver->log_end - filling->block_start);
     uint16_t number = receiver_end_block(receiver, count, filling->senders->context);
     pose_block_write_header(filling->block, (size_t)(filling->burst->at - filling->block),
                             (PoseBlockHeader){number, own->heard_tag, count});
@@ -63,9 +64,9 @@ static bool open_block(Filling *filling, size_t size) {
         return false;
     }
     filling->burst->at -= size;
-    filling->block_room = POSE_BLOCK_ENTRIES_MAX;
+    filling->block_start = filling->receiver->log_end;
     filling->next_slot = 0;
-    filling->has_dropped_entries |= receiver_begin_block(filling->receiver);
+    filling->has_dropped_entries |= receiver_begin_block(filling->receiver, &filling->block_room);
     return true;
 }
 
@@ -424,7 +425,7 @@ static bool offer(Filling *filling, Ring ring, uint16_t end) {
 static void follow_sweep(Filling *filling, Ring ring, unsigned rate, uint64_t elapsed_us) {
     const Sweep *sweep = filling->sweep = sweeps_turn(filling->sweeps, filling->senders, rate);
     uint16_t *cursor = &filling->receiver->cursors[ring];
-    unsigned span = sweep_span(sweep);
+    unsigned span = sweep->span;
     unsigned lag = (sweep->hand + span - MIN_OF(*cursor, span)) % span;
     if (filling->senders->context->load.is_late && lag > span / 2) {
         *cursor = (uint16_t)((sweep->hand + span - span / 2) % span);

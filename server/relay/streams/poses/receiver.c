@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 enum {
-    LOG_SIZE_MIN = 512,
+    LOG_SIZE_MIN = 256,
     LOG_SIZE_MAX = 8192,
+    LOG_ROOM_MIN = 96, // for a block; few datagrams hold more entries
     LOG_REVIEW_BLOCKS = 128,
 
     // A block is lost after this long and two round trips. While nothing is acknowledged, the wait
@@ -206,11 +207,11 @@ static void resize_log(PoseReceiver *receiver, unsigned size) {
     receiver->log_size = (uint16_t)size;
 }
 
-bool receiver_begin_block(PoseReceiver *receiver) {
+bool receiver_begin_block(PoseReceiver *receiver, unsigned *room) {
     bool is_owed =
         (uint16_t)(receiver->next_block - receiver->oldest_block) == BLOCKS_IN_FLIGHT_MAX &&
         drop_oldest_block(receiver);
-    while (log_count(receiver) + POSE_BLOCK_ENTRIES_MAX > receiver->log_size) {
+    while (log_count(receiver) + LOG_ROOM_MIN > receiver->log_size) {
         if (receiver->log_size < LOG_SIZE_MAX) {
             resize_log(receiver, receiver->log_size * 2U);
         } else {
@@ -221,11 +222,12 @@ bool receiver_begin_block(PoseReceiver *receiver) {
     receiver->log_peak = MAX_OF(receiver->log_peak, log_count(receiver));
     if (receiver->next_block % LOG_REVIEW_BLOCKS == 0) {
         if (receiver->log_size > LOG_SIZE_MIN &&
-            receiver->log_peak + POSE_BLOCK_ENTRIES_MAX <= receiver->log_size / 2) {
+            receiver->log_peak + LOG_ROOM_MIN <= receiver->log_size / 2) {
             resize_log(receiver, receiver->log_size / 2U);
         }
         receiver->log_peak = 0;
     }
+    *room = MIN_OF(receiver->log_size - log_count(receiver), POSE_BLOCK_ENTRIES_MAX);
     return is_owed;
 }
 

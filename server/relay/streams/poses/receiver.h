@@ -10,7 +10,7 @@
 
 enum {
     BLOCKS_IN_FLIGHT_MAX = 256,
-    PAIRS_STEP = 128, // their count is a multiple of this
+    PAIRS_STEP = 1024, // their count is a multiple of this; small steps leave holes in the heap
     LOG_RUN_MAX = 32
 };
 
@@ -91,8 +91,9 @@ bool receiver_apply_ack(PoseReceiver *receiver, DelaySample *delay);
 // Call it at `loss_check_us`. Returns whether entries were lost that no newer one replaces.
 bool receiver_check_losses(PoseReceiver *receiver, const RelayContext *context);
 
-// Makes room in the log for a block's entries. Returns whether an entry is now owed because of it.
-bool receiver_begin_block(PoseReceiver *receiver);
+// Makes room in the log for a block, and says for how many entries. Returns whether an entry is now
+// owed because of it.
+bool receiver_begin_block(PoseReceiver *receiver, unsigned *room);
 
 // The last `count` entries of the log have been sent as a block. Returns its number.
 uint16_t receiver_end_block(PoseReceiver *receiver, uint8_t count, const RelayContext *context);

@@ -86,10 +86,17 @@ struct PoseSender {
     uint32_t made_ms[POSE_HISTORY_FRAMES];
     RelayCounters counters;
 
-    LiveChannels live;   // of the frames that are made here, from plain poses
-    PoseFrame held;      // the newest that came too soon, until it is in time or outdone
-    PoseFrame rest_pose; // the newest that changed nothing, until it is due or outdone
+    LiveChannels live; // of the frames that are made here, from plain poses
+
+    // Each is NULL until it is first needed.
+    PoseFrame *held;      // the newest that came too soon, until it is in time or outdone
+    PoseFrame *rest_pose; // the newest that changed nothing, until it is due or outdone
 };
+
+static void set_aside(PoseFrame **place, const PoseFrame *frame) {
+    *place = *place ? *place : memory_alloc(1, sizeof **place);
+    pose_frame_copy(*place, frame);
+}
 
 // --- What viewers are to be sent ---
 
@@ -143,7 +150,7 @@ static void renew_frame(PoseSenders *senders, PoseSender *sender) {
     PoseFrame frame = {0};
     if (sender->history.frames) {
         pose_frame_copy(&frame,
-                        sender->has_rest_pose ? &sender->rest_pose : newest_frame(senders, sender));
+                        sender->has_rest_pose ? sender->rest_pose : newest_frame(senders, sender));
     }
     add_frame(senders, sender, &frame);
 }
@@ -185,7 +192,7 @@ static void set_pose(PoseSenders *senders, PoseSender *sender, PoseFrame *frame)
         note_change(senders, sender, has_fingers ? WEIGHT_FINGERS : WEIGHT_POSE);
         add_frame(senders, sender, frame);
     } else {
-        pose_frame_copy(&sender->rest_pose, frame);
+        set_aside(&sender->rest_pose, frame);
         sender->has_rest_pose = true;
         timers_set(&senders->timers, sender->slot, sender->frame_us + REST_INTERVAL_US);
     }
@@ -340,7 +347,7 @@ static bool check_timing(PoseSenders *senders, PoseSender *sender, PoseFrame *fr
         return true;
     }
     drop_held(senders, sender);
-    pose_frame_copy(&sender->held, frame);
+    set_aside(&sender->held, frame);
     sender->held_kind = kind;
     return false;
 }
@@ -429,6 +436,8 @@ void senders_init(PoseSenders *senders, const RelayContext *context, const Inter
 static void free_sender(PoseSenders *senders, size_t slot) {
     if (senders->by_slot[slot]) {
         free(senders->by_slot[slot]->history.frames);
+        free(senders->by_slot[slot]->held);
+        free(senders->by_slot[slot]->rest_pose);
         free(senders->by_slot[slot]);
         senders->by_slot[slot] = NULL;
     }
@@ -489,7 +498,7 @@ void senders_update(PoseSenders *senders) {
     Timer due;
     for (int i = 0; i < SLICE_TIMERS && timers_take(&senders->timers, now_us, &due); i++) {
         PoseSender *sender = senders->by_slot[due.slot];
-        if (sender->held_kind != POSE_KIND_NONE && admit(senders, sender, &sender->held)) {
+        if (sender->held_kind != POSE_KIND_NONE && admit(senders, sender, sender->held)) {
             sender->held_kind = POSE_KIND_NONE;
         }
         run_timer(senders, sender);

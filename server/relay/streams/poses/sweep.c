@@ -1,5 +1,7 @@
 #include "server/relay/streams/poses/sweep.h"
 
+#include "base/memory.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -8,7 +10,7 @@
 _Static_assert(KEPT_BYTES_MAX / KEPT_ALIGNMENT * KEPT_SIZE_LIMIT < UINT16_MAX, "a place fits");
 
 static void stop(Sweep *sweep) {
-    free(sweep->groups.items);
+    free(sweep->groups);
     *sweep = (Sweep){0};
 }
 
@@ -38,23 +40,23 @@ static void pick(Sweep *sweep, const PoseSenders *senders, uint16_t slot) {
     kept->has_pose = summary->heard_tag != 0;
 }
 
-static void add_groups(Sweep *sweep, const PoseSenders *senders, size_t count) {
-    size_t slot = sweep_span(sweep);
-    ARRAY_RESERVE(&sweep->groups, count);
-    sweep->groups.count = count;
-    for (; slot < count * SWEEP_GROUP_SLOTS; slot++) {
-        pick(sweep, senders, (uint16_t)slot);
+// By whole groups, so that the hand does not jump with each player who comes or goes.
+static void widen(Sweep *sweep, const PoseSenders *senders) {
+    // A block this large takes memory only where it is used, and leaves no hole in the heap.
+    if (!sweep->groups) {
+        sweep->groups = memory_alloc(SLOT_SET_SIZE / SWEEP_GROUP_SLOTS, sizeof *sweep->groups);
+    }
+    size_t count = (senders->interest->slot_span - 1U) / SWEEP_GROUP_SLOTS + 1;
+    for (; sweep->span < count * SWEEP_GROUP_SLOTS; sweep->span++) {
+        pick(sweep, senders, sweep->span);
     }
 }
 
 Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate) {
     Sweep *sweep = &sweeps->at[rate];
     uint64_t now_us = senders->context->now_us;
-    // Whole groups, so that the hand does not jump with each player who comes or goes.
-    size_t group_count =
-        (senders->interest->slot_span + SWEEP_GROUP_SLOTS - 1U) / SWEEP_GROUP_SLOTS;
-    if (group_count > sweep->groups.count) {
-        add_groups(sweep, senders, group_count);
+    if (senders->interest->slot_span > sweep->span) {
+        widen(sweep, senders);
     } else if (now_us == sweep->turned_us) {
         return sweep;
     }
@@ -62,7 +64,7 @@ Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate) {
     float laps = (float)(now_us - sweep->turned_us) * hz / US_PER_S;
     sweep->phase += laps < 1 ? laps : 0;
     sweep->phase -= sweep->phase >= 1 ? 1 : 0;
-    uint32_t span = sweep_span(sweep);
+    uint32_t span = sweep->span;
     uint16_t hand = (uint16_t)((uint32_t)(sweep->phase * (float)span) % span);
     uint32_t count = laps < 1 ? (hand + span - sweep->hand) % span : span;
     for (; count > 0; count--) {
@@ -75,7 +77,7 @@ Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate) {
 
 void sweeps_check_picks(Sweeps *sweeps, const PoseSenders *senders, uint16_t slot) {
     for (Sweep *sweep = sweeps->at; sweep < sweeps->at + SWEEP_RATES; sweep++) {
-        if (slot >= sweep_span(sweep)) {
+        if (slot >= sweep->span) {
             continue;
         }
         if (senders->context->now_us - sweep->turned_us > IDLE_US) {

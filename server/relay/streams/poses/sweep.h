@@ -8,7 +8,6 @@
 // cache.
 #pragma once
 
-#include "base/memory.h"
 #include "server/relay/streams/poses/frame_ref.h"
 #include "server/relay/streams/poses/sender.h"
 
@@ -61,7 +60,8 @@ typedef struct {
     uint64_t turned_us;
     float phase;   // how far round the hand is, from 0 to 1
     uint16_t hand; // the next slot to be picked
-    ARRAY(SweepGroup) groups;
+    uint16_t span; // how many slots it goes round
+    SweepGroup *groups;
 } Sweep;
 
 // A zeroed one is ready. Release it with sweeps_free.
@@ -84,13 +84,8 @@ Sweep *sweeps_turn(Sweeps *sweeps, const PoseSenders *senders, unsigned rate);
 // Call it when the sender has new frames, which may have withdrawn a pick.
 void sweeps_check_picks(Sweeps *sweeps, const PoseSenders *senders, uint16_t slot);
 
-// How many slots the hand goes round.
-static inline unsigned sweep_span(const Sweep *sweep) {
-    return (unsigned)sweep->groups.count * SWEEP_GROUP_SLOTS;
-}
-
 static inline SweepGroup *sweep_group(const Sweep *sweep, uint16_t slot) {
-    return &sweep->groups.items[slot / SWEEP_GROUP_SLOTS];
+    return &sweep->groups[slot / SWEEP_GROUP_SLOTS];
 }
 
 // How many frames the sender has made since their pick.
