@@ -18,12 +18,22 @@ function write(path, content) {
   writeFileSync(`${path}.gz`, gzipSync(content, { level: 9 }));
 }
 
+// An import that ends in ?url gives the address of a copy of that file.
+const addresses = {
+  name: "addresses",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /./ }, ({ path, suffix }) =>
+      suffix === "?url" ? { contents: readFileSync(path), loader: "file" } : undefined,
+    ),
+};
+
 const { outputFiles, metafile } = await build({
   absWorkingDir: here,
   entryPoints: ["src/main.ts", "src/style.css", "src/icon.svg"],
   outdir: join(folder, "page"),
   entryNames: "[name]-[hash]",
-  loader: { ".svg": "copy", ".wasm": "file" },
+  loader: { ".svg": "copy" },
+  plugins: [addresses],
   // The package is a link to ../javascript, whose own copy of three.js must not be bundled too.
   alias: { three: "three" },
   bundle: true,

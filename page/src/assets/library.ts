@@ -1,12 +1,13 @@
 // Loads each of the server's models once.
 
 import type { Avatar, Fitting, Rig } from "gatherd-client/rig";
-import { MeshStandardMaterial, type Object3D } from "three";
-import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import type { Object3D } from "three";
+import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { Signal } from "../game/signal";
+import type { Document } from "./glb";
+import { download, DRACO, parseGltf } from "./gltf";
 import type { Asset } from "./listing";
 import { memo } from "./memo";
-import { isMesh } from "./model";
 
 /** It is shared, so copy what is to be changed. */
 export interface ModelFile {
@@ -18,11 +19,9 @@ export interface ModelFile {
   fitting: Fitting | null;
 }
 
-/** The scene has nothing for metal to mirror, so it would be black. */
-function dull(object: Object3D): void {
-  if (isMesh(object) && object.material instanceof MeshStandardMaterial) {
-    object.material.metalness = 0;
-  }
+async function measurable(bytes: ArrayBuffer, gltf: GLTF): Promise<ArrayBuffer> {
+  const hasDraco = (gltf.parser.json as Document).extensionsUsed?.includes(DRACO);
+  return hasDraco ? (await import("./draco")).withPlainVertices(bytes, gltf) : bytes;
 }
 
 export class Library {
@@ -70,20 +69,10 @@ export class Library {
   }
 
   private async fetch({ url, avatar: isAvatar }: Asset): Promise<ModelFile> {
-    const response = await fetch(url);
-    if (!response.ok) {
-      throw new Error(`the server answered ${response.status}`);
-    }
-    const bytes = await response.arrayBuffer();
-    const avatar = isAvatar ? this.rig.readAvatar(bytes) : null;
+    const bytes = await download(url);
+    const gltf = await parseGltf(bytes, url, isAvatar);
+    const avatar = isAvatar ? this.rig.readAvatar(await measurable(bytes, gltf)) : null;
     const fitting = isAvatar ? null : this.rig.readFitting(bytes);
-    const loader = new GLTFLoader();
-    if (isAvatar) {
-      const { VRMLoaderPlugin } = await import("@pixiv/three-vrm");
-      loader.register((parser) => new VRMLoaderPlugin(parser));
-    }
-    const gltf = await loader.parseAsync(bytes, url.slice(0, url.lastIndexOf("/") + 1));
-    gltf.scene.traverse(dull);
     const nodes = (await gltf.parser.getDependencies("node")) as Object3D[];
     return { bytes, gltf, nodes, avatar, fitting };
   }

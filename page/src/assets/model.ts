@@ -20,14 +20,47 @@ export function isMesh(
   return object instanceof THREE.Mesh;
 }
 
+/** What an attribute stands for, however it is packed. */
+export function valuesOf(
+  attribute: THREE.BufferAttribute | THREE.InterleavedBufferAttribute,
+): Float32Array<ArrayBuffer> {
+  const { count, itemSize } = attribute;
+  return new Float32Array(count * itemSize).map((_, at) =>
+    attribute.getComponent(Math.floor(at / itemSize), at % itemSize),
+  );
+}
+
+/** Where each copy of a mesh is drawn. Its `matrixWorld` must be up to date. */
+export function placesOf(mesh: THREE.Mesh): THREE.Matrix4[] {
+  if (!(mesh instanceof THREE.InstancedMesh)) {
+    return [mesh.matrixWorld];
+  }
+  return Array.from({ length: mesh.count }, (_, copy) =>
+    new THREE.Matrix4()
+      .fromArray(mesh.instanceMatrix.array, copy * 16)
+      .premultiply(mesh.matrixWorld),
+  );
+}
+
+function baked(geometry: THREE.BufferGeometry, place: THREE.Matrix4): THREE.BufferGeometry {
+  const copy = geometry.clone();
+  // A compressed file has these as small integers, which cannot hold the result.
+  for (const name of ["position", "normal", "tangent"].filter((each) => copy.hasAttribute(each))) {
+    const packed = copy.getAttribute(name);
+    copy.setAttribute(name, new THREE.BufferAttribute(valuesOf(packed), packed.itemSize));
+  }
+  return copy.applyMatrix4(place);
+}
+
 /** Bakes each mesh's place in the scene into a copy of its geometry. */
 export function flatten(scene: THREE.Object3D): Model {
   const parts: Part[] = [];
   scene.updateMatrixWorld(true);
   scene.traverse((object) => {
     if (isMesh(object)) {
-      const geometry = object.geometry.clone().applyMatrix4(object.matrixWorld);
-      parts.push({ geometry, material: object.material });
+      for (const place of placesOf(object)) {
+        parts.push({ geometry: baked(object.geometry, place), material: object.material });
+      }
     }
   });
   return parts;
