@@ -1,6 +1,6 @@
-// The resources that are not trees: rocks, herbs and fishing spots.
+// The resources that are not trees: rocks and herbs.
 
-import { type BufferGeometry, RingGeometry } from "three";
+import type { BufferGeometry } from "three";
 import { chance } from "./chance";
 import { colourOf, LEAF, mineralOf, STONE } from "./palette";
 import { Sculpt } from "./sculpt";
@@ -56,18 +56,6 @@ export function herbGeometry(id: string, level: number): BufferGeometry {
 
 export function stubbleGeometry(): BufferGeometry {
   return new Sculpt().rod(0x7d8a45, [0.14, 0.08, 0.09], {}, 5).geometry();
-}
-
-export function rippleGeometry(level: number): BufferGeometry {
-  const sculpt = new Sculpt();
-  for (const radiusM of [0.75, 0.45, 0.18].slice(0, 3 - level)) {
-    const ring = new RingGeometry(radiusM - 0.045, radiusM, 14 - 4 * level);
-    sculpt.add(ring, 0xeafaff, { at: [0, 0.01, 0], turn: [-Math.PI / 2, 0, 0] });
-  }
-  if (level === 0) {
-    sculpt.lump(0xffb070, 0.08, { at: [0.1, 0.2, 0], turn: [0.7, 0, 0], scale: [0.5, 1, 2.2] });
-  }
-  return sculpt.geometry();
 }
 
 export function cubeGeometry(colour: number): BufferGeometry {

@@ -6,7 +6,8 @@ import type { Asset } from "../assets/listing";
 
 export type Item = Gather.Item & Cast;
 export type Cosmetic = Gather.Cosmetic & Cast;
-export type Kind = Gather.Kind & { whole: Look; depleted: Look };
+/** `rank` is its place among the kinds of its type. */
+export type Kind = Gather.Kind & { whole: Look; depleted: Look; rank: number };
 
 function read<Entry, Made>(
   table: Gather.Table<Entry> | undefined,
@@ -44,11 +45,13 @@ export class Catalog {
       ...cosmetic,
       ...castCosmetic(assets, cosmetic),
     }));
-    this.kinds = read(world?.kinds, (kind) => ({
-      ...kind,
-      whole: castKind(assets, kind, false),
-      depleted: castKind(assets, kind, true),
-    }));
+    const counts = new Map<string, number>();
+    this.kinds = read(world?.kinds, (kind) => {
+      const rank = counts.get(kind.type) ?? 0;
+      counts.set(kind.type, rank + 1);
+      const [whole, depleted] = [castKind(assets, kind, false), castKind(assets, kind, true)];
+      return { ...kind, whole, depleted, rank };
+    });
     this.stations = read(world?.stations, (station) => station);
     this.recipes = read(world?.recipes, (recipe) => recipe);
     this.avatars = assets.filter(({ avatar }) => avatar);

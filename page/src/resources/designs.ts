@@ -2,6 +2,7 @@
 
 import { type BufferGeometry, type Object3D, SkinnedMesh } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
+import { spotGeometry } from "../art/fishing";
 import * as growth from "../art/growth";
 import { colourOf, STONE } from "../art/palette";
 import { stumpGeometry, treeGeometry } from "../art/trees";
@@ -23,7 +24,7 @@ export interface Design {
 }
 
 interface Art {
-  whole(id: string, level: number): Model;
+  whole(kind: Kind, level: number): Model;
   depleted(id: string): Model;
 }
 
@@ -32,7 +33,7 @@ function art(
   depleted: (id: string) => BufferGeometry,
 ): Art {
   return {
-    whole: (id, level) => sculpted(whole(id, level)),
+    whole: ({ id }, level) => sculpted(whole(id, level)),
     depleted: (id) => sculpted(depleted(id)),
   };
 }
@@ -52,7 +53,9 @@ const ART_BY_TYPE: Partial<Record<string, Art>> = {
   herb: HERB,
   herb_patch: HERB,
   fishing_spot: {
-    whole: (_, level) => [{ geometry: growth.rippleGeometry(level), material: RIPPLES }],
+    whole: ({ tool, rank }, level) => [
+      { geometry: spotGeometry(tool, rank, level), material: RIPPLES },
+    ],
     depleted: () => [],
   },
 };
@@ -79,7 +82,14 @@ export class Designs {
 
   /** The same promise for as long as the kind looks the same. */
   of(kind: Kind): Promise<Design> {
-    const key = JSON.stringify([kind.id, kind.type, kind.whole, kind.depleted]);
+    const key = JSON.stringify([
+      kind.id,
+      kind.type,
+      kind.tool,
+      kind.rank,
+      kind.whole,
+      kind.depleted,
+    ]);
     return memo(this.designs, key, () => this.make(kind));
   }
 
@@ -88,7 +98,7 @@ export class Designs {
     const [whole, depleted] = await Promise.all([this.load(kind.whole), this.load(kind.depleted)]);
     const shapes = {
       whole: this.shape(kind.id, kind.whole, whole, () =>
-        LOD_ENDS_M.map((_, level) => own.whole(kind.id, level)),
+        LOD_ENDS_M.map((_, level) => own.whole(kind, level)),
       ),
       depleted: this.shape(`${kind.id} depleted`, kind.depleted, depleted, () => [
         own.depleted(kind.id),
