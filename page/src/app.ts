@@ -31,6 +31,7 @@ export class App {
   readonly hud = new Hud(this.game, BROWSER_FILES);
   readonly voice = new VoiceChat(this.hud);
   readonly orbit = new Orbit();
+  readonly library: Library;
   readonly bodies: Bodies;
   readonly world: World;
   readonly crowd: Crowd;
@@ -49,7 +50,7 @@ export class App {
     rig: Rig,
   ) {
     const { game, hud } = this;
-    const library = new Library(rig);
+    const library = (this.library = new Library(rig));
     const models = new ItemModels(library);
     this.bodies = new Bodies(game, library);
     this.world = new World(game, this.bodies, models, library);
@@ -69,7 +70,10 @@ export class App {
       () => this.steerByKeys(),
     );
     library.failed.listen((why) => hud.notices.tell("trouble", why));
-    this.world.targets.picked.listen(({ playerId: id, name }) => hud.people.show({ id, name }));
+    game.level.failed.listen((why) => hud.notices.tell("trouble", why));
+    this.world.targets.picked.listen(({ playerId: id, name }) =>
+      hud.carrying.object ? hud.carrying.give(id) : hud.people.show({ id, name }),
+    );
     hud.menu.extras.push({ label: "Fitting room", run: () => this.fitting.toggle() });
     stage.scene.add(this.world.group, this.crowd.group, this.fitting.group);
     stage.renderer.setAnimationLoop((timeMs, frame?: XRFrame) => this.draw(timeMs / 1000, frame));
@@ -84,6 +88,9 @@ export class App {
       F10: () => game.toggleTracking(),
       KeyR: () => game.toggleDrawn(),
       KeyE: () => this.use(this.world.targets.nearestTo(this.feet)),
+      KeyT: () => hud.carrying.throw(this.aimedAt()?.add(game.surroundings.origin)),
+      KeyF: () => hud.carrying.give(),
+      KeyQ: () => hud.carrying.drop(),
       Enter: () => this.screen.focusChat(),
       NumpadEnter: () => this.screen.focusChat(),
       Escape: () => hud.escape(),
@@ -91,9 +98,24 @@ export class App {
     return actions[code] ?? hud.tools.find(({ key }) => key === code)?.run;
   }
 
-  private target(): Target | undefined {
+  private get caster(): THREE.Raycaster | undefined {
     const caster = this.headset.caster ?? this.pointer.caster(this.stage.camera);
-    return caster && !this.fitting.open ? this.world.targets.find(caster) : undefined;
+    return this.fitting.open ? undefined : caster;
+  }
+
+  private aimedAt(): THREE.Vector3 | undefined {
+    const { caster } = this;
+    return caster && this.world.targets.placeAt(caster.ray);
+  }
+
+  private target(): Target | undefined {
+    const { caster, hud, game } = this;
+    if (!hud.carrying.isAiming) {
+      return caster && this.world.targets.find(caster);
+    }
+    const point = this.aimedAt();
+    const use = () => hud.carrying.throw(point?.clone().add(game.surroundings.origin));
+    return point && { point, use, label: "Throw here" };
   }
 
   private use(target?: Target): void {
@@ -110,7 +132,7 @@ export class App {
 
   private follow(elapsedS: number): void {
     const { game, hud, world, bodies, headset } = this;
-    game.step();
+    game.motion.step();
     // While a menu is open, libgather shows others no head or hands.
     game.client?.setMenuOpen(hud.panels.has(hud.menu) || this.fitting.open || headset.inSystemMenu);
     hud.update();
@@ -130,12 +152,16 @@ export class App {
 
   private play(elapsedS: number, frame?: XRFrame): void {
     const { own } = this.bodies;
+    const { world, stage, feet } = this;
     if (!frame) {
       this.steerByKeys();
-      this.orbit.aim(this.stage.camera, this.feet.clone().add(WORLD.lookAt));
+      this.orbit.aim(stage.camera, feet.clone().add(WORLD.lookAt), (ray) =>
+        world.level.roomBehind(ray),
+      );
     } else if (own && this.headset.update(frame, own, elapsedS)) {
       this.use(this.target());
     }
+    world.cutAway(feet, frame ? undefined : stage.camera.position, elapsedS);
     const target = this.target();
     this.world.highlight.show(target?.mesh);
     this.screen.showTooltip(target?.label, this.pointer.place);

@@ -2,6 +2,7 @@
 
 import "./lod";
 import "./casting";
+import "./walking";
 import "./hud";
 import "./entrance";
 import "./play";
@@ -10,6 +11,7 @@ import "./phone";
 import "./together";
 import "./bodies";
 import "./resources";
+import "./objects";
 import "./headset";
 import "./voice";
 import "./fitting";

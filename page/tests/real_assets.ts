@@ -72,7 +72,7 @@ describe("real files", { skip: !existsSync(DATA) && "../shared/data is not here"
     const inRoom = await visit.sees(
       () => app.fitting.mannequin.body.file && app.fitting.mannequin.body.crown.y,
     );
-    assert.ok(Math.abs(Number(inRoom) - Number(inWorld)) < 0.05, `${inRoom} m and ${inWorld} m`);
+    assert.ok(Math.abs(inRoom - Number(inWorld)) < 0.05, `${inRoom} m and ${inWorld} m`);
     const corners = await adjust(visit);
     await visit.page.fill("#fit-key", KEY);
     await visit.press("Export");

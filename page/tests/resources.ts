@@ -94,6 +94,45 @@ describe("resources", () => {
     await visit.teleport([0, 0, 0]);
   });
 
+  test("spots of two kinds differ in colour, and where they overlap each can be pointed at", async () => {
+    await visit.spawn("shoal", [40, 0, 2]);
+    await visit.spawn("eddy", [40.2, 0, 2.5]);
+    await visit.teleport([38, 0, 2]);
+    await visit.pointAt([40, 0, 2]);
+    await visit.reads("#tooltip", "shoal");
+    await visit.pointAt([40.2, 0, 2.5]);
+    await visit.reads("#tooltip", "eddy");
+    const rims = await visit.page.evaluate(() =>
+      ["shoal 0", "eddy 0"].map((name) => {
+        const { geometry } = app.stage.scene.getObjectByName(name)?.children[0] as Mesh;
+        return [...geometry.getAttribute("color").array.slice(0, 3)];
+      }),
+    );
+    assert.ok(
+      Math.hypot(...[0, 1, 2].map((at) => (rims[0]?.[at] ?? 0) - (rims[1]?.[at] ?? 0))) > 0.5,
+    );
+  });
+
+  test("a crown or a roof before the player neither hides them nor takes their click", async () => {
+    await visit.page.evaluate(() => void Object.assign(app.orbit, { yaw: 0, pitch: 0.4 }));
+    await visit.spawn("pine", [-40, 0, 3]);
+    await visit.spawn("pine", [-45, 0, -3]);
+    const behindCabin = [0, 0, -24] as const;
+    const behindStall = [-3, 0, -2.2] as const;
+    for (const [x, y, z] of [behindCabin, behindStall, [-40, 0, 0]] as const) {
+      await visit.teleport([x, y, z]);
+      assert.ok(await visit.showsPlayer(), `at ${x}, ${z}`);
+      await visit.clickAt([x + 0.3, y, z - 1]);
+      await visit.sees((to) => app.game.pilot.position.distanceTo(to) < 0.1, {
+        x: x + 0.3,
+        y,
+        z: z - 1,
+      });
+    }
+    await visit.pointAt([-45, 3, -3]);
+    await visit.reads("#tooltip", "Chop pine");
+  });
+
   test("detail falls with distance, and does not flicker at a border", async () => {
     await visit.spawn("yew", [0, 0, 0]);
     for (const [distanceM, level] of [

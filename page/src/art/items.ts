@@ -1,7 +1,7 @@
 // Tools, weapons and goods. As libgatherrig expects, an item's origin is where it is held and its
 // +Y runs along the handle. An edge faces -X, and a shield +Z.
 
-import { type BufferGeometry, TorusGeometry } from "three";
+import { type BufferGeometry, SphereGeometry, TorusGeometry } from "three";
 import { byWord } from "./chance";
 import {
   colourOf,
@@ -177,6 +177,13 @@ const pouch: Maker = (sculpt, id) =>
     .lump(0xc9a873, 0.11, {}, 1, 0.06)
     .rod(colourOf(id), [0.03, 0.06, 0.07], { at: [0, 0.09, 0] });
 
+const ball: Maker = (sculpt) =>
+  [0xd0483e, STRING, 0x3f86d4, STRING, GOLD, STRING].reduce(
+    (made, colour, gore) =>
+      made.add(new SphereGeometry(0.11, 3, 8, (gore * Math.PI) / 3, Math.PI / 3), colour),
+    sculpt,
+  );
+
 // Where one word contains another, the longer comes first.
 const MAKERS: Record<string, Maker> = {
   pick: pickaxe,
@@ -224,6 +231,7 @@ const MAKERS: Record<string, Maker> = {
   _bar: bar,
   ingot: bar,
   herb: sprig,
+  ball,
   weapon: blade(0.74),
 };
 

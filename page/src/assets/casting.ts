@@ -105,6 +105,11 @@ export function castCosmetic(assets: Asset[], cosmetic: Cosmetic): Cast {
   return castFitted(assets, cosmetic, [cosmetic.model], []);
 }
 
+/** A shared object has no entry in the content, only its kind. */
+export function castObject(assets: Asset[], kind: string): Cast {
+  return cast(assets, [], [kind]);
+}
+
 export function castKind(assets: Asset[], kind: Kind, depleted: boolean): Look {
   const path = depleted ? kind.depletedModel : kind.model;
   const own = cast(assets, [path], [path, depleted ? "" : kind.id]);

@@ -3,7 +3,8 @@
 import { Vector3 } from "three";
 import { attireGeometry } from "../art/attire";
 import { itemGeometry } from "../art/items";
-import type { Cosmetic, Item } from "../game/catalog";
+import type { Catalog, Cosmetic, Item } from "../game/catalog";
+import { castObject } from "./casting";
 import type { Library, ModelFile } from "./library";
 import { memo } from "./memo";
 import { boundsOf, flatten, type Model, sculpted } from "./model";
@@ -21,10 +22,16 @@ export function scaleToMatch(file: Model, own: Model): number {
   return scale > 0 && scale < Infinity ? scale : 1;
 }
 
+function centred(model: Model): Model {
+  const { x, y, z } = boundsOf(model).getCenter(new Vector3());
+  return model.map((part) => ({ ...part, geometry: part.geometry.clone().translate(-x, -y, -z) }));
+}
+
 export class ItemModels {
   private readonly models = new Map<string, Model>();
   /** By our own model of the same thing, whose size an unfitted file takes. */
   private readonly files = new Map<Model, Map<ModelFile, Model>>();
+  private readonly objects = new Map<Model | ModelFile, Model>();
 
   constructor(private readonly library: Library) {}
 
@@ -45,6 +52,18 @@ export class ItemModels {
 
   worn(thing: Item | Cosmetic): Model {
     return this.fileOr(this.attire(thing), thing);
+  }
+
+  /** Of a shared object, with its middle at its origin. A file keeps its own size. */
+  object(kind: string, { items, assets }: Catalog): Model {
+    const item = items.get(kind);
+    const file = item ? undefined : this.library.peek(castObject(assets, kind).asset);
+    if (file) {
+      return memo(this.objects, file, () => centred(flatten(file.gltf.scene)));
+    }
+    const described = { id: kind, type: "", toolCategory: "", weaponType: "" };
+    const model = item ? this.carried(item) : this.own(described);
+    return memo(this.objects, model, () => centred(model));
   }
 
   private fileOr(own: Model, { asset }: Item | Cosmetic): Model {

@@ -24,8 +24,8 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(MODEL, "");
 }
 
-export function addressOf(path: string): string {
-  return `assets/${path.split("/").map(encodeURIComponent).join("/")}`;
+export function addressOf(path: string, route: "assets" | "spaces" = "assets"): string {
+  return `${route}/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
 /** Sorted by path, so that every player's page casts alike. */

@@ -2,10 +2,11 @@
 
 import { Presence } from "gatherd-client";
 import { type Actor, Crowd } from "gatherd-client/rig";
-import { Vector3 } from "three";
+import { Matrix4, Quaternion, Vector3 } from "three";
 import { castAvatar } from "../assets/casting";
 import type { Library, ModelFile } from "../assets/library";
 import type { Game } from "../game/game";
+import type { Hand, Pose } from "../game/objects";
 
 export const MATRIX_SIZE = 16;
 /** Skinned models cost far more than our figure, so only the nearest players have them. */
@@ -23,6 +24,8 @@ export interface Body {
   position: Vector3;
   /** The top of the head. */
   crown: Vector3;
+  /** How far under its position it is drawn, as in a pond. */
+  loweredM: number;
 }
 
 export function bodyOf(actor: Actor, file?: ModelFile): Body {
@@ -33,7 +36,20 @@ export function bodyOf(actor: Actor, file?: ModelFile): Body {
     file,
     position: new Vector3().fromArray(actor.position),
     crown: new Vector3().fromArray(actor.crown),
+    loweredM: 0,
   };
+}
+
+/** Where a palm is drawn. With no rotation, the hand lies as in the T-pose. */
+export function palmOf({ actor, loweredM }: Body, hand: Hand): Pose | undefined {
+  const [grip, wrist] = [actor.anchor(`${hand}Grip`), actor.anchor(`${hand}Hand`)];
+  if (!grip || !wrist) {
+    return undefined;
+  }
+  const position = new Vector3().setFromMatrixPosition(new Matrix4().fromArray(grip));
+  const turn = new Matrix4().extractRotation(new Matrix4().fromArray(wrist));
+  position.y -= loweredM;
+  return { position, rotation: new Quaternion().setFromRotationMatrix(turn).normalize() };
 }
 
 export class Bodies {

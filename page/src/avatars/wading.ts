@@ -5,7 +5,8 @@ import { type Body, MATRIX_SIZE } from "./bodies";
 const HEIGHT_IN_MATRIX = 13;
 
 /** Lowers all that is drawn of a body. Its position stays the server's. */
-export function lower({ actor, file, crown }: Body, depthM: number): void {
+export function lower(body: Body, depthM: number): void {
+  const { actor, file, crown } = body;
   const sink = (matrices: Float32Array, end: number) => {
     for (let at = HEIGHT_IN_MATRIX; at < end; at += MATRIX_SIZE) {
       matrices[at] = (matrices[at] ?? 0) - depthM;
@@ -14,4 +15,5 @@ export function lower({ actor, file, crown }: Body, depthM: number): void {
   sink(actor.bones, file ? MATRIX_SIZE : actor.bones.length);
   actor.things.forEach(({ matrix }) => sink(matrix, MATRIX_SIZE));
   crown.y -= depthM;
+  body.loweredM = depthM;
 }

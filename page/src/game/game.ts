@@ -2,16 +2,18 @@
 // it. It knows nothing of the screen, and keeps what it last knew through an outage.
 
 import * as Gather from "gatherd-client";
+import { Box3, Vector3 } from "three";
 import { type Asset, fetchAssets } from "../assets/listing";
 import { Catalog } from "./catalog";
 import { Connection } from "./connection";
+import { Level } from "./level";
+import { Motion } from "./motion";
+import { SharedObjects } from "./objects";
 import { Pilot } from "./pilot";
 import { type Choices, Profile } from "./profile";
 import { Signal } from "./signal";
 import { Surroundings } from "./surroundings";
-
-/** The player walks at their own pace, however slowly the page draws. */
-const STEP_MS = 50;
+import type { Ground } from "./walking";
 
 /** Each is well within the server's own reach. */
 const REACH_M = { resource: 1.15, fishing: 3.4, groundItem: 0.7, fixture: 1.5, player: 2.5 };
@@ -46,6 +48,9 @@ export class Game {
   readonly connection = new Connection(this.profile);
   readonly surroundings = new Surroundings(this.connection);
   readonly pilot = new Pilot();
+  readonly motion = new Motion(this);
+  readonly level = new Level();
+  readonly objects = new SharedObjects(this);
   /** Any of the state below, or the connection's. */
   readonly changed = new Signal();
   /** A sentence on why something was not done. */
@@ -70,7 +75,6 @@ export class Game {
   private assets: Asset[] = [];
   private isCatalogStale = false;
   private isRefreshDue = false;
-  private steppedMs = performance.now();
 
   constructor() {
     const { connection } = this;
@@ -81,16 +85,31 @@ export class Game {
     }
     connection.on("catalog", () => this.recatalogSoon());
     connection.on("cosmeticOwned", () => this.recatalogSoon());
-    connection.on("placed", ({ position, yaw }) => this.pilot.place(position, yaw));
-    connection.on("requestRefused", ({ message }) => this.refused.emit(message));
+    connection.on("placed", ({ position, yaw }) => {
+      this.pilot.place(position, yaw);
+      this.enterSpace();
+    });
+    // Moves are still on their way when someone catches an object.
+    connection.on("requestRefused", ({ request, message }) => {
+      if (request !== "moveObject") {
+        this.refused.emit(message);
+      }
+    });
+    this.level.changed.listen(() => this.surroundings.renew());
     connection.on("synced", () => this.arrive());
     void this.listAssets();
-    setInterval(() => this.step(), STEP_MS);
   }
 
   /** Undefined unless the player is in the world. */
   get client(): Gather.Client | undefined {
     return this.connection.playing ? this.connection.client : undefined;
+  }
+
+  /** Undefined until the space's collision mesh has loaded. */
+  get ground(): Ground | undefined {
+    const { space, level } = this;
+    const bounds = space && new Box3(new Vector3(...space.min), new Vector3(...space.max));
+    return bounds && !level.walls.isAwaited ? { bounds, walls: level.walls.made } : undefined;
   }
 
   /** Resolves to whether it was done. If not, `refused` has said why. */
@@ -119,17 +138,19 @@ export class Game {
     return this.connection.client?.world.player(playerId)?.name ?? "Somebody";
   }
 
-  /** Call it before each frame too, so that the walk is smooth. */
-  step(): void {
-    const { client, session, space } = this;
-    const elapsedS = (performance.now() - this.steppedMs) / 1000;
-    this.steppedMs += elapsedS * 1000;
-    if (client && session && space && elapsedS > 0) {
-      this.pilot.step(client, space, session.speedMax, elapsedS);
+  // --- Each of these walks up to something first. ---
+
+  approach<Thing extends { position: Gather.Vector3 }>(
+    thing: Thing | null | undefined,
+    reachM: number,
+    use: (thing: Thing) => unknown,
+  ): void {
+    if (thing) {
+      this.pilot.goTo(thing.position, reachM, () => void use(thing));
+    } else {
+      this.refused.emit(this.client ? "That is no longer there." : "You are not connected.");
     }
   }
-
-  // --- Each of these walks up to something first. ---
 
   gather(resourceId: number): void {
     const resource = this.client?.world.resource(resourceId);
@@ -193,20 +214,17 @@ export class Game {
   private setAssets(assets: Asset[]): void {
     this.assets = assets;
     this.catalog = new Catalog(assets, this.connection.client?.world);
+    this.enterSpace();
     this.surroundings.renew();
     this.recast.emit();
     this.changed.emit();
   }
 
-  private approach<Thing extends { position: Gather.Vector3 }>(
-    thing: Thing | null | undefined,
-    reachM: number,
-    use: (thing: Thing) => unknown,
-  ): void {
-    if (thing) {
-      this.pilot.goTo(thing.position, reachM, () => void use(thing));
-    } else {
-      this.refused.emit(this.client ? "That is no longer there." : "You are not connected.");
+  private enterSpace(): void {
+    const world = this.connection.client?.world;
+    this.space = world?.spaces.get(world.session.space ?? "") ?? this.space;
+    if (this.space) {
+      this.level.enter(this.space, this.assets);
     }
   }
 
@@ -264,7 +282,6 @@ export class Game {
     this.shop = world?.shop ?? undefined;
     if (world) {
       this.session = world.session;
-      this.space = world.spaces.get(this.session.space ?? "") ?? undefined;
       this.self = world.self ?? undefined;
       this.bag = world.bag;
       this.bank = world.bank;

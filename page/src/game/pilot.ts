@@ -1,21 +1,29 @@
 // Moves the player: the way that keys or a stick point, or to something that was clicked. Its places
 // are the world's own.
 
-import type { Client, Space } from "gatherd-client";
 import { Vector2, Vector3 } from "three";
+import { across, findRoute, type Search } from "./route";
+import { GRAVITY_M_PER_S2, type Ground, walk } from "./walking";
 
 const SPEED_M_PER_S = 3.6;
 /** Of the server's limit, which leaves room for jitter. */
 const SPEED_SHARE = 0.8;
+/** Times the server's limit. It allows 8, but not while the player walks as well. */
+const FALL_SHARE = 3;
 const TURN_PER_S = 14;
-/** A stall is not made up for with a leap. */
-const ELAPSED_MAX_S = 0.25;
+/** What one step may spend on finding a way. */
+const SEARCH_MS = 8;
+/** A walk that makes less than this share of its pace has met a wall. */
+const HEADWAY_SHARE = 0.15;
 
 interface Errand {
   goal: Vector3;
   /** It stops this far from the goal. */
   reachM: number;
   arrive?: () => void;
+  /** Of the way there, once the search has found it. */
+  corners?: Vector3[];
+  search?: Search;
 }
 
 function wrapped(angle: number): number {
@@ -30,12 +38,15 @@ export class Pilot {
   keepsYaw = false;
   private readonly heading = new Vector3();
   private errand?: Errand;
+  private fallMPerS = 0;
 
   /** Where the server has put the player. It ends any errand. */
   place(position: ArrayLike<number>, yaw: number): void {
     this.position.fromArray(position);
+    this.velocity.set(0, 0, 0);
     this.yaw = yaw;
     this.errand = undefined;
+    this.fallMPerS = 0;
   }
 
   /**
@@ -54,38 +65,63 @@ export class Pilot {
     this.yaw = wrapped(this.yaw + angle);
   }
 
-  /** `arrive` is called unless the player is steered or sent elsewhere first. */
+  /**
+   * Walks round walls, and as near as it can get. `arrive` is called unless the player is steered or
+   * sent elsewhere first.
+   */
   goTo(goal: ArrayLike<number>, reachM = 0, arrive?: () => void): void {
     this.errand = { goal: new Vector3().fromArray(goal), reachM, arrive };
   }
 
-  /** Takes a step and tells the server. */
-  step(client: Client, space: Space, speedMax: number, sinceS: number): void {
-    const { errand } = this;
-    const elapsedS = Math.min(sinceS, ELAPSED_MAX_S);
+  /** Walks straight there, or until a wall is in the way. */
+  stepTo(goal: ArrayLike<number>): void {
+    this.errand = { goal: new Vector3().fromArray(goal), reachM: 0, corners: [] };
+  }
+
+  /** Takes a step. It returns what is to be done on arriving, once the server knows of the step. */
+  step(ground: Ground, speedMax: number, elapsedS: number): (() => void) | undefined {
+    const { errand, position } = this;
+    const from = position.clone();
     const strideM = Math.min(SPEED_M_PER_S, speedMax * SPEED_SHARE) * elapsedS;
-    const direction = errand ? errand.goal.clone().sub(this.position) : this.heading.clone();
-    const wantedM = errand ? direction.length() - errand.reachM : direction.length() * strideM;
-    const stride = direction.clone().setLength(Math.max(0, Math.min(wantedM, strideM)));
-    const isFree = this.advance(stride, space, elapsedS);
-    const arrived = errand && (wantedM <= strideM || !isFree);
-    if (!this.keepsYaw && Math.hypot(direction.x, direction.z) > 0) {
-      const share = arrived ? 1 : Math.min(1, TURN_PER_S * elapsedS);
-      this.turn(wrapped(Math.atan2(direction.x, direction.z) - this.yaw) * share);
-    }
-    client.move(this.position.toArray(), this.yaw);
-    if (arrived) {
-      this.errand = undefined;
-      errand.arrive?.();
+    const corners = errand && this.plan(errand, ground);
+    const next = corners && (corners[0] ?? errand.goal);
+    const wayFrom = (feet: Vector3) =>
+      !next ? this.heading.clone() : ground.walls ? across(feet, next) : next.clone().sub(feet);
+    const way = wayFrom(from);
+    const shortM = corners?.length === 0 ? (errand?.reachM ?? 0) : 0;
+    const wantedM = next ? way.length() - shortM : way.length() * strideM;
+    const stride = way.clone().setLength(Math.max(0, Math.min(wantedM, strideM)));
+
+    stride.y -= this.fallMPerS * elapsedS;
+    const isAloft = walk(ground, position, stride);
+    const fallMPerS = this.fallMPerS + GRAVITY_M_PER_S2 * elapsedS;
+    this.fallMPerS = isAloft ? Math.min(fallMPerS, speedMax * FALL_SHARE) : 0;
+    this.velocity.subVectors(position, from).divideScalar(elapsedS);
+
+    const isStuck = way.length() - wayFrom(position).length() < strideM * HEADWAY_SHARE;
+    const isPast = next !== undefined && !isAloft && (wantedM <= strideM || isStuck);
+    const hasArrived = isPast && !corners?.shift();
+    this.face(way, hasArrived ? 1 : Math.min(1, TURN_PER_S * elapsedS));
+    this.errand = hasArrived ? undefined : errand;
+    return hasArrived ? errand?.arrive : undefined;
+  }
+
+  private face({ x, z }: Vector3, share: number): void {
+    if (!this.keepsYaw && Math.hypot(x, z) > 0) {
+      this.turn(wrapped(Math.atan2(x, z) - this.yaw) * share);
     }
   }
 
-  /** Returns whether the bounds of the space let it take the whole stride. */
-  private advance(stride: Vector3, { min, max }: Space, elapsedS: number): boolean {
-    const wanted = stride.add(this.position);
-    const allowed = wanted.clone().clamp(new Vector3(...min), new Vector3(...max));
-    this.velocity.subVectors(allowed, this.position).divideScalar(elapsedS);
-    this.position.copy(allowed);
-    return allowed.equals(wanted);
+  /** The corners that are left, or undefined while the way is still being looked for. */
+  private plan(errand: Errand, ground: Ground): Vector3[] | undefined {
+    errand.corners ??= ground.walls ? undefined : [];
+    for (const endMs = performance.now() + SEARCH_MS; !errand.corners;) {
+      errand.search ??= findRoute(ground, this.position.clone(), errand.goal, errand.reachM);
+      errand.corners = errand.search.next().value;
+      if (performance.now() > endMs) {
+        break;
+      }
+    }
+    return errand.corners;
   }
 }

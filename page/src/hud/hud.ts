@@ -5,6 +5,7 @@ import { Vector3 } from "three";
 import type { Game } from "../game/game";
 import { Bag } from "./bag";
 import { Bank } from "./bank";
+import { Carrying } from "./carrying";
 import { Chat } from "./chat";
 import { Entrance } from "./entrance";
 import { type Files, KeyKeeper } from "./key_keeper";
@@ -38,6 +39,7 @@ export class Hud {
   readonly entrance: Entrance;
   readonly bag: Bag;
   readonly bank: Bank;
+  readonly carrying: Carrying;
   readonly people: People;
   readonly menu: Menu;
   /** Other parts of the page add to these. Each is asked at every drawing. */
@@ -58,6 +60,7 @@ export class Hud {
     const notices = (this.notices = new Notices(game));
     const bag = (this.bag = new Bag(game, panels));
     const keys = new KeyKeeper(game, files);
+    this.carrying = new Carrying(game, notices);
     this.chat = new Chat(game);
     this.entrance = new Entrance(game, keys);
     this.bank = new Bank(game, panels, bag);

@@ -2,16 +2,19 @@
 
 import * as THREE from "three";
 import { isMesh } from "../assets/model";
+import { cuttable } from "../stage/cutaway";
 
-const GLOW = new THREE.MeshBasicMaterial({
-  color: 0x5c4c14,
-  blending: THREE.AdditiveBlending,
-  transparent: true,
-  depthWrite: false,
-  polygonOffset: true,
-  polygonOffsetFactor: -2,
-  polygonOffsetUnits: -2,
-});
+const GLOW = cuttable(
+  new THREE.MeshBasicMaterial({
+    color: 0x5c4c14,
+    blending: THREE.AdditiveBlending,
+    transparent: true,
+    depthWrite: false,
+    polygonOffset: true,
+    polygonOffsetFactor: -2,
+    polygonOffsetUnits: -2,
+  }),
+);
 const RING_S = 0.6;
 
 export class Highlight {

@@ -6,6 +6,8 @@ const { clamp } = THREE.MathUtils;
 const RADIANS_PER_PIXEL = 0.006;
 const PITCH = { min: 0.03, max: 1.45, outdoors: 0.3, indoors: 0.9 };
 const DISTANCE_M = { min: 1, max: 60 };
+/** Of the way to a hill behind it, so that it stays above the slope. */
+const ROOM_SHARE = 0.85;
 
 export class Orbit {
   /** Where the camera is, seen from its target. */
@@ -27,10 +29,12 @@ export class Orbit {
     this.distanceM = clamp(this.distanceM * factor, DISTANCE_M.min, DISTANCE_M.max);
   }
 
-  aim(camera: THREE.Camera, target: THREE.Vector3): void {
-    camera.position
-      .setFromSphericalCoords(this.distanceM, Math.PI / 2 - this.pitch, this.yaw)
-      .add(target);
+  /** `roomAlong` says how far it can go before it is in the ground. */
+  aim(camera: THREE.Camera, target: THREE.Vector3, roomAlong?: (ray: THREE.Ray) => number): void {
+    const back = new THREE.Vector3().setFromSphericalCoords(1, Math.PI / 2 - this.pitch, this.yaw);
+    const ray = new THREE.Ray(target, back);
+    const roomM = (roomAlong?.(ray) ?? Infinity) * ROOM_SHARE;
+    ray.at(clamp(roomM, DISTANCE_M.min, this.distanceM), camera.position);
     camera.lookAt(target);
     camera.updateMatrixWorld();
   }

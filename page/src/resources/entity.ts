@@ -3,9 +3,10 @@
 import type { Resource } from "gatherd-client";
 import * as THREE from "three";
 import { chance } from "../art/chance";
-import { boundsOf, meshesOf } from "../assets/model";
+import { meshesOf } from "../assets/model";
 import type { Kind } from "../game/catalog";
-import { fitProxy, makeProxy } from "../play/proxy";
+import { Proxy } from "../play/proxy";
+import { makeCuttable } from "../stage/cutaway";
 import type { Design } from "./designs";
 import type { Shape } from "./instancer";
 import type { ResourceVisualContext, ResourceVisualStrategy } from "./strategy";
@@ -16,7 +17,7 @@ export class ResourceEntity implements ResourceVisualContext {
   readonly id = this.node.id;
   readonly resourceId: number;
   /** What a click hits. It stays while the resource is depleted. */
-  readonly proxy = makeProxy();
+  readonly proxy = new Proxy();
   strategy?: ResourceVisualStrategy;
   depleted = false;
   private mesh: THREE.Object3D | null = null;
@@ -65,6 +66,7 @@ export class ResourceEntity implements ResourceVisualContext {
     this.mesh?.removeFromParent();
     this.mesh = mesh;
     if (mesh) {
+      makeCuttable(mesh);
       this.parent.add(this.node.add(mesh));
     } else {
       this.node.removeFromParent();
@@ -97,7 +99,6 @@ export class ResourceEntity implements ResourceVisualContext {
   }
 
   private fitProxyTo({ levels, scale }: Shape): void {
-    const size = boundsOf(levels[0] ?? []).getSize(new THREE.Vector3());
-    fitProxy(this.proxy, size.multiplyScalar(scale));
+    this.proxy.fit(levels[0] ?? [], scale);
   }
 }

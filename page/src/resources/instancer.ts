@@ -115,8 +115,9 @@ export class Instancer {
   private poolFor(model: Model, instance: Instance): Pool {
     const { level } = instance;
     const name = `${shapeOf(instance).name} ${level}`;
-    const options = { name, dissolves: this.dissolves, castsShadow: level === 0 };
-    const pools = level === 0 ? this.nearPools : this.farPools;
+    const isNear = level === 0;
+    const options = { name, dissolves: this.dissolves, isCuttable: isNear, castsShadow: isNear };
+    const pools = isNear ? this.nearPools : this.farPools;
     return memo(pools, model, () => new Pool(this.parent, model, options));
   }
 }

@@ -61,7 +61,12 @@ export class Land {
       this.centre.copy(feet).round();
       this.stale = true;
     }
-    if (this.stale && !this.indoors && this.sinceBuiltS >= REBUILD_INTERVAL_S) {
+    if (
+      this.stale &&
+      this.group.visible &&
+      !this.indoors &&
+      this.sinceBuiltS >= REBUILD_INTERVAL_S
+    ) {
       this.survey = new Survey(this.centre, this.landmarks());
       this.terrain.build(this.survey, this.centre);
       this.stale = false;
@@ -71,7 +76,7 @@ export class Land {
 
   /** How far below the ground the bed of a pond is, or 0. */
   depthAt({ x, z }: THREE.Vector3): number {
-    return -bedHeight({ water: this.survey?.waterAt(x, z) ?? 0 });
+    return this.group.visible ? -bedHeight({ water: this.survey?.waterAt(x, z) ?? 0 }) : 0;
   }
 
   private enter({ space, origin }: NonNullable<Update["whereabouts"]>): void {

@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 import type { Model, Part } from "../assets/model";
+import { cuttable } from "./cutaway";
 import { DISSOLVE_ATTRIBUTE, dissolving } from "./dissolve";
 
 const FIRST_CAPACITY = 16;
@@ -10,6 +11,8 @@ export interface PoolOptions {
   /** Of its group in the scene. */
   name: string;
   dissolves?: boolean;
+  /** It gives way where it would hide the player. */
+  isCuttable?: boolean;
   tinted?: boolean;
   castsShadow: boolean;
 }
@@ -29,10 +32,10 @@ export class Pool {
     model: Model,
     private readonly options: PoolOptions,
   ) {
-    this.parts = model.map(({ geometry, material }) => ({
-      geometry,
-      material: options.dissolves ? dissolving(material) : material,
-    }));
+    this.parts = model.map(({ geometry, material: plain }) => {
+      const material = options.dissolves ? dissolving(plain) : plain;
+      return { geometry, material: options.isCuttable ? cuttable(material) : material };
+    });
     this.group.name = options.name;
     parent.add(this.group);
   }

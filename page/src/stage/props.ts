@@ -5,10 +5,12 @@ import * as THREE from "three";
 import { cabinGeometry, fixtureGeometry } from "../art/fixtures";
 import type { ItemModels } from "../assets/item_models";
 import { memo } from "../assets/memo";
-import { boundsOf, meshesOf, type Model, sculpted } from "../assets/model";
+import { meshesOf, type Model, sculpted } from "../assets/model";
 import type { Game } from "../game/game";
 import type { Place, Update } from "../game/surroundings";
-import { fitProxy, makeProxy } from "../play/proxy";
+import { KNEE_M, raised, type Walls } from "../game/walls";
+import { type Clickable, Proxy } from "../play/proxy";
+import { makeCuttable } from "./cutaway";
 import { isRoom } from "./room";
 
 const VERBS: Partial<Record<string, string>> = {
@@ -17,10 +19,11 @@ const VERBS: Partial<Record<string, string>> = {
   store: "Shop at",
 };
 
-export interface Prop {
-  node: THREE.Object3D;
+/** A fixture that is this near a wall stands with its back to it. */
+const WALL_M = 1.2;
+
+export interface Prop extends Clickable {
   mesh: THREE.Object3D;
-  proxy: THREE.Mesh;
   label: string;
   use: () => void;
 }
@@ -54,10 +57,15 @@ export class Props {
     const model = memo(this.fixtureModels, type, () => sculpted(fixtureGeometry(type)));
     const label = `${VERBS[type] ?? "Use"} ${name || type}`;
     const prop = stand(model, position);
-    const { space } = this.game.surroundings;
-    if (type === "door" && !(space && isRoom(space))) {
+    const { surroundings, level } = this.game;
+    const { space, origin } = surroundings;
+    const walls = level.walls.made;
+    if (walls) {
+      prop.node.rotation.y = yawFromWall(walls, prop.node.position.clone().add(origin));
+    } else if (type === "door" && !level.scene.made && !(space && isRoom(space))) {
       prop.node.add(meshesOf(this.cabin));
     }
+    makeCuttable(prop.node);
     return { ...prop, label, use: () => this.game.useFixture(id) };
   }
 
@@ -74,10 +82,20 @@ export class Props {
   }
 }
 
-function stand(model: Model, position: Place): Pick<Prop, "node" | "mesh" | "proxy"> {
-  const [mesh, proxy] = [meshesOf(model), makeProxy()];
-  fitProxy(proxy, boundsOf(model).getSize(new THREE.Vector3()));
+function stand(model: Model, position: Place): Omit<Prop, "label" | "use"> {
+  const [mesh, proxy] = [meshesOf(model), new Proxy()];
+  proxy.fit(model);
   const node = new THREE.Group().add(mesh, proxy);
   node.position.set(...position);
-  return { node, mesh, proxy };
+  return { node, mesh, proxy, getHighlightRoot: () => mesh };
+}
+
+/** The server does not say which way a fixture faces. */
+function yawFromWall(walls: Walls, place: THREE.Vector3): number {
+  const hits = [0, 1, 2, 3].flatMap((quarter) => {
+    const direction = new THREE.Vector3().setFromCylindricalCoords(1, (quarter * Math.PI) / 2, 0);
+    return walls.cast(raised(place, KNEE_M), direction, WALL_M) ?? [];
+  });
+  const [nearest] = hits.sort((a, b) => a.distance - b.distance);
+  return nearest ? Math.atan2(nearest.normal.x, nearest.normal.z) : 0;
 }

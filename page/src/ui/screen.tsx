@@ -48,7 +48,7 @@ function Belt({ hud }: { hud: Hud }) {
   );
 }
 
-function NoticesView({ hud: { game, notices } }: { hud: Hud }) {
+function NoticesView({ hud: { game, notices, carrying } }: { hud: Hud }) {
   const { state, message } = game.connection.status;
   return (
     <div id="notices" role="status">
@@ -57,7 +57,7 @@ function NoticesView({ hud: { game, notices } }: { hud: Hud }) {
           <b>Reconnecting…</b> {capitalised(message)}
         </p>
       )}
-      {notices.questions.map(({ topic, text, actions }) => (
+      {[carrying.bar ?? [], notices.questions].flat().map(({ topic, text, actions }) => (
         <div key={topic} class="question panel">
           <bdi>{text}</bdi>
           <Actions actions={actions} />

@@ -31,6 +31,7 @@ const KINDS = [
   kind("yew", "tree", { levelRequired: 60 }),
   kind("copper", "ore", { respawnTicks: 10 }),
   kind("shoal", "fishing_spot"),
+  kind("eddy", "fishing_spot"),
   kind("oddity", "unheard_of"),
   kind("crate", "box", { modelPath: "asset://models/crate.glb", scale: 2 }),
   kind("mill", "box", {

@@ -17,6 +17,8 @@ export interface Probe {
   frames(count: number): Promise<void>;
   /** Paints the next frame, and gives its draw calls. Software is too slow to paint the others. */
   paint(): Promise<number>;
+  /** Paints a frame at once, and gives the colour in which a place is seen. */
+  colourAt(place: Place): string;
 }
 
 declare global {
@@ -30,6 +32,17 @@ export function installProbe(resolution: number): void {
   const vector = () => app.stage.scene.position.clone();
   let painted: ((drawCalls: number) => void) | undefined;
   const made: Probe = {
+    colourAt(place) {
+      const { renderer, scene, camera, canvas } = app.stage;
+      const gl = renderer.getContext();
+      const [x, y] = made.pixelOf(place);
+      const colour = new Uint8Array(4);
+      painted = () => undefined;
+      renderer.render(scene, camera);
+      const [column, row] = [x * resolution, (canvas.clientHeight - y) * resolution];
+      gl.readPixels(column, row, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, colour);
+      return colour.join();
+    },
     paint: () => new Promise((resolve) => (painted = resolve)),
     drawn(name) {
       const found: Matrix4[] = [];

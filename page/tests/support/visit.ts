@@ -145,6 +145,17 @@ export class Visit {
     await this.page.evaluate(() => probe.frames(2));
   }
 
+  /** Whether the world leaves the player's chest in sight. */
+  showsPlayer(): Promise<boolean> {
+    return this.page.evaluate(async () => {
+      await probe.frames(2);
+      const { x = 0, y = 0, z = 0 } = app.bodies.own?.position ?? {};
+      const amid = probe.colourAt([x, y + 1.15, z]);
+      app.world.group.visible = false;
+      return amid === probe.colourAt([x, y + 1.15, z]);
+    });
+  }
+
   async pointAt(place: Place): Promise<void> {
     await this.page.mouse.move(...(await this.page.evaluate((at) => probe.pixelOf(at), place)));
   }
