@@ -17,6 +17,8 @@ const FLAGS = [
   `--use-file-for-fake-audio-capture=${SPEECH}`,
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
+  // Put together by SwiftShader, each frame of the page would take ten times as long.
+  "--disable-gpu-compositing",
   "--disable-quic",
 ];
 
