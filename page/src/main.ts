@@ -15,6 +15,8 @@ declare global {
 // What follows the # is not sent to any server, so it suits an invite or a ticket.
 const link = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
 history.replaceState(null, "", location.pathname + location.search);
+// A browser does not load a page again for a link that differs only after the #.
+addEventListener("hashchange", () => location.reload());
 const loading = find("loading");
 
 try {

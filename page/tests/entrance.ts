@@ -70,9 +70,11 @@ describe("a new visitor", () => {
     await says("Join again");
   });
 
-  test("gets past the password by an invite in the link", async () => {
+  test("is refused, and gets in by pasting a link with an invite", async () => {
     const { invite } = await visit.venue.ask<{ invite: string }>("/Invite");
     await page.evaluate(() => localStorage.clear());
+    await page.goto(`${visit.venue.link}?plain&name=Di`);
+    await page.getByLabel("Password").waitFor();
     await page.goto(`${visit.venue.link}?plain&name=Di#invite=${invite}`);
     await page.locator(".tag.own", { hasText: "Di" }).waitFor();
     assert.ok(!page.url().includes(invite));
