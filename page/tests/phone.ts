@@ -23,6 +23,11 @@ function misfits(): string[] {
     .map((control) => control.ariaLabel ?? control.textContent);
 }
 
+function isPlayerClear(): boolean {
+  const feet = app.bodies.own?.position.toArray();
+  return feet !== undefined && document.elementFromPoint(...probe.pixelOf(feet))?.id === "world";
+}
+
 describe("on a phone", () => {
   const visit = new Visit({ screen: PHONE, placed: [["pine", [-1, 0, -3]]] });
   before(() => visit.give({ coins: 1999 }));
@@ -89,11 +94,17 @@ describe("on a phone", () => {
     for (const tool of ["Make", "Skills", "People", "Game", "Menu", "Chat", "Bag"]) {
       await visit.press(tool);
       assert.deepEqual(await visit.page.evaluate(misfits), [], tool);
-      await visit.sees(() => {
-        const feet = app.bodies.own?.position.toArray();
-        return feet && document.elementFromPoint(...probe.pixelOf(feet))?.id === "world";
-      });
+      await visit.sees(isPlayerClear);
     }
+  });
+
+  test("on its side, the bank leaves the player and a row of cells in sight", async () => {
+    await visit.page.setViewportSize({ width: 720, height: 340 });
+    await visit.useFixture("bank");
+    await visit.cell("bank", "coins").tap();
+    await visit.reads(".card", "Coins");
+    assert.ok((await visit.page.$eval(".sections", (it) => it.clientHeight)) > 80);
+    await visit.sees(isPlayerClear);
   });
 
   test("the chat's lines are gone in the end", async () => {
