@@ -45,6 +45,7 @@ struct Players {
     CommitNumber announced_commit;
     OpenRequest request;
     uint64_t quota_meter;
+    Rate long_bursts; // the part of the quota that all share
     PlayerCounters counters;
     Occupant by_slot[PEERS_MAX];
 };
@@ -102,15 +103,28 @@ uint64_t players_quota_meter(const Players *players) {
     return players->quota_meter;
 }
 
+static uint64_t time_to_pay_us(uint64_t bytes) {
+    return bytes * US_PER_S / QUOTA_BYTES_PER_S;
+}
+
+static bool owes_over(const Players *players, const Rate *quota, uint64_t bytes) {
+    return players->connections->now_us < rate_within_credit_us(quota, time_to_pay_us(bytes));
+}
+
 void players_charge_quota(Players *players, uint16_t slot, uint64_t since) {
-    uint64_t cost_us = (players->quota_meter - since) * US_PER_S / QUOTA_BYTES_PER_S;
-    rate_charge(&players->by_slot[slot].quota, cost_us, players->connections->now_us);
+    Rate *quota = &players->by_slot[slot].quota;
+    uint64_t cost_us = time_to_pay_us(players->quota_meter - since);
+    if (owes_over(players, quota, QUOTA_OWN_BURST_BYTES) &&
+        !owes_over(players, &players->long_bursts, QUOTA_SHARED_BURST_BYTES)) {
+        rate_charge(&players->long_bursts, cost_us, players->connections->now_us);
+    }
+    rate_charge(quota, cost_us, players->connections->now_us);
 }
 
 bool players_is_over_quota(const Players *players, uint16_t slot) {
-    uint64_t credit_us = QUOTA_BURST_BYTES * US_PER_S / QUOTA_BYTES_PER_S;
-    return players->connections->now_us <
-           rate_within_credit_us(&players->by_slot[slot].quota, credit_us);
+    bool is_shared_spent = owes_over(players, &players->long_bursts, QUOTA_SHARED_BURST_BYTES);
+    return owes_over(players, &players->by_slot[slot].quota,
+                     is_shared_spent ? QUOTA_OWN_BURST_BYTES : QUOTA_BURST_BYTES);
 }
 
 // --- Reliable messages. ---
@@ -538,7 +552,9 @@ static bool on_entered(void *context, uint16_t viewer, uint16_t subject, uint8_t
     uint64_t since = players->quota_meter;
     queue(players, viewer, (Ordering){{TOPIC_ENTERED, subject}, introduction->after},
           introduction->records.data, introduction->records.size);
-    players_charge_quota(players, subject, since);
+    // Never to the shared quota, which a crowd that joins at once would spend.
+    rate_charge(&players->by_slot[subject].quota, time_to_pay_us(players->quota_meter - since),
+                players->connections->now_us);
     return true;
 }
 

@@ -32,6 +32,11 @@
 #define QUOTA_BURST_BYTES (UINT64_C(1024) * 1024)
 #define QUOTA_BYTES_PER_MESSAGE 16 // on top of its size, for the work of queueing it
 
+// Only the first of a burst is the player's own. The rest comes out of a quota that all share, or a
+// few dozen who spent theirs together would stall a crowd.
+#define QUOTA_OWN_BURST_BYTES (UINT64_C(256) * 1024)
+#define QUOTA_SHARED_BURST_BYTES (2 * QUOTA_BURST_BYTES)
+
 // Records from one client, and packets that hold none. An honest one sends under 100 a second.
 #define RECORD_RATE ((RateLimit){.interval_us = 1000, .burst = 5000})
 

@@ -105,9 +105,29 @@ START_TEST(one_player_causes_no_more_than_their_quota) {
 }
 END_TEST
 
+START_TEST(many_players_share_one_long_burst) {
+    enum {
+        CHANGERS = 10,
+        SECONDS = 3
+    };
+    gather_players(CROWD);
+    change_looks(CHANGERS, SECONDS, AVATAR_LENGTH_MAX);
+    uint64_t own = QUOTA_OWN_BURST_BYTES + (SECONDS + 1) * QUOTA_BYTES_PER_S;
+    ck_assert_uint_le(bytes_heard * CROWD, CHANGERS * own + QUOTA_SHARED_BURST_BYTES);
+
+    sim_run(sim, PACING_WINDOW_US);
+    size_t refusals = refusals_heard;
+    ck_assert_uint_gt(refusals, 0);
+    gather_chat(players[CHANGERS]->client, "I can still talk.");
+    sim_run(sim, US_PER_S);
+    ck_assert_uint_eq(refusals_heard, refusals);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_test(tests, a_room_gets_each_piece_of_news_at_once);
     tcase_add_test(tests, a_crowd_gets_all_its_news_in_fewer_packets);
     tcase_add_test(tests, one_player_causes_no_more_than_their_quota);
+    tcase_add_test(tests, many_players_share_one_long_burst);
 }
