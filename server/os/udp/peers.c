@@ -33,7 +33,8 @@ typedef struct {
     PeerStage stage;
     uint32_t deadline_ms; // of the stage; while it is open, each acknowledgement moves this on
     uint32_t ping_check_ms;
-    Rate datagrams; // it outlasts a connection, so that connecting again earns no new burst
+    int32_t harmless_size; // so many more bytes cannot make it a hoarder
+    Rate datagrams;        // it outlasts a connection, so that connecting again earns no new burst
 } Peer;
 
 _Static_assert(offsetof(Peer, id) <= TRANSPORT_HOT_SIZE, "the host prefetches only so much");
@@ -244,18 +245,27 @@ static void handle_connect(Peers *peers, Host *host, const Datagram *datagram, u
     if (peer) {
         enet_peer_reset(enet_of(peer));
         peer->route = datagram->route;
+        peer->harmless_size = 0;
         enter_stage(peer, PEER_OPENING, PEER_OPENING_MS);
         run_peer(peer, host, datagram);
     }
 }
 
 // ENet bounds the bytes that wait for an earlier packet, but not how many tiny packets they are.
-static bool is_hoarding(const ENetPeer *enet) {
+// Counting them is a walk through lists, so it waits until the limit could have been passed.
+static bool is_hoarding(Peer *peer, size_t datagram_size) {
+    peer->harmless_size -= (int32_t)datagram_size;
+    if (peer->harmless_size >= 0) {
+        return false;
+    }
+    const ENetPeer *enet = enet_of(peer);
     size_t count = 0;
     for (size_t i = 0; i < enet->channelCount; i++) {
         count += enet_list_size(&enet->channels[i].incomingReliableCommands) +
                  enet_list_size(&enet->channels[i].incomingUnreliableCommands);
     }
+    peer->harmless_size =
+        (PEER_WAITING_COUNT_MAX - (int32_t)count) * (int32_t)sizeof(ENetProtocolSendReliable);
     return count > PEER_WAITING_COUNT_MAX;
 }
 
@@ -290,7 +300,7 @@ void peers_receive(Peers *peers, Host *host, const Datagram *datagram) {
         return;
     }
     run_peer(peer, host, datagram);
-    if (is_hoarding(enet_of(peer))) {
+    if (is_hoarding(peer, datagram->size)) {
         drop_peer(peer, host, DISCONNECT_FLOODING);
     } else if (peer->stage == PEER_OPEN) {
         // This is its last acknowledgement, so one that sends but never reads counts as silent.
