@@ -5,6 +5,7 @@ import shutil
 
 import test_gatherrig_files as rig_files
 from harness import ROOT
+from postgres import shared_cluster
 from projects import tool
 
 SCRIPT = """
@@ -58,4 +59,5 @@ def write(folder):
     write_avatar(folder)
     write_clip(folder / "clip.bvh")
     (folder / "item.glb").write_bytes(rig_files.join_glb(*rig_files.Files().item()))
+    (folder / "database.txt").write_text(shared_cluster().create_database().string)
     (folder / "layout.txt").write_text(tool(ROOT / "build/csharp/layout"))

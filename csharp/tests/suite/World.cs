@@ -17,17 +17,25 @@ namespace Gatherd.Tests
 
         private readonly string folder = Path.Combine(Path.GetTempPath(), $"gatherd-{Path.GetRandomFileName()}");
         private readonly List<GatherClient> clients = new();
+        private readonly string[] options;
         private Process server = null!;
         private string port = "0";
 
-        public World() => Start();
+        public World(params string[] options)
+        {
+            this.options = options;
+            Start();
+        }
 
         public GatherKey Key { get; private set; } = null!;
 
         public void Start()
         {
-            server = Run("gatherd", "--data-dir", folder, "--content", Check.FixturePath("content"),
-                "--set", $"GameServer:uPort={port}", "--set", "Gameplay:uTickMs=20");
+            server = Run("gatherd", options.Concat(new[]
+            {
+                "--data-dir", folder, "--content", Check.FixturePath("content"),
+                "--set", $"GameServer:uPort={port}", "--set", "Gameplay:uTickMs=20",
+            }).ToArray());
             string log = "";
             Match ready;
             do
