@@ -441,12 +441,13 @@ void game_describe(const Game *game, uint16_t slot, Stream *records) {
     }
     const GatheringSession *session = gathering_session(&game->gathering, character);
     if (session && session->tool != 0) {
-        Message tool = gathering_tool_message(session);
+        Message tool =
+            character_tool_message(character, session->tool, session->resource->entity.id);
         message_write(records, &tool);
     }
     const CraftingSession *making = crafting_session(&game->crafting, character);
     if (making && making->tool != 0) {
-        Message tool = crafting_tool_message(making);
+        Message tool = character_tool_message(character, making->tool, 0);
         message_write(records, &tool);
     }
 }

@@ -1,6 +1,7 @@
 #include "server/game/character/character.h"
 
 #include "base/text.h"
+#include "gather/pose.h"
 #include "server/game/content/odds.h"
 #include "server/game/game_limits.h"
 
@@ -110,6 +111,29 @@ void character_broadcast(const Environment *env, const Character *character, con
                          CommitNumber after) {
     if (character->online) {
         env->callbacks.broadcast(env->callbacks.context, character->slot, message, after);
+    }
+}
+
+Message character_tool_message(const Character *character, uint32_t tool, uint32_t resource_id) {
+    return (Message){
+        MESSAGE_GATHERING_TOOL_SHOW,
+        .gathering_tool_show = {character->player_id, tool, GATHER_SLOT_WEAPON, resource_id}};
+}
+
+void character_show_tool(const Environment *env, const Character *character, uint32_t *shown,
+                         uint32_t tool, uint32_t resource_id) {
+    if (*shown == tool) {
+        return;
+    }
+    if (*shown != 0) {
+        Message hide = {MESSAGE_GATHERING_TOOL_HIDE,
+                        .gathering_tool_hide = {character->player_id, GATHER_SLOT_WEAPON}};
+        character_broadcast(env, character, &hide, 0);
+    }
+    *shown = tool;
+    if (tool != 0) {
+        Message show = character_tool_message(character, tool, resource_id);
+        character_broadcast(env, character, &show, 0);
     }
 }
 

@@ -104,6 +104,13 @@ void character_notify(const Environment *env, const Character *character, const 
 void character_broadcast(const Environment *env, const Character *character, const Message *message,
                          CommitNumber after);
 
+// What others see in the hand of a player at work. `resource_id` is 0 while they craft.
+Message character_tool_message(const Character *character, uint32_t tool, uint32_t resource_id);
+
+// Tells everyone if `tool` is not the one that is `shown`, and makes it so. 0 is none.
+void character_show_tool(const Environment *env, const Character *character, uint32_t *shown,
+                         uint32_t tool, uint32_t resource_id);
+
 void character_refuse(const Environment *env, const Character *character, MessageType request,
                       Refusal refusal);
 

@@ -178,29 +178,11 @@ const CraftingSession *crafting_session(const Crafting *crafting, const Characte
     return character->online && session->character ? session : NULL;
 }
 
-Message crafting_tool_message(const CraftingSession *session) {
-    return (Message){MESSAGE_GATHERING_TOOL_SHOW,
-                     .gathering_tool_show = {session->character->player_id, session->tool,
-                                             GATHER_SLOT_WEAPON, 0}};
-}
-
 // A `recipe` of NULL hides it.
 static void show_tool(const Environment *env, CraftingSession *session,
                       const ContentRecipe *recipe) {
     uint32_t tool = recipe && recipe->tools.count > 0 ? stack_of(env, recipe->tools.at[0]).item : 0;
-    if (session->tool == tool) {
-        return;
-    }
-    if (session->tool != 0) {
-        Message hide = {MESSAGE_GATHERING_TOOL_HIDE,
-                        .gathering_tool_hide = {session->character->player_id, GATHER_SLOT_WEAPON}};
-        character_broadcast(env, session->character, &hide, 0);
-    }
-    session->tool = tool;
-    if (tool != 0) {
-        Message show = crafting_tool_message(session);
-        character_broadcast(env, session->character, &show, 0);
-    }
+    character_show_tool(env, session->character, &session->tool, tool, 0);
 }
 
 static void end(Crafting *crafting, CraftingSession *session, const char *reason) {

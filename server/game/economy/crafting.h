@@ -52,6 +52,3 @@ uint64_t crafting_update(Crafting *crafting);
 
 // Puts out the fires that are due, while the journal works. Returns when it next has work.
 uint64_t crafting_burn_out(Crafting *crafting);
-
-// The `gatheringToolShow` of a session that has a tool.
-Message crafting_tool_message(const CraftingSession *session);

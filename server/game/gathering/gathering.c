@@ -78,26 +78,9 @@ ToolChoice gathering_choose_tool(const Environment *env, const Character *charac
     return choice;
 }
 
-Message gathering_tool_message(const GatheringSession *session) {
-    return (Message){MESSAGE_GATHERING_TOOL_SHOW,
-                     .gathering_tool_show = {session->character->player_id, session->tool,
-                                             GATHER_SLOT_WEAPON, session->resource->entity.id}};
-}
-
 static void set_tool(const Environment *env, GatheringSession *session, uint32_t tool) {
-    if (session->tool == tool) {
-        return;
-    }
-    if (session->tool != 0) {
-        Message hide = {MESSAGE_GATHERING_TOOL_HIDE,
-                        .gathering_tool_hide = {session->character->player_id, GATHER_SLOT_WEAPON}};
-        character_broadcast(env, session->character, &hide, 0);
-    }
-    session->tool = tool;
-    if (tool != 0) {
-        Message show = gathering_tool_message(session);
-        character_broadcast(env, session->character, &show, 0);
-    }
+    character_show_tool(env, session->character, &session->tool, tool,
+                        session->resource->entity.id);
 }
 
 // --- What a session needs, at its start and all through. ---

@@ -82,9 +82,6 @@ void gathering_review_walls(Gathering *gathering, const Character *character);
 // Rolls the sessions that are due. Returns when it next has work.
 uint64_t gathering_update(Gathering *gathering);
 
-// The `gatheringToolShow` of a session that has a tool.
-Message gathering_tool_message(const GatheringSession *session);
-
 const char *gathering_stop_word(StopReason reason);
 
 // Both are items from the bag or the weapon slot, or 0.
