@@ -20,9 +20,9 @@ enum {
 typedef struct {
     _Atomic uint32_t written;
     _Atomic uint32_t read;
-} Ring;
+} RingCounters;
 
-static inline uint32_t ring_count(const Ring *ring) {
+static inline uint32_t ring_count(const RingCounters *ring) {
     return ring->written - ring->read;
 }
 

@@ -115,7 +115,7 @@ static void finish_frame(Capture *capture, GatherClient *client, uint32_t sample
 }
 
 void capture_send(Capture *capture, GatherClient *client) {
-    Ring *ring = &capture->ring;
+    RingCounters *ring = &capture->ring;
     uint32_t end = ring->written;
     uint32_t waiting = end - ring->read;
     // A full ring has turned the newest samples away, so all that it holds is old.

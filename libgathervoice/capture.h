@@ -29,7 +29,7 @@ typedef struct {
     bool is_sending;
     uint32_t frames_sent;
 
-    Ring ring;
+    RingCounters ring;
     float samples[CAPTURE_RING_SAMPLES];
 } Capture;
 

@@ -78,7 +78,7 @@ void playout_begin(Playout *playout, int64_t polled_us, uint32_t count) {
         playout->clock_us -= lead_us * fmin((double)count / playout->rate_hz / CLOCK_SETTLING_S, 1);
     }
     playout->polled_us = polled_us;
-    for (Ring *ring = &playout->ring; ring_count(ring) > 0; ring->read++) {
+    for (RingCounters *ring = &playout->ring; ring_count(ring) > 0; ring->read++) {
         take_arrival(playout, &playout->arrivals[ring->read % PLAYOUT_ARRIVALS_MAX],
                      lead_us < -READ_PAUSE_US);
     }

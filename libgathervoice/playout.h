@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     // From the game's thread.
-    Ring ring;
+    RingCounters ring;
     JitterFrame arrivals[PLAYOUT_ARRIVALS_MAX];
 
     // To the game's thread.
