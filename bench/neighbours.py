@@ -1,4 +1,4 @@
-#!/ usr / bin / python3
+#!/usr/bin/python3
 """Measures what misbehaving bots cost an honest crowd, and the server. Needs `make bench`.
 
 Each row is a new server on loopback, on a core of its own, with the same crowd. Rates are given as
@@ -85,7 +85,8 @@ def measure(scenarios, options):
         "peak_mib": max(memory),
         "packets": sum(outcome["packetsSent"] / outcome["seconds"] for outcome in outcomes),
         "waiting": waiting / elapsed,
-}
+    }
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
