@@ -35,11 +35,11 @@ describe("on a collision mesh", () => {
     return pilot.position;
   }
 
-  function sent(from: Place, goal: Place, reachM = 0, ground = yard): Vector3 {
+  function sent(from: Place, goal: Place, reachM = 0, ground = yard, stepS = 1 / 30): Vector3 {
     const pilot = new Pilot();
     pilot.place(from, 0);
     pilot.goTo(goal, reachM, () => undefined);
-    for (let steps = 0; !pilot.step(ground, SPEED_MAX, 1 / 30); steps++) {
+    for (let steps = 0; !pilot.step(ground, SPEED_MAX, stepS); steps++) {
       assert.ok(steps < 10_000, "it never arrives");
     }
     return pilot.position;
@@ -75,6 +75,14 @@ describe("on a collision mesh", () => {
   test("an errand finds the doorway and the stairs", () => {
     assertNear(sent([-2, 0, 0], [-2, 0, -6]), [-2, 0, -6]);
     assertNear(sent([-10, 0, 8], [-10, 2, 3]), [-10, 2, 3]);
+  });
+
+  test("it arrives whatever its strides, though the way grazes a stair's corner", () => {
+    for (const stepS of [1 / 90, 1 / 30, 0.11, 0.25]) {
+      for (const z of [4.5, 5, 5.5]) {
+        assertNear(sent([-4, 0, z], [-9, 2, 4], 0, yard, stepS), [-9, 2, 4]);
+      }
+    }
   });
 
   test("it goes round a wall to what is in reach through it, but not round a trunk", () => {

@@ -1,7 +1,7 @@
 // Moves the player: the way that keys or a stick point, or to something that was clicked. Its places
 // are the world's own.
 
-import { Vector2, Vector3 } from "three";
+import { MathUtils, Vector2, Vector3 } from "three";
 import { across, findRoute, type Search } from "./route";
 import { GRAVITY_M_PER_S2, type Ground, walk } from "./walking";
 
@@ -13,6 +13,8 @@ const FALL_SHARE = 3;
 const TURN_PER_S = 14;
 /** What one step may spend on finding a way. */
 const SEARCH_MS = 8;
+/** On an errand, a drop from a ledge is this many times as fast as a walk. */
+const DROP_PACE = 2;
 /** A walk that makes less than this share of its pace has met a wall. */
 const HEADWAY_SHARE = 0.15;
 
@@ -21,9 +23,10 @@ interface Errand {
   /** It stops this far from the goal. */
   reachM: number;
   arrive?: () => void;
-  /** Of the way there, once the search has found it. */
-  corners?: Vector3[];
+  isStraight?: boolean;
   search?: Search;
+  /** What is left of the way round walls, once the search has found it. */
+  trail?: Vector3[];
 }
 
 function wrapped(angle: number): number {
@@ -75,7 +78,7 @@ export class Pilot {
 
   /** Walks straight there, or until a wall is in the way. */
   stepTo(goal: ArrayLike<number>): void {
-    this.errand = { goal: new Vector3().fromArray(goal), reachM: 0, corners: [] };
+    this.errand = { goal: new Vector3().fromArray(goal), reachM: 0, isStraight: true };
   }
 
   /** Takes a step. It returns what is to be done on arriving, once the server knows of the step. */
@@ -83,27 +86,54 @@ export class Pilot {
     const { errand, position } = this;
     const from = position.clone();
     const strideM = Math.min(SPEED_M_PER_S, speedMax * SPEED_SHARE) * elapsedS;
-    const corners = errand && this.plan(errand, ground);
-    const next = corners && (corners[0] ?? errand.goal);
-    const wayFrom = (feet: Vector3) =>
-      !next ? this.heading.clone() : ground.walls ? across(feet, next) : next.clone().sub(feet);
-    const way = wayFrom(from);
-    const shortM = corners?.length === 0 ? (errand?.reachM ?? 0) : 0;
-    const wantedM = next ? way.length() - shortM : way.length() * strideM;
-    const stride = way.clone().setLength(Math.max(0, Math.min(wantedM, strideM)));
+    let hasArrived = false;
+    if (errand && ground.walls && !errand.isStraight) {
+      hasArrived = this.follow(this.plan(errand, ground), strideM);
+    } else {
+      const way = errand ? this.wayTo(errand.goal, ground) : this.heading.clone();
+      const wantedM = errand ? way.length() - errand.reachM : way.length() * strideM;
+      const stride = way.clone().setLength(MathUtils.clamp(wantedM, 0, strideM));
+      this.walk(ground, stride, speedMax, elapsedS);
+      const headwayM = position.clone().sub(from).dot(way.normalize());
+      hasArrived = wantedM <= strideM || headwayM < strideM * HEADWAY_SHARE;
+    }
+    this.velocity.subVectors(position, from).divideScalar(elapsedS);
+    if (errand && hasArrived) {
+      this.face(across(errand.reachM > 0 ? position : from, errand.goal), 1);
+      this.errand = undefined;
+      return errand.arrive;
+    }
+    this.face(errand ? this.velocity : this.heading, Math.min(1, TURN_PER_S * elapsedS));
+    return undefined;
+  }
 
+  /** Without walls there is no floor, and the way leads up or down too. */
+  private wayTo(goal: Vector3, { walls }: Ground): Vector3 {
+    return walls ? across(this.position, goal) : goal.clone().sub(this.position);
+  }
+
+  private walk(ground: Ground, stride: Vector3, speedMax: number, elapsedS: number): void {
     stride.y -= this.fallMPerS * elapsedS;
-    const isAloft = walk(ground, position, stride);
+    const isAloft = walk(ground, this.position, stride);
     const fallMPerS = this.fallMPerS + GRAVITY_M_PER_S2 * elapsedS;
     this.fallMPerS = isAloft ? Math.min(fallMPerS, speedMax * FALL_SHARE) : 0;
-    this.velocity.subVectors(position, from).divideScalar(elapsedS);
+  }
 
-    const isStuck = way.length() - wayFrom(position).length() < strideM * HEADWAY_SHARE;
-    const isPast = next !== undefined && !isAloft && (wantedM <= strideM || isStuck);
-    const hasArrived = isPast && !corners?.shift();
-    this.face(way, hasArrived ? 1 : Math.min(1, TURN_PER_S * elapsedS));
-    this.errand = hasArrived ? undefined : errand;
-    return hasArrived ? errand?.arrive : undefined;
+  /** Returns whether it has come to the end. */
+  private follow(trail: Vector3[] | undefined, strideM: number): boolean {
+    const { position } = this;
+    this.fallMPerS = 0;
+    for (let leftM = strideM; trail?.[0]; trail.shift()) {
+      const [next] = trail;
+      const costM = Math.max(across(position, next).length(), (position.y - next.y) / DROP_PACE);
+      if (costM > leftM) {
+        position.lerp(next, leftM / costM);
+        break;
+      }
+      position.copy(next);
+      leftM -= costM;
+    }
+    return trail?.length === 0;
   }
 
   private face({ x, z }: Vector3, share: number): void {
@@ -112,16 +142,13 @@ export class Pilot {
     }
   }
 
-  /** The corners that are left, or undefined while the way is still being looked for. */
+  /** Undefined while the way is still being looked for. */
   private plan(errand: Errand, ground: Ground): Vector3[] | undefined {
-    errand.corners ??= ground.walls ? undefined : [];
-    for (const endMs = performance.now() + SEARCH_MS; !errand.corners;) {
-      errand.search ??= findRoute(ground, this.position.clone(), errand.goal, errand.reachM);
-      errand.corners = errand.search.next().value;
-      if (performance.now() > endMs) {
-        break;
-      }
+    errand.search ??= findRoute(ground, this.position.clone(), errand.goal, errand.reachM);
+    const endMs = performance.now() + SEARCH_MS;
+    while (!errand.trail && performance.now() < endMs) {
+      errand.trail = errand.search.next().value;
     }
-    return errand.corners;
+    return errand.trail;
   }
 }

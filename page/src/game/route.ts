@@ -1,5 +1,6 @@
-// Finds a way round walls. It is A*, in which each step is tried by the character controller itself,
-// so the way is one that the player can walk.
+// Finds a way round walls. It is A*, in which each step is tried by the character controller itself.
+// The result is the controller's own trail: tried again with other strides, a way that grazes a
+// stair's corner could end elsewhere.
 
 import { Vector3 } from "three";
 import { type Ground, walk } from "./walking";
@@ -13,51 +14,56 @@ const PLACES_MAX = 4000;
 const GREED = 1.5;
 /** A goal may be by a wall, or inside a trunk, where nobody can stand. */
 const SLACK_M = 0.6;
+/** A walk that ends farther than this from its aim was turned aside. */
+const ASTRAY_M = 0.05;
 const SHORTCUT_STEPS = 12;
 const STEPS = [-1, 0, 1]
   .flatMap((x) => [-1, 0, 1].map((z) => new Vector3(x * CELL_M, 0, z * CELL_M)))
   .filter((step) => step.length() > 0);
 
-interface Node {
+/** A stretch of the way: where it ends, and all the places that it passes, that one too. */
+interface Leg {
   feet: Vector3;
+  trail: Vector3[];
+}
+
+interface Node extends Leg {
   walkedM: number;
   score: number;
   from?: Node;
 }
 
-/** It yields after each piece of work, and returns the corners of the way, without its two ends. */
-export type Search = Generator<undefined, Vector3[], undefined>;
+/** It yields after each piece of work. */
+export type Search<Found = Vector3[]> = Generator<undefined, Found, undefined>;
 
 export function across(from: Vector3, to: Vector3): Vector3 {
   return to.clone().sub(from).setY(0);
 }
 
-function afterStride(ground: Ground, from: Vector3, stride: Vector3): Vector3 {
+function afterStride(ground: Ground, from: Vector3, stride: Vector3): Leg {
   const feet = from.clone();
-  const isAloft = walk(ground, feet, stride);
-  return (isAloft ? ground.walls?.cast(raised(feet, KNEE_M), DOWN)?.point : undefined) ?? feet;
+  const trail: Vector3[] = [];
+  const isAloft = walk(ground, feet, stride, trail);
+  const floor = isAloft ? ground.walls?.cast(raised(feet, KNEE_M), DOWN)?.point : undefined;
+  return floor ? { feet: floor, trail: [...trail, floor] } : { feet, trail };
 }
 
-/** Where a straight walk ends: `shortM` from the place, or where a wall turns it aside. */
-function* walkStraight(
-  ground: Ground,
-  from: Vector3,
-  to: Vector3,
-  shortM: number,
-): Generator<undefined, Vector3> {
+/** It ends `shortM` from the place, or where a wall turns it aside. */
+function* walkStraight(ground: Ground, from: Vector3, to: Vector3, shortM: number): Search<Leg> {
   const way = across(from, to);
-  let feet = from;
+  const leg: Leg = { feet: from, trail: [] };
   for (let leftM = way.length() - shortM; leftM > 0; leftM -= CELL_M) {
     const stride = way.clone().setLength(Math.min(leftM, CELL_M));
-    const next = afterStride(ground, feet, stride);
-    const isTurned = across(feet, next).distanceTo(stride) > CELL_M / 10;
-    feet = next;
+    const { feet, trail } = afterStride(ground, leg.feet, stride);
+    const isTurned = across(leg.feet, feet).distanceTo(stride) > ASTRAY_M;
+    leg.feet = feet;
+    leg.trail.push(...trail);
     if (isTurned) {
       break;
     }
     yield;
   }
-  return feet;
+  return leg;
 }
 
 /** The steps to the first place that `isThere`, or else to the nearest. */
@@ -66,13 +72,13 @@ function* explore(
   start: Vector3,
   goal: Vector3,
   isThere: (feet: Vector3) => boolean,
-): Search {
+): Search<Leg[]> {
   const keyOf = (feet: Vector3) => {
     const { x, y, z } = feet.clone().sub(start);
     return [x / CELL_M, y / STOREY_M, z / CELL_M].map(Math.round).join();
   };
   const seen = new Set([keyOf(start)]);
-  let nearest: Node = { feet: start, walkedM: 0, score: 0 };
+  let nearest: Node = { feet: start, trail: [], walkedM: 0, score: 0 };
   /** The best comes last. */
   const open = [nearest];
   for (let node = open.pop(); node && seen.size < PLACES_MAX; node = open.pop()) {
@@ -84,50 +90,53 @@ function* explore(
       break;
     }
     for (const step of STEPS) {
-      const aim = step.clone().add(node.feet);
-      const feet = seen.has(keyOf(aim)) ? aim : afterStride(ground, node.feet, step);
-      if (!seen.has(keyOf(feet))) {
-        seen.add(keyOf(feet));
-        const walkedM = node.walkedM + feet.distanceTo(node.feet);
-        const score = walkedM + GREED * feet.distanceTo(goal);
+      const isSeen = seen.has(keyOf(step.clone().add(node.feet)));
+      const leg = isSeen ? undefined : afterStride(ground, node.feet, step);
+      if (leg && !seen.has(keyOf(leg.feet))) {
+        seen.add(keyOf(leg.feet));
+        const walkedM = node.walkedM + leg.feet.distanceTo(node.feet);
+        const score = walkedM + GREED * leg.feet.distanceTo(goal);
         const place = open.findLastIndex((other) => other.score > score) + 1;
-        open.splice(place, 0, { feet, walkedM, score, from: node });
+        open.splice(place, 0, { ...leg, walkedM, score, from: node });
       }
     }
     yield;
   }
   const steps = [];
   for (let node = nearest; node.from; node = node.from) {
-    steps.unshift(node.feet);
+    steps.unshift(node);
   }
   return steps;
 }
 
-/** Leaves out the steps that a straight walk can skip. */
-function* straighten(ground: Ground, start: Vector3, steps: Vector3[]): Search {
-  const corners: Vector3[] = [];
-  while (steps.length > 0) {
-    let taken = 1;
-    for (const [at, step] of [...steps.slice(0, SHORTCUT_STEPS).entries()].reverse()) {
-      const end = yield* walkStraight(ground, corners.at(-1) ?? start, step, 0);
-      if (end.distanceTo(step) < CELL_M / 10) {
-        taken = at + 1;
+/** Their trail, with a straight walk in place of those that it can skip. */
+function* straighten(ground: Ground, start: Vector3, steps: Leg[]): Search {
+  const trail: Vector3[] = [];
+  for (let leg = steps.shift(); leg; leg = steps.shift()) {
+    for (const [at, { feet }] of [...steps.slice(0, SHORTCUT_STEPS).entries()].reverse()) {
+      const shortcut = yield* walkStraight(ground, trail.at(-1) ?? start, feet, 0);
+      if (shortcut.feet.distanceTo(feet) < ASTRAY_M) {
+        leg = shortcut;
+        steps.splice(0, at + 1);
         break;
       }
     }
-    corners.push(...steps.splice(0, taken).slice(-1));
+    trail.push(...leg.trail);
   }
-  return corners;
+  return trail;
 }
 
-/** To within `reachM` of the goal, and in sight of it. The last stretch is a straight walk. */
+/** The places to pass, to come within `reachM` of the goal and in sight of it. */
 export function* findRoute(ground: Ground, start: Vector3, goal: Vector3, reachM: number): Search {
   const isThere = (feet: Vector3) =>
     across(feet, goal).length() <= reachM + SLACK_M &&
     Math.abs(feet.y - goal.y) <= reachM + STOREY_M / 2 &&
     (ground.walls?.letUse(feet, goal) ?? true);
-  if (isThere(yield* walkStraight(ground, start, goal, reachM))) {
-    return [];
+  const direct = yield* walkStraight(ground, start, goal, reachM);
+  if (isThere(direct.feet)) {
+    return direct.trail;
   }
-  return yield* straighten(ground, start, yield* explore(ground, start, goal, isThere));
+  const trail = yield* straighten(ground, start, yield* explore(ground, start, goal, isThere));
+  const last = yield* walkStraight(ground, trail.at(-1) ?? start, goal, reachM);
+  return isThere(last.feet) ? [...trail, ...last.trail] : trail;
 }

@@ -54,9 +54,15 @@ function shift(walls: Walls, bounds: Box3, feet: Vector3, by: Vector3): number |
 
 /**
  * Moves the feet as far as they can go, sliding along walls, and never off the edge of the world.
- * A stride that goes down is a fall. Returns whether they are left in the air.
+ * A stride that goes down is a fall. Returns whether they are left in the air. `trail` is given the
+ * places that they pass.
  */
-export function walk({ bounds, walls }: Ground, feet: Vector3, stride: Vector3): boolean {
+export function walk(
+  { bounds, walls }: Ground,
+  feet: Vector3,
+  stride: Vector3,
+  trail?: Vector3[],
+): boolean {
   if (!walls) {
     feet.add(stride).clamp(bounds.min, bounds.max);
     return false;
@@ -70,6 +76,7 @@ export function walk({ bounds, walls }: Ground, feet: Vector3, stride: Vector3):
       shift(walls, bounds, feet, new Vector3(0, piece.y, 0)) ??
       0;
     piece.y = aloftM > 0 ? piece.y : 0;
+    trail?.push(feet.clone());
   }
   return aloftM > 0;
 }
