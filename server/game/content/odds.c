@@ -3,6 +3,9 @@
 #include <assert.h>
 #include <math.h>
 
+#define SPOT_SPACING_M 1.6
+#define SPOT_TRIES_MAX 32
+
 uint32_t odds_xp_tenths_at(const Content *content, uint32_t level) {
     assert(level >= 1 && level <= content->levels.count);
     return content->levels.xp_tenths[level - 1];
@@ -144,6 +147,21 @@ Position odds_position_in(ContentBox box, Random *random) {
         position.mm[axis] = box.min.mm[axis] + (int32_t)random_below(random, choices);
     }
     return position;
+}
+
+Position odds_spot_position(ContentBox waters, Random *random, Clearance *clearance,
+                            const void *context) {
+    Position best = {0};
+    double best_m = -1;
+    for (int i = 0; i < SPOT_TRIES_MAX && best_m < SPOT_SPACING_M; i++) {
+        Position tried = odds_position_in(waters, random);
+        double clear_m = clearance(context, tried, SPOT_SPACING_M);
+        if (clear_m > best_m) {
+            best = tried;
+            best_m = clear_m;
+        }
+    }
+    return best;
 }
 
 double odds_making(const ContentRecipe *recipe, uint32_t sure_level, uint32_t level) {

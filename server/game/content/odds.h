@@ -42,6 +42,14 @@ uint32_t odds_spot_ticks(const Content *content, Random *random);
 // Anywhere in the box.
 Position odds_position_in(ContentBox box, Random *random);
 
+// The distance from a place to the nearest resource, or `limit_m` if that is less.
+typedef double Clearance(const void *context, Position position, double limit_m);
+
+// A place in its waters where a fishing spot lies on nothing else. Where they are too full for
+// that, it is the roomiest that was tried.
+Position odds_spot_position(ContentBox waters, Random *random, Clearance *clearance,
+                            const void *context);
+
 // The chance that a making succeeds. It rises evenly from the recipe's rate, at the recipe's level,
 // to 1 at `sure_level`, unless that is 0.
 double odds_making(const ContentRecipe *recipe, uint32_t sure_level, uint32_t level);

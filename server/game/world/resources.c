@@ -178,6 +178,32 @@ static void move_to(Resources *resources, Resource *resource, Position to, Commi
     replication_move(resources->replication, &resource->entity, to, &message, after);
 }
 
+static bool find_nearest(void *context, Chunk *chunk) {
+    GridCircle *clear = context;
+    for (size_t i = 0; i < chunk->entities.count; i++) {
+        const Entity *entity = chunk->entities.items[i];
+        if (entity->type == &RESOURCE_TYPE) {
+            double away_m = position_distance_m(entity->position, clear->centre);
+            clear->radius_m = MIN_OF(clear->radius_m, away_m);
+        }
+    }
+    return true;
+}
+
+typedef struct {
+    const EntityGrid *grid;
+    uint32_t space;
+} SpaceGrid;
+
+// A spot's own place counts too, so that it is seen to move.
+static double clearance_in_space(const void *context, Position position, double limit_m) {
+    const SpaceGrid *where = context;
+    GridCircle searched = {where->space, position, limit_m};
+    GridCircle clear = searched;
+    grid_visit(where->grid, &searched, find_nearest, &clear);
+    return clear.radius_m;
+}
+
 uint64_t resources_move_due(Resources *resources) {
     ResourceTimers *timers = &resources->moves;
     while (timers_next_tick(timers) <= resources->env->clock.tick) {
@@ -186,7 +212,9 @@ uint64_t resources_move_due(Resources *resources) {
         if (!resource || resource->move_tick != timer.tick) {
             continue;
         }
-        Position to = odds_position_in(resource->placement->area, &resources->env->random);
+        SpaceGrid where = {&resources->replication->grid, resource->entity.space};
+        Position to = odds_spot_position(resource->placement->area, &resources->env->random,
+                                         clearance_in_space, &where);
         move_to(resources, resource, to, store_place(resources, resource, to, true));
         lose(resources, resource, RESOURCE_MOVED);
         plan_move(resources, resource);

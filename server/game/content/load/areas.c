@@ -143,6 +143,8 @@ typedef struct {
     uint32_t space;
     bool has_waters;
     ContentBox waters; // where its spots move
+    const Content *content;
+    size_t first_placement;
 } Area;
 
 typedef struct {
@@ -183,8 +185,20 @@ static bool add_placement(Loader *loader, const Entry *entry, ContentPlacement p
     return true;
 }
 
+// It looks only at the area's latest placements, so that a vast area loads in linear time.
+static double clearance_in_area(const void *context, Position position, double limit_m) {
+    const Area *area = context;
+    size_t count = area->content->placements.count;
+    for (size_t i = count - MIN_OF(count - area->first_placement, CONTENT_SPOTS_MAX); i < count;
+         i++) {
+        double away_m = position_distance_m(position, area->content->placements.items[i].position);
+        limit_m = MIN_OF(limit_m, away_m);
+    }
+    return limit_m;
+}
+
 // A spot with no coordinates is known by its area, its kind and its number among those. The same
-// key always starts at the same place.
+// key always starts at the same place, unless another resource is there.
 static bool scatter(Loader *loader, const Area *area, const Entry *entry, uint32_t kind) {
     Key key;
     text_format(key.text, sizeof key.text, "%s/%s", area->entry->name,
@@ -201,7 +215,7 @@ static bool scatter(Loader *loader, const Area *area, const Entry *entry, uint32
     }
     ContentPlacement spot = {.kind = kind, .space = area->space, .moves = true};
     spot.area = surface_of(area->waters, 0);
-    spot.position = odds_position_in(spot.area, &random);
+    spot.position = odds_spot_position(spot.area, &random, clearance_in_area, area);
     return add_placement(loader, entry, spot, &numbered);
 }
 
@@ -290,7 +304,10 @@ static bool clip(ContentBox *box, ContentBox to) {
 }
 
 static void read_resources(Loader *loader, const Entry *entry, uint32_t space) {
-    Area area = {.entry = entry, .space = space};
+    Area area = {.entry = entry,
+                 .space = space,
+                 .content = loader->content,
+                 .first_placement = loader->content->placements.count};
     Entry fishing;
     bool has_fishing = entry_object(entry, "fishing", &fishing);
     bool bounded = read_box(entry, "bounds", &area.waters);

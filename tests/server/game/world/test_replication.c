@@ -138,6 +138,28 @@ START_TEST(spots_that_roam_enter_move_and_leave) {
 }
 END_TEST
 
+START_TEST(spots_neither_start_nor_land_on_each_other) {
+    Content *pond =
+        WORLD("items.json", "[{'id':'fish'}]", "resources.json",
+              "[{'id':'spot','type':'fishing_spot','harvestYield':[{'itemId':'fish'}]}]",
+              "world-areas.json",
+              "{'areas':{'pond':{'bounds':{'minX':0,'maxX':9,'minZ':0,'maxZ':9},"
+              "'fishing':{'spotCount':10,'spotTypes':['spot']}}}}");
+    Trial *trial = trial_create(pond, 1);
+    const ClientView *ann = &trial->views[ANN];
+    while (ann->counts[MESSAGE_RESOURCE_MOVED] < 100) {
+        for (uint32_t a = 1; a <= 10; a++) {
+            for (uint32_t b = 1; b < a; b++) {
+                REQUIRE(position_distance_m(view_find(ann, SEEN_RESOURCE, a)->position,
+                                            view_find(ann, SEEN_RESOURCE, b)->position) >= 1.6);
+            }
+        }
+        trial_run_ticks(trial, 20);
+    }
+    trial_destroy(trial);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_test(tests, a_walker_knows_what_is_in_range_and_little_else);
     tcase_add_test(tests, pacing_on_a_border_makes_nothing_flicker);
@@ -145,4 +167,5 @@ void test_register(TCase *tests) {
     tcase_add_test(tests, more_than_65535_in_one_place_all_come_and_go_as_the_queue_allows);
     tcase_add_test(tests, a_joiner_is_synced_once_the_scenery_is_sent);
     tcase_add_test(tests, spots_that_roam_enter_move_and_leave);
+    tcase_add_test(tests, spots_neither_start_nor_land_on_each_other);
 }
