@@ -1,5 +1,6 @@
-// Whatever stands between the camera and the player is cut away, and so is a roof over them. It
-// still casts its shadow. The shader and `isCut` must agree, so that a click hits what is seen.
+// Whatever stands between the camera and the player is cut away. Under a roof, the level opens like
+// a doll's house: the roof goes, and the walls on the camera's side. What is cut still casts its
+// shadow. The shader and `isCut` must agree, so that a click hits what is seen.
 
 import { type Material, MathUtils, type Object3D, Vector3 } from "three";
 import { isMesh } from "../assets/model";
@@ -26,6 +27,7 @@ const VERTEX = `#include <project_vertex>
 const FRAGMENT = `varying vec3 vPlace;
 uniform vec3 cutFeet, cutSight;
 uniform float cutRoof, cutRoofRadius;
+uniform bool cutIsLevel;
 void main() {
   vec3 cutFrom = vPlace - cutFeet;
   if (cutFrom.y > ${glsl(STUB_M)} && cutSight != vec3(0.0)) {
@@ -38,7 +40,8 @@ void main() {
     vec2 back = normalize(cutSight.xz);
     start += max(0.0, abs(from.x * back.y - from.z * back.x) - ${glsl(MOUTH_M)});
     if (kept <= grain && dot(from.xz, back) > start) discard;
-    if (cutFrom.y > cutRoof && length(from.xz) < cutRoofRadius) discard;
+    bool isOpened = cutFrom.y > cutRoof || dot(from.xz, back) > ${glsl(START_M.beside)};
+    if (cutIsLevel && isOpened && length(from.xz) < cutRoofRadius) discard;
   }`;
 
 const feet = new Vector3();
@@ -52,8 +55,8 @@ const uniforms = {
 };
 const copies = new WeakMap<Material, Material>();
 
-/** A copy of the material, which gives way. */
-export function cuttable(original: Material): Material {
+/** A copy of the material, which gives way. A level shares none with other things. */
+export function cuttable(original: Material, isLevel = false): Material {
   const known = copies.get(original);
   if (known) {
     return known;
@@ -61,7 +64,7 @@ export function cuttable(original: Material): Material {
   const material = original.clone();
   material.onBeforeCompile = (shader, renderer) => {
     original.onBeforeCompile(shader, renderer);
-    Object.assign(shader.uniforms, uniforms);
+    Object.assign(shader.uniforms, uniforms, { cutIsLevel: { value: isLevel } });
     shader.vertexShader = `varying vec3 vPlace;\n${shader.vertexShader}`.replace(
       "#include <project_vertex>",
       VERTEX,
@@ -73,10 +76,10 @@ export function cuttable(original: Material): Material {
   return material;
 }
 
-export function makeCuttable(root: Object3D): void {
+export function makeCuttable(root: Object3D, isLevel = false): void {
   root.traverse((object) => {
     if (isMesh(object)) {
-      object.material = cuttable(object.material);
+      object.material = cuttable(object.material, isLevel);
     }
   });
 }
@@ -100,7 +103,7 @@ export function cutRoof(heightM: number | undefined, elapsedS: number): void {
 }
 
 /** Whether a point of something that gives way is now cut away. */
-export function isCut(point: Vector3): boolean {
+export function isCut(point: Vector3, isLevel = false): boolean {
   const heightM = point.y - feet.y;
   if (heightM <= STUB_M || sight.lengthSq() === 0) {
     return false;
@@ -116,7 +119,7 @@ export function isCut(point: Vector3): boolean {
   const isInHole =
     from.distanceTo(sight.clone().multiplyScalar(along)) < radiusM &&
     from.dot(back) > START_M[heightM > HEAD_M ? "over" : "beside"] + asideM;
-  const isRoof =
-    heightM > uniforms.cutRoof.value && Math.hypot(from.x, from.z) < uniforms.cutRoofRadius.value;
-  return isInHole || isRoof;
+  const isOpened = heightM > uniforms.cutRoof.value || from.dot(back) > START_M.beside;
+  const isNear = Math.hypot(from.x, from.z) < uniforms.cutRoofRadius.value;
+  return isInHole || (isLevel && isOpened && isNear);
 }

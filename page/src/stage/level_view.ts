@@ -68,7 +68,7 @@ export class LevelView {
     let from = start;
     for (let count = 0; count < CUT_SURFACES_MAX; count++) {
       const hit = this.first(from, direction);
-      if (!hit || !isCut(hit.point)) {
+      if (!hit || !isCut(hit.point, true)) {
         return hit && { ...hit, distance: hit.point.distanceTo(start) };
       }
       from = hit.point.addScaledVector(direction, 0.01);
@@ -109,7 +109,7 @@ export class LevelView {
       }
     });
     if (root) {
-      makeCuttable(root);
+      makeCuttable(root, true);
       this.group.add(root);
     }
   }
