@@ -16,6 +16,7 @@ import { Pointer } from "./play/pointer";
 import type { Target } from "./play/targets";
 import type { Stage } from "./stage/stage";
 import { BROWSER_FILES } from "./ui/files";
+import { iconsOf } from "./ui/icons";
 import { NameTags } from "./ui/name_tags";
 import { Screen } from "./ui/screen";
 import { VoiceChat } from "./voice";
@@ -52,12 +53,13 @@ export class App {
     const { game, hud } = this;
     const library = (this.library = new Library(rig));
     const models = new ItemModels(library);
+    const icons = iconsOf(models);
     this.bodies = new Bodies(game, library);
     this.world = new World(game, this.bodies, models, library);
     this.crowd = new Crowd(game, models);
     this.fitting = new FittingRoom(game, models, library);
-    this.headset = new Headset(stage, hud, this.bodies);
-    this.screen = new Screen(hud, models);
+    this.headset = new Headset(stage, hud, this.bodies, icons);
+    this.screen = new Screen(hud, icons);
 
     const orbit = () => (this.fitting.open ? this.fitting.orbit : this.orbit);
     this.pointer = new Pointer(stage.canvas, {
@@ -74,9 +76,15 @@ export class App {
     this.world.targets.picked.listen(({ playerId: id, name }) =>
       hud.carrying.object ? hud.carrying.give(id) : hud.people.show({ id, name }),
     );
-    hud.menu.extras.push({ label: "Fitting room", run: () => this.fitting.toggle() });
+    hud.menu.extras.push({ label: "Fitting room", run: () => this.openFittingRoom() });
     stage.scene.add(this.world.group, this.crowd.group, this.fitting.group);
     stage.renderer.setAnimationLoop((timeMs, frame?: XRFrame) => this.draw(timeMs / 1000, frame));
+  }
+
+  /** Its controls are on the screen. */
+  private async openFittingRoom(): Promise<void> {
+    await this.headset.leave();
+    this.fitting.toggle();
   }
 
   private actionOf(code: string): (() => unknown) | undefined {
@@ -99,7 +107,7 @@ export class App {
   }
 
   private get caster(): THREE.Raycaster | undefined {
-    const caster = this.headset.caster ?? this.pointer.caster(this.stage.camera);
+    const caster = this.headset.worn ? this.headset.caster : this.pointer.caster(this.stage.camera);
     return this.fitting.open ? undefined : caster;
   }
 
@@ -158,12 +166,13 @@ export class App {
       this.orbit.aim(stage.camera, feet.clone().add(WORLD.lookAt), (ray) =>
         world.level.roomBehind(ray),
       );
-    } else if (own && this.headset.update(frame, own, elapsedS)) {
+    } else if (this.headset.update(frame, own, elapsedS)) {
       this.use(this.target());
     }
     world.cutAway(feet, frame ? undefined : stage.camera.position, elapsedS);
     const target = this.target();
     this.world.highlight.show(target?.mesh);
+    this.headset.showBeam(target);
     this.screen.showTooltip(target?.label, this.pointer.place);
   }
 
@@ -183,7 +192,7 @@ export class App {
       return;
     }
     this.play(elapsedS, frame);
-    this.crowd.show(bodies.all, frame && bodies.own);
+    this.crowd.show(this.headset.inSight, frame && bodies.own);
     world.update(this.feet, timeS, elapsedS);
     stage.render(this.feet, WORLD.shadowsM, !world.land.indoors);
     this.tags.show(frame ? [] : bodies.all, this.feet, stage.camera);

@@ -1,18 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { before, describe, test } from "node:test";
-import type * as Iwer from "iwer";
 import { type Bot, until } from "./support/programs";
 import { Visit } from "./support/visit";
-
-declare const IWER: typeof Iwer;
-declare const device: Iwer.XRDevice;
-
-function installDevice(): void {
-  const made = new IWER.XRDevice(IWER.metaQuest3);
-  made.installRuntime({ forceInstall: true });
-  Object.assign(window, { device: made });
-}
+import { emulateHeadset } from "./support/wearer";
 
 /** Sweeps the right hand to and fro at arm's length, with the tool pointing away. */
 function keepSwinging(): void {
@@ -28,10 +18,7 @@ function keepSwinging(): void {
 describe("in an emulated headset", () => {
   const visit = new Visit({
     placed: [["evergreen", [0, 0, 1.2]]],
-    async prepare(_, page) {
-      const emulator = readFileSync("node_modules/iwer/build/iwer.min.js", "utf8");
-      await page.addInitScript(`${emulator}\n;(${installDevice.toString()})();`);
-    },
+    prepare: (_, page) => emulateHeadset(page),
   });
   let bo: Bot;
   before(async () => {
@@ -64,6 +51,13 @@ describe("in an emulated headset", () => {
     await visit.sees(() => app.headset.signs.group.children.some(({ visible }) => visible));
   });
 
+  test("someone on the same spot is not drawn round the eyes", async () => {
+    const figures = () => visit.page.evaluate(() => probe.drawn("figure 1").length);
+    assert.equal(await figures(), 1);
+    bo.send("move", { position: [1, 0, -1] });
+    await until("Bo's figure", async () => (await figures()) === 2);
+  });
+
   test("a menu holds them back until it closes", async () => {
     await visit.page.keyboard.press("Escape");
     await lastPose(({ handsActive }) => handsActive === false);
@@ -74,10 +68,7 @@ describe("in an emulated headset", () => {
   test("a swing chops", async () => {
     await visit.page.evaluate(keepSwinging);
     await bo.expect("gatheringToolShow", { itemId: "bronze_hatchet" });
-    await visit.page
-      .locator("[data-section=bag] [data-item=logs]")
-      .first()
-      .waitFor({ state: "attached" });
+    await visit.sees(() => app.game.count("logs") > 0);
     assert.deepEqual(await position(), [0, 0, 0]);
   });
 

@@ -41,8 +41,7 @@ export class Chat {
   }
 
   get problem(): string | undefined {
-    const waiting = this.lines.filter(({ kind }) => kind === "waiting").length;
-    return waiting >= WAITING_MAX ? "Too many lines are waiting" : tooLong(this.draft, SIZE_MAX);
+    return this.isFull ? "Too many lines are waiting" : tooLong(this.draft, SIZE_MAX);
   }
 
   /** The lines to show over the world. */
@@ -73,13 +72,22 @@ export class Chat {
   }
 
   retry(line: Line): void {
-    this.remove(line);
-    this.say(line.text);
+    if (!this.isFull) {
+      this.remove(line);
+      this.say(line.text);
+    }
   }
 
-  private say(text: string): void {
-    this.add("waiting", text);
-    void this.sendWaiting();
+  /** It leaves the draft alone. */
+  say(text: string): void {
+    if (!this.isFull) {
+      this.add("waiting", text);
+      void this.sendWaiting();
+    }
+  }
+
+  private get isFull(): boolean {
+    return this.lines.filter(({ kind }) => kind === "waiting").length >= WAITING_MAX;
   }
 
   /** One at a time, so that they keep their order. The server repeats each that it takes. */

@@ -44,8 +44,9 @@ export class Hud {
   readonly menu: Menu;
   /** Other parts of the page add to these. Each is asked at every drawing. */
   readonly extraTools: (() => Tool | undefined)[] = [];
-  /** Where there is room, the bag stays open beneath the other panels. */
-  keepsBag = false;
+  /** Whether the chat and a panel fit side by side. */
+  isRoomy = false;
+  inHeadset = false;
   private readonly shop: Shop;
   private readonly making: Making;
   private readonly skills: Skills;
@@ -69,10 +70,15 @@ export class Hud {
     this.skills = new Skills(game);
     this.people = new People(game, panels, new Trade(game, panels, bag, notices), notices);
     this.scripts = new Scripts(game, panels, notices);
-    this.menu = new Menu(game, keys);
+    this.menu = new Menu(game, keys, () => this.inHeadset);
     game.reached.listen((fixture) => this.visit(fixture));
     game.connection.on("disconnected", () => this.leave());
     game.connection.on("placed", ({ cause }) => cause !== "correction" && this.leave());
+  }
+
+  /** Where it hides nothing, the bag stays open beneath the other panels. */
+  get keepsBag(): boolean {
+    return this.isRoomy && !this.inHeadset;
   }
 
   get tools(): Tool[] {
@@ -81,7 +87,7 @@ export class Hud {
       id: source.id,
       label,
       key,
-      pressed: this.panels.top === source && (this.keepsBag || !chat.isOpen),
+      pressed: this.panels.top === source && !this.isCovered,
       run: () => this.toggle(source),
     });
     return [
@@ -134,11 +140,15 @@ export class Hud {
     }
   }
 
+  /** Without room for both, the chat covers the panels. */
+  private get isCovered(): boolean {
+    return this.chat.isOpen && !this.isRoomy && !this.inHeadset;
+  }
+
   /** One tab takes another's place. A bank, a shop or a trade stays open beneath it. */
   private toggle(source: Source): void {
     const { panels } = this;
-    // Without room for both, the chat covers the panels.
-    const wasCovered = this.chat.isOpen && !this.keepsBag;
+    const wasCovered = this.isCovered;
     this.chat.show(this.chat.isOpen && !wasCovered);
     if (panels.top === source) {
       if (!wasCovered) {

@@ -11,7 +11,12 @@ const CONTROLS = [
   "Drag to look around. Scroll or pinch to zoom.",
   "W A S D walk, E uses what is nearest, and Enter chats.",
   "Right-click an item for more. With Shift, a click moves all of it.",
-  "In a headset: sticks walk and turn, the trigger uses, A draws and B banks.",
+];
+const HEADSET_CONTROLS = [
+  "Point and pull the trigger to press, to walk, and to use what is there.",
+  "The left stick walks. The right stick turns, and scrolls.",
+  "A draws your weapon, and B banks what you have gathered.",
+  "Y closes a panel, or opens this menu.",
 ];
 
 export function avatarSection(game: Game): Section {
@@ -37,11 +42,13 @@ export class Menu implements Source {
   constructor(
     private readonly game: Game,
     private readonly keys: KeyKeeper,
+    private readonly inHeadset: () => boolean,
   ) {}
 
   panel(): Panel {
     const { game } = this;
     const { leftHanded } = game.profile.choices;
+    const controls = this.inHeadset() ? HEADSET_CONTROLS : CONTROLS;
     const cosmetics = [...game.catalog.cosmetics.values()]
       .filter(({ owned }) => owned)
       .map(({ id: cosmeticId, name }) => ({
@@ -62,11 +69,11 @@ export class Menu implements Source {
       title: game.self?.name ?? "Menu",
       sections: [
         { id: "switches", actions: switches },
+        { id: "extras", actions: this.extras },
         avatarSection(game),
         { id: "cosmetics", title: cosmetics.length > 0 ? "Cosmetics" : "", actions: cosmetics },
         ...this.keys.sections,
-        { id: "controls", title: "Controls", text: CONTROLS.join("\n") },
-        { id: "extras", actions: this.extras },
+        { id: "controls", title: "Controls", text: controls.join("\n") },
       ],
     };
   }

@@ -2,7 +2,6 @@
 // another player asks.
 
 import type { Game } from "../game/game";
-import { Signal } from "../game/signal";
 import type { Action } from "./panel";
 import { capitalised, exact, titled } from "./words";
 
@@ -38,7 +37,6 @@ const ENDINGS: Partial<Record<string, string>> = {
 export class Notices {
   toasts: Toast[] = [];
   questions: Question[] = [];
-  readonly told = new Signal<Toast>();
   private count = 0;
 
   constructor(private readonly game: Game) {
@@ -66,7 +64,6 @@ export class Notices {
     const dropped = others.find((other) => other.tone !== "trouble") ?? others[0];
     const kept = others.filter((other) => others.length < SHOWN_MAX || other !== dropped);
     this.set([...kept, toast], this.questions);
-    this.told.emit(toast);
     setTimeout(() => this.set(without(this.toasts, toast), this.questions), SHOWN_MS);
   }
 

@@ -1,5 +1,5 @@
-// A panel as plain data: what it says, and what can be done in it. ui/panel.tsx draws one on a
-// screen. Nothing in this folder touches the DOM, so a headset can draw the same ones.
+// A panel as plain data: what it says, and what can be done in it. ui/panel.tsx draws one, for
+// a screen or a headset. Nothing in this folder touches the DOM.
 
 import type { Item } from "../game/catalog";
 

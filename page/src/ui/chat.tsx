@@ -1,6 +1,7 @@
 // The chat: the latest lines, which fade and take no clicks, or else the whole log and a line to
 // type in.
 
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Line } from "../hud/chat";
 import type { Hud } from "../hud/hud";
@@ -48,7 +49,8 @@ function Log({ hud }: { hud: Hud }) {
   );
 }
 
-export function ChatView({ hud }: { hud: Hud }) {
+/** `children` go under the open log. */
+export function ChatView({ hud, children }: { hud: Hud; children?: ComponentChildren }) {
   const { chat } = hud;
   if (!chat.isOpen) {
     return (
@@ -68,6 +70,7 @@ export function ChatView({ hud }: { hud: Hud }) {
   return (
     <div id="chat" class="panel">
       <Log hud={hud} />
+      {children}
       {chat.problem && <small role="alert">{chat.problem}</small>}
       <form onSubmit={submit}>
         <input

@@ -11,6 +11,8 @@ const PATHS: Partial<Record<string, string>> = {
   vr: "M4 8h16a1 1 0 0 1 1 1v7a1 1 0 0 1-1 1h-5l-3-3-3 3H4a1 1 0 0 1-1-1V9a1 1 0 0 1 1-1z",
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM6 11c0 8 12 8 12 0M12 17v4",
   close: "M6 6l12 12M18 6L6 18",
+  up: "M6 15l6-6 6 6",
+  down: "M6 9l6 6 6-6",
   send: "M5 12h14M13 6l6 6-6 6",
 };
 

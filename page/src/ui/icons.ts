@@ -1,7 +1,10 @@
 // Paints a sculpted model flat, far facets first, to be an item's icon.
 
 import * as THREE from "three";
+import type { ItemModels } from "../assets/item_models";
+import { memo } from "../assets/memo";
 import { boundsOf, type Model } from "../assets/model";
+import type { Item } from "../game/catalog";
 
 const SIZE_PX = 96;
 const LIGHT = new THREE.Vector3(-0.4, 0.7, 0.6).normalize();
@@ -32,8 +35,13 @@ function turned(model: Model, geometry: THREE.BufferGeometry): THREE.BufferGeome
   return copy.scale(scale, scale, scale);
 }
 
-/** A data URL. */
-export function paintIcon(model: Model): string {
+/** Gives each item's icon as a data URL, and paints it only once. */
+export function iconsOf(models: ItemModels): (item: Item) => string {
+  const icons = new Map<string, string>();
+  return (item) => memo(icons, item.id, () => paintIcon(models.own(item)));
+}
+
+function paintIcon(model: Model): string {
   const canvas = document.createElement("canvas");
   canvas.width = canvas.height = SIZE_PX;
   const pen = canvas.getContext("2d", { willReadFrequently: true });

@@ -2,36 +2,17 @@
 
 import { render } from "preact";
 import type { Vector2 } from "three";
-import type { ItemModels } from "../assets/item_models";
-import { memo } from "../assets/memo";
 import type { Item } from "../game/catalog";
 import { CELLS_ACROSS } from "../hud/bag";
-import type { Hud, Tool } from "../hud/hud";
-import { capitalised } from "../hud/words";
+import type { Hud } from "../hud/hud";
 import { ChatView } from "./chat";
 import { find, setText } from "./dom";
-import { Glyph } from "./glyphs";
-import { paintIcon } from "./icons";
-import { Actions, PanelView, Picture, Pictures } from "./panel";
+import { NoticesView } from "./notices";
+import { PanelView, Picture, Pictures } from "./panel";
+import { Toolbar } from "./toolbar";
 
 /** Where the bag can stay open without covering the player. */
 const ROOMY = "(min-width: 1000px) and (min-height: 560px)";
-
-function ToolView({ tool, run }: { tool: Tool; run?: () => unknown }) {
-  const title = `${tool.label} (${tool.key.replace("Key", "").replace("Escape", "Esc")})`;
-  return (
-    <button
-      class={tool.hasNews ? "news" : ""}
-      data-tool={tool.id}
-      title={tool.key ? title : tool.label}
-      aria-pressed={tool.pressed}
-      onClick={run}
-    >
-      <Glyph name={tool.id} />
-      {tool.label}
-    </button>
-  );
-}
 
 /** The newest things in the bag, while no panel is open. */
 function Belt({ hud }: { hud: Hud }) {
@@ -48,44 +29,19 @@ function Belt({ hud }: { hud: Hud }) {
   );
 }
 
-function NoticesView({ hud: { game, notices, carrying } }: { hud: Hud }) {
-  const { state, message } = game.connection.status;
-  return (
-    <div id="notices" role="status">
-      {state === "reconnecting" && (
-        <p id="outage">
-          <b>Reconnecting…</b> {capitalised(message)}
-        </p>
-      )}
-      {[carrying.bar ?? [], notices.questions].flat().map(({ topic, text, actions }) => (
-        <div key={topic} class="question panel">
-          <bdi>{text}</bdi>
-          <Actions actions={actions} />
-        </div>
-      ))}
-      {notices.toasts.map(({ id, tone, text }) => (
-        <p key={id} class={`toast ${tone}`}>
-          {text}
-        </p>
-      ))}
-    </div>
-  );
-}
-
 export class Screen {
   private readonly root = find("hud");
   private readonly tooltip = find("tooltip");
-  private readonly pictures = new Map<string, string>();
   private isDrawDue = false;
   private lastPressed = "";
 
   constructor(
     private readonly hud: Hud,
-    private readonly models: ItemModels,
+    private readonly pictureOf: (item: Item) => string,
   ) {
     const roomy = matchMedia(ROOMY);
-    roomy.onchange = () => (hud.keepsBag = roomy.matches);
-    hud.keepsBag = roomy.matches;
+    roomy.onchange = () => (hud.isRoomy = roomy.matches);
+    hud.isRoomy = roomy.matches;
     if (hud.keepsBag) {
       hud.panels.open(hud.bag);
     }
@@ -166,8 +122,9 @@ export class Screen {
     const { hud } = this;
     const { panels, chat } = hud;
     const { top } = panels;
-    const runOf = (tool: Tool) =>
-      tool.id === "chat" && !chat.isOpen ? () => this.focusChat() : tool.run;
+    const tools = hud.tools.map((tool) =>
+      tool.id === "chat" && !chat.isOpen ? { ...tool, run: () => this.focusChat() } : tool,
+    );
     return (
       <>
         <header id="place">
@@ -182,15 +139,8 @@ export class Screen {
         ) : (
           <Belt hud={hud} />
         )}
-        <nav id="tools">
-          {hud.tools.map((tool) => (
-            <ToolView key={tool.id} tool={tool} run={runOf(tool)} />
-          ))}
-        </nav>
+        <Toolbar tools={tools} />
       </>
     );
   }
-
-  private readonly pictureOf = (item: Item): string =>
-    memo(this.pictures, item.id, () => paintIcon(this.models.own(item)));
 }

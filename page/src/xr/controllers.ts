@@ -8,13 +8,16 @@ const FLICK = 0.7;
 /** In the standard mapping: A or X, and B or Y. */
 const LOWER_BUTTON = 4;
 const UPPER_BUTTON = 5;
+const PULSE = { strength: 0.3, ms: 15 };
+
+type Gesture = "turnLeft" | "turnRight" | "up" | "down" | "use" | "draw" | "deposit" | "back";
 
 export interface Input extends Devices {
-  /** Where the right controller points. */
+  /** Where the hand that last pulled its trigger points. At first that is the right. */
   aim?: Matrix4;
   walk: Vector2;
   /** Each is true for the one frame in which it begins. */
-  began: Record<"turnLeft" | "turnRight" | "use" | "draw" | "deposit", boolean>;
+  began: Record<Gesture, boolean>;
 }
 
 function stickOf(source?: XRInputSource): Vector2 {
@@ -22,11 +25,32 @@ function stickOf(source?: XRInputSource): Vector2 {
   return stick.length() < DEAD_ZONE ? stick.set(0, 0) : stick;
 }
 
+/** A bare hand has other things at a controller's numbers. */
+function isPressed(source: XRInputSource | undefined, button: number): boolean {
+  return !source?.hand && (source?.gamepad?.buttons[button]?.pressed ?? false);
+}
+
 export class Controllers {
   private readonly down = new Set<string>();
+  private pointer?: XRInputSource;
+  private hasSelected = false;
+
+  /** A trigger or a pinch. The other hand's first only takes the beam, having aimed at nothing. */
+  select(source: XRInputSource): void {
+    this.hasSelected = source === this.pointer || source.targetRayMode !== "tracked-pointer";
+    this.pointer = source;
+  }
+
+  pulse(): void {
+    // Not every browser has them.
+    const gamepad: Partial<Gamepad> | undefined = this.pointer?.gamepad;
+    void gamepad?.hapticActuators?.[0]?.pulse(PULSE.strength, PULSE.ms);
+  }
 
   read(frame: XRFrame, space: XRReferenceSpace): Input | undefined {
     const viewer = frame.getViewerPose(space);
+    const use = this.hasSelected;
+    this.hasSelected = false;
     if (!viewer) {
       return undefined;
     }
@@ -38,27 +62,31 @@ export class Controllers {
     const [left, right] = ["left", "right"].map((side) =>
       sources.find(({ handedness }) => handedness === side),
     );
-    const pressed = (index: number) => right?.gamepad?.buttons[index]?.pressed ?? false;
+    this.pointer = sources.find((source) => source === this.pointer) ?? right ?? left;
+    const flick = stickOf(right);
     return {
       viewer: new Matrix4().fromArray(viewer.transform.matrix),
       left: placeOf(left?.gripSpace),
       right: placeOf(right?.gripSpace),
-      aim: placeOf(right?.targetRaySpace),
+      aim: placeOf(this.pointer?.targetRaySpace),
       walk: stickOf(left),
       began: {
-        turnLeft: this.begins("turnLeft", stickOf(right).x < -FLICK),
-        turnRight: this.begins("turnRight", stickOf(right).x > FLICK),
-        use: this.begins("use", pressed(0)),
-        draw: this.begins("draw", pressed(LOWER_BUTTON)),
-        deposit: this.begins("deposit", pressed(UPPER_BUTTON)),
+        use,
+        turnLeft: this.begins("turnLeft", flick.x < -FLICK),
+        turnRight: this.begins("turnRight", flick.x > FLICK),
+        up: this.begins("up", flick.y < -FLICK),
+        down: this.begins("down", flick.y > FLICK),
+        draw: this.begins("draw", isPressed(right, LOWER_BUTTON)),
+        deposit: this.begins("deposit", isPressed(right, UPPER_BUTTON)),
+        back: this.begins("back", isPressed(left, UPPER_BUTTON)),
       },
     };
   }
 
-  private begins(name: string, isDown: boolean): boolean {
-    const wasDown = this.down.delete(name);
+  private begins(gesture: Gesture, isDown: boolean): boolean {
+    const wasDown = this.down.delete(gesture);
     if (isDown) {
-      this.down.add(name);
+      this.down.add(gesture);
     }
     return isDown && !wasDown;
   }

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -33,7 +34,9 @@ export class Program {
   private readonly ended: Promise<unknown>;
 
   constructor(name: string, words: string[], home: string) {
-    this.child = spawn(join(BIN, name), words, { env: { ...process.env, XDG_STATE_HOME: home } });
+    this.child = spawn(resolve(BIN, name), words, {
+      env: { ...process.env, XDG_STATE_HOME: home },
+    });
     this.ended = once(this.child, "exit");
     createInterface(this.child.stdout).on("line", (line) => this.lines.push(line));
     this.child.stderr.on("data", (text: Buffer) => (this.errors += text.toString()));
@@ -47,9 +50,30 @@ export class Program {
     this.child.stdin.write(`${line}\n`);
   }
 
-  async stop(): Promise<void> {
-    this.child.kill();
+  async stop(signal?: NodeJS.Signals): Promise<void> {
+    this.child.kill(signal);
     await this.ended;
+  }
+}
+
+/** A PostgreSQL for worlds to share. */
+export class Database {
+  private readonly folder = join(tmpdir(), `gatherd-pg-${randomUUID().slice(0, 8)}`);
+  readonly setting = `Storage:sDatabase=host=${this.folder} user=gatherd dbname=postgres`;
+  private program?: Program;
+
+  async start(): Promise<void> {
+    const script = resolve("../scripts/private-postgres");
+    const program = (this.program = new Program(script, [this.folder, "fsync=off"], this.folder));
+    await until("PostgreSQL", () => {
+      assert.ok(program.running, program.errors);
+      return program.errors.includes("ready to accept connections");
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.program?.stop("SIGINT");
+    rmSync(this.folder, { recursive: true });
   }
 }
 

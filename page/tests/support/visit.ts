@@ -124,7 +124,7 @@ export class Visit {
       const fixture = app.game.client?.world.fixtures.find((each) => each.type === wanted);
       app.game.useFixture(fixture?.id ?? 0);
     }, type);
-    await this.page.locator(`[data-panel=${type === "store" ? "shop" : type}]`).waitFor();
+    await this.page.locator(`#hud [data-panel=${type === "store" ? "shop" : type}]`).waitFor();
   }
 
   async spawn(kind: string, place: Place): Promise<number> {
