@@ -18,6 +18,7 @@
 #include "server/os/udp/udp_server.h"
 #include "server/os/web/web_server.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <sodium.h>
 #include <stdlib.h>
@@ -530,6 +531,7 @@ static void start(Server *server) {
             open_ports(server, &error) && open_web(server, &inputs, &error) &&
             open_api(server, &error) && open_world(server, &inputs, &error) &&
             open_consoles(server, &error)) {
+            malloc_trim(0); // what loading has freed
             server->huge_pages = huge_pages_start();
             server->loop = loop_open(&server->uv, (LoopCallbacks){take_turn, on_signal, server});
             host_start(server->host);

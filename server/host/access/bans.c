@@ -33,6 +33,11 @@ void bans_load(Bans *bans, Journal *journal, RowSource stored, uint64_t now_us) 
         Ban *ban = &bans->list.items[i];
         ban->served_us = term_served_us(ban->since_s, ban->until_s, now_us);
     }
+    if (bans->list.count > 0) { // the room that growing left over can be megabytes
+        bans->list.capacity = bans->list.count;
+        bans->list.items = realloc(bans->list.items, bans->list.capacity * sizeof(Ban));
+        memory_require(bans->list.items);
+    }
 }
 
 void bans_replace(Bans *bans, const Select *stored, uint64_t now_us) {

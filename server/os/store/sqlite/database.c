@@ -325,6 +325,7 @@ static void start(Database *base) {
     // It also ends the scrubbing of a migration, or one that a crash cut short. Whatever makes it
     // fail will be reported by the first commit.
     checkpoint(database, true, NULL);
+    sqlite3_db_release_memory(database->connection); // the pages of the tables that were loaded
 }
 
 static void close_database(Database *base) {
