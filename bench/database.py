@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures PostgreSQL's work for each player: while they play, and when they log in.
+"""Measures PostgreSQL's work for each player: while they play, log in and travel.
 
 It starts a private PostgreSQL and some worlds on loopback, and counts what the database does during
 the window that `gatherbot load` measures. The bots send no poses, which the database never sees.
@@ -11,7 +11,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,17 +19,19 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 
 from harness import BIN, PATIENCE_S, Server
 from postgres import Cluster, Database
+from travel import start_worlds
 
 COUNTS = """
     SELECT (SELECT sum(batch) FROM world_states) AS commits,
            pg_current_wal_lsn() - '0/0' AS wal_bytes,
            (SELECT count(*) FROM item_changes) + (SELECT count(*) FROM events) AS log_rows,
            (SELECT count(*) FROM events WHERE type = 'playerJoined') AS logins,
+           (SELECT last_value - 1 FROM world_messages_id_seq) AS messages,
            (SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables) AS writes"""
 LOG_ROW_BYTES = """
     SELECT (pg_total_relation_size('item_changes') + pg_total_relation_size('events'))
            / ((SELECT count(*) FROM item_changes) + (SELECT count(*) FROM events))"""
-NAMES = "commits", "WAL bytes", "log rows", "logins", "rows written", "CPU µs"
+NAMES = "commits", "WAL bytes", "log rows", "logins", "messages", "rows written", "CPU µs"
 
 
 def cpu_us(cluster: Cluster) -> float:
@@ -47,9 +48,9 @@ def cpu_us(cluster: Cluster) -> float:
 
 
 def start_load(stack: ExitStack, server: Server, *flags: str) -> subprocess.Popen[str]:
-    command = [BIN / "gatherbot", "load", "--server", server.address, "--prefix", server.folder.name]
+    command = [BIN / "gatherbot", "load", "--server", server.address, "--no-poses", "--forever"]
     load = subprocess.Popen(
-        [*command, "--no-poses", "--forever", "--json", *flags],
+        [*command, "--prefix", server.folder.name, "--json", *flags],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -71,22 +72,19 @@ def count_during(cluster: Cluster, database: Database, seconds: float) -> dict[s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenario", default="market", help="churn measures logins")
+    parser.add_argument("--stay", help="they travel, after so many seconds in one world")
     parser.add_argument("--worlds", type=int, default=4)
     parser.add_argument("--bots", type=int, default=100, help="in each world")
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gatherd-")))
         cluster = Cluster()
         stack.callback(cluster.remove)
         database = cluster.create_database()
-        loads = []
-        for name in (f"world{chr(ord('a') + number)}" for number in range(options.worlds)):
-            settings = f"Storage:sDatabase={database.string}", f"GameServer:sWorld={name}"
-            server = Server(scratch / name, settings)
-            stack.callback(server.stop)
-            flags = "--scenario", options.scenario, "--bots", str(options.bots)
-            loads.append(start_load(stack, server, *flags))
+        flags = ["--scenario", options.scenario, "--bots", str(options.bots)]
+        flags += ["--travel", options.stay] if options.stay else []
+        servers = start_worlds(stack, database, options.worlds)
+        loads = [start_load(stack, server, *flags) for server in servers]
         for load in loads:
             assert load.stderr and "measuring\n" in load.stderr, "the load never began"
         time.sleep(11)  # until PostgreSQL has counted the rows of the bots' arrival
@@ -94,8 +92,9 @@ def main() -> None:
         [(row_bytes,)] = database.query(LOG_ROW_BYTES)
         for load in loads:
             load.send_signal(signal.SIGINT)
-        errors = sum(json.loads(load.communicate(timeout=PATIENCE_S)[0])["errors"] for load in loads)
+        reports = [json.loads(load.communicate(timeout=PATIENCE_S)[0]) for load in loads]
 
+    errors = sum(report["errors"] for report in reports)
     players = options.worlds * options.bots
     unit, count = ("login", rates["logins"]) if rates["logins"] else ("player", players)
     print(f"{players} bots of {options.scenario} in {options.worlds} worlds, with {errors} errors.")

@@ -2,21 +2,23 @@
 """Measures a real server with more content, resources and stored players. Run `make` first."""
 
 import argparse
+import shutil
 import sqlite3
 import statistics
 import struct
-import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from content_scale import ROOT, write_world
 
 sys.path.append(str(ROOT / "tests/e2e"))
-from harness import BIN, Server, run
+from harness import Server, run
+from postgres import Cluster
 
 # Copies of the default world, spawned resources, and stored players.
 SIZES = [
@@ -29,6 +31,7 @@ SIZES = [
     (1, 0, 1_000_000),
 ]
 RUNS = 3
+HEADING = "   worlds resources   players  start ms        MB reload ms   join ms"
 
 # Resources stand 20 m apart. Each player has 7 stacks in the bag, 4 in the bank, 3 skills, a score
 # and a timer, and has blocked another. Bans and reports are at their limits, if there are enough.
@@ -90,8 +93,30 @@ COMMANDS = [
 ]
 
 
-def start(folder):
-    return Server(folder / "data", ["Backup:uIntervalMinutes=0"], ["--content", folder / "world"])
+@dataclass
+class World:
+    """Its folder has `world`, which is its content, and its data folder."""
+
+    folder: Path
+    data: str = "data"
+    database: str = ""
+
+    def flags(self) -> list[str | Path]:
+        settings = "GameServer:uPort=0", "Backup:uIntervalMinutes=0"
+        flags = [word for setting in settings for word in ("--set", setting)]
+        flags += "--set", f"Storage:sDatabase={self.database}"
+        return [*flags, "--content", self.folder / "world"]
+
+    def start(self) -> Server:
+        return Server(self.folder / self.data, arguments=self.flags())
+
+    def time_run(self, *flags: str) -> float:
+        """Seconds for a server to start and quit, or to do what the flags say."""
+        began = time.monotonic()
+        where = "--data-dir", self.folder / self.data
+        result = run("gatherd", *where, *self.flags(), *flags, input="/Quit\n", timeout=None)
+        assert result.returncode == 0, result.stderr
+        return time.monotonic() - began
 
 
 def rank_key(number):
@@ -99,33 +124,30 @@ def rank_key(number):
 
 
 def prepare(folder, copies, resources, players):
-    (folder / "world").mkdir()
+    (folder / "world").mkdir(parents=True)
     write_world(folder / "world", copies)
     if players:
         (folder / "world/scripts").mkdir()
         (folder / "world/scripts/scores.lua").write_text(SCRIPT, encoding="utf-8")
-    start(folder).stop()
+    World(folder).start().stop()
     with closing(sqlite3.connect(folder / "data/gatherd.db")) as database:
         database.create_function("rank_key", 1, rank_key)
         database.executescript(FILL.format(resources=resources, players=players))
-    # The first start indexes the names, as after an upgrade.
-    began = time.monotonic()
-    command = [BIN / "gatherd", "--data-dir", folder / "data", "--content", folder / "world"]
-    settings = "--set", "GameServer:uPort=0", "--set", "Backup:uIntervalMinutes=0"
-    subprocess.run([*command, *settings], input=b"/Quit\n", capture_output=True, check=True)
+    seconds = World(folder).time_run()  # the first start indexes the names, as after an upgrade
     if players:
-        print(f"({players:,} names were indexed in {time.monotonic() - began:.1f} s)", flush=True)
+        print(f"({players:,} names were indexed in {seconds:.1f} s)", flush=True)
 
 
-def measure(folder, resources, players):
+def measure(world, resources, players):
     """CPU ms to start, MB once started, and CPU ms to reload and for a player to come and go."""
-    server = start(folder)
+    server = world.start()
     try:
         started = server.ask("/Status")
         assert started["accounts"] >= players and started["resources"] > resources, server.log()
         server.ask("/Reload")
         reloaded = server.ask("/Status")
-        visitor = "--server", server.address, "--name", "Visitor", "--key", folder / "visitor.key"
+        key = world.folder / "visitor.key"
+        visitor = "--server", server.address, "--name", "Visitor", "--key", key
         heard = run("gatherbot", "repl", *visitor, input='{"type":"getStats"}\n').stdout
         assert '"synced"' in heard, heard[-500:]
         visited = server.ask("/Status")
@@ -151,9 +173,9 @@ def time_command(server, line):
     return (ended - began) * 1000, longest_us / 1000
 
 
-def measure_commands(folder):
+def measure_commands(world):
     began = time.monotonic()
-    server = start(folder)
+    server = world.start()
     try:
         print(f"\nIt answered {(time.monotonic() - began) * 1000:.0f} ms after it was started.")
         time_command(server, "/Status")  # so that the turns of the start are behind it
@@ -166,27 +188,42 @@ def measure_commands(folder):
         server.stop()
 
 
-def measure_sizes(scratch, sizes):
-    print("   worlds resources   players  start ms        MB reload ms   join ms")
-    for copies, resources, players in sizes:
-        folder = scratch / f"{copies}-{resources}-{players}"
-        if not folder.exists():
-            folder.mkdir(parents=True)
-            prepare(folder, copies, resources, players)
-        runs = [measure(folder, resources, players) for _ in range(RUNS)]
-        medians = map(statistics.median, zip(*runs))
-        print(*(f"{value:9,.0f}" for value in (copies, resources, players, *medians)), flush=True)
-    measure_commands(folder)
+def print_row(world, copies, resources, players):
+    runs = [measure(world, resources, players) for _ in range(RUNS)]
+    medians = map(statistics.median, zip(*runs))
+    print(*(f"{value:9,.0f}" for value in (copies, resources, players, *medians)), flush=True)
+
+
+def measure_on_postgres(folder, size):
+    """Imports a copy of the world."""
+    with ExitStack() as stack:
+        cluster = Cluster()
+        stack.callback(cluster.remove)
+        world = World(folder, "imported", cluster.create_database().string)
+        shutil.copytree(folder / "data", folder / world.data)
+        stack.callback(shutil.rmtree, folder / world.data)
+        print(f"\nOn PostgreSQL, after an import of {world.time_run('--import'):.0f} s:\n{HEADING}")
+        print_row(world, *size)
+        measure_commands(world)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, help="only with so many stored players")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the worlds for the next run")
+    parser.add_argument("--postgres", action="store_true", help="the last world there too")
     options = parser.parse_args()
     sizes = [(1, 0, 0), (1, 0, options.players)] if options.players else SIZES
     with tempfile.TemporaryDirectory() as scratch:
-        measure_sizes((options.keep or Path(scratch)).resolve(), sizes)
+        print(HEADING)
+        for size in sizes:
+            folder = (options.keep or Path(scratch)).resolve() / "-".join(map(str, size))
+            if not folder.exists():
+                prepare(folder, *size)
+            print_row(World(folder), *size)
+        measure_commands(World(folder))
+        if options.postgres:
+            measure_on_postgres(folder, size)
 
 
 if __name__ == "__main__":

@@ -2,10 +2,12 @@
 """Measures how long travel takes: from using a door until the next world has all arrived.
 
 It starts a private PostgreSQL and the worlds on loopback. The bots gather and trade meanwhile.
+They have one core, and the worlds and PostgreSQL share another.
 """
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -15,15 +17,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/e2e"))
 
 from gates import content_with_gates
 from harness import PATIENCE_S, Server, run
-from postgres import Cluster
+from postgres import Cluster, Database
 
 
-def start_worlds(stack: ExitStack, count: int) -> list[Server]:
+def start_worlds(stack: ExitStack, database: Database, count: int) -> list[Server]:
+    """Each has a door to every other."""
     scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gatherd-")))
-    cluster = Cluster()
-    stack.callback(cluster.remove)
-    database = cluster.create_database()
-    names = [f"world-{number}" for number in range(count)]
+    names = [f"world{chr(ord('a') + number)}" for number in range(count)]
     servers = []
     for name in names:
         others = (other for other in names if other != name)
@@ -41,8 +41,13 @@ def main() -> int:
     parser.add_argument("--stay", type=float, default=10, help="seconds in one world, on average")
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
+    cores = sorted(os.sched_getaffinity(0))
     with ExitStack() as stack:
-        first = start_worlds(stack, options.worlds)[0]
+        os.sched_setaffinity(0, cores[:1])
+        cluster = Cluster()
+        stack.callback(cluster.remove)
+        first = start_worlds(stack, cluster.create_database(), options.worlds)[0]
+        os.sched_setaffinity(0, cores[-1:])
         result = run(
             *("gatherbot", "load", "--server", first.address, "--scenario", "market"),
             *("--bots", options.bots, "--travel", options.stay, "--seconds", options.seconds),
