@@ -3,8 +3,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import type { Page } from "playwright-core";
+import type { InstancedMesh } from "three";
 import { waitUntilPlaying } from "./support/browser";
 import { put } from "./support/fixtures";
+import { until } from "./support/programs";
 import { Visit } from "./support/visit";
 
 describe("a new visitor", () => {
@@ -42,6 +44,25 @@ describe("a new visitor", () => {
     await waitUntilPlaying(page);
     const { name, avatar, leftHanded } = (await self()) ?? {};
     assert.deepEqual([name, avatar, leftHanded], ["Cy", "avatars/broken.glb", true]);
+  });
+
+  test("picks a built-in figure, which another player then sees", async () => {
+    const shirts = () => {
+      const pool = app.crowd.group.getObjectByName("figure 1")?.children[0] as InstancedMesh;
+      const tints = pool.instanceColor?.array ?? [];
+      return Array.from({ length: pool.count }, (_, copy) =>
+        app.stage.scene.fog?.color
+          .clone()
+          .fromArray(tints, 3 * copy)
+          .getHexString(),
+      );
+    };
+    await visit.press("Menu", page);
+    for (const [label, shirt] of Object.entries({ "Figure 1": "3f86d4", "Figure 3": "2fb0a0" })) {
+      await visit.press(label, page);
+      await until(shirt, async () => (await visit.page.evaluate(shirts)).includes(shirt));
+    }
+    await visit.press("Close", page);
   });
 
   test("brings in a native program's key file, and goes back to their own", async () => {

@@ -40,18 +40,21 @@ export interface Piece {
 const WHITE = 0xffffff;
 const SHADE = 0xc4c4c4;
 
-export function looksOf(playerId: number): Looks {
+/** Seeds whose looks differ well. */
+export const OFFERED_SEEDS = [7, 12, 29, 3, 9, 5];
+
+export function looksOf(seed: number): Looks {
   return {
-    skin: pick([0xf5cba7, 0xe8b088, 0xc98d62, 0x9a6442, 0x70482f], playerId, 1),
+    skin: pick([0xf5cba7, 0xe8b088, 0xc98d62, 0x9a6442, 0x70482f], seed, 1),
     shirt: pick(
       [0xd9534a, 0x3f86d4, 0xf0b23e, 0x8c62c9, 0x2fb0a0, 0xee7f3a, 0xe874a4, 0xf1ead8],
-      playerId,
+      seed,
       2,
     ),
-    trousers: pick([0x39476b, 0x5b4636, 0x44505a, 0x4f5d3c], playerId, 3),
-    hair: pick([0x2e2420, 0x5e3a22, 0xb5622c, 0xe6c36a, 0xd8d8dc], playerId, 4),
+    trousers: pick([0x39476b, 0x5b4636, 0x44505a, 0x4f5d3c], seed, 3),
+    hair: pick([0x2e2420, 0x5e3a22, 0xb5622c, 0xe6c36a, 0xd8d8dc], seed, 4),
     plain: WHITE,
-    hairstyle: pick([0, 1, 2], playerId, 5),
+    hairstyle: pick([0, 1, 2], seed, 5),
   };
 }
 

@@ -3,8 +3,8 @@
 import type { Cosmetic, Item, Kind, Player } from "gatherd-client";
 import { type Asset, nameOf } from "./listing";
 
-/** The avatar id that asks for our own figure. */
-export const FIGURE = "figure";
+/** The avatar ids that ask for our own figure. The number is the seed of its looks. */
+const FIGURE = /^figure(?:-(\d{1,9}))?$/;
 
 /** A thing's file, and why it is that one. */
 export interface Cast {
@@ -137,12 +137,17 @@ function hash(text: string): number {
   return Math.imul(value ^ (value >>> 15), 0x2c1b3c6d) >>> 0;
 }
 
+/** For whoever is drawn as our figure. */
+export function seedOf({ id, avatar }: Pick<Player, "id" | "avatar">): number {
+  return Number(FIGURE.exec(avatar)?.[1] ?? id);
+}
+
 /** Whoever has chosen none draws lots by path, so that a new file changes few players' looks. */
 export function castAvatar(
   avatars: Asset[],
   { id, avatar }: Pick<Player, "id" | "avatar">,
 ): Asset | undefined {
-  if (avatar === FIGURE) {
+  if (FIGURE.test(avatar)) {
     return undefined;
   }
   const lots = avatars.map(({ path }) => hash(`${id} ${path}`));

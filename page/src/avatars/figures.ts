@@ -4,6 +4,7 @@ import { EXPRESSIONS } from "gatherd-client";
 import * as THREE from "three";
 import { BONE, figurePieces, looksOf } from "../art/figure";
 import { Sculpt } from "../art/sculpt";
+import { seedOf } from "../assets/casting";
 import { sculpted } from "../assets/model";
 import { Pool } from "../stage/pool";
 import { type Body, MATRIX_SIZE } from "./bodies";
@@ -35,7 +36,7 @@ export class Figures {
     this.pieces.forEach(({ pool }) => pool.clear());
     this.mouths.clear();
     for (const body of bodies) {
-      const looks = looksOf(body.playerId);
+      const looks = looksOf(body.actor.player ? seedOf(body.actor.player) : 0);
       for (const { bone, pool, hairstyle = looks.hairstyle, tint: part } of this.pieces) {
         if (hairstyle === looks.hairstyle && (body !== headless || bone !== BONE.head)) {
           pool.push(matrix.fromArray(body.actor.bones, bone * MATRIX_SIZE), tint.set(looks[part]));

@@ -1,6 +1,6 @@
 // The menu: the player's looks, their key, and the list of controls.
 
-import { FIGURE } from "../assets/casting";
+import { OFFERED_SEEDS } from "../art/figure";
 import type { Game } from "../game/game";
 import type { KeyKeeper } from "./key_keeper";
 import type { Action, Panel, Section, Source } from "./panel";
@@ -30,8 +30,11 @@ export function avatarSection(game: Game): Section {
     const isAlone = avatars.filter((other) => other.name === name).length === 1;
     return choice(isAlone ? titled(name) : path, path);
   });
-  const actions = [choice("Any", ""), choice("Low-poly figure", FIGURE), ...files];
-  return files.length > 0 ? { id: "avatar", title: "Avatar", actions } : { id: "avatar" };
+  const figures = OFFERED_SEEDS.map((seed, index) => ({
+    ...choice(`Figure ${index + 1}`, `figure-${seed}`),
+    portrait: seed,
+  }));
+  return { id: "avatar", title: "Avatar", actions: [...figures, ...files, choice("Any", "")] };
 }
 
 export class Menu implements Source {

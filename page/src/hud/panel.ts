@@ -10,6 +10,8 @@ export interface Action {
   tone?: "main" | "danger";
   /** Of a switch, or of one among several choices. */
   pressed?: boolean;
+  /** The seed of a figure's looks. Its picture stands for the label. */
+  portrait?: number;
 }
 
 /** One square of a grid. */

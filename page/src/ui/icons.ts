@@ -1,4 +1,4 @@
-// Paints a sculpted model flat, far facets first, to be an item's icon.
+// Paints a sculpted model flat, far facets first, to be an icon.
 
 import * as THREE from "three";
 import type { ItemModels } from "../assets/item_models";
@@ -26,12 +26,13 @@ function facetsOf(
   }));
 }
 
+/** To a size of 1. */
 function turned(model: Model, geometry: THREE.BufferGeometry): THREE.BufferGeometry {
   const size = boundsOf(model).getSize(new THREE.Vector3());
   const copy = geometry.clone().rotateY(0.45).rotateX(0.3);
   copy.rotateZ(size.y > SLENDER * Math.max(size.x, size.z) ? -0.7 : 0).center();
   const { x, y } = boundsOf([{ geometry: copy }]).getSize(size);
-  const scale = (SIZE_PX * 0.92) / Math.max(x, y);
+  const scale = 1 / Math.max(x, y);
   return copy.scale(scale, scale, scale);
 }
 
@@ -42,17 +43,24 @@ export function iconsOf(models: ItemModels): (item: Item) => string {
 }
 
 function paintIcon(model: Model): string {
+  const solids = model.map(({ geometry }) => turned(model, geometry));
+  return paintFlat(solids, 1.09);
+}
+
+/** A data URL of a square round the origin, as seen from +Z. */
+export function paintFlat(solids: THREE.BufferGeometry[], side: number): string {
   const canvas = document.createElement("canvas");
   canvas.width = canvas.height = SIZE_PX;
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) {
     return "";
   }
-  pen.setTransform(1, 0, 0, -1, SIZE_PX / 2, SIZE_PX / 2);
+  const scale = SIZE_PX / side;
+  pen.setTransform(scale, 0, 0, -scale, SIZE_PX / 2, SIZE_PX / 2);
   pen.lineJoin = "round";
-  pen.lineWidth = 1.5;
+  pen.lineWidth = 1.5 / scale;
   const depth = ({ a, b, c }: THREE.Triangle) => a.z + b.z + c.z;
-  const facets = model.flatMap(({ geometry }) => facetsOf(turned(model, geometry)));
+  const facets = solids.flatMap(facetsOf);
   for (const { shape, colour } of facets.sort((p, q) => depth(p.shape) - depth(q.shape))) {
     const normal = shape.getNormal(new THREE.Vector3());
     if (normal.z > 0) {

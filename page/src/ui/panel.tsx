@@ -6,6 +6,7 @@ import type { Item } from "../game/catalog";
 import type { Action, Cell, Field, Panel, Row, Section } from "../hud/panel";
 import type { PanelStack } from "../hud/stack";
 import { Glyph } from "./glyphs";
+import { portraitOf } from "./portraits";
 
 /** Gives the address of an item's picture. */
 export const Pictures = createContext<(item: Item) => string>(() => "");
@@ -18,9 +19,9 @@ export function Picture({ item }: { item?: Item }) {
 export function Actions({ actions = [] }: { actions?: Action[] }) {
   return actions.length === 0 ? null : (
     <div class="actions">
-      {actions.map(({ label, run, tone = "", pressed }) => (
+      {actions.map(({ label, run, tone = "", pressed, portrait }) => (
         <button class={`button ${tone}`} aria-pressed={pressed} disabled={!run} onClick={run}>
-          {label}
+          {portrait ? <img src={portraitOf(portrait)} alt={label} draggable={false} /> : label}
         </button>
       ))}
     </div>
