@@ -1,7 +1,12 @@
 """A world in PostgreSQL, as its operator meets it."""
 
+import json
+import shutil
 import signal
+import sqlite3
 import sys
+import time
+from contextlib import closing
 from pathlib import Path
 
 import test_api
@@ -38,6 +43,14 @@ Together = on_postgres(test_objects.Together, "outlast_a_restart")
 Scripts = on_postgres(test_scripts.Scripts, "outlasts_a_kill")
 Tickets = on_postgres(test_tickets.Tickets, "one_subject")
 Trade = on_postgres(test_trade.Trade, "outlasts_a_kill")
+
+TIMERS = """
+gather.timer("remind", function() end)
+gather.command("Remind", { usage = "NAME" }, function(player)
+  player:after(3600, "remind:1", "in one")
+  player:after(7200, "remind:2", "in two, hours")
+end)
+"""
 
 
 class Operator(OnPostgres):
@@ -180,6 +193,26 @@ class Importing(Operator):
         self.assertEqual(api.events()[: len(events)], events)
         self.assertIn("serverStarted", [event["type"] for event in api.events(events[-1]["id"])])
         self.assertEqual(sorted(self.given()), [(3,), (4,)])
+
+    def test_a_players_timer_keeps_the_time_that_it_had_left(self):
+        content = shutil.copytree(ROOT / "config/world", self.scratch / "content")
+        (content / "scripts").mkdir(exist_ok=True)
+        (content / "scripts/main.lua").write_text(TIMERS)
+        flags = "--content", content
+        server = EndToEnd.start_server(self, arguments=flags)
+        self.join(server, "Ann")
+        server.ask("/Remind", "Ann")
+        server.stop()
+        with closing(sqlite3.connect(server.folder / "gatherd.db")) as file, file:
+            file.execute("UPDATE counters SET value = value + 3599000 WHERE name = 'age_ms'")
+        self.assertEqual(self.gatherd("--import", *flags).returncode, 0)
+
+        self.start_server(arguments=flags).ask("/Inspect", "Ann")
+        timers = "SELECT value, rank_key FROM stored_values WHERE ranking = '@remind'"
+        wait_until(lambda: len(self.database.query(timers)) < 2, "the timer of one hour")
+        [(text, due_ms)] = self.database.query(timers)
+        self.assertEqual(json.loads(text), [due_ms, "in two, hours"])
+        self.assertAlmostEqual(due_ms / 1000, time.time() + 3600, delta=3 * PATIENCE_S)
 
     def test_a_row_that_changes_on_its_way_undoes_the_import(self):
         server = EndToEnd.start_server(self)

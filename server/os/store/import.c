@@ -1,6 +1,8 @@
 #include "server/os/store/import.h"
 
+#include "platform/clock.h"
 #include "platform/file.h"
+#include "server/game/items/stored_values.h"
 #include "server/os/store/postgres/schema.h"
 #include "server/os/store/sql_text.h"
 #include "server/os/store/sqlite/database.h"
@@ -177,6 +179,17 @@ static bool check_is_empty(Session *session, Error *error) {
                                             "merged or overwritten; import into a new one"));
 }
 
+// A player's timers went by the world's clock. From now on they travel, and go by the calendar.
+static bool move_timers_to_calendar(Session *session, Error *error) {
+    return session_run(session, NULL, error,
+                       "UPDATE stored_values SET rank_key = rank_key + shift_ms, "
+                       "value = '[' || rank_key + shift_ms || substr(value, strpos(value, ',')) "
+                       "FROM (SELECT %" PRId64 " - coalesce(max(value), 0) AS shift_ms "
+                       "      FROM counters WHERE name = 'age_ms') AS clock "
+                       "WHERE starts_with(ranking, '%c')",
+                       clock_unix_s() * 1000, TIMER_MARK);
+}
+
 static bool copy_world(const PostgresDef *def, const char *place, int64_t uptime_s, const Log *log,
                        Imported *imported, Error *error) {
     Session session = {def->connection_string, def->world, .patience_s = SESSION_PATIENCE_S};
@@ -185,6 +198,7 @@ static bool copy_world(const PostgresDef *def, const char *place, int64_t uptime
     session.patience_s = SESSION_PATIENCE_MAX_S;
     done = done && schema_begin(&session, def->migrations, log, error) &&
            check_is_empty(&session, error) && copy_tables(&session, source, imported, error) &&
+           move_timers_to_calendar(&session, error) &&
            session_run(&session, NULL, error,
                        "INSERT INTO world_states (world, uptime_s) VALUES ('%s', %" PRId64 ");"
                        "UPDATE characters SET world = '%s';"
