@@ -21,6 +21,7 @@ import { NameTags } from "./ui/name_tags";
 import { Screen } from "./ui/screen";
 import { VoiceChat } from "./voice";
 import { World } from "./world";
+import { Grasp } from "./xr/grasp";
 import { Headset } from "./xr/headset";
 
 const ORIGIN = new THREE.Vector3();
@@ -38,6 +39,7 @@ export class App {
   readonly crowd: Crowd;
   readonly fitting: FittingRoom;
   readonly headset: Headset;
+  private readonly grasp: Grasp;
   private readonly screen: Screen;
   private readonly tags = new NameTags(this.game);
   private readonly pointer: Pointer;
@@ -59,6 +61,7 @@ export class App {
     this.crowd = new Crowd(game, models);
     this.fitting = new FittingRoom(game, models, library);
     this.headset = new Headset(stage, hud, this.bodies, icons);
+    this.grasp = new Grasp(stage.renderer.xr, game, this.world.objects);
     this.screen = new Screen(hud, icons);
 
     const orbit = () => (this.fitting.open ? this.fitting.orbit : this.orbit);
@@ -96,7 +99,7 @@ export class App {
       F10: () => game.toggleTracking(),
       KeyR: () => game.toggleDrawn(),
       KeyE: () => this.use(this.world.targets.nearestTo(this.feet)),
-      KeyT: () => hud.carrying.throw(this.aimedAt()?.add(game.surroundings.origin)),
+      KeyT: () => this.throwAt(this.pointedAt()),
       KeyF: () => hud.carrying.give(),
       KeyQ: () => hud.carrying.drop(),
       Enter: () => this.screen.focusChat(),
@@ -106,24 +109,20 @@ export class App {
     return actions[code] ?? hud.tools.find(({ key }) => key === code)?.run;
   }
 
-  private get caster(): THREE.Raycaster | undefined {
+  private pointedAt(): Target | undefined {
     const caster = this.headset.worn ? this.headset.caster : this.pointer.caster(this.stage.camera);
-    return this.fitting.open ? undefined : caster;
-  }
-
-  private aimedAt(): THREE.Vector3 | undefined {
-    const { caster } = this;
-    return caster && this.world.targets.placeAt(caster.ray);
+    return caster && !this.fitting.open ? this.world.targets.find(caster) : undefined;
   }
 
   private target(): Target | undefined {
-    const { caster, hud, game } = this;
-    if (!hud.carrying.isAiming) {
-      return caster && this.world.targets.find(caster);
-    }
-    const point = this.aimedAt();
-    const use = () => hud.carrying.throw(point?.clone().add(game.surroundings.origin));
-    return point && { point, use, label: "Throw here" };
+    const target = this.pointedAt();
+    return target && this.hud.carrying.isAiming
+      ? { ...target, label: "Throw here", use: () => this.throwAt(target) }
+      : target;
+  }
+
+  private throwAt(target?: Target): void {
+    this.hud.carrying.throw(target?.point.clone().add(this.game.surroundings.origin));
   }
 
   private use(target?: Target): void {
@@ -192,6 +191,7 @@ export class App {
       return;
     }
     this.play(elapsedS, frame);
+    this.grasp.update(frame && bodies.own, timeS);
     this.crowd.show(this.headset.inSight, frame && bodies.own);
     world.update(this.feet, timeS, elapsedS);
     stage.render(this.feet, WORLD.shadowsM, !world.land.indoors);

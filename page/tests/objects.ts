@@ -3,6 +3,7 @@ import { before, describe, test } from "node:test";
 import type { Place } from "../src/game/surroundings";
 import { type Bot, until } from "./support/programs";
 import { PHONE, Visit } from "./support/visit";
+import { emulateHeadset } from "./support/wearer";
 
 /** Whether the ball is drawn in the right hand of our figure. It runs in the page. */
 function isInHandOf(name: string): boolean {
@@ -16,7 +17,7 @@ function isInHandOf(name: string): boolean {
 }
 
 describe("shared objects", () => {
-  const visit = new Visit({ screen: PHONE });
+  const visit = new Visit({ screen: PHONE, prepare: (_, page) => emulateHeadset(page) });
   let bo: Bot;
   let objectId: number;
   before(async () => {
@@ -76,5 +77,49 @@ describe("shared objects", () => {
     await holds();
     await visit.page.keyboard.press("q");
     assert.ok((await rest())[1] < 0.12);
+  });
+
+  test("in a headset a squeeze takes it, from hand to hand too, and letting go throws it", async () => {
+    const squeeze = (side: "left" | "right", value: number) =>
+      visit.page.evaluate(
+        async ([hand, amount]) => {
+          await probe.frames(3);
+          device.controllers[hand]?.updateButtonValue("squeeze", amount);
+          await probe.frames(2);
+        },
+        [side, value] as const,
+      );
+    await visit.teleport([20, 0, 0]);
+    await visit.press("VR");
+    const place = await visit.sees(async () => {
+      device.controllers.right?.position.set(0.1, 1.2, -0.3);
+      device.controllers.left?.position.set(-0.1, 1.2, -0.3);
+      await probe.frames(3);
+      const { parent } = app.stage.camera;
+      return parent?.localToWorld(parent.position.clone().set(0.1, 1.2, -0.4)).toArray();
+    });
+    const cup = await visit.venue.ask<{ objectId: number }>("/SpawnObject", "cup", ...place);
+    await visit.sees((at) => probe.drawnNear("object cup", at, 0.1), place);
+    await squeeze("right", 1);
+    await bo.expect("objectOwned", { objectId: cup.objectId, hand: "right" });
+    await squeeze("left", 1);
+    await bo.expect("objectOwned", { objectId: cup.objectId, hand: "left" });
+    await visit.sees(() => app.game.objects.heldIn("left"));
+    await squeeze("right", 0);
+    assert.equal(await visit.page.evaluate(() => app.game.objects.held.length), 1);
+
+    const [fromX, lastX] = await visit.page.evaluate(async (id) => {
+      const cupX = () => app.world.objects.shown.get(id)?.node.position.x ?? NaN;
+      const xs = [cupX()];
+      for (let frame = 1; app.game.objects.held.length > 0; frame++) {
+        xs[1] = cupX();
+        device.controllers.left?.position.set(-0.1 + frame * 0.06, 1.2, -0.3);
+        device.controllers.left?.updateButtonValue("squeeze", Number(frame < 5));
+        await probe.frames(1);
+      }
+      return xs as [number, number];
+    }, cup.objectId);
+    const [x, y] = await rest();
+    assert.ok((x - lastX) / (lastX - fromX) > 0.05 && y < 0.12, [fromX, lastX, x, y].join());
   });
 });

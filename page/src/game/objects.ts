@@ -49,6 +49,10 @@ export class SharedObjects {
     return [...this.inHand.keys()].flatMap((id) => this.all.get(id) ?? []);
   }
 
+  heldIn(hand: Hand): SharedObject | undefined {
+    return this.held.find((object) => HANDS[object.hand] === hand);
+  }
+
   /** Where one that the player has thrown is now. */
   inFlight(id: number): Pose | undefined {
     return this.flights.get(id);
@@ -62,14 +66,16 @@ export class SharedObjects {
   /** Takes it from where the player stands. `grip` is the object in the space of the palm. */
   async grab(objectId: number, hand?: Hand, grip = USUAL_GRIP): Promise<boolean> {
     hand ??= this.game.self?.leftHanded ? "left" : "right";
-    const former = this.held.filter((other) => HANDS[other.hand] === hand && other.id !== objectId);
+    const former = this.heldIn(hand);
     const isTaken = await this.game.request("grabObject", {
       objectId,
       hand,
       gripPosition: grip.position.toArray(),
       gripRotation: grip.rotation.toArray(),
     });
-    former.filter(() => isTaken).forEach(({ id }) => this.drop(id));
+    if (isTaken && former && former.id !== objectId) {
+      this.drop(former.id);
+    }
     return isTaken;
   }
 

@@ -69,17 +69,6 @@ export class Targets {
     return thing && this.of(thing);
   }
 
-  /** Where the ray meets the ground or a wall. */
-  placeAt(ray: THREE.Ray): THREE.Vector3 | undefined {
-    const { level, bodies } = this.world;
-    const hit = level.cast(ray);
-    const flat = new THREE.Plane(UP, -(bodies.own?.position.y ?? 0));
-    const point = hit
-      ? hit.point.addScaledVector(hit.normal.setY(0), WALL_CLEARANCE_M)
-      : ray.intersectPlane(flat, new THREE.Vector3());
-    return point && point.distanceTo(ray.origin) <= REACH_M ? point : undefined;
-  }
-
   private get things(): Thing[] {
     const { field, props, objects } = this.world;
     const free = [...objects.shown.values()].filter(({ object }) =>
@@ -148,6 +137,17 @@ export class Targets {
     return (
       body && { use: () => this.picked.emit(body), point: body.position, label: gift + body.name }
     );
+  }
+
+  /** Where the ray meets the ground or a wall. */
+  private placeAt(ray: THREE.Ray): THREE.Vector3 | undefined {
+    const { level, bodies } = this.world;
+    const hit = level.cast(ray);
+    const flat = new THREE.Plane(UP, -(bodies.own?.position.y ?? 0));
+    const point = hit
+      ? hit.point.addScaledVector(hit.normal.setY(0), WALL_CLEARANCE_M)
+      : ray.intersectPlane(flat, new THREE.Vector3());
+    return point && point.distanceTo(ray.origin) <= REACH_M ? point : undefined;
   }
 
   private onGround(ray: THREE.Ray): Target | undefined {
