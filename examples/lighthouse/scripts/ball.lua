@@ -17,6 +17,7 @@ gather.on("objectReleased", function(event)
     player:notify("Too close. Throw from outside the ring.")
   else
     player:set("hits", (player:get("hits") or 0) + 1)
+    player:notify("A hit!")
     gather.send("hit", { playerId = player.id, rank = player:rank("hits") }, { near = BARREL })
   end
 end)

@@ -87,6 +87,14 @@ function bench(sculpt: Sculpt): Sculpt {
     .box(CUT_WOOD, [1.5, 0.1, 0.75], { at: [0, 0.85, 0] });
 }
 
+function barrel(sculpt: Sculpt): Sculpt {
+  return sculpt
+    .rod(WOOD, [0.45, 0.55, 0.4], {}, 10)
+    .rod(WOOD, [0.55, 0.48, 0.4], { at: [0, 0.4, 0] }, 10)
+    .rod(IRON, [0.56, 0.56, 0.06], { at: [0, 0.37, 0] }, 10)
+    .rod(0x2b2018, [0.42, 0.42, 0.01], { at: [0, 0.8, 0] }, 10);
+}
+
 const MAKERS: Record<string, (sculpt: Sculpt) => Sculpt> = {
   bank: (sculpt) => stall(sculpt, 0xd0483e),
   store: (sculpt) => stall(sculpt, 0x3f86d4),
@@ -96,6 +104,7 @@ const MAKERS: Record<string, (sculpt: Sculpt) => Sculpt> = {
   range: furnace,
   anvil,
   fire,
+  barrel,
 };
 
 export function fixtureGeometry(type: string): BufferGeometry {
