@@ -29,6 +29,7 @@ describe("the fitting room", () => {
     prepare: (folder) => {
       put(join(folder, "world/items/bow.json"), JSON.stringify([BOW]));
       put(join(folder, "assets/props/yew.glb"), triangleGlb());
+      put(join(folder, "assets/props/cup.glb"), triangleGlb());
       put(join(folder, "assets/props/stray.glb"), triangleGlb());
     },
   });
@@ -38,6 +39,8 @@ describe("the fitting room", () => {
   let downloaded: Buffer;
 
   test("says which file each item uses, and which files nothing uses", async () => {
+    await visit.venue.ask("/SpawnObject", "cup", 0, 0, 9);
+    await visit.sees(() => probe.drawn("object cup").length);
     await visit.page.click("[data-section=bag] [data-item=bronze_sword]");
     await openFittingRoom(visit);
     const groups = await visit.page.$$eval("#fit-item optgroup", (all) =>

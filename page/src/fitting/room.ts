@@ -166,7 +166,8 @@ export class FittingRoom {
       new Option("The built-in one", BUILT_IN),
       ...files(false),
     ]);
-    const { uses, builtIn, unused } = usageOf(catalog);
+    const objectKinds = [...this.game.objects.all.values()].map(({ kind }) => kind);
+    const { uses, builtIn, unused } = usageOf(catalog, objectKinds);
     const lines = (texts: string[]) =>
       (texts.length > 0 ? texts : ["None"]).map((text) => make("li", "", text));
     find("fit-uses").replaceChildren(...lines(uses));

@@ -1,6 +1,6 @@
 // Tells a maker which file each thing uses, and which files nothing uses.
 
-import { type Cast, findNamed } from "../assets/casting";
+import { type Cast, castObject, findNamed } from "../assets/casting";
 import type { Catalog } from "../game/catalog";
 
 const REASONS = {
@@ -22,13 +22,17 @@ export function describe({ asset, why, missing }: Cast): string {
   return missing ? `${used}. The content names ${missing}, which is not there` : used;
 }
 
-export function usageOf(catalog: Catalog): Usage {
+/** `objectKinds` are those of shared objects, which the catalog does not list. */
+export function usageOf(catalog: Catalog, objectKinds: string[]): Usage {
   const { assets, items, cosmetics, kinds } = catalog;
   const looks = [...kinds.values()].flatMap(({ id, whole, depleted }) => [
     { ...whole, id },
     { ...depleted, id: `${id}, depleted` },
   ]);
-  const casts = [...items.values(), ...cosmetics.values(), ...looks];
+  const objects = [...new Set(objectKinds)]
+    .filter((id) => !items.has(id))
+    .map((id) => ({ ...castObject(assets, id), id }));
+  const casts = [...items.values(), ...cosmetics.values(), ...looks, ...objects];
   const used = new Set([
     ...catalog.avatars,
     ...casts.map(({ asset }) => asset),
