@@ -12,6 +12,7 @@ import "./together";
 import "./travel";
 import "./bodies";
 import "./resources";
+import "./levels";
 import "./objects";
 import "./headset";
 import "./headset_panels";
