@@ -1,11 +1,14 @@
-"""A player whose address changes, or whose device sleeps, comes back as the same player."""
+"""A headset's network: an address that changes, a device that sleeps, and names with IPv6."""
 
+import os
 import select
 import signal
 import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from unittest import mock
 
 from harness import EndToEnd
 
@@ -101,3 +104,13 @@ class Headset(EndToEnd):
             )
             self.assertEqual(visits[-1]["position"], [2, 0, 3])
         self.assertEqual(len(server.ask("/Players")["players"]), 1 + len(players))
+
+    def test_a_name_needs_an_ipv4_address_and_may_have_others(self):
+        server = self.start_server()
+        hosts = self.scratch / "hosts"
+        hosts.write_text("::1 six.test\n::1 both.test\n127.0.0.1 both.test\n")
+        six, both = (SimpleNamespace(address=f"{name}.test:{server.port}") for name in ("six", "both"))
+        with mock.patch.dict(os.environ, LD_PRELOAD="libnss_wrapper.so", NSS_WRAPPER_HOSTS=str(hosts)):
+            ending = self.connect(six, "Ann").expect("disconnected", reason="address")
+            self.join(both, "Bob")
+        self.assertEqual(ending["message"], 'The host "six.test" has only an IPv6 address. The server needs IPv4.')
