@@ -33,7 +33,7 @@ ENetSocket lane_socket_open(bool offload) {
 void lane_socket_aim(ENetSocket socket, const ENetAddress *server) {
     // A connected socket keeps the source address that it first had, which the device may have
     // lost.
-    connect(socket, &(struct sockaddr){.sa_family = AF_UNSPEC}, sizeof(struct sockaddr));
+    (void)connect(socket, &(struct sockaddr){.sa_family = AF_UNSPEC}, sizeof(struct sockaddr));
     // If this fails, so does every probe, and poses go through ENet.
     enet_socket_connect(socket, server);
 }

@@ -178,6 +178,8 @@ static void write_channels(BitWriter *writer, const PoseFrame *frame, unsigned l
     unsigned count = count_to_last_live(&frame->shape);
     int16_t changes[POSE_CHANNELS_MAX];
     int16_t predicted[POSE_CHANNELS_MAX];
+    // The followers are worked on whole, also where `count` ends among them.
+    memset(changes, 0, (FIRST_FOLLOWER + 2 * LANES) * sizeof *changes);
     quantise(frame->channels, count, pose_level_step(level), changes);
     predict(baseline, count, level, predicted);
     subtract(changes, predicted, count);
