@@ -11,6 +11,15 @@
 ---@field space? string the player's own, or else the first, if left out
 ---@field yaw? number degrees; 0 faces +Z
 
+---A place in another world, or else its spawn point.
+---@class Arrival
+---@field space? string
+---@field x? number
+---@field y? number
+---@field z? number
+---@field yaw? number
+---@field with? integer the id of a player whose instance to go to
+
 ---The error of gather.refuse, and of an exchange that cannot be made.
 ---@class Refusal
 ---@field reason string
@@ -279,7 +288,7 @@ function Player:teleport(place) end
 ---Sends the player to another world, once the handler has returned. If that cannot be done they
 ---stay, and `transferFailed` says why.
 ---@param world string Its name, or the name that its instances share
----@param arrival? {space?: string, x?: number, y?: number, z?: number, yaw?: number, with?: integer} A place there, or else its spawn point; `with` is the id of a player whose instance to go to
+---@param arrival? Arrival
 function Player:transfer(world, arrival) end
 
 ---@param region string

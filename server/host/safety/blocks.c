@@ -122,15 +122,17 @@ void blocks_load(Blocks *blocks, RowSource rows) {
 }
 
 void blocks_unload(Blocks *blocks, uint32_t player_id) {
-    while (blocks_of(blocks, player_id)->blocked.count > 0) {
-        forget(blocks, player_id, blocks_of(blocks, player_id)->blocked.items[0]);
+    const PlayerBlocks *own;
+    while ((own = blocks_of(blocks, player_id))->blocked.count > 0) {
+        forget(blocks, player_id, own->blocked.items[0]);
     }
 }
 
 void blocks_erase_player(Blocks *blocks, uint32_t player_id) {
     blocks_unload(blocks, player_id);
-    while (blocks_of(blocks, player_id)->blocked_by.count > 0) {
-        forget(blocks, blocks_of(blocks, player_id)->blocked_by.items[0], player_id);
+    const PlayerBlocks *own;
+    while ((own = blocks_of(blocks, player_id))->blocked_by.count > 0) {
+        forget(blocks, own->blocked_by.items[0], player_id);
     }
     BlockRow row = {player_id, player_id};
     journal_delete(blocks->journal, &BLOCKS_TABLE, &row, 1);

@@ -88,12 +88,12 @@ START_TEST(a_long_batch_is_split_and_a_poll_ends_it) {
     char line[CHAT_LENGTH_MAX + 1] = {0};
     uint64_t before = packets_sent();
     gather_begin_batch(ann->client);
-    for (char letter = 'a'; letter <= 'c'; letter++) {
+    for (int letter = 'a'; letter <= 'c'; letter++) {
         ck_assert_int_eq(gather_chat(ann->client, memset(line, letter, CHAT_LENGTH_MAX)),
                          GATHER_OK);
     }
     ck_assert_uint_eq(packets_sent(), before + 1);
-    for (char letter = 'a'; letter <= 'c'; letter++) {
+    for (int letter = 'a'; letter <= 'c'; letter++) {
         ck_assert_int_eq(sim_await(bob, GATHER_EVENT_CHAT)->text[0], letter);
     }
 }

@@ -15,7 +15,7 @@ void places_free(Places *places);
 
 // For SimDatabase. A batch is also shown to the books.
 void places_watch_select(void *places, const SimSession *session, const Select *select);
-void places_watch_batch(void *places, const SimSession *session, const Batch *batch);
+void places_watch_batch(void *watcher, const SimSession *session, const Batch *batch);
 
 // No two worlds that can still commit have the same player.
 void places_check_memory(const Places *places, const SimCluster *cluster);
