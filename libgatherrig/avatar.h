@@ -24,9 +24,10 @@ typedef struct {
 } AvatarBody;
 
 struct GatherRigAvatar {
-    AvatarBody body;
+    // These come first, to share a cache line with what a pose reads of the body.
     double position[3];
     float yaw;
+    AvatarBody body;
     ARRAY(Part) parts;
     ARRAY(AnchorBinding) bindings;
     int publishing; // how many calls of gatherrig_anchor_publish are under way

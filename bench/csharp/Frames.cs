@@ -24,15 +24,15 @@ namespace Gatherd.Bench
         private readonly GatherRigLocal[] locals;
         private readonly IntPtr inC;
 
-        private Frames(string server, string name, byte[] file)
+        private Frames(string server, byte[] file)
         {
-            client = new GatherClient(new GatherClientOptions(server, $"{name} sharp", GatherKey.Make()));
+            client = new GatherClient(new GatherClientOptions(server, "Sharp", GatherKey.Make()));
             skeleton = file.Length > 0 ? GatherRigSkeleton.Read(file) : GatherRigSkeleton.Standard();
             locals = new GatherRigLocal[skeleton.Bones.Count];
             ownBody.SetFromHands(new GatherHandPose());
             client.PlayerEntered += e => avatars[e.Player.Id] = new GatherRigAvatar(skeleton);
             client.PlayerLeft += e => avatars[e.Player.Id].Dispose();
-            inC = frame_open(Encoding.UTF8.GetBytes($"{server}\0"), Encoding.UTF8.GetBytes($"{name} plain\0"), file, file.Length);
+            inC = frame_open(Encoding.UTF8.GetBytes($"{server}\0"), Encoding.UTF8.GetBytes("Plain\0"), file, file.Length);
         }
 
         public Matrix4x4 Scene { get; private set; }
@@ -54,7 +54,7 @@ namespace Gatherd.Bench
 
         private static void Main(string[] args)
         {
-            using var frames = new Frames(args[0], args[1], args.Length > 3 ? File.ReadAllBytes(args[3]) : Array.Empty<byte>());
+            using var frames = new Frames(args[0], args.Length > 3 ? File.ReadAllBytes(args[3]) : Array.Empty<byte>());
             int bodies = int.Parse(args[2], null);
             // This also gives the runtime the time to compile the frame as well as it can.
             for (int full = 0; full < FramesTimed / 3; Thread.Sleep(FrameMs))
@@ -84,7 +84,7 @@ namespace Gatherd.Bench
             }
             allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
             double[] meansMs = timesNs.Select(times => times.Average() / 1e6).ToArray();
-            Console.WriteLine($"{name,-24}{shown[0] / FramesTimed,9}{shown[1] / FramesTimed,10}{meansMs[0],8:F3}{meansMs[1],8:F3}"
+            Console.WriteLine($"{name,-32}{shown[0] / FramesTimed,9}{shown[1] / FramesTimed,10}{meansMs[0],8:F3}{meansMs[1],8:F3}"
                 + $"{meansMs[1] / meansMs[0],7:F2}{allocated,9}");
         }
 

@@ -27,6 +27,7 @@ def build():
         command = runtime(BUILT / name).build("Frames", [ROOT / "bench/csharp/Frames.cs"])
         shutil.copy(ROOT / "build/bench/libframe.so", command[1].parent)
         commands[name] = [str(word) for word in command]
+    commands["Mono preemptive"] = ["env", "MONO_THREADS_SUSPEND=preemptive", *commands["Mono"]]
     (BUILT / "commands.json").write_text(json.dumps(commands))
 
 
@@ -52,7 +53,7 @@ def main():
     if arguments.build:
         build()
         return
-    print(f"{'a mean frame':24} C bodies C# bodies    C ms   C# ms  ratio  garbage", flush=True)
+    print(f"{'a mean frame':32} C bodies C# bodies    C ms   C# ms  ratio  garbage", flush=True)
     for name, command in json.loads((BUILT / "commands.json").read_text()).items():
         measure(name, command, [arguments.avatar] if arguments.avatar else [])
 

@@ -139,8 +139,11 @@ NUMBERS = {
 }
 
 # No other thread may dispose of these during a call. So their calls, of which a frame has thousands,
-# do without the two atomic operations that passing a SafeHandle costs.
-ON_ONE_THREAD = ["GatherClient", "GatherRigAvatar", "GatherRigOutfit"]
+# do without the two atomic operations that passing a SafeHandle costs. Each has the class whose
+# Pointer is passed instead.
+ON_ONE_THREAD = {
+    "GatherClient": "NativeHandle", "GatherRigAvatar": "GatherRigAvatar", "GatherRigOutfit": "NativeHandle",
+}
 
 INTERNAL_ENUMS = ["GatherEventType", "GatherResult", "GatherTable"]
 

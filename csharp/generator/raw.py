@@ -83,7 +83,7 @@ def _passing(api: Api, function: str, parameter: Member) -> tuple[str, str, str]
     if parameter.type.base not in api.handles or kind != "IntPtr" or function.endswith("_destroy"):
         return kind, kind, name
     if parameter.type.base in faces.ON_ONE_THREAD:
-        return "IntPtr", "NativeHandle", f"{name}.Pointer"
+        return "IntPtr", faces.ON_ONE_THREAD[parameter.type.base], f"{name}.Pointer"
     return "NativeHandle", "NativeHandle", name
 
 

@@ -132,17 +132,22 @@ namespace Gatherd
                 Buffer.MemoryCopy(from, to, size, size);
                 return;
             }
-            // A local is five pairs of floats: (x, y), (z, i), (j, k), and two that no mirror changes.
             const ulong First = 1UL << 31, Both = First | (First << 32);
             ulong xy = x < 0 ? First : 0, zi = x < 0 ? 0 : Both, jk = x < 0 ? Both : First;
-            for (ulong* a = (ulong*)from, b = (ulong*)to, end = a + (5 * count); a < end; a += 5, b += 5)
+            for (Pairs* a = (Pairs*)from, b = (Pairs*)to, end = a + count; a < end; a++, b++)
             {
-                b[0] = a[0] ^ xy;
-                b[1] = a[1] ^ zi;
-                b[2] = a[2] ^ jk;
-                b[3] = a[3];
-                b[4] = a[4];
+                b->Xy = a->Xy ^ xy;
+                b->Zi = a->Zi ^ zi;
+                b->Jk = a->Jk ^ jk;
+                b->WAndScaleX = a->WAndScaleX;
+                b->ScaleYz = a->ScaleYz;
             }
+        }
+
+        /// <summary>A local, as pairs of floats. Its rotation is (i, j, k, w).</summary>
+        private struct Pairs
+        {
+            public ulong Xy, Zi, Jk, WAndScaleX, ScaleYz;
         }
     }
 }

@@ -86,8 +86,8 @@ namespace Gatherd
         private readonly Func<NativeHandle, uint, uint> idAt;
         private readonly LookUp lookUp;
         private readonly Dictionary<uint, T> known = new();
-        private readonly GatherList<T> listed = new();
-        private bool isListStale;
+        private T[] listed = Array.Empty<T>();
+        private int listedCount;
         private T? leaving;
 
         internal GatherTable(GatherClient client, Func<T> make, Func<NativeHandle, uint> count,
@@ -113,16 +113,12 @@ namespace Gatherd
         {
             // Those in range are the same as before unless one has left, or there are more. During a
             // poll, a Left event may be still to come.
-            if (index == 0 && (isListStale || client.IsPolling || listed.Count != Count))
+            if (index == 0 && (client.IsPolling || listedCount != Count || HasOneLeft()))
             {
-                listed.Resize(Count);
-                for (int i = 0; i < listed.Count; i++)
-                {
-                    listed.Set(i, Find(idAt(client.Handle, (uint)i))!);
-                }
-                isListStale = false;
+                Relist();
             }
-            return listed.TryGet(index, out item);
+            item = index < listedCount ? listed[index] : null!;
+            return index < listedCount;
         }
 
         /// <summary>An event has a copy, for what has left again by the end of the same poll.</summary>
@@ -147,7 +143,30 @@ namespace Gatherd
         {
             known.Remove(leaving!.Id);
             leaving = null;
-            isListStale = true;
+        }
+
+        // This also fetches them all into the cache at once, where the game's loop would wait for each.
+        private bool HasOneLeft()
+        {
+            bool isOneGone = false;
+            for (int i = 0; i < listedCount; i++)
+            {
+                isOneGone |= listed[i].IsGone;
+            }
+            return isOneGone;
+        }
+
+        private void Relist()
+        {
+            listedCount = Count;
+            if (listed.Length < listedCount)
+            {
+                listed = new T[2 * listedCount];
+            }
+            for (int i = 0; i < listedCount; i++)
+            {
+                listed[i] = Find(idAt(client.Handle, (uint)i))!;
+            }
         }
     }
 

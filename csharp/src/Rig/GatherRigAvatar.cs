@@ -50,6 +50,7 @@ namespace Gatherd
         private Mirror mirror;
         private int boneCount;
         private Native.GatherRigLocal* ownLocals;
+        private IntPtr pointer;
 
         public GatherRigAvatar(GatherRigSkeleton skeleton, GatherRigAvatarOptions? options = null)
         {
@@ -57,6 +58,7 @@ namespace Gatherd
             Native.GatherRigError error;
             IntPtr made = Native.gatherrig_avatar_create(skeleton.Handle, &def, &error);
             handle = Errors.Own(made, Native.gatherrig_avatar_destroy, &error);
+            pointer = made;
             Adopt(skeleton);
         }
 
@@ -65,12 +67,15 @@ namespace Gatherd
         /// <summary>Why TryPose last gave false.</summary>
         public string Refusal { get; private set; } = "";
 
+        // The handle has it too, but to read it there costs each body of a crowd one more cache miss.
+        internal IntPtr Pointer => pointer != IntPtr.Zero ? pointer : throw new ObjectDisposedException(nameof(GatherRigAvatar));
+
         /// <summary>Changes the skeleton or the options. Its place, parts and bindings carry over.</summary>
         public void Swap(GatherRigSkeleton skeleton, GatherRigAvatarOptions? options = null)
         {
             Native.GatherRigAvatarDef def = (options ?? new()).ToRaw();
             Native.GatherRigError error;
-            Errors.Check(Native.gatherrig_avatar_swap(handle, skeleton.Handle, &def, &error), &error);
+            Errors.Check(Native.gatherrig_avatar_swap(this, skeleton.Handle, &def, &error), &error);
             NativeHandle former = Skeleton.Handle;
             Adopt(skeleton);
             handle.Drop(former);
@@ -80,7 +85,7 @@ namespace Gatherd
         public void Place(GatherPosition position, float yaw)
         {
             mirror.Apply(&position);
-            Native.gatherrig_avatar_place(handle, &position, mirror.Yaw(yaw));
+            Native.gatherrig_avatar_place(this, &position, mirror.Yaw(yaw));
         }
 
         /// <summary>Retargets a body. If the skeleton cannot take it, the bones stay, and Refusal says why.</summary>
@@ -88,7 +93,7 @@ namespace Gatherd
         {
             fixed (Native.GatherBodyPose* raw = &body.Raw)
             {
-                return Native.gatherrig_avatar_pose(handle, raw, null) || Explain(raw);
+                return Native.gatherrig_avatar_pose(this, raw, null) || Explain(raw);
             }
         }
 
@@ -96,7 +101,7 @@ namespace Gatherd
         public void GetLocals(Span<GatherRigLocal> locals)
         {
             Errors.CheckLength(locals.Length, boneCount, nameof(locals));
-            _ = handle.Pointer; // it throws if they have been freed
+            _ = Pointer; // it throws if they have been freed
             fixed (GatherRigLocal* to = locals)
             {
                 mirror.Copy(ownLocals, (Native.GatherRigLocal*)to, locals.Length);
@@ -112,18 +117,18 @@ namespace Gatherd
             fixed (GatherRigLocal* from = &Spans.First(locals), to = mirroredLocals)
             {
                 mirror.Copy((Native.GatherRigLocal*)from, (Native.GatherRigLocal*)to, locals.Length);
-                Native.gatherrig_avatar_set_locals(handle, (Native.GatherRigLocal*)to);
+                Native.gatherrig_avatar_set_locals(this, (Native.GatherRigLocal*)to);
             }
         }
 
-        public void ResetPose() => Native.gatherrig_avatar_set_locals(handle, null);
+        public void ResetPose() => Native.gatherrig_avatar_set_locals(this, null);
 
         /// <summary>Where to draw the file's scene.</summary>
         public Matrix4x4 GetSceneMatrix(GatherPosition origin = default)
         {
             Matrix4x4 raw;
             mirror.Apply(&origin);
-            Native.gatherrig_avatar_scene_matrix(handle, &origin, &raw);
+            Native.gatherrig_avatar_scene_matrix(this, &origin, &raw);
             mirror.Apply(&raw);
             return raw;
         }
@@ -132,7 +137,7 @@ namespace Gatherd
         {
             Matrix4x4 raw;
             mirror.Apply(&origin);
-            return Native.gatherrig_avatar_bone_matrix(handle, bone, &origin, &raw)
+            return Native.gatherrig_avatar_bone_matrix(this, bone, &origin, &raw)
                 ? mirror.Of(raw)
                 : throw new ArgumentOutOfRangeException(nameof(bone), "The skeleton has no such bone.");
         }
@@ -142,7 +147,7 @@ namespace Gatherd
         {
             Matrix4x4 raw;
             mirror.Apply(&origin);
-            return Native.gatherrig_anchor_matrix(handle, name, &origin, &raw) ? mirror.Of(raw) : null;
+            return Native.gatherrig_anchor_matrix(this, name, &origin, &raw) ? mirror.Of(raw) : null;
         }
 
         /// <summary>Where to draw an item's scene. Null if the avatar lacks its anchor.</summary>
@@ -151,7 +156,7 @@ namespace Gatherd
         {
             Matrix4x4 raw;
             mirror.Apply(&origin);
-            return hanging.Locate(handle, fitting, &origin, &raw) ? mirror.Of(raw) : null;
+            return hanging.Locate(this, fitting, &origin, &raw) ? mirror.Of(raw) : null;
         }
 
         /// <summary>Has PublishAnchors call back with an anchor's matrix. Binding again changes nothing.</summary>
@@ -180,20 +185,24 @@ namespace Gatherd
             }
         }
 
-        public void Dispose() => handle.Dispose();
+        public void Dispose()
+        {
+            pointer = IntPtr.Zero;
+            handle.Dispose();
+        }
 
         private void Adopt(GatherRigSkeleton skeleton)
         {
             handle.Keep(skeleton.Handle);
             (Skeleton, mirror, boneCount) = (skeleton, skeleton.Mirror, skeleton.Bones.Count);
-            ownLocals = Native.gatherrig_avatar_locals(handle);
+            ownLocals = Native.gatherrig_avatar_locals(this);
         }
 
         // It asks again, so that a pose that is taken does not pay for clearing a message.
         private bool Explain(Native.GatherBodyPose* refused)
         {
             Native.GatherRigError error;
-            Native.gatherrig_avatar_pose(handle, refused, &error);
+            Native.gatherrig_avatar_pose(this, refused, &error);
             Refusal = Utf8.Read(error.message, Refusal);
             return false;
         }

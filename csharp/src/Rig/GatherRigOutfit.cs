@@ -61,7 +61,7 @@ namespace Gatherd
         /// <summary>From the anchor.</summary>
         public GatherTransform Offset => mirror.Of(offset);
 
-        internal bool Locate(NativeHandle avatar, GatherRigFitting? fitting, GatherPosition* origin, Matrix4x4* matrix)
+        internal bool Locate(GatherRigAvatar avatar, GatherRigFitting? fitting, GatherPosition* origin, Matrix4x4* matrix)
         {
             using Utf8 item = new(Item), slot = new(Slot), anchor = new(Anchor);
             var raw = new Native.GatherRigHanging

@@ -57,7 +57,7 @@ namespace Gatherd
         /// <summary>Returns whether it was worn.</summary>
         public bool Remove(string id)
         {
-            bool wasWorn = Native.gatherrig_part_remove(handle, id);
+            bool wasWorn = Native.gatherrig_part_remove(this, id);
             DropUnworn();
             return wasWorn;
         }
@@ -65,7 +65,7 @@ namespace Gatherd
         /// <summary>Takes off all that is in a slot, or everything.</summary>
         public void RemoveAll(string? slot = null)
         {
-            Native.gatherrig_part_remove_all(handle, slot);
+            Native.gatherrig_part_remove_all(this, slot);
             DropUnworn();
         }
 
@@ -73,7 +73,7 @@ namespace Gatherd
         public IReadOnlyList<string> GetParts(string? slot = null)
         {
             var ids = new List<string>();
-            while (Utf8.ReadOrNull(Native.gatherrig_part_id(handle, slot, ids.Count)) is string id)
+            while (Utf8.ReadOrNull(Native.gatherrig_part_id(this, slot, ids.Count)) is string id)
             {
                 ids.Add(id);
             }
@@ -85,7 +85,7 @@ namespace Gatherd
         {
             Matrix4x4 raw;
             mirror.Apply(&origin);
-            return Native.gatherrig_part_bone_matrix(handle, id, bone, &origin, &raw) ? mirror.Of(raw) : null;
+            return Native.gatherrig_part_bone_matrix(this, id, bone, &origin, &raw) ? mirror.Of(raw) : null;
         }
 
         private void Change(GatherRigPart part, bool toggles)
@@ -98,8 +98,8 @@ namespace Gatherd
                 Native.GatherRigPartDef def = part.ToRaw(scratch);
                 Native.GatherRigError error;
                 bool isDone = toggles
-                    ? Native.gatherrig_part_toggle(handle, &def, &error)
-                    : Native.gatherrig_part_wear(handle, &def, &error);
+                    ? Native.gatherrig_part_toggle(this, &def, &error)
+                    : Native.gatherrig_part_wear(this, &def, &error);
                 Errors.Check(isDone, &error);
                 handle.Keep(skeleton);
             }
