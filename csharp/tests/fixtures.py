@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import time
 
 import test_gatherrig_files as rig_files
+import test_tickets as tickets
 from harness import ROOT
 from postgres import shared_cluster
 from projects import tool
@@ -54,7 +56,15 @@ def write_clip(path):
     path.write_text(f"HIERARCHY\n{joint(bones[0], [0, 0, 0])}MOTION\nFrames: 3\nFrame Time: 0.1\n{frames}")
 
 
+def write_tickets(folder):
+    """Two for one subject, of which one has expired, and the key that checks them."""
+    (folder / "jwks.json").write_text(json.dumps({"keys": [tickets.public_key("ES256", "ES256")]}))
+    for name, lasts_s in ("fresh", 3600), ("expired", -3600):
+        (folder / f"{name}.jwt").write_text(tickets.ticket("ES256", iss="maker", exp=time.time() + lasts_s))
+
+
 def write(folder):
+    write_tickets(folder)
     write_content(folder / "content")
     write_avatar(folder)
     write_clip(folder / "clip.bvh")

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
 using static Gatherd.Tests.Check;
@@ -43,6 +44,25 @@ namespace Gatherd.Tests
             Equal(world.Refusal(client.JoinAsync()), "serverKey");
             Equal(world.Refusal(client.JoinAsync()), "serverKey");
             True(client.LeaveAsync().IsCompleted, "nothing to leave");
+        }
+
+        public static void ATicketIsOneAccountOnAnyDevice()
+        {
+            using var world = new World("--set", $"Access:sTicketKeys={FixturePath("jwks.json")}",
+                "--set", "Access:sTicketIssuer=maker", "--set", "Access:sTicketAudience=game");
+            GatherClient Device(string name, string ticket)
+            {
+                GatherClientOptions options = world.Options(name);
+                options.Ticket = File.ReadAllText(FixturePath(ticket));
+                return world.Add(options);
+            }
+
+            Equal(world.Refusal(Device("Ann", "expired.jwt").JoinAsync()), "ticketExpired");
+            world.Wait(Device("Ann", "fresh.jwt").JoinAsync());
+            GatherClient desk = Device("Desk", "expired.jwt");
+            desk.SetTicket(File.ReadAllText(FixturePath("fresh.jwt")));
+            world.Wait(desk.JoinAsync());
+            Equal(desk.Self!.Name, "Ann");
         }
 
         public static void EachCallGetsItsOwnAnswer(World world)

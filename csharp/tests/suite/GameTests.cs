@@ -70,6 +70,43 @@ namespace Gatherd.Tests
             world.Until(() => bob.Bag.Any(stack => stack.Quantity == 503) && bob.Trade == null);
         }
 
+        public static void WhatIsBegunCanBeUndone(World world)
+        {
+            GatherClient ann = world.Join("Ann"), bob = world.Join("Bob");
+            GatherPlayer self = ann.Self!;
+            world.Wait(ann.EquipAsync("bronze_sword"));
+            world.Wait(ann.UnequipAsync("weapon"));
+            Equal(self.Equipment.Count, 0);
+
+            world.Wait(ann.EquipCosmeticAsync("straw_hat"));
+            world.Wait(ann.ToggleCosmeticAsync("braids"));
+            world.Wait(ann.DetachAllCosmeticsAsync("Head"));
+            Equal(self.Cosmetics.Single()!.Id, "braids");
+            world.Wait(ann.DetachAllCosmeticsAsync());
+            Equal(self.Cosmetics.Count, 0);
+
+            world.Until(() => ann.Players.Count == 1);
+            world.Wait(ann.RequestTradeAsync(bob.Self!.Id));
+            world.Wait(bob.RequestTradeAsync(self.Id));
+            world.Wait(ann.CancelTradeAsync());
+            world.Until(() => bob.Trade == null);
+        }
+
+        public static void AnObjectIsHandedOver(World world)
+        {
+            GatherClient ann = world.Join("Ann"), bob = world.Join("Bob");
+            world.Ask("/SpawnObject ball 1 0 0");
+            world.Until(() => ann.Objects.Count == 1 && ann.Players.Count == 1);
+            GatherObject ball = ann.Objects.Single();
+            uint offered = 0;
+            bob.ObjectOffered += e => offered = e.Object.Id;
+            world.Wait(ann.GrabObjectAsync(ball.Id, GatherHand.Right));
+            world.Wait(ann.OfferObjectAsync(ball.Id, bob.Self!.Id));
+            world.Until(() => offered == ball.Id);
+            world.Wait(bob.GrabObjectAsync(offered, GatherHand.Left));
+            world.Until(() => ball.OwnerId == bob.Self.Id && ball.Hand == GatherHand.Left);
+        }
+
         public static void MessagesReportsAndBlocksReachTheirPlayer(World world)
         {
             GatherClient ann = world.Join("Ann"), bob = world.Join("Bob");

@@ -32,6 +32,31 @@ namespace Gatherd.Tests
             True(!godot.TryPresent(9999, out _), "nobody");
         }
 
+        public static void EitherEndCanChangeTheDriver(World world)
+        {
+            GatherClient ann = world.Join("Ann"), bob = world.Join("Bob");
+            GatherBodyPose body = Poses.Reaching(GatherRigAxes.Gltf);
+            uint id = ann.Self!.Id;
+            void Await(GatherDriver driver) => world.Until(() =>
+            {
+                ann.SendBody(body);
+                return bob.TryPresent(id, out GatherPresence presence) && presence.Driver == driver;
+            });
+
+            bob.Follow(new[] { id });
+            bob.SetBudget(200);
+            Await(GatherDriver.Body);
+            bob.RefuseBody(id, true);
+            Await(GatherDriver.Hands);
+            bob.RefuseBody(id, false);
+            bob.ShowTracking(false);
+            Await(GatherDriver.Animation);
+            bob.ShowTracking(true);
+            Await(GatherDriver.Body);
+            ann.SetMenuOpen(true);
+            Await(GatherDriver.Animation);
+        }
+
         public static void HandsAndAFaceArriveAlsoAsEvents(World world)
         {
             GatherClientOptions options = world.Options("Bob");
