@@ -50,17 +50,21 @@ $(OUT)/tools/write_types: $(call objects,javascript/write_types.c javascript/was
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(call libs,libsodium)
 
+# Each variant has a write_types of its own, which is no reason to build the package again.
+$(WASM)/types.ts: $(OUT)/tools/write_types | $(WASM)/include
+	@$< >$<.ts && { cmp -s $<.ts $@ || cp $<.ts $@; }
+
 $(JS_TOOLS): javascript/package-lock.json
 	@cd javascript && npm ci --include=dev --prefer-offline --loglevel=error
 	@touch $@
 
 # Each module goes into the JavaScript as text, so that no bundler has to be told of a second file.
 # It is compressed first, since base 64 compresses badly.
-$(WASM)/dist.stamp: $(WASM_MODULES:%=$(WASM)/%.wasm) $(OUT)/tools/write_types $(JS_TOOLS) \
+$(WASM)/dist.stamp: $(WASM_MODULES:%=$(WASM)/%.wasm) $(WASM)/types.ts $(JS_TOOLS) \
 	$(wildcard javascript/src/*.ts javascript/src/rig/*.ts javascript/src/voice/*.ts javascript/*.json)
 	@echo "TSC     javascript"
 	@rm -rf javascript/dist javascript/src/generated && mkdir -p javascript/src/generated
-	@$(OUT)/tools/write_types >javascript/src/generated/types.ts
+	@cp $(WASM)/types.ts javascript/src/generated
 	@for module in $(WASM_MODULES); do \
 		echo "export const WASM: string = \"$$(gzip -9nc $(WASM)/$$module.wasm | base64 -w0)\";" \
 		>javascript/src/generated/$$module.ts; done

@@ -14,7 +14,7 @@ native_libraries = $(patsubst %,$(NATIVE)/$1/$(if $(filter win-%,$1),%.dll,lib%.
 	gather gathervoice gatherrig)
 native_make = $(MAKE) --no-print-directory -f make/native/libraries.mk PLATFORM=$1
 
-.PHONY: native native-sources $(NATIVE_TARGETS) check-engines
+.PHONY: native native-sources $(NATIVE_TARGETS) prepare-engines check-engines
 
 native: $(NATIVE_WANTED:%=native-%) ## Build self-contained libraries for Linux, Windows and, with NDK=FOLDER, Android
 
@@ -41,8 +41,14 @@ build/native-sources/ready: native-sources ;
 
 NATIVE_RUNNABLE := $(filter-out android-%,$(NATIVE_PLATFORMS))
 NATIVE_SUITES := $(NATIVE_RUNNABLE:%=check-native-%)
+NATIVE_SUITE_BUILDS := $(NATIVE_RUNNABLE:%=prepare-native-%)
 
-.PHONY: check-native $(NATIVE_SUITES)
+.PHONY: check-native prepare-native $(NATIVE_SUITES) $(NATIVE_SUITE_BUILDS)
+
+prepare-native: $(NATIVE_SUITE_BUILDS)
+
+$(NATIVE_SUITE_BUILDS): prepare-native-%: native-%
+	+@$(call native_make,$*) prepare
 
 $(NATIVE_SUITES): check-native-%: native-%
 	+@$(call native_make,$*) check
@@ -56,9 +62,9 @@ check-native: $(NATIVE_SUITES) $(NATIVE_PLATFORMS:%=native-%) $(OUT)/bin/gatherd
 		discover -s tests/native
 endif
 
-# Each package adds its check here. They run in a new make, which sees what has been fetched.
-ENGINE_CHECKS := check-native
-
 check-engines: ## Build the packages for engines, and run them on every platform that can be run here
+
+# It takes a new make to see what has been fetched.
+prepare-engines check-engines: %-engines:
 	@scripts/fetch-native-sources || [ $$? = 3 ]
-	@$(MAKE) --no-print-directory $(ENGINE_CHECKS)
+	@$(MAKE) --no-print-directory $*-native $*-csharp

@@ -27,11 +27,17 @@ run-checks: $(addsuffix .run,$(TEST_PROGRAMS))
 %.run: %
 	@$<
 
-# Each tests/e2e/test_NAME.py drives the real programs. Debian's Python has the modules they need.
+# What scripts/check-threads runs. Unoptimized, since the build is most of the time that it takes.
+.PHONY: prepare-threads
+prepare-threads:
+	@$(MAKE) --no-print-directory VARIANT=tsan CFLAGS='-O0 -g1' \
+		$(addprefix build/tsan/,bin/gatherd bin/gatherctl bin/gatherbot tests/libgathervoice/test_threads)
+
 .PHONY: docs
 docs: $(OUT)/tests/server/host/test_manual ## Write the tables of settings and commands into the docs
 	@UPDATE_DOCS=1 $<
 
+# Each tests/e2e/test_NAME.py drives the real programs. Debian's Python has the modules they need.
 E2E_RUNS := $(patsubst tests/e2e/%.py,e2e-%,$(wildcard tests/e2e/test_*.py))
 
 .PHONY: check-e2e $(E2E_RUNS)

@@ -41,9 +41,12 @@ $(OUT)/cipher$(EXE): $(call objects,bench/cipher.c) $(call archives,common) \
 		$(call dependencies,libsodium)
 	@$(CC) $(CFLAGS) -o $@ $^ $(SYSTEM_LIBS)
 
-.PHONY: check
+.PHONY: prepare check
 
-check: $(OUT)/session$(EXE) $(SUITES:=.run)
+prepare: $(OUT)/session$(EXE) $(SUITES) $(call on,win-%,build/wine/system.reg)
+	@:
+
+check: prepare $(SUITES:=.run)
 
 %.run: % | $(call on,win-%,build/wine/system.reg)
 	@$(RUN) $<
