@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
+import type { Route } from "playwright-core";
 import type { Mesh } from "three";
 import type { Place } from "../src/game/surroundings";
+import { waitUntilPlaying } from "./support/browser";
 import { choose, download, leaveFittingRoom, openFittingRoom } from "./support/fitting";
 import { put } from "./support/fixtures";
 import { avatarGlb, type Block, blocksGlb, withDraco, withMeshopt, YARD } from "./support/models";
@@ -15,6 +17,7 @@ const SPACES = [
   { id: "yard", bounds, collisionMesh: "levels/the yard.glb" },
   { id: "park", bounds, collisionMesh: "levels/the yard.glb", scene: "./levels/park.glb" },
   { id: "lost", bounds, collisionMesh: "levels/the yard.glb", scene: "levels/lost.gltf" },
+  { id: "stage", bounds, scene: "stage.glb" },
 ];
 const KTX2 = "KHR_texture_basisu";
 const CRATE: Block = [
@@ -33,6 +36,7 @@ describe("levels and compressed files", () => {
       put(join(folder, "world/levels/park.glb"), await withDraco(await blocksGlb(YARD)));
       const withKtx2 = { asset: { version: "2.0" }, extensionsRequired: [KTX2] };
       put(join(folder, "world/levels/lost.gltf"), JSON.stringify(withKtx2));
+      put(join(folder, "assets/stage.glb"), await blocksGlb(YARD));
       page.on("request", (request) => fetched.push(request.url()));
     },
   });
@@ -93,6 +97,15 @@ describe("levels and compressed files", () => {
     assert.ok(await visit.showsPlayer());
     await visit.clickAt([3, 0, -1]);
     await reaches([3, 0, -1]);
+  });
+
+  test("a scene among the assets is found, however late their list comes", async () => {
+    await enter("stage", [0, 0, 0]);
+    const late = (route: Route) => waitUntilPlaying(visit.page).then(() => route.continue());
+    await visit.page.route("**/assets.json", late);
+    await visit.open();
+    await visit.sees(() => app.game.level.scene.made?.root.parent);
+    await visit.page.unrouteAll({ behavior: "wait" });
   });
 
   test("a scene that will not load says why, and the mesh stands in", async () => {

@@ -72,7 +72,8 @@ export class Game {
   drawn = false;
   trackingShown = true;
 
-  private assets: Asset[] = [];
+  /** Undefined until the server has first been asked. */
+  private assets?: Asset[];
   private isCatalogStale = false;
   private isRefreshDue = false;
 
@@ -205,13 +206,13 @@ export class Game {
 
   /** Asks the server for its files. If that fails, the last list holds. */
   async listAssets(): Promise<void> {
-    const assets = await fetchAssets().catch(() => this.assets);
+    const assets = await fetchAssets().catch(() => this.assets ?? []);
     if (JSON.stringify(assets) !== JSON.stringify(this.assets)) {
       this.setAssets(assets);
     }
   }
 
-  private setAssets(assets: Asset[]): void {
+  private setAssets(assets?: Asset[]): void {
     this.assets = assets;
     this.catalog = new Catalog(assets, this.connection.client?.world);
     this.enterSpace();

@@ -77,11 +77,13 @@ export class Level {
   readonly walls = new LevelFile((root) => new Walls(root), this);
   readonly scene = new LevelFile((root) => ({ root, surfaces: new Walls(root) }), this);
 
-  /** Call it whenever the space, or its files, may be others. */
-  enter({ collisionMesh, scene }: Space, assets: Asset[]): void {
+  /** Call it whenever the space, or its files, may be others. A scene waits for the `assets`. */
+  enter({ collisionMesh, scene }: Space, assets?: Asset[]): void {
     const inContent = (path: string) => path && addressOf(path, "spaces");
-    const sceneUrl = findNamed(assets, scene)?.url ?? inContent(DRAWABLE.test(scene) ? scene : "");
     this.walls.want(collisionMesh, inContent(collisionMesh));
-    this.scene.want(scene, sceneUrl);
+    if (assets) {
+      const drawable = DRAWABLE.test(scene) ? scene : "";
+      this.scene.want(scene, findNamed(assets, scene)?.url ?? inContent(drawable));
+    }
   }
 }
