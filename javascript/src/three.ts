@@ -1,6 +1,6 @@
 // Shows players with three.js and three-vrm. It imports only their types.
 import type { VRM } from "@pixiv/three-vrm";
-import type { Mesh, Object3D, Quaternion, Vector3 } from "three";
+import type { Mesh, Object3D } from "three";
 import { BONES, REST_HEIGHT, REST_HIPS } from "./generated/types.js";
 import type { Body, Presence } from "./pose.js";
 import type { Actor, Avatar } from "./rig/index.js";
@@ -8,10 +8,34 @@ import type { Actor, Avatar } from "./rig/index.js";
 const MATRIX_SIZE = 16;
 const LOCAL_SIZE = 10;
 
+/** As Matrix4's own, from the floats at `at`. The matrix's last row is left as it is. */
+function compose(matrix: number[], local: Float32Array, at: number): void {
+  const x = local[at + 3] ?? 0;
+  const y = local[at + 4] ?? 0;
+  const z = local[at + 5] ?? 0;
+  const w = local[at + 6] ?? 1;
+  const twiceX = 2 * (local[at + 7] ?? 1);
+  const twiceY = 2 * (local[at + 8] ?? 1);
+  const twiceZ = 2 * (local[at + 9] ?? 1);
+  matrix[0] = twiceX * (0.5 - y * y - z * z);
+  matrix[1] = twiceX * (x * y + w * z);
+  matrix[2] = twiceX * (x * z - w * y);
+  matrix[4] = twiceY * (x * y - w * z);
+  matrix[5] = twiceY * (0.5 - x * x - z * z);
+  matrix[6] = twiceY * (y * z + w * x);
+  matrix[8] = twiceZ * (x * z + w * y);
+  matrix[9] = twiceZ * (y * z - w * x);
+  matrix[10] = twiceZ * (0.5 - x * x - y * y);
+  matrix[12] = local[at] ?? 0;
+  matrix[13] = local[at + 1] ?? 0;
+  matrix[14] = local[at + 2] ?? 0;
+}
+
 /** One copy of an avatar's scene, which shows whatever libgatherrig has made of a player. */
 export class Puppet {
-  readonly #bones: (Object3D | undefined)[];
-  readonly #local: [Vector3, Quaternion, Vector3];
+  readonly #bones: Object3D[];
+  /** Held directly: in a crowd, the way to each through its bone is two misses of the cache. */
+  readonly #matrices: (number[] | undefined)[];
   readonly #morphs: { meshes: number[][]; target: number }[];
 
   /**
@@ -24,10 +48,10 @@ export class Puppet {
     readonly avatar: Avatar,
   ) {
     root.matrixAutoUpdate = false;
-    this.#bones = avatar.nodes.map((node) => nodes[node]);
+    this.#bones = avatar.nodes.flatMap((node) => nodes[node] ?? []);
+    this.#matrices = avatar.nodes.map((node) => nodes[node]?.matrix.elements);
     // Setting a bone's `quaternion` works out Euler angles, which costs more than all the posing.
-    this.#bones.forEach((bone) => bone && (bone.matrixAutoUpdate = false));
-    this.#local = [root.position.clone(), root.quaternion.clone(), root.scale.clone()];
+    this.#bones.forEach((bone) => (bone.matrixAutoUpdate = false));
     this.#morphs = avatar.morphs.map(({ node, target }) => {
       // A mesh of several primitives is loaded as a group of meshes, which are no nodes.
       const primitives = nodes[node]?.children.filter((child) => !nodes.includes(child)) ?? [];
@@ -40,18 +64,16 @@ export class Puppet {
   show({ bones, morphWeights }: Actor): void {
     this.root.matrix.fromArray(bones);
     this.root.matrixWorldNeedsUpdate = true;
-    const [position, rotation, scale] = this.#local;
-    this.#bones.forEach((bone, index) => {
-      const at = MATRIX_SIZE + index * LOCAL_SIZE;
-      if (bone) {
-        bone.matrix.compose(
-          position.fromArray(bones, at),
-          rotation.fromArray(bones, at + 3),
-          scale.fromArray(bones, at + 7),
-        );
-        bone.matrixWorldNeedsUpdate = true;
+    for (const bone of this.#bones) {
+      bone.matrixWorldNeedsUpdate = true;
+    }
+    let at = MATRIX_SIZE;
+    for (const matrix of this.#matrices) {
+      if (matrix) {
+        compose(matrix, bones, at);
       }
-    });
+      at += LOCAL_SIZE;
+    }
     this.#morphs.forEach(({ meshes, target }, index) => {
       for (const influences of meshes) {
         if (target < influences.length) {
