@@ -1,22 +1,14 @@
-// One process runs every suite, so that they share one browser.
+// The suites of the scene. They share one browser, and run beside those of interface.test.ts.
 
 import "./lod";
 import "./casting";
 import "./walking";
-import "./hud";
-import "./entrance";
-import "./play";
-import "./panels";
-import "./phone";
-import "./together";
 import "./travel";
 import "./bodies";
 import "./resources";
 import "./levels";
 import "./objects";
 import "./headset";
-import "./headset_panels";
-import "./voice";
 import "./fitting";
 import "./scale";
 import "./real_assets";
