@@ -160,12 +160,12 @@ def measure(world, resources, players):
 
 def time_command(server, line):
     """Ms until it is answered, and the loop's longest turn meanwhile, which /Status tells by the
-    second."""
+    second. It waits until that second is no longer shown, or the next command would get it."""
     began = time.monotonic()
     longest_us = 0
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(lambda: (server.ctl(line), time.monotonic()))
-        while not answer.done() or time.monotonic() < answer.result()[1] + 1.5:
+        while not answer.done() or time.monotonic() < answer.result()[1] + 2.6:
             time.sleep(0.3)
             longest_us = max(longest_us, server.ask("/Status")["turnMaxUs"])
     result, ended = answer.result()

@@ -147,31 +147,49 @@ static bool unban(Call *call) {
     return true;
 }
 
+// A Ban is mostly unused room for its texts. To copy thousands whole would hold up the loop.
+typedef struct {
+    uint32_t player_id;
+    Network network;
+    int64_t since_s;
+    int64_t until_s;
+    size_t texts_at; // its actor, and after that its reason
+} ListedBan;
+
 // The bans as they were when the command began, which are listed a page at a time.
 typedef struct {
+    Buffer texts;
     size_t count;
     size_t listed;
-    Ban bans[];
+    ListedBan bans[];
 } BanListing;
 
-static void list_ban(Call *call, const Ban *ban, bool is_first) {
+static void free_ban_listing(void *work) {
+    BanListing *listing = work;
+    buffer_free(&listing->texts);
+    free(listing);
+}
+
+static void list_next_ban(Call *call, BanListing *listing) {
+    const ListedBan *ban = &listing->bans[listing->listed];
+    const char *actor = buffer_text(&listing->texts) + ban->texts_at;
     cJSON *entry = cJSON_CreateObject();
     if (ban->player_id) {
-        const char *name = fetch_name(&call->fetch, (uint32_t)ban->player_id);
+        const char *name = fetch_name(&call->fetch, ban->player_id);
         char number[NAME_LENGTH_MAX + 1];
-        text_format(number, sizeof number, "#%u", (uint32_t)ban->player_id);
+        text_format(number, sizeof number, "#%u", ban->player_id);
         json_text(entry, "name", *name ? name : number);
     } else {
-        json_text(entry, "address", network_text(ban_network(ban)).text);
+        json_text(entry, "address", network_text(ban->network).text);
     }
-    json_text(entry, "by", ban->actor);
+    json_text(entry, "by", actor);
     json_integer(entry, "since", ban->since_s);
     json_until(entry, "until", ban->until_s);
-    json_text(entry, "reason", ban->reason);
+    json_text(entry, "reason", actor + strlen(actor) + 1);
     call_add_item(call,
                   "{?name}{name}{/}{?address}{address}{/}, by {by} on {since:date}" UNTIL_TEXT
                   "{?reason}: {reason}{/}",
-                  entry, is_first);
+                  entry, listing->listed++ == 0);
     cJSON_Delete(entry);
 }
 
@@ -179,14 +197,14 @@ static void list_page_of_bans(Call *call) {
     BanListing *listing = call->work;
     size_t end = MIN_OF(listing->listed + LOG_PAGE_ROWS, listing->count);
     for (size_t i = listing->listed; i < end; i++) {
-        fetch_row_by_id(&call->fetch, (uint32_t)listing->bans[i].player_id);
+        fetch_row_by_id(&call->fetch, listing->bans[i].player_id);
     }
     if (call->fetch.status == FETCH_WAITING) {
         return;
     }
     bool has_names = call_has_all(call);
-    for (; has_names && listing->listed < end; listing->listed++) {
-        list_ban(call, &listing->bans[listing->listed], listing->listed == 0);
+    while (has_names && listing->listed < end) {
+        list_next_ban(call, listing);
     }
     fetch_clear(&call->fetch);
     if (!has_names || end == listing->count) {
@@ -197,17 +215,21 @@ static void list_page_of_bans(Call *call) {
 
 static bool list_bans(Call *call) {
     const Bans *bans = access_bans(call->host->access);
-    BanListing *listing = memory_alloc(1, sizeof *listing + bans->list.count * sizeof(Ban));
+    BanListing *listing = memory_alloc(1, sizeof *listing + bans->list.count * sizeof(ListedBan));
     for (size_t i = 0; i < bans->list.count; i++) {
         const Ban *ban = &bans->list.items[i];
         if (ban->scope == BAN_JOINING && ban->until_s > call->host->unix_s &&
             (ban->player_id || call->actor.role >= ROLE_ADMIN)) {
-            listing->bans[listing->count++] = *ban;
+            listing->bans[listing->count++] =
+                (ListedBan){(uint32_t)ban->player_id, ban_network(ban), ban->since_s, ban->until_s,
+                            listing->texts.size};
+            buffer_append(&listing->texts, ban->actor, strlen(ban->actor) + 1);
+            buffer_append(&listing->texts, ban->reason, strlen(ban->reason) + 1);
         }
     }
     json_bool(call->json, "$isEmpty", listing->count == 0);
     call->work = listing;
-    call->free_work = free;
+    call->free_work = free_ban_listing;
     call_begin_array(call, "bans");
     call_yield(call, list_page_of_bans);
     return true;
