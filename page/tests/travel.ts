@@ -62,6 +62,7 @@ describe("travel between worlds", () => {
       return said;
     });
     assert.equal(shown, "Travelling…");
+    await visit.reads(".toast", "You are in Hills.");
     await bo.expect("playerEntered", { name: "Ada" });
     await waitUntilPlaying(visit.page);
     await sees("copper");

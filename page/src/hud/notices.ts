@@ -45,6 +45,12 @@ export class Notices {
     for (const type of ["gatheringStopped", "craftingStopped"] as const) {
       connection.on(type, ({ reason }) => this.tell("trouble", ENDINGS[reason] ?? ""));
     }
+    let hasTravelled = false;
+    connection.on("transfer", () => (hasTravelled = true));
+    connection.on("synced", () => {
+      this.tell("plain", hasTravelled ? `You are in ${game.session?.serverName ?? ""}.` : "");
+      hasTravelled = false;
+    });
     connection.on("craftingFailed", () => this.tell("plain", "That one did not turn out."));
     connection.on("itemGained", ({ itemId, quantity }) => {
       this.tell("gain", `+${exact(quantity)} ${game.catalog.nameOf(itemId)}`);
