@@ -49,7 +49,39 @@ static bool suits(const cJSON *key, const Algorithm *algorithm) {
            is_absent_or(key, "alg", algorithm->name) && is_absent_or(key, "use", "sig");
 }
 
+// cjose 0.6 aborts on base64 in which one character is left over before the padding. Dots part
+// the pieces of a ticket.
+static bool is_safe_to_decode(const char *text) {
+    for (const char *piece = text; *piece; piece += *piece == '.') {
+        size_t length = strcspn(piece, ".=");
+        if (piece[length] == '=' && length % 4 == 1) {
+            return false;
+        }
+        piece += strcspn(piece, ".");
+    }
+    return true;
+}
+
 // --- Reading the keys. ---
+
+// cjose is given only what has been checked, since it might read a member that is there twice
+// otherwise than we do. Returns NULL if the key is not valid.
+static cjose_jwk_t *import_public_key(const cJSON *key) {
+    static const char *const MEMBERS[] = {"kty", "crv", "n", "e", "x", "y"};
+    cJSON *checked = cJSON_CreateObject();
+    bool is_safe = true;
+    for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
+        const char *value = member(key, MEMBERS[i]);
+        is_safe &= is_safe_to_decode(value);
+        memory_require(!*value || cJSON_AddStringToObject(checked, MEMBERS[i], value));
+    }
+    char *text = cJSON_PrintUnformatted(checked);
+    memory_require(text);
+    cjose_jwk_t *jwk = is_safe ? cjose_jwk_import(text, strlen(text), NULL) : NULL;
+    free(text);
+    cJSON_Delete(checked);
+    return jwk;
+}
 
 static bool is_for_tickets(const cJSON *key) {
     for (size_t i = 0; i < COUNT_OF(ALGORITHMS); i++) {
@@ -67,10 +99,7 @@ static bool add_key(TicketKeys *keys, const cJSON *key, Error *error) {
     if (keys->list.count == TICKET_KEYS_MAX) {
         return error_set(error, "is past the limit of %d keys", TICKET_KEYS_MAX);
     }
-    char *text = cJSON_PrintUnformatted(key);
-    memory_require(text);
-    cjose_jwk_t *jwk = cjose_jwk_import(text, strlen(text), NULL);
-    free(text);
+    cjose_jwk_t *jwk = import_public_key(key);
     if (!jwk) {
         return error_set(error, "is not a valid %s key", member(key, "kty"));
     }
@@ -178,7 +207,8 @@ bool ticket_keys_verify(const TicketKeys *keys, const char *ticket, Buffer *clai
     ticket += strspn(ticket, BLANKS);
     size_t length = strcspn(ticket, BLANKS);
     bool is_one_word = ticket[length + strspn(ticket + length, BLANKS)] == '\0';
-    cjose_jws_t *jws = is_one_word && length > 0 ? cjose_jws_import(ticket, length, NULL) : NULL;
+    bool may_import = is_one_word && length > 0 && is_safe_to_decode(ticket);
+    cjose_jws_t *jws = may_import ? cjose_jws_import(ticket, length, NULL) : NULL;
     if (!jws) {
         return error_set(error, "it is not a JWT signed with RSA or ECDSA");
     }

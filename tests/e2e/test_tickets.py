@@ -78,6 +78,9 @@ class Tickets(EndToEnd):
             (ticket(header={"crit": ["b64x"]}), "(crit)"),
             (ticket(padding="x" * 20000), "16,384"),
             ("a.b.c", "not a JWT"),
+            ("e=.e30.AAAA", "not a JWT"),
+            ("eyJhbGciOiJFUzI1NiJ9.e===.AAAA", "not a JWT"),
+            ("eyJhbGciOiJFUzI1NiJ9.e30.AAAAA=AA", "not a JWT"),
         ]:
             self.assertIn(cause, str(self.refusal("--ticket", bad)))
         self.assertEqual(self.refusal()["reason"], "ticket")
@@ -103,6 +106,8 @@ class Tickets(EndToEnd):
     def test_a_reload_takes_new_keys_but_not_a_broken_file(self):
         self.jwks.write_text("{")
         self.assertIn("not a JWKS", self.server.ctl("--json", "/Reload").stdout)
+        self.publish({**public_key("ES256", "next"), "x": "A==="})
+        self.assertIn("not a valid EC key", self.server.ctl("--json", "/Reload").stdout)
         self.join(self.server, "Ann", "--ticket", ticket())
         self.publish(public_key("ES256", "next"))
         self.server.ask("/Reload")

@@ -109,6 +109,8 @@ static void sow_tickets(FuzzCorpus *corpus) {
         "'y':'T-NC4v4af5uO5-tKfA-eFivOM1drMV7Oy7ZAaDe_UfU'}]}" FUZZ_MARK
         "eyJhbGciOiJFUzI1NiJ9.e30.AAAA" FUZZ_MARK
         "{'iss':'us','aud':['game'],'sub':'1','exp':2000,'nbf':900}");
+    fuzz_append_json(fuzz_new_seed(corpus),
+                     "{'keys':[{'kty':'RSA','n':'AQAB','n':'A===','e':'A=','p':'A='}]}");
     fuzz_add_words(corpus, "RSA P-384 \"kid\" \"alg\" \"use\" \"n\" \"e\" \\u0000 1e999");
 }
 
