@@ -7,6 +7,7 @@
 #include "server/host/worlds/addresses.h"
 #include "server/host/worlds/directory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,6 +94,13 @@ static Connection *connection_of(const Host *host, const Journey *journey) {
     return is_here ? host->connections.by_slot[player.slot] : NULL;
 }
 
+// For a journey whose player is known to be here.
+static const Connection *traveller_of(const Host *host, const Journey *journey) {
+    const Connection *connection = connection_of(host, journey);
+    assert(connection);
+    return connection;
+}
+
 static const char *address_for(const Connection *connection, const WorldRow *world) {
     bool is_udp = connection->link.peer.transport->send_lane != NULL;
     return is_udp ? world->address : world->web_address;
@@ -102,7 +110,7 @@ static Reservation reservation_for(const Travel *travel, const Journey *journey,
                                    const WorldRow *world) {
     Reservation reservation = {journey->def.player_id, travel->friends[journey->slot],
                                .place = journey->def.place};
-    memcpy(reservation.device_key, connection_of(travel->host, journey)->link.client_key,
+    memcpy(reservation.device_key, traveller_of(travel->host, journey)->link.client_key,
            sizeof reservation.device_key);
     text_copy(reservation.other, sizeof reservation.other, world->name);
     return reservation;
@@ -157,9 +165,8 @@ static void depart(Travel *travel, Journey *journey, const WorldRow *world) {
     json_text(fields, "to", world->name);
     feed_add(&host->journal, host->unix_s, "playerTransferred", journey->def.player_id, fields);
     confirm_request(host, journey);
-    Message transfer = {
-        MESSAGE_TRANSFER,
-        .transfer = {world->name, address_for(connection_of(host, journey), world)}};
+    Message transfer = {MESSAGE_TRANSFER,
+                        .transfer = {world->name, address_for(traveller_of(host, journey), world)}};
     memcpy(transfer.transfer.key, world->public_key, sizeof transfer.transfer.key);
     players_send(host->players, journey->slot, &transfer);
 

@@ -1,5 +1,4 @@
-#include "server/os/store/database.h"
-
+// The functions of database.h, each of which hands its call to the engine.
 #include "server/os/store/engine.h"
 
 #include <assert.h>
