@@ -43,7 +43,7 @@ $(OUT)/cipher$(EXE): $(call objects,bench/cipher.c) $(call archives,common) \
 
 .PHONY: prepare check
 
-prepare: $(OUT)/session$(EXE) $(SUITES) $(call on,win-%,build/wine/system.reg)
+prepare: $(OUT)/session$(EXE) $(SUITES)
 	@:
 
 check: prepare $(SUITES:=.run)
