@@ -53,16 +53,18 @@ export class Props {
     }
   }
 
-  private fixture({ id, type, name, position }: Fixture): Prop {
+  private fixture({ id, type, name, position, leadsTo }: Fixture): Prop {
     const model = memo(this.fixtureModels, type, () => sculpted(fixtureGeometry(type)));
     const label = `${VERBS[type] ?? "Use"} ${name || type}`;
     const prop = stand(model, position);
     const { surroundings, level } = this.game;
     const { space, origin } = surroundings;
     const walls = level.walls.made;
+    // A door to another world, or across this space, is a gate with nothing behind it.
+    const leadsInside = type === "door" && leadsTo !== null && leadsTo !== space?.id;
     if (walls) {
       prop.node.rotation.y = yawFromWall(walls, prop.node.position.clone().add(origin));
-    } else if (type === "door" && !level.scene.made && !(space && isRoom(space))) {
+    } else if (leadsInside && !level.scene.made && !(space && isRoom(space))) {
       prop.node.add(meshesOf(this.cabin));
     }
     makeCuttable(prop.node);
