@@ -1,13 +1,12 @@
 #!/usr/bin/python3
 """Measures what misbehaving bots cost an honest crowd, and the server. Needs `make bench`.
 
-Each row is a new server on loopback, on a core of its own, with the same crowd. Rates are given as
-ratios to the mean of two quiet runs, one before and one after. A row in which the server waited
-long for its core measures the machine: the relay then sheds load, as it should.
+Each row is a new server on loopback, with the same crowd. Rates are given as ratios to the mean of
+two quiet runs, one before and one after. A row in which the server waited long for a core
+measures the machine: the relay then sheds load, as it should.
 """
 
 import argparse
-import os
 import re
 import statistics
 import sys
@@ -22,7 +21,6 @@ from harness import Server
 from neighbours import ABUSES, Bots
 
 SAMPLES_PER_S = 4
-CORES = sorted(os.sched_getaffinity(0))
 COLUMNS = {
     "neighbours": "{name}",
     "their packets/s": "{packets:.0f}",
@@ -65,9 +63,7 @@ def measure(scenarios, options):
             return thing
 
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gatherd-")))
-        os.sched_setaffinity(0, CORES[:1])
         server = started(Server(scratch / "data"))
-        os.sched_setaffinity(0, CORES[1:] or CORES)
         honest = started(Bots(server, "crowd", options.honest))
         honest.await_measuring()
         before = scheduled_s(server)
