@@ -121,10 +121,16 @@ void players_charge_quota(Players *players, uint16_t slot, uint64_t since) {
     rate_charge(quota, cost_us, players->connections->now_us);
 }
 
-bool players_is_over_quota(const Players *players, uint16_t slot) {
+bool players_quota_allows(Players *players, uint16_t slot) {
+    Rate *quota = &players->by_slot[slot].quota;
     bool is_shared_spent = owes_over(players, &players->long_bursts, QUOTA_SHARED_BURST_BYTES);
-    return owes_over(players, &players->by_slot[slot].quota,
-                     is_shared_spent ? QUOTA_OWN_BURST_BYTES : QUOTA_BURST_BYTES);
+    if (!owes_over(players, quota, is_shared_spent ? QUOTA_OWN_BURST_BYTES : QUOTA_BURST_BYTES)) {
+        return true;
+    }
+    if (!owes_over(players, quota, 2 * QUOTA_BURST_BYTES)) {
+        rate_charge(quota, time_to_pay_us(QUOTA_BYTES_PER_REFUSAL), players->connections->now_us);
+    }
+    return false;
 }
 
 // --- Reliable messages. ---

@@ -123,4 +123,5 @@ uint64_t players_quota_meter(const Players *players);
 // Charges the player for all that has been queued for anyone since the meter read `since`.
 void players_charge_quota(Players *players, uint16_t slot, uint64_t since);
 
-bool players_is_over_quota(const Players *players, uint16_t slot);
+// For each request. Asking while in debt costs a little too.
+bool players_quota_allows(Players *players, uint16_t slot);

@@ -156,7 +156,7 @@ static bool may_chat(Host *host, uint16_t slot) {
 }
 
 static bool is_within_rates(Host *host, uint16_t slot, const RequestSpec *spec, MessageType type) {
-    if (spec->rate != RATE_EXEMPT && players_is_over_quota(host->players, slot)) {
+    if (spec->rate != RATE_EXEMPT && !players_quota_allows(host->players, slot)) {
         players_refuse(host->players, slot, type, "rate",
                        "That is too much at once, with so many players near.");
         return false;

@@ -30,7 +30,8 @@
 // them.
 #define QUOTA_BYTES_PER_S (UINT64_C(128) * 1024)
 #define QUOTA_BURST_BYTES (UINT64_C(1024) * 1024)
-#define QUOTA_BYTES_PER_MESSAGE 16 // on top of its size, for the work of queueing it
+#define QUOTA_BYTES_PER_MESSAGE 16  // on top of its size, for the work of queueing it
+#define QUOTA_BYTES_PER_REFUSAL 256 // so a client that never stops asking stays in debt
 
 // Only the first of a burst is the player's own. The rest comes out of a quota that all share, or a
 // few dozen who spent theirs together would stall a crowd.

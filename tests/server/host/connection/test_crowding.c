@@ -124,10 +124,31 @@ START_TEST(many_players_share_one_long_burst) {
 }
 END_TEST
 
+START_TEST(asking_in_debt_prolongs_it_but_not_for_ever) {
+    gather_players(CROWD);
+    change_looks(1, 4, AVATAR_LENGTH_MAX);
+    for (int turn = 0; turn < 3 * TURNS_PER_S; turn++) {
+        bytes_heard = turn == TURNS_PER_S ? 0 : bytes_heard;
+        for (int i = 0; i < 40; i++) {
+            gather_set_appearance(players[0]->client, i % 2 ? "odd" : "even", 0, false);
+        }
+        sim_run(sim, US_PER_S / TURNS_PER_S);
+    }
+    ck_assert_uint_eq(bytes_heard, 0);
+
+    sim_run(sim, 2 * QUOTA_BURST_BYTES / QUOTA_BYTES_PER_S * US_PER_S);
+    refusals_heard = 0;
+    gather_chat(players[0]->client, "I have stopped.");
+    sim_run(sim, US_PER_S);
+    ck_assert_uint_eq(refusals_heard, 0);
+}
+END_TEST
+
 void test_register(TCase *tests) {
     tcase_add_checked_fixture(tests, NULL, tear_down);
     tcase_add_test(tests, a_room_gets_each_piece_of_news_at_once);
     tcase_add_test(tests, a_crowd_gets_all_its_news_in_fewer_packets);
     tcase_add_test(tests, one_player_causes_no_more_than_their_quota);
     tcase_add_test(tests, many_players_share_one_long_burst);
+    tcase_add_test(tests, asking_in_debt_prolongs_it_but_not_for_ever);
 }
