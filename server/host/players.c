@@ -471,8 +471,9 @@ void players_update(Players *players) {
 
 // --- The game's callbacks. ---
 
-static bool has_room(void *players, uint16_t slot) {
-    return connection_backlog(connection_at(players, slot)) < QUEUE_ROOM_BYTES;
+static bool has_room(void *context, uint16_t slot) {
+    const Players *players = context;
+    return connections_has_room(players->connections, connection_at(players, slot));
 }
 
 static void on_moved(void *context, uint16_t slot, uint32_t space, Root root, bool jumped) {

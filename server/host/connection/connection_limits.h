@@ -14,6 +14,10 @@
 #define QUEUE_ROOM_BYTES ((size_t)16 * 1024)
 #define QUEUE_SIZE_MAX ((size_t)4 * 1024 * 1024)
 
+// The room while packets are paced. A crowd that joins at once would otherwise fill every queue,
+// and leave the heap megabytes larger for good.
+#define QUEUE_RUSH_ROOM_BYTES ((size_t)4 * 1024)
+
 // Of the requests that queue behind one which waits for the database.
 #define HELD_REQUESTS_SIZE_MAX ((size_t)256 * 1024)
 

@@ -165,6 +165,11 @@ size_t connection_backlog(const Connection *connection) {
     return outbox_size(&connection->outbox) + link_status(&connection->link).reliable_backlog;
 }
 
+bool connections_has_room(const Connections *connections, const Connection *connection) {
+    bool is_rush = connections->pacing.was_full || connections->pacing.packets >= PACING_PACKETS;
+    return connection_backlog(connection) < (is_rush ? QUEUE_RUSH_ROOM_BYTES : QUEUE_ROOM_BYTES);
+}
+
 void connections_journal_changed(Connections *connections) {
     slot_set_add_all(&connections->unsent, &connections->held);
     connections->held = (SlotSet){0};
@@ -253,7 +258,9 @@ uint64_t connections_update(Connections *connections) {
     }
     if (now_us >= connections->pacing.window_end_us) {
         slot_set_add_all(&connections->unsent, &connections->pacing.waiting);
+        bool was_full = connections->pacing.packets >= PACING_PACKETS;
         memset(&connections->pacing, 0, sizeof connections->pacing);
+        connections->pacing.was_full = was_full;
         connections->pacing.window_end_us = now_us + PACING_WINDOW_US;
     }
     flush_a_slice(connections);

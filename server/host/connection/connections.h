@@ -72,6 +72,7 @@ typedef struct {
     // and then gets all their news in one.
     struct {
         uint64_t window_end_us;
+        bool was_full; // the window before
         uint32_t packets;
         SlotSet served;
         SlotSet waiting;
@@ -106,6 +107,9 @@ void connections_hurry(Connections *connections, uint16_t slot);
 
 // Bytes that are queued here or in the transport.
 size_t connection_backlog(const Connection *connection);
+
+// Whether to queue state that could as well go later.
+bool connections_has_room(const Connections *connections, const Connection *connection);
 
 // Tells the client why, and closes the connection. One that is not yet secure is freed at once, and
 // any other in a later update.
