@@ -14,3 +14,6 @@ typedef struct {
     const FileImage *files;
     size_t count;
 } FileSet;
+
+// NULL if the set has no such file.
+const FileImage *file_set_find(FileSet set, const char *path);

@@ -41,15 +41,12 @@ void space_files_destroy(SpaceFiles *files) {
 }
 
 static bool open_built_in(const char *path, Asset *asset) {
-    FileSet world = content_default_world();
-    for (const FileImage *file = world.files; file < world.files + world.count; file++) {
-        if (strcmp(file->path, path) == 0) {
-            *asset = (Asset){
-                .bytes = file->data, .size = file->size, .content_type = assets_content_type(path)};
-            return true;
-        }
+    const FileImage *file = file_set_find(content_default_world(), path);
+    if (file) {
+        *asset = (Asset){
+            .bytes = file->data, .size = file->size, .content_type = assets_content_type(path)};
     }
-    return false;
+    return file != NULL;
 }
 
 bool space_files_open(const SpaceFiles *files, const char *folder, const char *path, Asset *asset) {

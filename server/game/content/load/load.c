@@ -242,13 +242,12 @@ static int compare_paths(const void *a, const void *b) {
 
 static bool read_from_set(void *context, const char *path, Buffer *data, Error *error) {
     const FileSet *set = context;
-    for (const FileImage *file = set->files; file < set->files + set->count; file++) {
-        if (strcmp(file->path, path) == 0) {
-            buffer_append(data, file->data, file->size);
-            return true;
-        }
+    const FileImage *file = file_set_find(*set, path);
+    if (!file) {
+        return error_set(error, "there is no file \"%s\"", path);
     }
-    return error_set(error, "there is no file \"%s\"", path);
+    buffer_append(data, file->data, file->size);
+    return true;
 }
 
 Content *content_load(FileSet files, Report *report) {
