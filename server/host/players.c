@@ -107,18 +107,22 @@ static uint64_t time_to_pay_us(uint64_t bytes) {
     return bytes * US_PER_S / QUOTA_BYTES_PER_S;
 }
 
+static void charge(const Players *players, Rate *quota, uint64_t bytes) {
+    rate_charge(quota, time_to_pay_us(bytes), players->connections->now_us);
+}
+
 static bool owes_over(const Players *players, const Rate *quota, uint64_t bytes) {
     return players->connections->now_us < rate_within_credit_us(quota, time_to_pay_us(bytes));
 }
 
 void players_charge_quota(Players *players, uint16_t slot, uint64_t since) {
     Rate *quota = &players->by_slot[slot].quota;
-    uint64_t cost_us = time_to_pay_us(players->quota_meter - since);
+    uint64_t bytes = players->quota_meter - since;
     if (owes_over(players, quota, QUOTA_OWN_BURST_BYTES) &&
         !owes_over(players, &players->long_bursts, QUOTA_SHARED_BURST_BYTES)) {
-        rate_charge(&players->long_bursts, cost_us, players->connections->now_us);
+        charge(players, &players->long_bursts, bytes);
     }
-    rate_charge(quota, cost_us, players->connections->now_us);
+    charge(players, quota, bytes);
 }
 
 bool players_quota_allows(Players *players, uint16_t slot) {
@@ -128,7 +132,7 @@ bool players_quota_allows(Players *players, uint16_t slot) {
         return true;
     }
     if (!owes_over(players, quota, 2 * QUOTA_BURST_BYTES)) {
-        rate_charge(quota, time_to_pay_us(QUOTA_BYTES_PER_REFUSAL), players->connections->now_us);
+        charge(players, quota, QUOTA_BYTES_PER_REFUSAL);
     }
     return false;
 }
@@ -560,8 +564,7 @@ static bool on_entered(void *context, uint16_t viewer, uint16_t subject, uint8_t
     queue(players, viewer, (Ordering){{TOPIC_ENTERED, subject}, introduction->after},
           introduction->records.data, introduction->records.size);
     // Never to the shared quota, which a crowd that joins at once would spend.
-    rate_charge(&players->by_slot[subject].quota, time_to_pay_us(players->quota_meter - since),
-                players->connections->now_us);
+    charge(players, &players->by_slot[subject].quota, players->quota_meter - since);
     return true;
 }
 

@@ -165,8 +165,12 @@ size_t connection_backlog(const Connection *connection) {
     return outbox_size(&connection->outbox) + link_status(&connection->link).reliable_backlog;
 }
 
+static bool is_window_full(const Connections *connections) {
+    return connections->pacing.packets >= PACING_PACKETS;
+}
+
 bool connections_has_room(const Connections *connections, const Connection *connection) {
-    bool is_rush = connections->pacing.was_full || connections->pacing.packets >= PACING_PACKETS;
+    bool is_rush = connections->pacing.was_full || is_window_full(connections);
     return connection_backlog(connection) < (is_rush ? QUEUE_RUSH_ROOM_BYTES : QUEUE_ROOM_BYTES);
 }
 
@@ -214,8 +218,7 @@ static void flush_a_slice(Connections *connections) {
         }
         uint16_t slot = connections->flush_cursor++;
         slot_set_remove(unsent, slot);
-        if (connections->pacing.packets >= PACING_PACKETS &&
-            slot_set_has(&connections->pacing.served, slot)) {
+        if (is_window_full(connections) && slot_set_has(&connections->pacing.served, slot)) {
             slot_set_add(&connections->pacing.waiting, slot);
         } else {
             flush(connections, connections->by_slot[slot]);
@@ -258,7 +261,7 @@ uint64_t connections_update(Connections *connections) {
     }
     if (now_us >= connections->pacing.window_end_us) {
         slot_set_add_all(&connections->unsent, &connections->pacing.waiting);
-        bool was_full = connections->pacing.packets >= PACING_PACKETS;
+        bool was_full = is_window_full(connections);
         memset(&connections->pacing, 0, sizeof connections->pacing);
         connections->pacing.was_full = was_full;
         connections->pacing.window_end_us = now_us + PACING_WINDOW_US;
