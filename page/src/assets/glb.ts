@@ -25,15 +25,18 @@ function padded(size: number): number {
   return Math.ceil(size / 4) * 4;
 }
 
-/** It takes a `.gltf` file too, which is all JSON. */
-export function splitGlb(file: ArrayBuffer): { document: Document; binary: ArrayBuffer } {
+/** It takes a `.gltf` file too, which is all JSON. `binary` is a view of the file, and no copy. */
+export function splitGlb(file: ArrayBuffer): {
+  document: Document;
+  binary: Uint8Array<ArrayBuffer>;
+} {
   try {
     const view = new DataView(file);
     const isGlb = view.getUint32(0, true) === MAGIC.file;
     const start = isGlb ? FILE_HEADER_SIZE + CHUNK_HEADER_SIZE : 0;
     const size = isGlb ? view.getUint32(FILE_HEADER_SIZE, true) : file.byteLength;
     const text = new TextDecoder().decode(new Uint8Array(file, start, size));
-    const binary = file.slice(start + size + CHUNK_HEADER_SIZE);
+    const binary = new Uint8Array(file).subarray(start + size + CHUNK_HEADER_SIZE);
     return { document: JSON.parse(text) as Document, binary };
   } catch {
     throw new Error("it is no glTF file, or is cut short");
