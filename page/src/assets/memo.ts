@@ -1,5 +1,11 @@
+/** A Map or a WeakMap. */
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** The value under `key`, which is made on first use. */
-export function memo<K, V>(known: Map<K, V>, key: K, make: () => V): V {
+export function memo<K, V>(known: Store<K, V>, key: K, make: () => V): V {
   let value = known.get(key);
   if (value === undefined) {
     value = make();

@@ -2,6 +2,7 @@
 // thin thing easy to hit. Of a tall one it is only the foot: a crown or a roof is hit where it is drawn.
 
 import * as THREE from "three";
+import { memo } from "../assets/memo";
 import { boundsOf, type Model } from "../assets/model";
 import { isCut } from "../stage/cutaway";
 
@@ -22,9 +23,9 @@ export interface Clickable {
 const feet = new WeakMap<Model, THREE.Box3>();
 
 function footOf(model: Model, heightM: number): THREE.Box3 {
-  const foot = feet.get(model) ?? new THREE.Box3();
+  const foot = new THREE.Box3();
   const corner = new THREE.Vector3();
-  for (const { geometry } of feet.has(model) ? [] : model) {
+  for (const { geometry } of model) {
     const corners = geometry.getAttribute("position");
     for (let index = 0; index < corners.count; index++) {
       if (corner.fromBufferAttribute(corners, index).y < heightM * FOOT_SHARE) {
@@ -32,7 +33,6 @@ function footOf(model: Model, heightM: number): THREE.Box3 {
       }
     }
   }
-  feet.set(model, foot);
   return foot;
 }
 
@@ -52,7 +52,7 @@ export class Proxy extends THREE.Mesh {
     const bounds = boundsOf(model);
     const size = bounds.getSize(new THREE.Vector3()).multiplyScalar(scale);
     const isTall = size.y > HEIGHT_M.max;
-    const foot = isTall ? footOf(model, bounds.max.y) : bounds;
+    const foot = isTall ? memo(feet, model, () => footOf(model, bounds.max.y)) : bounds;
     const { x, z } = foot
       .getSize(new THREE.Vector3())
       .multiplyScalar(scale)
