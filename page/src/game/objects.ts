@@ -49,6 +49,11 @@ export class SharedObjects {
     return [...this.inHand.keys()].flatMap((id) => this.all.get(id) ?? []);
   }
 
+  /** With one in each hand, it is this one that is given, thrown or dropped. */
+  get lastTaken(): SharedObject | undefined {
+    return this.held.at(-1);
+  }
+
   heldIn(hand: Hand): SharedObject | undefined {
     return this.held.find((object) => HANDS[object.hand] === hand);
   }

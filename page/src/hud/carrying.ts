@@ -36,7 +36,7 @@ export class Carrying {
   }
 
   get object(): SharedObject | undefined {
-    return this.game.objects.held.at(-1);
+    return this.game.objects.lastTaken;
   }
 
   get isAiming(): boolean {

@@ -132,7 +132,7 @@ export class Targets {
       all.filter((each) => each !== own && isHit(each) && away(each) < withinM),
       away,
     );
-    const held = this.game.objects.held.at(-1);
+    const held = this.game.objects.lastTaken;
     const gift = held ? `Give ${titled(held.kind)} to ` : "";
     return (
       body && { use: () => this.picked.emit(body), point: body.position, label: gift + body.name }
